@@ -1,0 +1,62 @@
+const grammar = `
+a about above across after again against ago all almost along already also although always am among an and another any
+anybody anymore anyone anything anyway anywhere are aren around as at away back be became because become been before
+behind being below besides between both but by can cannot cant could couldn did didn didnt do does doesn doesnt doing
+don done dont down during each eg either else enough etc even ever every everybody everyone everything everywhere few for
+from further had hadn has hasn have haven having he her here hers him his how however i ie if im in inside instead into
+is isn isnt it its itself ive just least less lets many may me might mine more most much must my myself neither never no
+nobody none nor not nothing now of off often on once one ones only onto or other others otherwise our ours out over own
+per rather same several shall she should shouldn since so some somebody somehow someone something sometimes somewhere
+soon still such than that thats the their theirs them themselves then there theres these they this those though through
+thus till to too toward towards under unless until up upon us very via vs was wasn we were weren what whatever whats when
+whenever where wherever whether which while who whoever whole whom whose why will with within without won wont would
+wouldn yet you your yours yourself`;
+
+const chatFiller = `
+able actually ahead alright awesome bad basically best better bit btw came come comes coming continue cool currently
+exactly explain fine gave get gets getting give given gives go goes going gone gonna good got great guess happen
+happened happening happens hello help hey hi hmm idea kind kinda know let lgtm like little lol look looked looking looks
+lot lots made make makes making maybe mean means meant need needed needs nice nope oh ok okay perfect please pls pretty
+probably proceed project projects put puts quick quickly quite really right said say says see seem seemed seems seen
+sorry sounds stuff supposed sure take takes taking tell thank thanks thing things think thought thx today told took tried
+try trying use used uses using wanna want wanted wants way ways well went wonder wondering yeah yep yes`;
+
+// Verbs and adjectives that nearly every request to a coding agent has, whatever it is about.
+const taskWords = `
+add added adding adds belong belongs called change changed changes changing correctly current existing implement keep
+keeping keeps kept lives new possible properly ran run running runs stay stays usually`;
+
+// Words that are also English technical terms (man, mit, os, dos, ha, car) are left out. Accents are folded away, й too.
+const otherLanguages = `
+aber alle als auch auf aus bei beim bin bitte danke dann darf das dass dem den denn der des die diese dieser dieses doch
+durch ein eine einem einen einer eines er es etwas fur gibt habe haben hallo hat ich ihr immer ist ja jede jeder kann kannst
+kein keine konnen mal mehr mein meine mich mir muss mussen nach nein nicht nie noch nur ob oder ohne schon sehr sein
+sich sie sind soll sollen uber um und uns unser unsere vom von vor wann warum weil welche welcher wenn wer werden wie
+wir wird wo wurde zu zum zur
+al algo aqui cada como con cual cuando cuanto de debe del desde donde el ella en entre esa ese eso esta estan estas este
+esto estos favor gracias hace hacer hasta hay hola la las le lo los mas mi muy necesito ni nos nunca para pero por porque puede
+puedo que quien quiero se ser si siempre sin sobre solo son su sus tambien tengo tiene todo todos un una uno ya yo
+au aux avec bonjour ce ces cette dans doit du elle est et etre faire faut il ils je les mais merci ne nous ou par pas
+peut pour pourquoi quand quel quelle qui sont sur tous tout une vous
+ao da em foi isso nao na obrigado onde pelo sao uma voce che degli della delle di gli grazie nel nella non perche sono
+bir bu icin ile nasil ve het een niet van voor zijn
+а без бы был была были было быть в вам вас ведь во вот все всегда вы где да даваи для до его ее если есть еще же за
+зачем здесь и из или им их к как какая какие какои когда кто куда ли меня мне мы можно мои на надо нам нас наш не нет
+нельзя никогда но нужно о об он она они от очень по под пожалуиста после почему при привет про с сеичас сколько со
+спасибо так там то только тут ты у уже через что чтобы это эта этот я
+그 그리고 이 저 것 수 때 좀 왜 뭐 뭐야 뭐예요 아직 어떻게 어디 언제 우리 있다 없다 한다 하는 해줘 주세요 있어 있나요 합니다 감사합니다 안녕하세요
+في من على الى عن هذا هذه ما هل كيف של את על זה איך מה का की के को में से है हैं और पर यह क्या कैसे
+ที่ และ ของ ใน การ เป็น ได้ ให้ ไม่ จะ มี ต้อง ครับ ค่ะ`;
+
+export const stopWords: ReadonlySet<string> = new Set(
+  `${grammar} ${chatFiller} ${taskWords} ${otherLanguages}`.trim().split(/\s+/),
+);
+
+/** Function words of Chinese and Japanese. They split a run of characters, as a space would. */
+export const unspacedStopWords =
+  /为什么|怎么样|是不是|有没有|什么|怎么|如何|哪里|哪个|哪些|多少|可以|需要|应该|必须|一个|一下|我们|你们|这个|那个|这些|没有|不要|不能|已经|现在|今天|还是|或者|但是|因为|所以|如果|时候|使用|项目|谢谢|你好|帮我|请问|プロジェクト|今日|場合|必要|[的了是吗呢吧啊把被和与我你他她它这那都也就很又给在]/g;
+
+/** Stop words that name a language or an HTTP method when written just so. */
+export const properNames: ReadonlySet<string> = new Set(["Go", "GET", "PUT"]);
+
+export const goAsVerb = /\bGo(?= (?:ahead|back|for|on|over|through|to|with)\b)/g;

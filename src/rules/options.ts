@@ -1,0 +1,96 @@
+import * as Either from "effect/Either";
+import { BadUsage } from "../schema/errors.js";
+import { knownCategory } from "./categories.js";
+import { preview } from "./secrets.js";
+
+export interface OptionSpec {
+  readonly name: string;
+  readonly short?: string | undefined;
+  readonly takesValue: boolean;
+}
+
+export interface Grammar {
+  readonly options: ReadonlyArray<OptionSpec>;
+  /** For a command that stores text: how many arguments come before the text, in which options are just words. */
+  readonly textAfter?: number | undefined;
+}
+
+export interface Split {
+  /** By long name. A flag has the value "true". */
+  readonly options: ReadonlyMap<string, string>;
+  readonly words: ReadonlyArray<string>;
+}
+
+interface Taken {
+  readonly name: string;
+  readonly value: string;
+  readonly next: number;
+}
+
+/** "-", "-5" and a quoted sentence that starts with a dash are not options. */
+const looksLikeOption = (word: string): boolean => /^--?[A-Za-z][\w-]*(?:=|$)/.test(word);
+
+const usage = (message: string): Either.Either<never, BadUsage> => Either.left(new BadUsage({ message }));
+
+const takeOption = (args: ReadonlyArray<string>, at: number, { options }: Grammar): Either.Either<Taken, BadUsage> => {
+  const [, flag = "", attached] = /^([^=]*)(?:=(.*))?$/s.exec(args[at] ?? "") ?? [];
+  const spec = options.find(({ name, short }) => flag === `--${name}` || (short !== undefined && flag === `-${short}`));
+  if (spec === undefined)
+    return usage(`Unknown option ${preview(flag)}. If it is part of your text, put -- before the text.`);
+  const { name, takesValue } = spec;
+  if (!takesValue)
+    return attached === undefined
+      ? Either.right({ name, value: "true", next: at + 1 })
+      : usage(`${flag} takes no value.`);
+  const value = attached ?? args[at + 1];
+  if (value === undefined || value === "" || looksLikeOption(value) || value === "--")
+    return usage(`${flag} needs a value.`);
+  return Either.right({ name, value, next: at + (attached === undefined ? 2 : 1) });
+};
+
+/** Options after stored text count only when they cannot be part of it. */
+const splitText = (text: ReadonlyArray<string>, grammar: Grammar): Either.Either<Split, BadUsage> => {
+  const [first = "", ...rest] = text;
+  if (looksLikeOption(rest[0] ?? "")) {
+    const trailing = splitOptions(rest, { options: grammar.options });
+    const quoted = /\s/.test(first);
+    if (Either.isLeft(trailing) && quoted) return trailing;
+    if (Either.isRight(trailing) && trailing.right.words.length === 0) {
+      const { options } = trailing.right;
+      const prose = options.has("help") || knownCategory(options.get("category") ?? "project") === undefined;
+      if (quoted || !prose) return Either.right({ options, words: [first] });
+    }
+  }
+  for (const at of [text.length - 2, text.length - 1].filter((at) => at > 0)) {
+    const last = Either.getOrUndefined(takeOption(text, at, grammar));
+    if (last?.name === "category" && last.next === text.length && knownCategory(last.value) !== undefined) {
+      return Either.right({ options: new Map([["category", last.value]]), words: text.slice(0, at) });
+    }
+  }
+  return Either.right({ options: new Map(), words: text });
+};
+
+/** Tells options from free text, for both the command line and slash commands. */
+export const splitOptions = (args: ReadonlyArray<string>, grammar: Grammar): Either.Either<Split, BadUsage> => {
+  const options = new Map<string, string>();
+  const words: Array<string> = [];
+  for (let at = 0; at < args.length; ) {
+    const word = args[at] ?? "";
+    if (word === "--") return Either.right({ options, words: [...words, ...args.slice(at + 1)] });
+    if (looksLikeOption(word)) {
+      const taken = takeOption(args, at, grammar);
+      if (Either.isLeft(taken)) return Either.left(taken.left);
+      options.set(taken.right.name, taken.right.value);
+      at = taken.right.next;
+    } else if (words.length === grammar.textAfter) {
+      return Either.map(splitText(args.slice(at), grammar), (text) => ({
+        options: new Map([...options, ...text.options]),
+        words: [...words, ...text.words],
+      }));
+    } else {
+      words.push(word);
+      at++;
+    }
+  }
+  return Either.right({ options, words });
+};

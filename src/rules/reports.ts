@@ -1,0 +1,87 @@
+import { textOf } from "../schema/json.js";
+import { isPinned, type Memory } from "../schema/memory.js";
+import type * as Outcome from "../schema/outcomes.js";
+import type { EarlierPool } from "../schema/project.js";
+import type { Item, Report } from "../schema/report.js";
+import { shortId } from "./ids.js";
+import { counted, oneLine, shellWord } from "./text.js";
+
+export type Reportable =
+  | Outcome.Saved
+  | Outcome.AlreadySaved
+  | Outcome.Deleted
+  | Outcome.Cleared
+  | Outcome.Restored
+  | Outcome.Edited
+  | Outcome.Confirmed
+  | Outcome.Imported
+  | Outcome.Accepted
+  | Outcome.Ambiguous
+  | Outcome.NotFound
+  | Outcome.NothingToRestore
+  | Outcome.Duplicate
+  | Outcome.AlreadyAccepted
+  | Outcome.NoSuchProposal;
+
+export const says = (...rows: ReadonlyArray<string | Item>): Report => ({ ok: true, rows, warnings: [] });
+
+export const refusal = (message: string): Report => ({ ok: false, rows: [message], warnings: [] });
+
+export const joinReports = (reports: ReadonlyArray<Report>): Report => ({
+  ok: reports.every(({ ok }) => ok),
+  rows: reports.flatMap(({ rows }) => rows),
+  warnings: reports.flatMap(({ warnings }) => warnings),
+});
+
+export const memoryItem = (memory: Memory): Item => ({
+  label: shortId(memory.id),
+  tags: [memory.category, isPinned(memory) ? "pinned" : "", textOf(memory.deletedAs)].map(oneLine).filter(Boolean),
+  text: oneLine(memory.content),
+  notes: [oneLine(textOf(memory.stale))].filter(Boolean),
+});
+
+export const listReport = (memories: ReadonlyArray<Memory>, filtered: boolean): Report => ({
+  ...says(),
+  rows:
+    memories.length > 0 ? memories.map(memoryItem) : [filtered ? "No memories match." : "No project memories saved."],
+});
+
+export const earlierPoolWarning = ({ file, count }: EarlierPool): string =>
+  `This checkout has ${counted(count)} in the pool it used before its origin changed. Bring them over with:\nnanocoder-memory import ${shellWord(file)}`;
+
+const each = (verb: string, memories: ReadonlyArray<Memory>): ReadonlyArray<string> =>
+  memories.map(({ id }) => `${verb} memory: ${shortId(id)}`);
+
+const rowsOf = (outcome: Exclude<Reportable, { message: string }>): ReadonlyArray<string> => {
+  switch (outcome._tag) {
+    case "Saved":
+      return [`Remembered ${outcome.memory.category} memory.`, `id: ${shortId(outcome.memory.id)}`];
+    case "AlreadySaved":
+      return [`Already saved as ${shortId(outcome.memory.id)}.`];
+    case "Deleted":
+      return each(outcome.purged ? "Purged" : "Deleted", outcome.memories);
+    case "Cleared":
+      return ["Cleared project memories."];
+    case "Restored":
+      return outcome.memories.length > 0 ? each("Restored", outcome.memories) : ["Nothing needed restoring."];
+    case "Edited":
+      return each("Edited", [outcome.memory]);
+    case "Confirmed":
+      return each("Confirmed", outcome.memories);
+    case "Accepted":
+      return [
+        `Saved proposal ${outcome.number} as ${oneLine(outcome.memory.category)} memory ${shortId(outcome.memory.id)}.`,
+      ];
+    case "Imported":
+      return [
+        `Imported ${counted(outcome.added.length)}: ${outcome.updated.length} more updated, ${outcome.unchanged} already here.`,
+        ...outcome.refused.map(({ id, reason }) => `Not imported: ${shortId(id)}. ${reason}`),
+      ];
+  }
+};
+
+export const reportOf = (outcome: Reportable): Report => {
+  const warnings = "warnings" in outcome ? outcome.warnings : [];
+  if ("message" in outcome) return { ...refusal(outcome.message), warnings };
+  return { ok: outcome._tag !== "Imported" || outcome.refused.length === 0, rows: rowsOf(outcome), warnings };
+};

@@ -1,0 +1,19 @@
+import { isRecord } from "effect/Predicate";
+import { stripComments } from "jsonc-parser";
+import type { Fields } from "../schema/json.js";
+import { parseLenient } from "./lenient-json.js";
+
+/** The object in a settings file, or undefined when it holds something else. A blank file is an empty object. */
+export const parseSettingsFile = (text: string): Fields | undefined => {
+  const value = parseLenient(text) ?? (stripComments(text).trim() === "" ? {} : undefined);
+  return isRecord(value) ? value : undefined;
+};
+
+/** Our keys from a broken preferences file, so that a stray comma does not switch memory back on. */
+export const salvagePreferences = (text: string): Fields =>
+  Object.fromEntries(
+    Array.from(stripComments(text).matchAll(/"(semanticMemory\w+)"\s*:\s*"?([\w.-]+)/g), ([, key, value]) => [
+      key,
+      value,
+    ]),
+  );

@@ -1,0 +1,42 @@
+// biome-ignore lint/suspicious/noControlCharactersInRegex: terminal escape sequences are what this removes
+const escapeSequence = /\u001b(?:\[[0-?]{0,32}[ -/]{0,4}[@-~]|\][^\u0007\u001b\n]{0,512}(?:\u0007|\u001b\\))/g;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: controls, bidi overrides and invisible tag characters
+const unsafe = /[\u0000-\u0008\u000e-\u001f\u007f-\u009f\u202a-\u202e\u2066-\u2069]|\udb40[\udc00-\udc7f]/g;
+
+/** Removes what could drive a terminal or hide text from a reader. Line breaks and tabs stay. */
+export const printable = (text: string): string =>
+  text
+    .replace(/\r\n?|[\v\f\u0085]/g, "\n")
+    .replace(escapeSequence, "")
+    .replace(unsafe, "");
+
+export const oneLine = (text: string): string => printable(text).replace(/\s+/g, " ").trim();
+
+export const truncate = (text: string, length: number): string =>
+  text.length <= length ? text : `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, "")}…`;
+
+/** Equal for two texts that differ only in case, spacing or a final full stop. */
+export const comparable = (text: string): string =>
+  oneLine(text)
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/[.。]$/, "");
+
+export const byteLength = (text: string): number => new TextEncoder().encode(text).length;
+
+export const compareText = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);
+
+export const counted = (count: number, one = "memory", many = "memories"): string =>
+  `${count} ${count === 1 ? one : many}`;
+
+/** JSON that is safe to print: `JSON.stringify` leaves C1 controls and bidi overrides raw. */
+export const printableJson = (value: unknown): string =>
+  JSON.stringify(value, null, 2).replace(unsafe, (found) =>
+    found.replace(/[\s\S]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`),
+  );
+
+/** One word for a POSIX shell. */
+export const shellWord = (word: string): string =>
+  /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+
+export const escapeMarkdown = (text: string): string => text.replace(/[\\`*_[\]<>|~&#]/g, "\\$&");

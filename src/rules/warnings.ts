@@ -1,0 +1,37 @@
+import { isPinned, limits, type Memory } from "../schema/memory.js";
+import { lineOf, measure } from "./block.js";
+import { shortId } from "./ids.js";
+import { preview } from "./secrets.js";
+import { counted, shellWord } from "./text.js";
+
+const quoted = (memory: Memory): string => `${shortId(memory.id)} "${preview(memory.content)}"`;
+
+export const budgetWarnings = (memory: Memory, budget: number): ReadonlyArray<string> => {
+  const { tokens } = measure([lineOf(memory)]);
+  return tokens <= budget
+    ? []
+    : [
+        `This memory needs ${tokens} tokens, so it cannot be recalled at the current budget of ${budget}. Shorten it or raise the budget.`,
+      ];
+};
+
+export const pinWarnings = (memories: ReadonlyArray<Memory>, budget: number): ReadonlyArray<string> => {
+  const { tokens } = measure(memories.filter(isPinned).map((memory) => lineOf(memory)));
+  return tokens * 2 <= budget
+    ? []
+    : [`Pinned memories take ${tokens} tokens, over half the budget of ${budget}. Unpin some or raise the budget.`];
+};
+
+export const outdatedWarning = (older: Memory, spelling: string): string =>
+  `Possibly outdated: ${quoted(older)}\nRemove it with: ${spelling} delete ${shellWord(shortId(older.id))}`;
+
+export const evictionWarnings = (evicted: ReadonlyArray<Memory>, spelling: string): ReadonlyArray<string> =>
+  evicted.length === 0
+    ? []
+    : [
+        [
+          `A project holds ${limits.memories} memories, so the oldest ${counted(evicted.length, "was", "were")} evicted:`,
+          ...evicted.map(quoted),
+          `Undo that with: ${spelling} restore`,
+        ].join("\n"),
+      ];

@@ -1,0 +1,90 @@
+import * as Schema from "@effect/schema/Schema";
+
+export const categories = ["architecture", "bugFix", "refactor", "todo", "codingStyle", "project"] as const;
+export type Category = (typeof categories)[number];
+
+export const limits = {
+  memories: 500,
+  pins: 50,
+  trash: 2000,
+  contentLength: 16_000,
+  promptBytes: 4 * 1024 * 1024,
+  fileBytes: 64 * 1024 * 1024,
+} as const;
+
+/** A record of Nanocoder's store. Other fields (`pinned`, `git`, `updatedAt`, unknown ones) are kept as found. */
+export interface Memory {
+  readonly id: string;
+  readonly content: string;
+  readonly category: string;
+  readonly timestamp: string;
+  readonly [field: string]: unknown;
+}
+
+/** Nanocoder's `git` field: the blob hash of each file that a memory names. */
+export interface Citation {
+  readonly commit: string;
+  readonly branch?: string;
+  readonly files: Readonly<Record<string, string>>;
+}
+
+export interface Drift {
+  readonly commit: string;
+  readonly changed: ReadonlyArray<string>;
+  readonly deleted: ReadonlyArray<string>;
+}
+
+const removalReasons = ["deleted", "cleared", "evicted", "edited", "undone"] as const;
+export type RemovalReason = (typeof removalReasons)[number];
+
+export interface TrashEntry {
+  readonly memory: Memory;
+  readonly reason: RemovalReason;
+  readonly deletedAt: string;
+  /** Shared by the entries that one command removed. */
+  readonly operation: string;
+}
+
+/** One write, as a difference, so that applying it twice is harmless. */
+export interface Change {
+  /** New records, added at the end. */
+  readonly append?: ReadonlyArray<Memory>;
+  /** Records that take the place of the one with their id, or else their place in time. */
+  readonly put?: ReadonlyArray<Memory>;
+  readonly remove?: ReadonlyArray<Memory>;
+  /** Why a removed record goes to the trash. The default is "deleted". */
+  readonly removedAs?: RemovalReason;
+  /** Why a replaced record goes to the trash. The default is "edited". */
+  readonly replacedAs?: RemovalReason;
+  /** Records whose text must leave every file. */
+  readonly purge?: ReadonlyArray<Memory> | "everything";
+}
+
+const MemorySchema = Schema.Struct({
+  id: Schema.String,
+  content: Schema.String,
+  category: Schema.String,
+  timestamp: Schema.String,
+});
+
+const CitationSchema = Schema.Struct({
+  commit: Schema.String,
+  files: Schema.Record({ key: Schema.String, value: Schema.String }),
+});
+
+const TrashEntrySchema = Schema.Struct({
+  memory: MemorySchema,
+  reason: Schema.Literal(...removalReasons),
+  deletedAt: Schema.String,
+  operation: Schema.String,
+});
+
+export const isMemory: (value: unknown) => value is Memory = Schema.is(MemorySchema);
+export const isCitation: (value: unknown) => value is Citation = Schema.is(CitationSchema);
+export const isTrashEntry: (value: unknown) => value is TrashEntry = Schema.is(TrashEntrySchema);
+
+export const isPinned = (memory: Memory): boolean => memory.pinned === true;
+
+/** When the record was last saved, edited or confirmed. */
+export const lastTouched = (memory: Memory): string =>
+  typeof memory.updatedAt === "string" ? memory.updatedAt : memory.timestamp;

@@ -1,0 +1,85 @@
+import type { Memory } from "./memory.js";
+
+interface Outcome<Tag extends string> {
+  readonly _tag: Tag;
+  readonly warnings: ReadonlyArray<string>;
+}
+
+/** An outcome in which nothing was done. */
+interface Refusal<Tag extends string> {
+  readonly _tag: Tag;
+  readonly message: string;
+}
+
+export interface Saved extends Outcome<"Saved"> {
+  readonly memory: Memory;
+  readonly evicted: ReadonlyArray<Memory>;
+}
+
+export interface AlreadySaved extends Outcome<"AlreadySaved"> {
+  readonly memory: Memory;
+}
+
+export interface Deleted extends Outcome<"Deleted"> {
+  readonly memories: ReadonlyArray<Memory>;
+  readonly purged: boolean;
+}
+
+export interface Cleared extends Outcome<"Cleared"> {
+  readonly count: number;
+  readonly purged: boolean;
+}
+
+export interface Ambiguous extends Refusal<"Ambiguous"> {
+  readonly id: string;
+  /** The full ids that the prefix matches. */
+  readonly matches: ReadonlyArray<string>;
+}
+
+export interface NotFound extends Refusal<"NotFound"> {
+  readonly id: string;
+}
+
+export interface Restored extends Outcome<"Restored"> {
+  readonly memories: ReadonlyArray<Memory>;
+}
+
+export type NothingToRestore = Refusal<"NothingToRestore">;
+
+export interface Edited extends Outcome<"Edited"> {
+  readonly memory: Memory;
+}
+
+/** The edit would make this memory say what another one says. */
+export interface Duplicate extends Refusal<"Duplicate"> {
+  readonly memory: Memory;
+}
+
+export interface Confirmed extends Outcome<"Confirmed"> {
+  readonly memories: ReadonlyArray<Memory>;
+}
+
+export interface Imported extends Outcome<"Imported"> {
+  readonly added: ReadonlyArray<Memory>;
+  readonly updated: ReadonlyArray<Memory>;
+  readonly evicted: ReadonlyArray<Memory>;
+  readonly unchanged: number;
+  /** Records of the file that were not taken in, each with the reason. */
+  readonly refused: ReadonlyArray<{ readonly id: string; readonly reason: string }>;
+}
+
+export interface Accepted extends Outcome<"Accepted"> {
+  readonly number: number;
+  readonly memory: Memory;
+  readonly evicted: ReadonlyArray<Memory>;
+}
+
+export interface AlreadyAccepted extends Refusal<"AlreadyAccepted"> {
+  readonly number: number;
+}
+
+export interface NoSuchProposal extends Refusal<"NoSuchProposal"> {
+  readonly number: number;
+}
+
+export type AcceptOutcome = Accepted | AlreadyAccepted | NoSuchProposal;

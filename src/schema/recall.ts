@@ -1,0 +1,63 @@
+import type { Memory } from "./memory.js";
+import type { Matching } from "./settings.js";
+
+export interface Recalled {
+  /** The `## Project Context` block, or "" when nothing is recalled. */
+  readonly block: string;
+  readonly memories: ReadonlyArray<Memory>;
+  readonly tokens: number;
+}
+
+export interface RecallOptions {
+  readonly budget?: number | undefined;
+  readonly limit?: number | undefined;
+  readonly matching?: Matching | undefined;
+}
+
+export interface RecallRequest {
+  readonly prompt: string;
+  readonly budget: number;
+  readonly limit: number;
+  readonly matching: Matching;
+  /** A host's cap on the block, in UTF-8 bytes. */
+  readonly maxBytes?: number | undefined;
+}
+
+/** "pinned" and "kept" are in the block. The others name the rule that dropped the memory. */
+export type Verdict = "pinned" | "kept" | "coverage" | "single-hit" | "weak" | "outranked" | "limit" | "budget";
+
+export interface Candidate {
+  readonly memory: Memory;
+  /** The prompt's words that this memory matched. */
+  readonly matched: ReadonlyArray<string>;
+  readonly score: number;
+  readonly verdict: Verdict;
+}
+
+/** A memory as it stands in the block. */
+export interface Line {
+  readonly memory: Memory;
+  readonly text: string;
+  readonly tokens: number;
+  readonly bytes: number;
+  /** The length of the fence that this line cannot break out of. */
+  readonly fence: number;
+}
+
+export interface Selection {
+  readonly keywords: ReadonlyArray<string>;
+  readonly candidates: ReadonlyArray<Candidate>;
+  readonly lines: ReadonlyArray<Line>;
+}
+
+export interface Explanation extends Recalled {
+  readonly enabled: boolean;
+  readonly matching: Matching;
+  readonly budget: number;
+  readonly limit: number;
+  readonly keywords: ReadonlyArray<string>;
+  /** Every pin and every memory that shares a keyword with the prompt. */
+  readonly candidates: ReadonlyArray<Candidate>;
+  /** What `adaptive` matching would inject and `strict` did not. */
+  readonly adaptiveWouldAdd: ReadonlyArray<Memory>;
+}

@@ -1,0 +1,29 @@
+import * as Context from "effect/Context";
+import type * as Effect from "effect/Effect";
+import type { LockLost, LockTimeout, WriteFailed } from "../schema/errors.js";
+
+export interface Lease {
+  /** Replaces the locked file, or one whose name extends it, atomically. Fails once the lock has been taken over. */
+  readonly replace: (
+    path: string,
+    data: string | Uint8Array,
+    mode?: number,
+  ) => Effect.Effect<void, WriteFailed | LockLost>;
+  readonly confirm: Effect.Effect<void, WriteFailed | LockLost>;
+}
+
+export class FileLock extends Context.Tag("nanocoder-memory/FileLock")<
+  FileLock,
+  {
+    /** Runs `use` while holding `<file>.lock`, and again from the start if the lock is lost on the way. */
+    readonly withLock: <A, E>(
+      file: string,
+      use: (lease: Lease) => Effect.Effect<A, E | LockLost>,
+    ) => Effect.Effect<A, E | LockTimeout | WriteFailed>;
+  }
+>() {}
+
+/** How many milliseconds a writer waits for a lock. */
+export class LockPatience extends Context.Reference<LockPatience>()("nanocoder-memory/LockPatience", {
+  defaultValue: (): number => 15_000,
+}) {}

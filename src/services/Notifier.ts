@@ -1,0 +1,11 @@
+import * as Context from "effect/Context";
+import type * as Effect from "effect/Effect";
+
+export class Notifier extends Context.Tag("nanocoder-memory/Notifier")<
+  Notifier,
+  {
+    readonly notice: (text: string) => Effect.Effect<void>;
+    /** Problems met while reading. A host is told each once, not on every prompt. */
+    readonly warn: (warnings: ReadonlyArray<string>) => Effect.Effect<void>;
+  }
+>() {}

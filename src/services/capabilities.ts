@@ -1,0 +1,14 @@
+import type { Citations } from "./Citations.js";
+import type { FileLock } from "./FileLock.js";
+import type { MemoryStore } from "./MemoryStore.js";
+import type { Notifier } from "./Notifier.js";
+import type { Recall } from "./Recall.js";
+import type { RepoIdentity } from "./RepoIdentity.js";
+import type { Settings } from "./Settings.js";
+import type { WriteAccess } from "./WriteAccess.js";
+
+/** What every host supplies: enough to recall, list and read settings. */
+export type Reading = MemoryStore | Recall | RepoIdentity | Citations | Settings | Notifier;
+
+/** What a host that may save, delete and change settings supplies. */
+export type Writing = Reading | WriteAccess | FileLock;
