@@ -1,0 +1,25 @@
+import * as Effect from "effect/Effect";
+import * as Layer from "effect/Layer";
+import { printable } from "../rules/text.js";
+import { Notifier } from "../services/Notifier.js";
+
+export type Listener = (text: string) => unknown;
+
+/** A host's callback is not waited for, and its failure is not ours. */
+const tell = (listener: Listener | undefined, text: string): Effect.Effect<void> =>
+  Effect.ignore(Effect.try(() => void Promise.resolve(listener?.(printable(text))).catch(() => undefined)));
+
+export const callbackNotifier = (onNotice?: Listener, onWarning?: Listener): Layer.Layer<Notifier> => {
+  const told = new Set<string>();
+  return Layer.succeed(Notifier, {
+    notice: (text) => tell(onNotice, text),
+    warn: (warnings) =>
+      Effect.forEach(
+        warnings,
+        (text) => Effect.when(tell(onWarning, text), () => !told.has(text) && Boolean(told.add(text))),
+        {
+          discard: true,
+        },
+      ),
+  });
+};

@@ -1,0 +1,79 @@
+import { createHash } from "node:crypto";
+import { basename, dirname, join } from "node:path";
+import type { FileSystem } from "@effect/platform/FileSystem";
+import * as Effect from "effect/Effect";
+import { decodeText } from "../rules/encoding.js";
+import { salvage } from "../rules/lenient-json.js";
+import { quotesAny, scrub } from "../rules/purge.js";
+import { FileUnreadable, type LockLost, type WriteFailed } from "../schema/errors.js";
+import { fieldsOf, itemsOf, parseJson } from "../schema/json.js";
+import { isTrashEntry, type Memory, type TrashEntry } from "../schema/memory.js";
+import type { Lease } from "../services/FileLock.js";
+import { ifPresent, readBytes, writeFailed } from "./files.js";
+
+// The files that a write to the store keeps in step with it: the trash, and copies of damaged files.
+
+type CompanionError = FileUnreadable | WriteFailed | LockLost;
+
+const trashVersion = 1;
+const trashOf = (store: string): string => `${store}.trash`;
+
+/** Named by content, so that the same damage is kept once. */
+export const copyAside = (lease: Lease, path: string, bytes: Uint8Array): Effect.Effect<string, CompanionError> => {
+  const copy = `${path}.damaged-${createHash("sha256").update(bytes).digest("hex").slice(0, 12)}`;
+  return Effect.as(lease.replace(copy, bytes), copy);
+};
+
+export interface Trash {
+  readonly entries: ReadonlyArray<TrashEntry>;
+  readonly damagedBytes: Uint8Array | undefined;
+}
+
+export const readTrash = (fs: FileSystem, store: string): Effect.Effect<Trash, FileUnreadable> =>
+  Effect.gen(function* () {
+    const path = trashOf(store);
+    const bytes = yield* readBytes(fs, path);
+    if (bytes === undefined) return { entries: [], damagedBytes: undefined };
+    const { text } = decodeText(bytes);
+    const { version, entries } = fieldsOf(parseJson(text));
+    if (typeof version === "number" && version > trashVersion) {
+      return yield* new FileUnreadable({ path, reason: "a newer nanocoder-memory wrote it. Upgrade this one." });
+    }
+    const items = itemsOf(entries);
+    return version === trashVersion && items.every(isTrashEntry)
+      ? { entries: items, damagedBytes: undefined }
+      : { entries: salvage(text, isTrashEntry), damagedBytes: bytes };
+  });
+
+export const writeTrash = (
+  lease: Lease,
+  store: string,
+  { entries, damagedBytes }: Trash,
+): Effect.Effect<void, CompanionError> =>
+  Effect.gen(function* () {
+    if (damagedBytes !== undefined) yield* copyAside(lease, trashOf(store), damagedBytes);
+    yield* lease.replace(trashOf(store), JSON.stringify({ version: trashVersion, entries }, null, 2));
+  });
+
+/** Takes purged text out of damaged copies, proposal lists and the inbox. "everything" takes the trash too. */
+export const purgeCompanions = (
+  fs: FileSystem,
+  lease: Lease,
+  store: string,
+  purged: ReadonlyArray<Memory> | "everything",
+): Effect.Effect<void, CompanionError> =>
+  Effect.gen(function* () {
+    const names = yield* Effect.mapError(fs.readDirectory(dirname(store)), writeFailed(store));
+    const holdsText = /\.(?:trash|damaged-\w+|proposals(?:-\w+)?|inbox)$/;
+    for (const name of names.filter((name) => name.startsWith(`${basename(store)}.`) && holdsText.test(name))) {
+      const path = join(dirname(store), name);
+      const remove = Effect.zipRight(lease.confirm, Effect.mapError(ifPresent(fs.remove(path)), writeFailed(path)));
+      if (purged === "everything") yield* remove;
+      else if (path !== trashOf(store)) {
+        const { text } = decodeText((yield* readBytes(fs, path)) ?? new Uint8Array());
+        // A list is numbered and its evidence quotes neighbouring sentences, so it goes as a whole.
+        if (name.includes(".proposals")) yield* Effect.when(remove, () => quotesAny(text, purged));
+        else if (scrub(text, purged) !== text) yield* lease.replace(path, scrub(text, purged));
+      }
+    }
+  });

@@ -1,0 +1,47 @@
+import * as Effect from "effect/Effect";
+import * as Either from "effect/Either";
+import { checkIds, resolveIds } from "../rules/ids.js";
+import type { BadUsage, ReadError, WriteError } from "../schema/errors.js";
+import type { Ambiguous, Cleared, Deleted, NotFound } from "../schema/outcomes.js";
+import type { Writing } from "../services/capabilities.js";
+import { type Decided, MemoryStore } from "../services/MemoryStore.js";
+
+export interface DeleteOptions {
+  /** Removes the text from every file of ours, so that it cannot be restored. */
+  readonly purge?: boolean | undefined;
+}
+
+/** Deletes all of the memories, or none if an id is unknown or ambiguous. */
+export const deleteMemory = (
+  ids: string | ReadonlyArray<string>,
+  { purge = false }: DeleteOptions = {},
+): Effect.Effect<Deleted | Ambiguous | NotFound, BadUsage | WriteError, Writing> =>
+  Effect.gen(function* () {
+    const prefixes = yield* checkIds(ids);
+    const store = yield* MemoryStore;
+    return yield* store.update(
+      (live): Decided<Deleted | Ambiguous | NotFound, ReadError> =>
+        Effect.gen(function* () {
+          const known = purge ? [...live, ...(yield* store.deleted).map(({ memory }) => memory)] : live;
+          const found = resolveIds(known, prefixes);
+          if (Either.isLeft(found)) return { outcome: found.left };
+          const memories = found.right;
+          const versions = known.filter(({ id }) => memories.some((memory) => memory.id === id));
+          return {
+            outcome: { _tag: "Deleted", memories, purged: purge },
+            change: { remove: memories, purge: purge ? versions : [] },
+          };
+        }),
+    );
+  });
+
+export const clearMemories = ({ purge = false }: DeleteOptions = {}): Effect.Effect<Cleared, WriteError, Writing> =>
+  Effect.flatMap(MemoryStore, (store) =>
+    store.update(
+      (memories): Decided<Cleared> =>
+        Effect.succeed({
+          outcome: { _tag: "Cleared", count: memories.length, purged: purge },
+          change: { remove: memories, removedAs: "cleared", purge: purge ? "everything" : [] },
+        }),
+    ),
+  );

@@ -1,0 +1,57 @@
+import * as Effect from "effect/Effect";
+import * as Either from "effect/Either";
+import { categoryKey, parseCategory } from "../rules/categories.js";
+import { driftWarning } from "../rules/citations.js";
+import { termsOf } from "../rules/keywords.js";
+import { comparable } from "../rules/text.js";
+import type { ReadError, UnknownCategory } from "../schema/errors.js";
+import type { Memory } from "../schema/memory.js";
+import { Citations } from "../services/Citations.js";
+import type { Reading } from "../services/capabilities.js";
+import { MemoryStore } from "../services/MemoryStore.js";
+import { Notifier } from "../services/Notifier.js";
+
+export interface ListOptions {
+  readonly category?: string | undefined;
+  /** Only memories that hold each of these words, in any form. */
+  readonly search?: string | undefined;
+  /** Only memories whose cited files have changed or gone. Each gains `stale`, the warning that recall shows. */
+  readonly stale?: boolean | undefined;
+  /** The trash instead of the store. Each record gains `deletedAt` and `deletedAs`. */
+  readonly deleted?: boolean | undefined;
+}
+
+const holdsWord = (content: string, word: string): boolean => {
+  if (comparable(content).includes(word)) return true;
+  const wanted = [...termsOf(word)];
+  const terms = termsOf(content);
+  return wanted.length > 0 && wanted.every((term) => terms.has(term));
+};
+
+export const listMemories = (
+  options: ListOptions = {},
+): Effect.Effect<ReadonlyArray<Memory>, ReadError | UnknownCategory, Reading> =>
+  Effect.gen(function* () {
+    const store = yield* MemoryStore;
+    const snapshot = yield* store.read;
+    yield* (yield* Notifier).warn(snapshot.warnings);
+    let memories = options.deleted
+      ? (yield* store.deleted).map(
+          ({ memory, deletedAt, reason }): Memory => ({ ...memory, deletedAt, deletedAs: reason }),
+        )
+      : snapshot.memories;
+
+    const { category, search = "" } = options;
+    if (category !== undefined) {
+      // Nanocoder's files can hold free-form categories, so a name is unknown only if no record has it.
+      memories = memories.filter((memory) => categoryKey(memory.category) === categoryKey(category));
+      const known = parseCategory(category);
+      if (memories.length === 0 && Either.isLeft(known)) return yield* known.left;
+    }
+    const words = comparable(search).split(" ").filter(Boolean);
+    memories = memories.filter(({ content }) => words.every((word) => holdsWord(content, word)));
+    if (!options.stale) return memories;
+
+    const drifts = yield* Effect.forEach(memories, (yield* Citations).drift);
+    return memories.flatMap((memory, at) => (drifts[at] ? [{ ...memory, stale: driftWarning(drifts[at]) }] : []));
+  });

@@ -1,0 +1,77 @@
+import * as Effect from "effect/Effect";
+import { recallNotice, toRecalled } from "../rules/block.js";
+import { clampWarning, parseSetting } from "../rules/settings.js";
+import { byteLength } from "../rules/text.js";
+import { type BadUsage, type ReadError, TooLarge } from "../schema/errors.js";
+import { limits } from "../schema/memory.js";
+import type { Recalled, RecallOptions, RecallRequest } from "../schema/recall.js";
+import type { SettingName, SettingValues } from "../schema/settings.js";
+import type { Reading } from "../services/capabilities.js";
+import { Notifier } from "../services/Notifier.js";
+import { Recall } from "../services/Recall.js";
+import { readSettings } from "./settings.js";
+
+export type RecallError = ReadError | BadUsage | TooLarge;
+
+const override = <Name extends SettingName>(
+  name: Name,
+  value: SettingValues[Name],
+): Effect.Effect<SettingValues[Name], BadUsage, Notifier> =>
+  Effect.gen(function* () {
+    const parsed = yield* parseSetting(name, value);
+    if (parsed._tag === "Clamped") yield* (yield* Notifier).warn([clampWarning(name, parsed)]);
+    return parsed.value;
+  });
+
+/** The prompt with the settings that apply to it. */
+export const recallRequest: (
+  prompt: string,
+  options?: RecallOptions,
+) => Effect.Effect<RecallRequest & { readonly enabled: boolean }, RecallError, Reading> = Effect.fnUntraced(function* (
+  prompt: string,
+  { budget, limit, matching }: RecallOptions = {},
+) {
+  // No character takes more than three bytes for each of its code units.
+  if (prompt.length * 3 > limits.promptBytes && byteLength(prompt) > limits.promptBytes) {
+    return yield* new TooLarge({ what: "prompt" });
+  }
+  const settings = yield* readSettings;
+  if (settings.warnings.length > 0) yield* (yield* Notifier).warn(settings.warnings);
+  return {
+    prompt,
+    enabled: settings.enabled.value,
+    budget: budget === undefined ? settings.budget.value : yield* override("budget", budget),
+    limit: limit === undefined ? settings.limit.value : yield* override("limit", limit),
+    matching: matching === undefined ? settings.matching.value : yield* override("matching", matching),
+  };
+});
+
+/** The block for a prompt. Gives the host its "Recalling N project memories..." notice. */
+export const recall: (prompt: string, options?: RecallOptions) => Effect.Effect<Recalled, RecallError, Reading> =
+  Effect.fnUntraced(function* (prompt: string, options?: RecallOptions) {
+    const request = yield* recallRequest(prompt, options);
+    if (!request.enabled) return toRecalled([]);
+    const { lines } = yield* (yield* Recall).select(request);
+    if (lines.length > 0) yield* (yield* Notifier).notice(recallNotice(lines.length));
+    return toRecalled(lines);
+  });
+
+export interface SystemPrompt {
+  readonly systemPrompt: string;
+  readonly memoryCount: number;
+}
+
+/** Never fails: on any trouble the host is warned, and gets its system prompt back unchanged. */
+export const appendProjectContext = (
+  systemPrompt: string,
+  prompt: string,
+  options?: RecallOptions,
+): Effect.Effect<SystemPrompt, never, Reading> =>
+  recall(prompt, options).pipe(
+    Effect.map(({ block, memories }) => ({
+      systemPrompt: [systemPrompt, block].filter(Boolean).join("\n\n"),
+      memoryCount: memories.length,
+    })),
+    Effect.tapError(({ message }) => Effect.flatMap(Notifier, (notifier) => notifier.warn([message]))),
+    Effect.catchAllCause(() => Effect.succeed({ systemPrompt, memoryCount: 0 })),
+  );

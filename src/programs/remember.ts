@@ -1,0 +1,72 @@
+import * as DateTime from "effect/DateTime";
+import * as Effect from "effect/Effect";
+import { inferCategory, parseCategory } from "../rules/categories.js";
+import { overflow } from "../rules/changes.js";
+import { checkContent } from "../rules/content.js";
+import { shortId } from "../rules/ids.js";
+import { findSame, findSimilar } from "../rules/similar.js";
+import { budgetWarnings, evictionWarnings, outdatedWarning, pinWarnings } from "../rules/warnings.js";
+import { type MemoryError, TooManyPins } from "../schema/errors.js";
+import { isPinned, limits, type Memory } from "../schema/memory.js";
+import type { AlreadySaved, Saved } from "../schema/outcomes.js";
+import { Citations } from "../services/Citations.js";
+import type { Writing } from "../services/capabilities.js";
+import { type Decided, MemoryStore } from "../services/MemoryStore.js";
+import { Spelling } from "../services/Spelling.js";
+import { requireEnabled } from "./settings.js";
+
+export interface RememberOptions {
+  /** Inferred from the text when left out. */
+  readonly category?: string | undefined;
+  readonly pin?: boolean | undefined;
+  readonly allowSecret?: boolean | undefined;
+  readonly sourceSessionId?: string | undefined;
+}
+
+export const remember = (
+  text: string,
+  options: RememberOptions = {},
+): Effect.Effect<Saved | AlreadySaved, MemoryError, Writing> =>
+  Effect.gen(function* () {
+    const { pin, allowSecret, sourceSessionId } = options;
+    const content = yield* checkContent(text, allowSecret);
+    const category = options.category === undefined ? inferCategory(content) : yield* parseCategory(options.category);
+    const budget = (yield* requireEnabled).budget.value;
+    const store = yield* MemoryStore;
+    const spelling = yield* Spelling;
+    const git = yield* (yield* Citations).cite(content);
+
+    return yield* store.update(
+      (memories): Decided<Saved | AlreadySaved, TooManyPins> =>
+        Effect.gen(function* () {
+          const same = findSame(memories, content);
+          if (same !== undefined) {
+            const hint = `It is not pinned. Pin it with: ${spelling} edit --pin ${shortId(same.id)}`;
+            return { outcome: { _tag: "AlreadySaved", memory: same }, warnings: pin && !isPinned(same) ? [hint] : [] };
+          }
+          if (pin && memories.filter(isPinned).length >= limits.pins) return yield* new TooManyPins();
+          const memory: Memory = {
+            id: yield* store.newId,
+            content,
+            category,
+            timestamp: DateTime.formatIso(yield* DateTime.now),
+            ...(sourceSessionId ? { sourceSessionId } : {}),
+            ...(git ? { git } : {}),
+            ...(pin ? { pinned: true } : {}),
+          };
+          // Chosen among the old records only, so the new one stays even when the clock was set back.
+          const evicted = overflow(memories, memories.length + 1);
+          const staying = memories.filter((other) => !evicted.includes(other));
+          return {
+            outcome: { _tag: "Saved", memory, evicted },
+            change: { append: [memory], remove: evicted, removedAs: "evicted" },
+            warnings: [
+              ...budgetWarnings(memory, budget),
+              ...(pin ? pinWarnings([...memories, memory], budget) : []),
+              ...findSimilar(staying, content).map((older) => outdatedWarning(older, spelling)),
+              ...evictionWarnings(evicted, spelling),
+            ],
+          };
+        }),
+    );
+  });

@@ -1,0 +1,39 @@
+import * as Effect from "effect/Effect";
+import { nextPreset, parseSetting, parseSettingName } from "../rules/settings.js";
+import { type BadUsage, type FileUnreadable, MemoryDisabled, type WriteError } from "../schema/errors.js";
+import type { Clamped, InRange, SettingName, SettingsReport, SettingValue } from "../schema/settings.js";
+import { Settings } from "../services/Settings.js";
+import type { WriteAccess } from "../services/WriteAccess.js";
+
+type SettingChange = Effect.Effect<InRange | Clamped, BadUsage | WriteError, Settings | WriteAccess>;
+
+export const readSettings: Effect.Effect<SettingsReport, FileUnreadable, Settings> = Effect.flatMap(
+  Settings,
+  (settings) => settings.read,
+);
+
+/** The settings, for a program that is refused while memory is off. */
+export const requireEnabled: Effect.Effect<SettingsReport, FileUnreadable | MemoryDisabled, Settings> =
+  Effect.filterOrFail(
+    readSettings,
+    ({ enabled }) => enabled.value,
+    () => new MemoryDisabled(),
+  );
+
+/** `key` is a short name or a preference's full name. A number out of range is stored clamped. */
+export const setSetting = (key: string, value: SettingValue | string): SettingChange =>
+  Effect.gen(function* () {
+    const name = yield* parseSettingName(key);
+    const outcome = yield* parseSetting(name, value);
+    yield* (yield* Settings).write(name, outcome.value);
+    return outcome;
+  });
+
+/** Steps a setting to its next preset. */
+export const cycleSetting = (key: SettingName): SettingChange =>
+  Effect.gen(function* () {
+    const name = yield* parseSettingName(key);
+    return yield* setSetting(name, nextPreset(name, (yield* readSettings)[name].value));
+  });
+
+export const toggleMemory: SettingChange = cycleSetting("enabled");
