@@ -1,0 +1,67 @@
+import * as Either from "effect/Either";
+import { closest } from "fastest-levenshtein";
+import { splitOptions } from "../rules/options.js";
+import { preview } from "../rules/secrets.js";
+import { BadUsage } from "../schema/errors.js";
+import type { CliCommand } from "./command.js";
+import { completionScript } from "./completions.js";
+import { commandHelp, rootHelp, usageOf } from "./help.js";
+import { binaryName, version } from "./version.js";
+
+export type Invocation =
+  | { readonly _tag: "Print"; readonly text: string }
+  | { readonly _tag: "Run"; readonly args: ReadonlyArray<string>; readonly json: boolean };
+
+const usage = (message: string): Either.Either<never, BadUsage> => Either.left(new BadUsage({ message }));
+
+const takes = (pattern: string, count: number): boolean => {
+  const required = pattern
+    .replace(/\[.*\]|--/g, "")
+    .split(" ")
+    .filter(Boolean).length;
+  return count >= required && (pattern.includes("...") || count <= pattern.split(" ").filter(Boolean).length);
+};
+
+const forCommand = (command: CliCommand, args: ReadonlyArray<string>): Either.Either<Invocation, BadUsage> =>
+  Either.flatMap(splitOptions(args, command), ({ options, words }): Either.Either<Invocation, BadUsage> => {
+    if (options.has("help")) return Either.right({ _tag: "Print", text: commandHelp(command) });
+    if (!takes(command.args, words.length)) {
+      return usage(
+        command.args === "" ? `${command.name} takes no arguments.` : `${command.name} takes ${command.args}`,
+      );
+    }
+    const explicit = [...options].flatMap(([name, value]) => [`--${name}`, value]);
+    return Either.right({ _tag: "Run", args: [command.name, ...explicit, "--", ...words], json: options.has("json") });
+  }).pipe(Either.mapLeft(({ message }) => new BadUsage({ message: `${message}\n${usageOf(command)}` })));
+
+/**
+ * @effect/cli finds options anywhere, even inside a user's sentence. This hands it only arguments that it
+ * cannot misread: every option with an explicit value, then "--", then the words.
+ */
+export const normaliseArgv = (
+  argv: ReadonlyArray<string>,
+  commands: ReadonlyArray<CliCommand>,
+): Either.Either<Invocation, BadUsage> => {
+  const find = (word: string | undefined): CliCommand | undefined =>
+    commands.find(({ name, alias = name }) => word === name || word === alias);
+  const [first = "--", second, ...rest] = argv;
+  if (first === "--version" || first === "-v") return Either.right({ _tag: "Print", text: version });
+  if (first === "--help" || first === "-h" || first === "help") {
+    const command = find(second);
+    return Either.right({ _tag: "Print", text: command ? commandHelp(command) : rootHelp(commands) });
+  }
+  if (first.startsWith("--completions")) {
+    const text = completionScript(first.split("=")[1] ?? second ?? "", commands);
+    return text ? Either.right({ _tag: "Print", text }) : usage("--completions takes bash, zsh or fish.");
+  }
+  const afterJson = first === "--json" ? find(second) : undefined;
+  if (afterJson) return forCommand(afterJson, [first, ...rest]);
+  const bare = first.startsWith("-");
+  const command = find(bare ? "list" : first);
+  if (command) return forCommand(command, bare ? argv : argv.slice(1));
+  const nearest = closest(
+    first.slice(0, 40),
+    commands.map(({ name }) => name),
+  );
+  return usage(`Unknown command "${preview(first)}". Did you mean ${nearest}? See: ${binaryName} --help`);
+};

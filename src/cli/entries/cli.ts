@@ -1,0 +1,4 @@
+import { commands } from "../commands/index.js";
+import { runCli } from "../run.js";
+
+runCli(commands);

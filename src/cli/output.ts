@@ -1,0 +1,72 @@
+import * as Effect from "effect/Effect";
+import wrapAnsi from "wrap-ansi";
+import { plainRow } from "../rules/layout.js";
+import { type Reportable, reportOf } from "../rules/reports.js";
+import { printable, printableJson } from "../rules/text.js";
+import type { Item, Report } from "../schema/report.js";
+
+type Stream = "stdout" | "stderr";
+
+const styles = { dim: 2, yellow: 33, cyan: 36 } as const;
+type Style = keyof typeof styles;
+
+const paint = (stream: Stream, style: Style | undefined, text: string): string =>
+  style !== undefined && process[stream].isTTY && !process.env.NO_COLOR && process.env.TERM !== "dumb"
+    ? `\u001b[${styles[style]}m${text}\u001b[0m`
+    : text;
+
+/** Long words stay whole, so that a path or a command can be copied. */
+const wrap = (stream: Stream, text: string, indent = ""): string => {
+  const width = Math.max(20, Math.min(process[stream].columns || 80, 100) - indent.length);
+  return wrapAnsi(text, width).replace(/^/gm, indent);
+};
+
+const layOut = (stream: Stream, row: string | Item, style?: Style): string => {
+  if (!process[stream].isTTY) return plainRow(row);
+  if (typeof row === "string") {
+    const lines = printable(row).split("\n");
+    // Tables and commands are laid out by hand.
+    return paint(
+      stream,
+      style,
+      lines.map((line) => (/ {2}|^nanocoder-memory /.test(line) ? line : wrap(stream, line))).join("\n"),
+    );
+  }
+  return [
+    `${paint(stream, "cyan", row.label)}  ${paint(stream, "dim", row.tags.join(", "))}`,
+    wrap(stream, printable(row.text), "  "),
+    ...row.notes.map((note) => paint(stream, "yellow", wrap(stream, printable(note), "  "))),
+  ].join("\n");
+};
+
+export const write = (stream: Stream, text: string): void => {
+  if (process[stream].listenerCount("error") === 0) {
+    // A reader that has left, such as `head`, is no error. A full disk is.
+    process[stream].on("error", (error: NodeJS.ErrnoException) => {
+      if (error.code === "EPIPE") return;
+      process.exitCode = 1;
+      if (stream === "stdout") write("stderr", `Cannot write the output (${error.code}).`);
+    });
+  }
+  process[stream].write(`${text}\n`);
+};
+
+export const print = (text: string): Effect.Effect<void> => Effect.sync(() => write("stdout", text));
+
+export const notice = (text: string): void => write("stderr", layOut("stderr", text, "dim"));
+export const warn = (text: string): void => write("stderr", layOut("stderr", text, "yellow"));
+
+/** Prints a result: `value` under --json, else the report. A refusal goes to stderr and makes the exit code 1. */
+export const show = (json: boolean, value: unknown, { ok, rows, warnings }: Report): Effect.Effect<void> =>
+  Effect.sync(() => {
+    const stream = ok ? "stdout" : "stderr";
+    if (json) write("stdout", printableJson(value));
+    else if (rows.length > 0) write(stream, rows.map((row) => layOut(stream, row)).join("\n"));
+    warnings.forEach(warn);
+    if (!ok) process.exitCode = 1;
+  });
+
+export const isInteractive = (): boolean => process.stdin.isTTY === true && process.stdout.isTTY === true;
+
+export const showOutcome = <E, R>(json: boolean, program: Effect.Effect<Reportable, E, R>): Effect.Effect<void, E, R> =>
+  Effect.flatMap(program, (outcome) => show(json, outcome, reportOf(outcome)));

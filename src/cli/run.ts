@@ -1,0 +1,59 @@
+import * as Command from "@effect/cli/Command";
+import { isValidationError } from "@effect/cli/ValidationError";
+import * as NodePath from "@effect/platform-node/NodePath";
+import * as NodeRuntime from "@effect/platform-node/NodeRuntime";
+import * as NodeTerminal from "@effect/platform-node/NodeTerminal";
+import * as Arr from "effect/Array";
+import * as Cause from "effect/Cause";
+import * as Effect from "effect/Effect";
+import * as Either from "effect/Either";
+import * as Exit from "effect/Exit";
+import * as Layer from "effect/Layer";
+import { nodePlatform } from "../layers/core.js";
+import { standaloneHost } from "../layers/hosts/standalone.js";
+import { callbackNotifier } from "../layers/notifier.js";
+import { refusal } from "../rules/reports.js";
+import { preview } from "../rules/secrets.js";
+import { BadUsage, type MemoryError } from "../schema/errors.js";
+import { type Invocation, normaliseArgv } from "./argv.js";
+import type { CliCommand } from "./command.js";
+import { notice, print, show, warn } from "./output.js";
+import { binaryName, version } from "./version.js";
+
+const fail = (json: boolean, error: Pick<MemoryError, "message"> & { readonly _tag: string }): Effect.Effect<void> =>
+  Effect.map(show(json, { ...error, message: error.message }, refusal(error.message)), () => {
+    if (error._tag === "BadUsage") process.exitCode = 2;
+  });
+
+const execute = (commands: Arr.NonEmptyReadonlyArray<CliCommand>, invocation: Invocation): Effect.Effect<void> => {
+  if (invocation._tag === "Print") return print(invocation.text);
+  const { args, json } = invocation;
+  const root = Command.withSubcommands(
+    Command.make(binaryName),
+    Arr.map(commands, ({ command }) => command),
+  );
+  const host = standaloneHost(nodePlatform(), callbackNotifier(notice, warn));
+  return Command.run(root, { name: binaryName, version })(["node", binaryName, ...args]).pipe(
+    Effect.provide(Layer.mergeAll(host, NodePath.layer, NodeTerminal.layer)),
+    Effect.catchAll((error) =>
+      fail(json, isValidationError(error) ? new BadUsage({ message: `See: ${binaryName} --help` }) : error),
+    ),
+    Effect.catchAllDefect((defect) =>
+      fail(json, { _tag: "Unexpected", message: `Unexpected error: ${preview(String(defect), 300)}` }),
+    ),
+  );
+};
+
+export const runCli = (commands: Arr.NonEmptyReadonlyArray<CliCommand>): void => {
+  const argv = process.argv.slice(2);
+  const program = Either.match(normaliseArgv(argv, commands), {
+    onLeft: (error) => fail(argv.includes("--json"), error),
+    onRight: (invocation) => execute(commands, invocation),
+  });
+  NodeRuntime.runMain(program, {
+    disableErrorReporting: true,
+    disablePrettyLogger: true,
+    // Otherwise the process ends by itself, once its output has been flushed.
+    teardown: (exit, onExit) => Exit.isFailure(exit) && onExit(Cause.isInterrupted(exit.cause) ? 130 : 1),
+  });
+};
