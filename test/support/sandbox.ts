@@ -1,0 +1,88 @@
+import { execFileSync, spawn, spawnSync } from "node:child_process";
+import { createHash } from "node:crypto";
+import { mkdirSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+
+export const binary = resolve("dist/bin/main.cjs");
+
+export const poolName = (scope) => `${createHash("sha256").update(scope).digest("hex").slice(0, 32)}.json`;
+
+/** A real git repository with its own home, data and config folders, and the built binary to run in it. */
+export const sandbox = ({ origin = "git@example.com:acme/shop.git", bin = binary } = {}) => {
+  const root = mkdtempSync(join(process.env.SCRATCH_ROOT, "case-"));
+  const cwd = join(root, "my repo");
+  const env = {
+    PATH: process.env.PATH,
+    HOME: join(root, "home"),
+    NANOCODER_DATA_DIR: join(root, "data"),
+    NANOCODER_CONFIG_DIR: join(root, "config"),
+  };
+  for (const folder of [cwd, env.HOME]) mkdirSync(folder);
+  const git = (...args) =>
+    execFileSync("git", ["-c", "user.name=test", "-c", "user.email=test@example.com", ...args], {
+      cwd,
+      env,
+      encoding: "utf8",
+      stdio: "pipe",
+    }).trim();
+  git("init", "-q", "-b", "main");
+  if (origin) git("remote", "add", "origin", origin);
+
+  const run = (args, options = {}) => {
+    const { status, stdout, stderr } = spawnSync(process.execPath, [bin, ...args], {
+      cwd,
+      encoding: "utf8",
+      maxBuffer: 2 ** 28,
+      ...options,
+      env: { ...env, ...options.env },
+    });
+    return { status, stdout, stderr };
+  };
+  const start = (args, options = {}) => {
+    const child = spawn(process.execPath, [bin, ...args], { cwd, env, ...options });
+    const output = { stdout: "", stderr: "" };
+    for (const name of ["stdout", "stderr"])
+      child[name].on("data", (chunk) => {
+        output[name] += chunk;
+      });
+    const done = new Promise((finish) => child.on("close", (status) => finish({ status, ...output })));
+    return { child, output, done };
+  };
+  const write = (path, data) => {
+    mkdirSync(dirname(resolve(cwd, path)), { recursive: true });
+    writeFileSync(resolve(cwd, path), data);
+    return resolve(cwd, path);
+  };
+  return {
+    root,
+    cwd,
+    env,
+    git,
+    run,
+    start,
+    write,
+    read: (path) => readFileSync(resolve(cwd, path), "utf8"),
+    json: ([name, ...args], options = {}) => JSON.parse(run([name, "--json", ...args], options).stdout),
+    commit: () => git("add", "-A") + git("commit", "-qm", "work", "--allow-empty"),
+    store: join(env.NANOCODER_DATA_DIR, "memory", poolName(origin || cwd)),
+    preferences: join(env.NANOCODER_CONFIG_DIR, "nanocoder-preferences.json"),
+  };
+};
+
+/** Runs the binary on a real terminal, typing each key once the screen shows the text before it. */
+export const onTerminal = (box, args, steps) =>
+  new Promise((finish) => {
+    const command = `stty cols 80 rows 40; exec '${process.execPath}' '${binary}' ${args}`;
+    const child = spawn("script", ["-qec", command, "/dev/null"], { cwd: box.cwd, env: box.env });
+    const waiting = [...steps];
+    let screen = "";
+    let seen = 0;
+    child.stdout.on("data", (chunk) => {
+      screen += chunk;
+      if (waiting.length > 0 && screen.slice(seen).includes(waiting[0][0])) {
+        seen = screen.length;
+        child.stdin.write(waiting.shift()[1]);
+      }
+    });
+    child.on("close", (status) => finish({ status, screen }));
+  });
