@@ -17,6 +17,7 @@ const secretName = "(?:pass(?:word|wd|phrase)|pwd|secret|token|(?:api|access|acc
 /** Places where a credential would stand. The first group is the value, which may be only a placeholder. */
 export const secretPlaces = {
   url: /:\/\/[^\s:/@]{0,64}:([^\s/@]{1,200})@/g,
+  assigned: /(?:PASSWORD|PASSWD|SECRET|TOKEN|API_KEY|password)=["']?([^\s"'`,;&]{6,200})/g,
   labelled: [
     new RegExp(`${secretName}["'\`]?(?: {0,3}[:=] {0,3}| is )["'\`]?([^\\s"'\`,;]{6,200})`, "gi"),
     /\b(?:Bearer|Authorization: Basic) ([\w.~+/=-]{16,200})/g,

@@ -1,0 +1,11 @@
+/** A pattern from alternatives, separated by commas or line breaks. Apostrophes are optional, as people type them. */
+export const alternatives = (list: string): string =>
+  `(?:${list
+    .trim()
+    .split(/\s*(?:,\s|\n)\s*/)
+    .join("|")
+    .replaceAll("'", "['’]?")})`;
+
+export const anywhere = (list: string): RegExp => new RegExp(`\\b${alternatives(list)}(?!\\w)`, "i");
+
+export const atStart = (list: string): RegExp => new RegExp(`^${alternatives(list)}(?![\\w'’])`, "i");

@@ -1,0 +1,17 @@
+/** Hosts wrap what they add to a person's message in these tags. */
+export const injectedTags: ReadonlyArray<string> = `
+system-reminder hook-context turn-context hook_context session_context state_snapshot environment_context
+user_instructions ide_opened_file ide_selection user-prompt-submit-hook`
+  .trim()
+  .split(/\s+/);
+
+/** A message that opens like this has the user's role, but the person did not type it. */
+export const notTyped =
+  /^(?:<(?:conversation-summary|command-(?:name|message)|local-command-\w+|bash-(?:input|stdout|stderr)|task-notification|skill|user_shell_command|subagent_notification|turn_aborted)>|# AGENTS\.md instructions|Bash command output:|Please continue with|Please provide a summary|You produced reasoning|Context has been compacted|Your previous response contained|Automatic diagnostics|\[Request interrupted)/;
+
+/** From here to the end of the message, a host has attached files or instructions. */
+export const attachments =
+  /--- Content from referenced files ---|^## Included Command Instructions|^Contents of \S+:\n+```/m;
+
+/** Replies that the host wrote, not the model. */
+export const cannedReply = /^(?:Unrecognized slash command|Got it\. Thanks for the additional context!$)/;

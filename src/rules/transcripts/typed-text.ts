@@ -1,0 +1,33 @@
+import { blockHeading } from "../block.js";
+import { attachments, injectedTags, notTyped } from "../data/transcript-noise.js";
+
+/** Cuts every stretch from `opening` to the closer that goes with it. One that is never closed runs to the end. */
+const cutStretches = (text: string, opening: RegExp, closerOf: (found: RegExpExecArray) => string): string => {
+  let kept = "";
+  let from = 0;
+  for (const found of text.matchAll(opening)) {
+    if (found.index < from) continue;
+    const closer = closerOf(found);
+    const end = text.indexOf(closer, found.index + found[0].length);
+    kept += text.slice(from, found.index);
+    from = end < 0 ? text.length : end + closer.length;
+    while (closer.endsWith("=") && text[from] === "=") from++;
+  }
+  return kept + text.slice(from);
+};
+
+const tagOpening = new RegExp(`<(${injectedTags.join("|")})>`, "g");
+const blockOpening = new RegExp(`${blockHeading}\\s{1,4}(\`{3,})`, "g");
+
+export const withoutOurBlock = (text: string): string => cutStretches(text, blockOpening, ([, fence]) => `\n${fence}`);
+
+/** A prompt without what its host added. Empty when the person typed none of it. */
+export const typedText = (prompt: string): string => {
+  const untagged = cutStretches(prompt, tagOpening, ([, tag]) => `</${tag}>`).trim();
+  if (notTyped.test(untagged)) return "";
+  const [typed = ""] = cutStretches(untagged, /=== File: [^\n]{1,500} ===/g, () => "\n====").split(attachments, 1);
+  return withoutOurBlock(typed).trim();
+};
+
+/** "/help" or ":memory list", but not "/etc/hosts is wrong". */
+export const isCommandLine = (text: string): boolean => /^\s*(?:\/[a-z][\w:.-]*|:remember|:memory)(?:\s|$)/i.test(text);
