@@ -1,11 +1,25 @@
 // The public API. Everything here is documented in docs/library.md and kept stable.
 
+export * as AcpHost from "./layers/hosts/acp.js";
+export * as DaemonHost from "./layers/hosts/daemon.js";
 export * as PlainHost from "./layers/hosts/plain.js";
+export * as SubagentHost from "./layers/hosts/subagent.js";
+export * as TuiHost from "./layers/hosts/tui.js";
+export { type MemoryHandle, type OpenOptions, openMemory } from "./open-memory.js";
+export { accept } from "./programs/accept.js";
+export { confirmMemory } from "./programs/confirm.js";
 export { clearMemories, type DeleteOptions, deleteMemory } from "./programs/delete.js";
+export { type EditOptions, editMemory } from "./programs/edit.js";
+export { explainRecall } from "./programs/explain.js";
+export { exportMemories } from "./programs/export.js";
+export { type ImportOptions, importMemories } from "./programs/import.js";
 export { type ListOptions, listMemories } from "./programs/list.js";
+export { conversationCleared, discardProposals, propose, proposeFromNotes } from "./programs/propose.js";
 export { appendProjectContext, recall, type SystemPrompt } from "./programs/recall.js";
 export { type RememberOptions, remember } from "./programs/remember.js";
+export { restoreMemory } from "./programs/restore.js";
 export { cycleSetting, readSettings, setSetting, toggleMemory } from "./programs/settings.js";
+export { nanocoderCommands, runSlashCommand } from "./programs/slash.js";
 export { status } from "./programs/status.js";
 export type {
   BadUsage,
@@ -22,15 +36,19 @@ export type {
   UnknownCategory,
   WriteFailed,
 } from "./schema/errors.js";
+export type { AcpNotice, AcpOptions, BackgroundOptions, PlainOptions, TuiOptions } from "./schema/host-options.js";
 export { type Category, categories, type Memory } from "./schema/memory.js";
 export type * from "./schema/outcomes.js";
 export type { Status } from "./schema/project.js";
-export type { Recalled, RecallOptions } from "./schema/recall.js";
+export type { Proposal, Proposed } from "./schema/proposals.js";
+export type { Candidate, Explanation, Recalled, RecallOptions } from "./schema/recall.js";
 export { type Clamped, type InRange, presets, type SettingName, type SettingsReport } from "./schema/settings.js";
-export type { Reading, Writing } from "./services/capabilities.js";
+export type { NanocoderCommand, SlashResult } from "./schema/slash.js";
+export type { Proposing, Reading, Writing } from "./services/capabilities.js";
 export { FileLock } from "./services/FileLock.js";
 export { MemoryStore } from "./services/MemoryStore.js";
 export { Notifier } from "./services/Notifier.js";
+export { Proposer } from "./services/Proposer.js";
 export { Recall } from "./services/Recall.js";
 export { RepoIdentity } from "./services/RepoIdentity.js";
 export { Settings } from "./services/Settings.js";

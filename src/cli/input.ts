@@ -1,30 +1,46 @@
+import { createReadStream } from "node:fs";
 import * as Effect from "effect/Effect";
+import * as Stream from "effect/Stream";
+import { unreadable } from "../layers/files.js";
 import { decodeText } from "../rules/encoding.js";
 import { FileUnreadable } from "../schema/errors.js";
 import { limits } from "../schema/memory.js";
 
-export const stdinUnreadable = (): FileUnreadable =>
-  new FileUnreadable({ path: "standard input", reason: "it could not be read. Pipe some text into it." });
+const open = (path: string): AsyncIterable<Uint8Array> => (path === "-" ? process.stdin : createReadStream(path));
+
+const cannotRead = (path: string, cause: unknown): FileUnreadable =>
+  unreadable(path === "-" ? "standard input" : path)({ cause });
+
+/** A file's bytes as they arrive, or standard input's for "-". */
+export const streamFrom = (path: string): Stream.Stream<Uint8Array, FileUnreadable> =>
+  Stream.suspend(() => Stream.fromAsyncIterable(open(path), (cause) => cannotRead(path, cause)));
 
 /** Stops soon after `limit` bytes, so that the caller can refuse an endless input as too large. */
-export const readStdin = (limit: number): Effect.Effect<Uint8Array, FileUnreadable> =>
-  Effect.async((resume) => {
-    const chunks: Array<Buffer> = [];
-    let size = 0;
-    const finish = (): void => {
-      process.stdin.destroy();
-      resume(Effect.succeed(Buffer.concat(chunks)));
-    };
-    process.stdin.on("data", (chunk: Buffer) => {
-      chunks.push(chunk);
-      size += chunk.length;
-      if (size > limit) finish();
-    });
-    process.stdin.once("end", finish).once("error", () => resume(stdinUnreadable()));
+export const readAll = (path: string, limit: number): Effect.Effect<Uint8Array, FileUnreadable> =>
+  Effect.tryPromise({
+    try: async () => {
+      const chunks: Array<Uint8Array> = [];
+      let size = 0;
+      for await (const chunk of open(path)) {
+        chunks.push(chunk);
+        size += chunk.length;
+        if (size > limit) break;
+      }
+      return Buffer.concat(chunks);
+    },
+    catch: (cause) => cannotRead(path, cause),
   });
 
 /** The words as one text, or standard input for a lone "-". */
 export const textFrom = (words: ReadonlyArray<string>): Effect.Effect<string, FileUnreadable> =>
   words.length === 1 && words[0] === "-"
-    ? Effect.map(readStdin(limits.promptBytes * 2 + 2), (bytes) => decodeText(bytes).text)
+    ? Effect.map(readAll("-", limits.promptBytes * 2 + 2), (bytes) => decodeText(bytes).text)
     : Effect.succeed(words.join(" "));
+
+/** A file that the person named, or standard input for "-". It may be a pipe, as from `<(git show ...)`. */
+export const bytesFrom = (path: string): Effect.Effect<Uint8Array, FileUnreadable> =>
+  Effect.filterOrFail(
+    readAll(path, limits.fileBytes),
+    (bytes) => bytes.length <= limits.fileBytes,
+    () => new FileUnreadable({ path, reason: "it is over 64 MB. Split it into smaller files." }),
+  );

@@ -1,8 +1,9 @@
 import * as Effect from "effect/Effect";
 import wrapAnsi from "wrap-ansi";
 import { plainRow } from "../rules/layout.js";
-import { type Reportable, reportOf } from "../rules/reports.js";
+import { reportOf } from "../rules/reports.js";
 import { printable, printableJson } from "../rules/text.js";
+import type { Outcome } from "../schema/outcomes.js";
 import type { Item, Report } from "../schema/report.js";
 
 type Stream = "stdout" | "stderr";
@@ -68,5 +69,5 @@ export const show = (json: boolean, value: unknown, { ok, rows, warnings }: Repo
 
 export const isInteractive = (): boolean => process.stdin.isTTY === true && process.stdout.isTTY === true;
 
-export const showOutcome = <E, R>(json: boolean, program: Effect.Effect<Reportable, E, R>): Effect.Effect<void, E, R> =>
+export const showOutcome = <E, R>(json: boolean, program: Effect.Effect<Outcome, E, R>): Effect.Effect<void, E, R> =>
   Effect.flatMap(program, (outcome) => show(json, outcome, reportOf(outcome)));

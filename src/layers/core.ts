@@ -4,7 +4,6 @@ import * as NodeFileSystem from "@effect/platform-node/NodeFileSystem";
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
 import type { Reading } from "../services/capabilities.js";
-import type { FileLock } from "../services/FileLock.js";
 import type { Git } from "../services/Git.js";
 import type { Machine } from "../services/Machine.js";
 import type { Notifier } from "../services/Notifier.js";
@@ -22,7 +21,7 @@ import { makeWorkspace } from "./workspace.js";
 
 /** The outside world. Tests swap this, and run the same code above it. */
 export type Platform = FileSystem | Git | Machine | Workspace;
-export type Core = Reading | FileLock | Platform;
+export type Core = Reading | Platform;
 
 export const nodePlatform = (cwd = "."): Layer.Layer<Platform> =>
   Layer.mergeAll(

@@ -18,23 +18,27 @@ const reasons = new Map([
   ["ENOTDIR", "a part of the path is not a folder. Check the path."],
 ]);
 
-/** EPERM and ENOSPC arrive as "Unknown", so the code is read from the cause. */
-export const codeOf = (error: PlatformError): string =>
-  hasProperty(error.cause, "code") ? String(error.cause.code) : "";
+interface Failure {
+  readonly cause?: unknown;
+  readonly description?: string | undefined;
+}
 
-const reasonOf = (error: PlatformError): string =>
+/** EPERM and ENOSPC arrive as "Unknown", so the code is read from the cause. */
+export const codeOf = (error: Failure): string => (hasProperty(error.cause, "code") ? String(error.cause.code) : "");
+
+const reasonOf = (error: Failure): string =>
   codeOf(error) === ""
     ? `${error.description ?? "the system refused"}.`
     : `${reasons.get(codeOf(error)) ?? "the system reported an error."} (${codeOf(error)})`;
 
 export const unreadable =
   (path: string) =>
-  (error: PlatformError): FileUnreadable =>
+  (error: Failure): FileUnreadable =>
     new FileUnreadable({ path, reason: reasonOf(error) });
 
 export const writeFailed =
   (path: string) =>
-  (error: PlatformError): WriteFailed =>
+  (error: Failure): WriteFailed =>
     new WriteFailed({ path, reason: reasonOf(error) });
 
 /** Gives undefined where the file does not exist. */

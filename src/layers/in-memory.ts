@@ -48,7 +48,7 @@ const makeFileSystem = ({ volume, beforeCall }: InMemoryOptions): FileSystem.Fil
   // Yields first, so that concurrent fibers interleave between calls as processes do.
   const call = <A>(method: string, path: string, run: () => A): Effect.Effect<A, PlatformError> =>
     Effect.yieldNow().pipe(
-      Effect.zipRight(beforeCall?.(method, path) ?? Effect.void),
+      Effect.zipRight(Effect.suspend(() => beforeCall?.(method, path) ?? Effect.void)),
       Effect.zipRight(Effect.mapError(Effect.try(run), ({ error }) => error)),
       Effect.mapError((cause) => {
         const reason = hasProperty(cause, "code") && cause.code === "ENOENT" ? "NotFound" : "Unknown";

@@ -1,9 +1,8 @@
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
 import { printable } from "../rules/text.js";
+import type { Listener } from "../schema/host-options.js";
 import { Notifier } from "../services/Notifier.js";
-
-export type Listener = (text: string) => unknown;
 
 /** A host's callback is not waited for, and its failure is not ours. */
 const tell = (listener: Listener | undefined, text: string): Effect.Effect<void> =>

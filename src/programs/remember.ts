@@ -1,13 +1,13 @@
 import * as DateTime from "effect/DateTime";
 import * as Effect from "effect/Effect";
 import { inferCategory, parseCategory } from "../rules/categories.js";
-import { overflow } from "../rules/changes.js";
+import { hasTooManyPins, overflow } from "../rules/changes.js";
 import { checkContent } from "../rules/content.js";
 import { shortId } from "../rules/ids.js";
 import { findSame, findSimilar } from "../rules/similar.js";
 import { budgetWarnings, evictionWarnings, outdatedWarning, pinWarnings } from "../rules/warnings.js";
 import { type MemoryError, TooManyPins } from "../schema/errors.js";
-import { isPinned, limits, type Memory } from "../schema/memory.js";
+import { isPinned, type Memory } from "../schema/memory.js";
 import type { AlreadySaved, Saved } from "../schema/outcomes.js";
 import { Citations } from "../services/Citations.js";
 import type { Writing } from "../services/capabilities.js";
@@ -44,7 +44,7 @@ export const remember = (
             const hint = `It is not pinned. Pin it with: ${spelling} edit --pin ${shortId(same.id)}`;
             return { outcome: { _tag: "AlreadySaved", memory: same }, warnings: pin && !isPinned(same) ? [hint] : [] };
           }
-          if (pin && memories.filter(isPinned).length >= limits.pins) return yield* new TooManyPins();
+
           const memory: Memory = {
             id: yield* store.newId,
             content,
@@ -54,6 +54,7 @@ export const remember = (
             ...(git ? { git } : {}),
             ...(pin ? { pinned: true } : {}),
           };
+          if (hasTooManyPins(memories, [memory])) return yield* new TooManyPins();
           // Chosen among the old records only, so the new one stays even when the clock was set back.
           const evicted = overflow(memories, memories.length + 1);
           const staying = memories.filter((other) => !evicted.includes(other));

@@ -1,4 +1,12 @@
-import { type Change, isPinned, limits, type Memory, type RemovalReason, type TrashEntry } from "../schema/memory.js";
+import {
+  type Change,
+  type Citation,
+  isPinned,
+  limits,
+  type Memory,
+  type RemovalReason,
+  type TrashEntry,
+} from "../schema/memory.js";
 import { compareText } from "./text.js";
 
 /** Equal for two records that a person could not tell apart. */
@@ -56,3 +64,16 @@ export const addToTrash = (
   entries: ReadonlyArray<TrashEntry>,
   added: ReadonlyArray<TrashEntry>,
 ): ReadonlyArray<TrashEntry> => [...entries, ...added].slice(-Math.max(limits.trash, added.length));
+
+/** Whether putting these records would add pins beyond the limit. */
+export const hasTooManyPins = (live: ReadonlyArray<Memory>, put: ReadonlyArray<Memory>): boolean => {
+  const pins = new Set(live.filter(isPinned).map(({ id }) => id));
+  const added = put.filter((memory) => isPinned(memory) && !pins.has(memory.id)).length;
+  return added > 0 && pins.size + added > limits.pins;
+};
+
+export const withPin = ({ pinned: _, ...memory }: Memory, pinned: boolean): Memory =>
+  pinned ? { ...memory, pinned } : memory;
+
+export const withCitation = ({ git: _, ...memory }: Memory, git: Citation | undefined): Memory =>
+  git ? { ...memory, git } : memory;

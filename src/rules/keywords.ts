@@ -110,4 +110,5 @@ export const keywordsOf = (text: string, memo = new Map<string, ReadonlyArray<Ke
   return keywords;
 };
 
-export const termsOf = (text: string): ReadonlySet<string> => new Set(keywordsOf(text).map(({ term }) => term));
+export const termsOf = (text: string, memo?: Map<string, ReadonlyArray<Keyword>>): ReadonlySet<string> =>
+  new Set(keywordsOf(text, memo).map(({ term }) => term));

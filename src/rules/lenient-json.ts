@@ -9,6 +9,7 @@ export const parseLenient = (text: string): unknown => {
   const tokens: Array<string> = [];
   for (scanner.scan(); scanner.getTokenOffset() < text.length; scanner.scan()) {
     const token = text.slice(scanner.getTokenOffset(), scanner.getPosition());
+    if (scanner.getTokenError() !== 0) return undefined;
     if ((token === "]" || token === "}") && tokens.at(-1) === ",") tokens.pop();
     tokens.push(token);
   }

@@ -1,27 +1,11 @@
 import { textOf } from "../schema/json.js";
 import { isPinned, type Memory } from "../schema/memory.js";
-import type * as Outcome from "../schema/outcomes.js";
+import type { Outcome } from "../schema/outcomes.js";
 import type { EarlierPool } from "../schema/project.js";
+import type { Proposal, Proposed } from "../schema/proposals.js";
 import type { Item, Report } from "../schema/report.js";
 import { shortId } from "./ids.js";
 import { counted, oneLine, shellWord } from "./text.js";
-
-export type Reportable =
-  | Outcome.Saved
-  | Outcome.AlreadySaved
-  | Outcome.Deleted
-  | Outcome.Cleared
-  | Outcome.Restored
-  | Outcome.Edited
-  | Outcome.Confirmed
-  | Outcome.Imported
-  | Outcome.Accepted
-  | Outcome.Ambiguous
-  | Outcome.NotFound
-  | Outcome.NothingToRestore
-  | Outcome.Duplicate
-  | Outcome.AlreadyAccepted
-  | Outcome.NoSuchProposal;
 
 export const says = (...rows: ReadonlyArray<string | Item>): Report => ({ ok: true, rows, warnings: [] });
 
@@ -52,7 +36,7 @@ export const earlierPoolWarning = ({ file, count }: EarlierPool): string =>
 const each = (verb: string, memories: ReadonlyArray<Memory>): ReadonlyArray<string> =>
   memories.map(({ id }) => `${verb} memory: ${shortId(id)}`);
 
-const rowsOf = (outcome: Exclude<Reportable, { message: string }>): ReadonlyArray<string> => {
+const rowsOf = (outcome: Exclude<Outcome, { message: string }>): ReadonlyArray<string> => {
   switch (outcome._tag) {
     case "Saved":
       return [`Remembered ${outcome.memory.category} memory.`, `id: ${shortId(outcome.memory.id)}`];
@@ -80,8 +64,27 @@ const rowsOf = (outcome: Exclude<Reportable, { message: string }>): ReadonlyArra
   }
 };
 
-export const reportOf = (outcome: Reportable): Report => {
+export const reportOf = (outcome: Outcome): Report => {
   const warnings = "warnings" in outcome ? outcome.warnings : [];
   if ("message" in outcome) return { ...refusal(outcome.message), warnings };
   return { ok: outcome._tag !== "Imported" || outcome.refused.length === 0, rows: rowsOf(outcome), warnings };
 };
+
+export const proposalItem = ({ number, category, source, content, evidence, warnings }: Proposal): Item => ({
+  label: `${number}.`,
+  tags: [category, source],
+  text: content,
+  notes: [`Evidence: ${evidence}`, ...warnings.map((warning) => `Warning: ${warning}`)],
+});
+
+export const proposalsReport = ({ proposals }: Proposed, spelling: string): Report => ({
+  ...says(),
+  rows:
+    proposals.length === 0
+      ? ["No durable memory proposals found."]
+      : [...proposals.map(proposalItem), `Nothing is saved until you run: ${spelling} accept N`],
+});
+
+export const discardedReport: Report = says("Discarded the proposal list.");
+
+export const notSaved = (reason: string): string => `Memory not saved. ${reason}`;

@@ -1,12 +1,15 @@
 import { harmlessValues, placeholder, secretPlaces, secretShapes } from "./data/secret-patterns.js";
 import { oneLine, truncate } from "./text.js";
 
-const looksChosen = (found: string): boolean => {
+const isLiteral = (found: string): boolean => {
   const value = found.replace(/[.)]+$/, "");
-  if (placeholder.test(value) || harmlessValues.some((harmless) => harmless.test(value))) return false;
-  const caseChanges = value.match(/[a-z][A-Z]/g)?.length ?? 0;
-  return (/[A-Za-z]/.test(value) && /\d|[!@#$%^&*+]/.test(value)) || caseChanges >= 5;
+  return !placeholder.test(value) && !harmlessValues.some((harmless) => harmless.test(value));
 };
+
+/** In prose a label is often followed by an ordinary word, so the value has to look made up. */
+const looksChosen = (value: string): boolean =>
+  isLiteral(value) &&
+  ((/[A-Za-z]/.test(value) && /\d|[!@#$%^&*+]/.test(value)) || value.split(/[a-z][A-Z]/).length > 5);
 
 const holds = (text: string, place: RegExp, isSecret: (value: string) => boolean): boolean =>
   Array.from(text.matchAll(place)).some(([, value = ""]) => isSecret(value));
@@ -18,7 +21,10 @@ export const findSecret = (text: string): string | undefined => {
   if (holds(text, secretPlaces.url, (value) => !placeholder.test(value) && !/^[A-Z]+(?:_[A-Z]+)+$/.test(value))) {
     return "a password in a URL";
   }
-  return secretPlaces.labelled.some((place) => holds(text, place, looksChosen)) ? "a password or token" : undefined;
+  const found =
+    holds(text, secretPlaces.assigned, isLiteral) ||
+    secretPlaces.labelled.some((place) => holds(text, place, looksChosen));
+  return found ? "a password or token" : undefined;
 };
 
 /** A user's text, fit to quote in a message: one short line, and no credential. */

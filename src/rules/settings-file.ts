@@ -3,9 +3,9 @@ import { stripComments } from "jsonc-parser";
 import type { Fields } from "../schema/json.js";
 import { parseLenient } from "./lenient-json.js";
 
-/** The object in a settings file, or undefined when it holds something else. A blank file is an empty object. */
+/** The object in a settings file, or undefined when it holds something else. One with only comments, or nothing, is an empty object. */
 export const parseSettingsFile = (text: string): Fields | undefined => {
-  const value = parseLenient(text) ?? (stripComments(text).trim() === "" ? {} : undefined);
+  const value = parseLenient(text) ?? parseLenient(`${text}\n{}`);
   return isRecord(value) ? value : undefined;
 };
 

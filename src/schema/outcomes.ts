@@ -1,6 +1,6 @@
 import type { Memory } from "./memory.js";
 
-interface Outcome<Tag extends string> {
+interface Done<Tag extends string> {
   readonly _tag: Tag;
   readonly warnings: ReadonlyArray<string>;
 }
@@ -11,21 +11,21 @@ interface Refusal<Tag extends string> {
   readonly message: string;
 }
 
-export interface Saved extends Outcome<"Saved"> {
+export interface Saved extends Done<"Saved"> {
   readonly memory: Memory;
   readonly evicted: ReadonlyArray<Memory>;
 }
 
-export interface AlreadySaved extends Outcome<"AlreadySaved"> {
+export interface AlreadySaved extends Done<"AlreadySaved"> {
   readonly memory: Memory;
 }
 
-export interface Deleted extends Outcome<"Deleted"> {
+export interface Deleted extends Done<"Deleted"> {
   readonly memories: ReadonlyArray<Memory>;
   readonly purged: boolean;
 }
 
-export interface Cleared extends Outcome<"Cleared"> {
+export interface Cleared extends Done<"Cleared"> {
   readonly count: number;
   readonly purged: boolean;
 }
@@ -40,13 +40,13 @@ export interface NotFound extends Refusal<"NotFound"> {
   readonly id: string;
 }
 
-export interface Restored extends Outcome<"Restored"> {
+export interface Restored extends Done<"Restored"> {
   readonly memories: ReadonlyArray<Memory>;
 }
 
 export type NothingToRestore = Refusal<"NothingToRestore">;
 
-export interface Edited extends Outcome<"Edited"> {
+export interface Edited extends Done<"Edited"> {
   readonly memory: Memory;
 }
 
@@ -55,11 +55,11 @@ export interface Duplicate extends Refusal<"Duplicate"> {
   readonly memory: Memory;
 }
 
-export interface Confirmed extends Outcome<"Confirmed"> {
+export interface Confirmed extends Done<"Confirmed"> {
   readonly memories: ReadonlyArray<Memory>;
 }
 
-export interface Imported extends Outcome<"Imported"> {
+export interface Imported extends Done<"Imported"> {
   readonly added: ReadonlyArray<Memory>;
   readonly updated: ReadonlyArray<Memory>;
   readonly evicted: ReadonlyArray<Memory>;
@@ -68,7 +68,7 @@ export interface Imported extends Outcome<"Imported"> {
   readonly refused: ReadonlyArray<{ readonly id: string; readonly reason: string }>;
 }
 
-export interface Accepted extends Outcome<"Accepted"> {
+export interface Accepted extends Done<"Accepted"> {
   readonly number: number;
   readonly memory: Memory;
   readonly evicted: ReadonlyArray<Memory>;
@@ -83,3 +83,18 @@ export interface NoSuchProposal extends Refusal<"NoSuchProposal"> {
 }
 
 export type AcceptOutcome = Accepted | AlreadyAccepted | NoSuchProposal;
+
+export type Outcome =
+  | Saved
+  | AlreadySaved
+  | Deleted
+  | Cleared
+  | Restored
+  | Edited
+  | Confirmed
+  | Imported
+  | Ambiguous
+  | NotFound
+  | NothingToRestore
+  | Duplicate
+  | AcceptOutcome;

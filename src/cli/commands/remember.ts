@@ -2,9 +2,9 @@ import * as Options from "@effect/cli/Options";
 import * as Effect from "effect/Effect";
 import { remember } from "../../programs/remember.js";
 import { type CliCommand, defineCommand } from "../command.js";
+import { textFrom } from "../input.js";
 import { flag, valued } from "../options.js";
 import { showOutcome } from "../output.js";
-import { textFrom } from "../stdin.js";
 
 export const rememberCommand: CliCommand = defineCommand(
   {

@@ -1,0 +1,131 @@
+import * as Cause from "effect/Cause";
+import type * as Effect from "effect/Effect";
+import * as Exit from "effect/Exit";
+import * as Layer from "effect/Layer";
+import * as ManagedRuntime from "effect/ManagedRuntime";
+import * as AcpHost from "./layers/hosts/acp.js";
+import * as DaemonHost from "./layers/hosts/daemon.js";
+import * as PlainHost from "./layers/hosts/plain.js";
+import * as SubagentHost from "./layers/hosts/subagent.js";
+import * as TuiHost from "./layers/hosts/tui.js";
+import { refusals } from "./layers/refusals.js";
+import { accept } from "./programs/accept.js";
+import { confirmMemory } from "./programs/confirm.js";
+import { clearMemories, deleteMemory } from "./programs/delete.js";
+import { editMemory } from "./programs/edit.js";
+import { explainRecall } from "./programs/explain.js";
+import { exportMemories } from "./programs/export.js";
+import { importMemories } from "./programs/import.js";
+import { listMemories } from "./programs/list.js";
+import { conversationCleared, discardProposals, propose, proposeFromNotes } from "./programs/propose.js";
+import { appendProjectContext, recall } from "./programs/recall.js";
+import { remember } from "./programs/remember.js";
+import { restoreMemory } from "./programs/restore.js";
+import { cycleSetting, readSettings, setSetting, toggleMemory } from "./programs/settings.js";
+import { nanocoderCommands, runSlashCommand } from "./programs/slash.js";
+import { status } from "./programs/status.js";
+import { BadUsage } from "./schema/errors.js";
+import type { AcpOptions, BackgroundOptions, PlainOptions, TuiOptions } from "./schema/host-options.js";
+import type { NanocoderCommand } from "./schema/slash.js";
+import type { Proposing, Reading } from "./services/capabilities.js";
+
+export type OpenOptions =
+  | ({ readonly host?: "plain" } & PlainOptions)
+  | ({ readonly host: "tui" } & TuiOptions)
+  | ({ readonly host: "acp" } & AcpOptions)
+  | ({ readonly host: "subagent" | "daemon" } & BackgroundOptions);
+
+type Promised<Program> = Program extends (...args: infer Args) => Effect.Effect<infer A, unknown, Proposing>
+  ? (...args: Args) => Promise<A>
+  : Program extends Effect.Effect<infer A, unknown, Proposing>
+    ? () => Promise<A>
+    : never;
+
+/** The programs as promises. Outcomes resolve, and errors reject with the tagged error itself. */
+export interface MemoryHandle {
+  readonly remember: Promised<typeof remember>;
+  readonly recall: Promised<typeof recall>;
+  readonly appendProjectContext: Promised<typeof appendProjectContext>;
+  readonly explainRecall: Promised<typeof explainRecall>;
+  readonly listMemories: Promised<typeof listMemories>;
+  readonly deleteMemory: Promised<typeof deleteMemory>;
+  readonly clearMemories: Promised<typeof clearMemories>;
+  readonly restoreMemory: Promised<typeof restoreMemory>;
+  readonly editMemory: Promised<typeof editMemory>;
+  readonly confirmMemory: Promised<typeof confirmMemory>;
+  readonly exportMemories: Promised<typeof exportMemories>;
+  readonly importMemories: Promised<typeof importMemories>;
+  readonly propose: Promised<typeof propose>;
+  readonly proposeFromNotes: Promised<typeof proposeFromNotes>;
+  readonly accept: Promised<typeof accept>;
+  readonly runSlashCommand: Promised<typeof runSlashCommand>;
+  readonly setSetting: Promised<typeof setSetting>;
+  readonly cycleSetting: Promised<typeof cycleSetting>;
+  readonly discardProposals: Promised<typeof discardProposals>;
+  readonly conversationCleared: Promised<typeof conversationCleared>;
+  readonly readSettings: Promised<typeof readSettings>;
+  readonly toggleMemory: Promised<typeof toggleMemory>;
+  readonly status: Promised<typeof status>;
+  readonly commands: ReadonlyArray<NanocoderCommand>;
+  readonly close: () => Promise<void>;
+}
+
+const hostLayer = (options: OpenOptions): Layer.Layer<Reading> | undefined => {
+  switch (options.host) {
+    case undefined:
+    case "plain":
+      return PlainHost.layer(options);
+    case "tui":
+      return TuiHost.layer(options);
+    case "acp":
+      return AcpHost.layer(options);
+    case "subagent":
+      return SubagentHost.layer(options);
+    case "daemon":
+      return DaemonHost.layer(options);
+  }
+};
+
+/** For hosts with no Effect code. A program that the host cannot run rejects with `HostUnsupported`. */
+export const openMemory = async (options: OpenOptions = {}): Promise<MemoryHandle> => {
+  const host = hostLayer(options);
+  if (host === undefined)
+    return Promise.reject(new BadUsage({ message: "host takes tui, plain, acp, subagent or daemon." }));
+  // The host's own services take the place of the refusals.
+  const runtime = ManagedRuntime.make(Layer.provideMerge(host, refusals(options.host ?? "plain")));
+
+  const promised =
+    <Args extends ReadonlyArray<unknown>, A>(program: (...args: Args) => Effect.Effect<A, unknown, Proposing>) =>
+    async (...args: Args): Promise<A> => {
+      const exit = await runtime.runPromiseExit(program(...args));
+      return Exit.isSuccess(exit) ? exit.value : Promise.reject(Cause.originalError(Cause.squash(exit.cause)));
+    };
+
+  return {
+    remember: promised(remember),
+    recall: promised(recall),
+    appendProjectContext: promised(appendProjectContext),
+    explainRecall: promised(explainRecall),
+    listMemories: promised(listMemories),
+    deleteMemory: promised(deleteMemory),
+    clearMemories: promised(clearMemories),
+    restoreMemory: promised(restoreMemory),
+    editMemory: promised(editMemory),
+    confirmMemory: promised(confirmMemory),
+    exportMemories: promised(exportMemories),
+    importMemories: promised(importMemories),
+    propose: promised(propose),
+    proposeFromNotes: promised(proposeFromNotes),
+    accept: promised(accept),
+    runSlashCommand: promised(runSlashCommand),
+    setSetting: promised(setSetting),
+    cycleSetting: promised(cycleSetting),
+    discardProposals: promised(() => discardProposals),
+    conversationCleared: promised(() => conversationCleared),
+    readSettings: promised(() => readSettings),
+    toggleMemory: promised(() => toggleMemory),
+    status: promised(() => status),
+    commands: await runtime.runPromise(nanocoderCommands),
+    close: () => runtime.dispose(),
+  };
+};

@@ -1,0 +1,41 @@
+import * as Effect from "effect/Effect";
+import type { MemoryError } from "../schema/errors.js";
+import type { AcceptOutcome } from "../schema/outcomes.js";
+import type { StandingList } from "../schema/proposals.js";
+import type { Proposing } from "../services/capabilities.js";
+import { Inbox } from "../services/Inbox.js";
+import { ProposalList } from "../services/ProposalList.js";
+import { Spelling } from "../services/Spelling.js";
+import { remember } from "./remember.js";
+import { requireEnabled } from "./settings.js";
+
+const acceptFrom = (
+  list: StandingList,
+  number: number,
+): Effect.Effect<readonly [AcceptOutcome, StandingList], MemoryError, Proposing> =>
+  Effect.gen(function* () {
+    const proposal = list.proposals.find((one) => one.number === number);
+    if (proposal === undefined) {
+      const count = list.proposals.length;
+      const wayOut = count === 0 ? `Run ${yield* Spelling} propose first.` : `Choose from 1 to ${count}.`;
+      return [{ _tag: "NoSuchProposal", number, message: `There is no proposal ${number}. ${wayOut}` }, list];
+    }
+    if (list.accepted.includes(number)) {
+      return [{ _tag: "AlreadyAccepted", number, message: `Proposal ${number} was already saved.` }, list];
+    }
+    const saved = yield* remember(proposal.content, { category: proposal.category });
+    // A suggestion that stays behind is not proposed again, since it is now saved.
+    yield* Effect.ignore((yield* Inbox).remove([proposal.content]));
+    return [
+      { evicted: [], ...saved, _tag: "Accepted", number },
+      { ...list, accepted: [...list.accepted, number] },
+    ];
+  });
+
+/** Saves a proposal of the standing list. The others keep their numbers. */
+export const accept = (number: number): Effect.Effect<AcceptOutcome, MemoryError, Proposing> =>
+  Effect.gen(function* () {
+    yield* requireEnabled;
+    const context = yield* Effect.context<Proposing>();
+    return yield* (yield* ProposalList).modify((list) => Effect.provide(acceptFrom(list, number), context));
+  });

@@ -1,0 +1,68 @@
+import * as DateTime from "effect/DateTime";
+import * as Effect from "effect/Effect";
+import * as Either from "effect/Either";
+import { parseCategory } from "../rules/categories.js";
+import { hasTooManyPins, withCitation, withPin } from "../rules/changes.js";
+import { checkContent } from "../rules/content.js";
+import { checkIds, resolveId, shortId } from "../rules/ids.js";
+import { findSame } from "../rules/similar.js";
+import { budgetWarnings, pinWarnings } from "../rules/warnings.js";
+import { BadUsage, type MemoryError, TooManyPins } from "../schema/errors.js";
+import { isPinned, type Memory } from "../schema/memory.js";
+import type { Ambiguous, Duplicate, Edited, NotFound } from "../schema/outcomes.js";
+import { Citations } from "../services/Citations.js";
+import type { Writing } from "../services/capabilities.js";
+import { type Decided, MemoryStore } from "../services/MemoryStore.js";
+import { requireEnabled } from "./settings.js";
+
+export interface EditOptions {
+  readonly text?: string | undefined;
+  readonly category?: string | undefined;
+  readonly pin?: boolean | undefined;
+  readonly allowSecret?: boolean | undefined;
+}
+
+type EditOutcome = Edited | Duplicate | Ambiguous | NotFound;
+
+/** The memory keeps its id, its place and its timestamp. The old version goes to the trash. */
+export const editMemory = (id: string, options: EditOptions): Effect.Effect<EditOutcome, MemoryError, Writing> =>
+  Effect.gen(function* () {
+    const { text, pin, allowSecret } = options;
+    yield* checkIds(id);
+    if ((text ?? options.category ?? pin) === undefined) {
+      return yield* new BadUsage({ message: "Say what to change: new text, a category, --pin or --unpin." });
+    }
+    const content = text === undefined ? undefined : yield* checkContent(text, allowSecret);
+    const category = options.category === undefined ? undefined : yield* parseCategory(options.category);
+    const budget = (yield* requireEnabled).budget.value;
+    const git = content === undefined ? undefined : yield* (yield* Citations).cite(content);
+
+    return yield* (yield* MemoryStore).update(
+      (live): Decided<EditOutcome, TooManyPins> =>
+        Effect.gen(function* () {
+          const found = resolveId(live, id);
+          if (Either.isLeft(found)) return { outcome: found.left };
+          const old = found.right;
+          const others = live.filter((other) => other !== old);
+          const same = content === undefined ? undefined : findSame(others, content);
+          if (same !== undefined) {
+            const message = `Memory ${shortId(same.id)} already says that. Delete one of the two instead.`;
+            return { outcome: { _tag: "Duplicate", memory: same, message } };
+          }
+          const memory: Memory = {
+            ...withPin(content === undefined ? old : withCitation({ ...old, content }, git), pin ?? isPinned(old)),
+            category: category ?? old.category,
+            updatedAt: DateTime.formatIso(yield* DateTime.now),
+          };
+          if (hasTooManyPins(live, [memory])) return yield* new TooManyPins();
+          return {
+            outcome: { _tag: "Edited", memory },
+            change: { put: [memory] },
+            warnings: [
+              ...budgetWarnings(memory, budget),
+              ...(isPinned(memory) ? pinWarnings([...others, memory], budget) : []),
+            ],
+          };
+        }),
+    );
+  });

@@ -1,0 +1,26 @@
+import * as Effect from "effect/Effect";
+import { toRecalled } from "../rules/block.js";
+import type { Explanation, RecallOptions, Selection } from "../schema/recall.js";
+import type { Reading } from "../services/capabilities.js";
+import { Recall } from "../services/Recall.js";
+import { type RecallError, recallRequest } from "./recall.js";
+
+const nothing: Selection = { keywords: [], candidates: [], lines: [] };
+
+/** What `recall` gives, with the reason for each candidate, from the code that decides. Gives no notice. */
+export const explainRecall = (
+  prompt: string,
+  options?: RecallOptions,
+): Effect.Effect<Explanation, RecallError, Reading> =>
+  Effect.gen(function* () {
+    const request = yield* recallRequest(prompt, options);
+    const { enabled, matching, budget, limit } = request;
+    const { select } = yield* Recall;
+    const { keywords, candidates, lines } = enabled ? yield* select(request) : nothing;
+    const adaptive = enabled && matching === "strict" ? yield* select({ ...request, matching: "adaptive" }) : nothing;
+    const recalled = toRecalled(lines);
+    const adaptiveWouldAdd = toRecalled(adaptive.lines).memories.filter(({ id }) =>
+      recalled.memories.every((kept) => kept.id !== id),
+    );
+    return { ...recalled, enabled, matching, budget, limit, keywords, candidates, adaptiveWouldAdd };
+  });

@@ -1,0 +1,21 @@
+import * as Effect from "effect/Effect";
+import { toJsonExport, toMarkdownExport } from "../rules/export.js";
+import { shortId } from "../rules/ids.js";
+import { findSecret } from "../rules/secrets.js";
+import type { ReadError, UnknownCategory } from "../schema/errors.js";
+import type { Reading } from "../services/capabilities.js";
+import { Notifier } from "../services/Notifier.js";
+import { listMemories } from "./list.js";
+
+/** Stable JSON that `importMemories` reads back, or Markdown for people. */
+export const exportMemories = (
+  format: "json" | "markdown" = "json",
+): Effect.Effect<string, ReadError | UnknownCategory, Reading> =>
+  Effect.gen(function* () {
+    const memories = yield* listMemories();
+    const secrets = memories.filter(({ content }) => findSecret(content) !== undefined);
+    yield* (yield* Notifier).warn(
+      secrets.map(({ id }) => `Memory ${shortId(id)} seems to hold a credential. Check before you share this.`),
+    );
+    return format === "markdown" ? toMarkdownExport(memories) : toJsonExport(memories);
+  });

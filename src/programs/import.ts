@@ -1,0 +1,55 @@
+import * as Effect from "effect/Effect";
+import { merge } from "../rules/merge.js";
+import { parseStore } from "../rules/store-file.js";
+import { counted } from "../rules/text.js";
+import { evictionWarnings, pinWarnings } from "../rules/warnings.js";
+import { FileUnreadable, type MemoryError } from "../schema/errors.js";
+import { limits } from "../schema/memory.js";
+import type { Imported } from "../schema/outcomes.js";
+import type { Writing } from "../services/capabilities.js";
+import { type Decided, MemoryStore } from "../services/MemoryStore.js";
+import { Spelling } from "../services/Spelling.js";
+import { requireEnabled } from "./settings.js";
+
+export interface ImportOptions {
+  readonly allowSecret?: boolean | undefined;
+  /** What messages call the data, such as its file's path. */
+  readonly name?: string | undefined;
+}
+
+/** Merges a JSON export, or another pool's file. */
+export const importMemories = (
+  data: string | Uint8Array,
+  { allowSecret = false, name = "the import" }: ImportOptions = {},
+): Effect.Effect<Imported, MemoryError, Writing> =>
+  Effect.gen(function* () {
+    const budget = (yield* requireEnabled).budget.value;
+    const { memories, damage } = parseStore(typeof data === "string" ? new TextEncoder().encode(data) : data);
+    if (damage !== undefined && memories.length === 0) {
+      const reason =
+        "it holds no memories. Give a JSON export or a pool's file; for Markdown notes, use propose --from.";
+      return yield* new FileUnreadable({ path: name, reason });
+    }
+    const spelling = yield* Spelling;
+    return yield* (yield* MemoryStore).update((live): Decided<Imported> => {
+      const { leftOut, unpinned, ...result } = merge(live, memories, allowSecret);
+      const put = [...result.added, ...result.updated];
+      return Effect.succeed({
+        outcome: { _tag: "Imported", ...result },
+        ...(put.length > 0 ? { change: { put, remove: result.evicted, removedAs: "evicted" } } : {}),
+        warnings: [
+          ...(damage === undefined ? [] : [`${name} ${damage}.`]),
+          ...evictionWarnings(result.evicted, spelling),
+          ...(leftOut.length === 0
+            ? []
+            : [
+                `A project holds ${limits.memories} memories, so the file's oldest ${counted(leftOut.length, "was", "were")} left out.`,
+              ]),
+          ...(unpinned === 0
+            ? []
+            : [`At most ${limits.pins} memories can be pinned, so ${unpinned} came in unpinned.`]),
+          ...pinWarnings([...new Map([...live, ...put].map((memory) => [memory.id, memory])).values()], budget),
+        ],
+      });
+    });
+  });

@@ -1,0 +1,42 @@
+import * as Effect from "effect/Effect";
+import { toMessages } from "../rules/transcripts/formats.js";
+import type { WriteError } from "../schema/errors.js";
+import { type Draft, emptyList, type Proposed } from "../schema/proposals.js";
+import { Conversation } from "../services/Conversation.js";
+import type { Proposing } from "../services/capabilities.js";
+import { Inbox } from "../services/Inbox.js";
+import { ProposalList } from "../services/ProposalList.js";
+import { Proposer } from "../services/Proposer.js";
+
+const replaceList = (drafts: ReadonlyArray<Draft>): Effect.Effect<Proposed, WriteError, ProposalList> =>
+  Effect.gen(function* () {
+    const list = yield* ProposalList;
+    const proposals = drafts.map((draft, at) => ({ number: at + 1, ...draft }));
+    if (proposals.length > 0) yield* list.modify(() => Effect.succeed([undefined, { proposals, accepted: [] }]));
+    else if ((yield* list.read).proposals.length > 0) yield* list.modify(() => Effect.succeed([undefined, emptyList]));
+    return { proposals };
+  });
+
+/** Numbers the durable facts of these messages, or else of the host's conversation. Saves no memory. */
+export const propose = (messages?: ReadonlyArray<unknown>): Effect.Effect<Proposed, WriteError, Proposing> =>
+  Effect.gen(function* () {
+    const conversation = toMessages(messages ?? (yield* (yield* Conversation).messages));
+    return yield* replaceList(yield* (yield* Proposer).fromConversation(conversation));
+  });
+
+/** Numbers every statement of Markdown notes, such as an AGENTS.md. */
+export const proposeFromNotes = (markdown: string): Effect.Effect<Proposed, WriteError, Proposing> =>
+  Effect.flatMap(
+    Effect.flatMap(Proposer, (proposer) => proposer.fromNotes(markdown)),
+    replaceList,
+  );
+
+/** A host reports `/clear` with this. The list goes, since its evidence can no longer be seen. */
+export const conversationCleared: Effect.Effect<void, WriteError, ProposalList> = Effect.asVoid(replaceList([]));
+
+/** Drops the list, and with it the agents' suggestions that it showed. */
+export const discardProposals: Effect.Effect<void, WriteError, ProposalList | Inbox> = Effect.gen(function* () {
+  const { proposals } = yield* (yield* ProposalList).read;
+  yield* (yield* Inbox).remove(proposals.map(({ content }) => content));
+  yield* conversationCleared;
+});
