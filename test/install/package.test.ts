@@ -1,6 +1,7 @@
-import { execFileSync } from "node:child_process";
-import { cpSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { execFile } from "node:child_process";
+import { cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { promisify } from "node:util";
 import { beforeAll, describe, expect, it } from "@effect/vitest";
 import { contents } from "../support/records.js";
 import { sandbox } from "../support/sandbox.js";
@@ -11,16 +12,16 @@ const set = JSON.parse(readFileSync(setPath, "utf8"));
 const env = Object.fromEntries(
   Object.entries(process.env).filter(([name]) => !/^npm_(?!config_(cache|userconfig|registry))/i.test(name)),
 );
-const sh = (cwd, command, ...args) => execFileSync(command, args, { cwd, env, encoding: "utf8", stdio: "pipe" });
+const sh = async (cwd, command, ...args) => (await promisify(execFile)(command, args, { cwd, env })).stdout;
 
 /** A repository holding the working tree's files, with nothing installed or built. */
 const source = sandbox();
-beforeAll(() => {
-  for (const file of sh(".", "git", "ls-files", "-coz", "--exclude-standard").split("\0").filter(Boolean)) {
+beforeAll(async () => {
+  for (const file of (await sh(".", "git", "ls-files", "-coz", "--exclude-standard")).split("\0").filter(Boolean)) {
     cpSync(file, join(source.cwd, file));
   }
-  sh(source.root, "mv", source.cwd, "source");
-  sh(
+  await sh(source.root, "mv", source.cwd, "source");
+  await sh(
     join(source.root, "source"),
     "sh",
     "-c",
@@ -30,8 +31,10 @@ beforeAll(() => {
 const gitUrl = `git+file://${source.root}/source`;
 
 const specs = {
-  "npm pack": () =>
-    join(source.root, sh(join(source.root, "source"), "npm", "pack", "--silent", "--pack-destination", "..").trim()),
+  "npm pack": async () => {
+    const tarball = await sh(join(source.root, "source"), "npm", "pack", "--silent", "--pack-destination", "..");
+    return join(source.root, tarball.trim());
+  },
   "a git URL": () => gitUrl,
 };
 
@@ -47,17 +50,19 @@ const consumer = `
 
 describe.each(Object.entries(specs))("installed from %s", (name, spec) => {
   const app = join(source.root, name.replaceAll(" ", "-"));
-  beforeAll(() => {
+  beforeAll(async () => {
     mkdirSync(app);
     writeFileSync(join(app, "package.json"), '{"type":"module"}');
-    sh(app, "npm", "install", spec(), "@types/node@20");
+    await sh(app, "npm", "install", await spec(), "@types/node@20");
   });
 
-  it("saves 90 memories and recalls them, from the binary and the library alike", () => {
+  it("saves 90 memories and recalls them, from the binary and the library alike", async () => {
     const viaBinary = sandbox({ bin: join(app, "node_modules/.bin/nanocoder-memory") });
+    const json = async (...args) => JSON.parse((await viaBinary.start(args).done).stdout);
     for (const { content, category } of set.memories)
-      expect(viaBinary.json(["remember", "-c", category, content])._tag).toBe("Saved");
-    const recalled = set.prompts.map(({ text }) => contents(viaBinary.json(["recall", "-"], { input: text }).memories));
+      expect((await json("remember", "--json", "-c", category, content))._tag).toBe("Saved");
+    const recalled = [];
+    for (const { text } of set.prompts) recalled.push(contents((await json("recall", "--json", "--", text)).memories));
 
     writeFileSync(join(app, "consumer.js"), consumer);
     const viaLibrary = JSON.parse(sandbox({ bin: join(app, "consumer.js") }).run([setPath]).stdout);
@@ -71,11 +76,11 @@ describe.each(Object.entries(specs))("installed from %s", (name, spec) => {
     expect(answered.length).toBeGreaterThanOrEqual(20);
   });
 
-  it("compiles and runs the TypeScript examples", () => {
+  it("compiles and runs the TypeScript examples", async () => {
     cpSync("examples", join(app, "examples"), { recursive: true });
-    const examples = sh(join(app, "examples"), "ls").trim().split("\n");
+    const examples = readdirSync("examples");
     const flags = ["--strict", "--module", "nodenext", "--target", "es2022", "--outDir", "out"];
-    sh(
+    await sh(
       app,
       process.execPath,
       resolve("node_modules/typescript/bin/tsc"),
@@ -92,8 +97,8 @@ describe.each(Object.entries(specs))("installed from %s", (name, spec) => {
   });
 });
 
-it("installs globally from a git URL", () => {
-  sh(source.root, "npm", "install", "--global", "--install-links", "--prefix", "global", gitUrl);
+it("installs globally from a git URL", async () => {
+  await sh(source.root, "npm", "install", "--global", "--install-links", "--prefix", "global", gitUrl);
   expect(sandbox({ bin: join(source.root, "global/bin/nanocoder-memory") }).json(["remember", "A fact"])._tag).toBe(
     "Saved",
   );

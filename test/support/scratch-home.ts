@@ -1,7 +1,7 @@
 import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { join } from "node:path";
-import { afterAll } from "vitest";
+import { afterAll, afterEach } from "vitest";
 
 // No test may see the machine's own home, preferences or transcripts. npm keeps its settings and cache.
 process.env.npm_config_userconfig ??= join(homedir(), ".npmrc");
@@ -17,3 +17,6 @@ Object.assign(process.env, {
   NANOCODER_CONFIG_DIR: join(root, "config"),
 });
 afterAll(() => rmSync(root, { recursive: true, force: true }));
+
+// A run of tests that never wait would keep the worker from answering the runner.
+afterEach(() => new Promise((done) => setImmediate(done)));
