@@ -1,3 +1,4 @@
+import { simulatedMachine } from "./support/processes.js";
 import { describe, expect, it } from "@effect/vitest";
 import { Effect } from "effect";
 import {
@@ -87,19 +88,18 @@ describe("purge", () => {
     ["delete", deleteMemory("00000001", { purge: true })],
     ["clear", clearMemories({ purge: true })],
   ]) {
-    test(
-      `${name} leaves the text in no file, though it was trashed, edited, proposed and copied aside`,
-      [],
-      function* (disk) {
+    it.live(`${name} leaves the text in no file, though it was trashed, edited, proposed and copied aside`, () => {
+      const { volume, spawn } = simulatedMachine([]);
+      return Effect.gen(function* () {
         yield* Effect.all([propose([{ role: "user", content: text }]), suggest(text)]);
-        disk.write(storePath, JSON.stringify([record(1, text), record(2), record(3, text)]).slice(0, -90));
+        volume.writeFileSync(storePath, JSON.stringify([record(1, text), record(2), record(3, text)]).slice(0, -90));
         yield* Effect.all([editMemory("00000001", { text: "The zebra ledger moved." }), deleteMemory("00000001")]);
-        expect(Object.values(disk.files()).filter((data) => data.includes("zebra"))).toHaveLength(4);
+        expect(Object.values(volume.toJSON()).filter((data) => data?.includes("zebra"))).toHaveLength(4);
         yield* purge;
-        expect(JSON.stringify(disk.files())).not.toContain("zebra");
+        expect(JSON.stringify(volume.toJSON())).not.toContain("zebra");
         expect(yield* listMemories()).toEqual(name === "delete" ? [record(2)] : []);
-      },
-    );
+      }).pipe(spawn().run);
+    });
   }
 });
 
