@@ -38,7 +38,7 @@ const results = await Promise.all([
     minify: true,
   }),
 ]);
-chmodSync("dist/bin/main.cjs", 0o755);
+chmodSync("dist/bin/nanocoder-memory.cjs", 0o755);
 
 const packages = results
   .flatMap(({ metafile }) => Object.keys(metafile.inputs))

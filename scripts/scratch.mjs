@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
-export const binary = fileURLToPath(new URL("../dist/bin/main.cjs", import.meta.url));
+export const binary = fileURLToPath(new URL("../dist/bin/nanocoder-memory.cjs", import.meta.url));
 
 const roots = [];
 process.on("exit", () => {

@@ -1,4 +1,3 @@
-import { simulatedMachine } from "./support/processes.js";
 import { describe, expect, it } from "@effect/vitest";
 import { Effect } from "effect";
 import {
@@ -15,6 +14,7 @@ import {
   toggleMemory,
 } from "../src/index.js";
 import { suggest } from "../src/programs/suggest.js";
+import { simulatedMachine } from "./support/processes.js";
 import { contents, diskWith, record, records, storePath } from "./support/records.js";
 
 const test = (name, memories, body) =>

@@ -1,5 +1,4 @@
 import type { FileSystem } from "@effect/platform/FileSystem";
-import * as NodeCommandExecutor from "@effect/platform-node/NodeCommandExecutor";
 import * as NodeFileSystem from "@effect/platform-node/NodeFileSystem";
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
@@ -11,7 +10,7 @@ import { Workspace } from "../services/Workspace.js";
 import { WriteAccess } from "../services/WriteAccess.js";
 import { GitCitations } from "./citations.js";
 import { PidFileLock } from "./file-lock.js";
-import { CommandGit } from "./git.js";
+import { ProcessGit } from "./git.js";
 import { NodeMachine } from "./machine.js";
 import { JsonFileStore } from "./memory-store.js";
 import { KeywordRecall } from "./recall.js";
@@ -24,10 +23,9 @@ export type Platform = FileSystem | Git | Machine | Workspace;
 export type Core = Reading | Platform;
 
 export const nodePlatform = (cwd = "."): Layer.Layer<Platform> =>
-  Layer.mergeAll(
-    Layer.provide(CommandGit, NodeCommandExecutor.layer),
-    Layer.effect(Workspace, makeWorkspace(cwd)),
-  ).pipe(Layer.provideMerge(Layer.merge(NodeFileSystem.layer, NodeMachine)));
+  Layer.mergeAll(ProcessGit, Layer.effect(Workspace, makeWorkspace(cwd))).pipe(
+    Layer.provideMerge(Layer.merge(NodeFileSystem.layer, NodeMachine)),
+  );
 
 /** What every host has. Fresh, because Effect would otherwise share one project's services with another's host. */
 export const coreOn = (platform: Layer.Layer<Platform>, notifier: Layer.Layer<Notifier>): Layer.Layer<Core> =>

@@ -2,6 +2,7 @@ import type { PlatformError } from "@effect/platform/Error";
 import { FileSystem } from "@effect/platform/FileSystem";
 import * as Effect from "effect/Effect";
 import { hasProperty } from "effect/Predicate";
+import { decodeText } from "../rules/encoding.js";
 import { FileUnreadable, WriteFailed } from "../schema/errors.js";
 import { limits } from "../schema/memory.js";
 import { Machine } from "../services/Machine.js";
@@ -64,6 +65,14 @@ export const readBytes = (fs: FileSystem, path: string): Effect.Effect<Uint8Arra
     }
     return yield* Effect.mapError(ifPresent(fs.readFile(path)), unreadable(path));
   });
+
+/** A missing file reads as "". */
+export const readText = (fs: FileSystem, path: string): Effect.Effect<string, FileUnreadable> =>
+  Effect.map(readBytes(fs, path), (bytes) => decodeText(bytes ?? new Uint8Array()).text);
+
+/** For a file that is only a hint: one that cannot be read holds nothing. */
+export const textIn = (fs: FileSystem, path: string): Effect.Effect<string> =>
+  Effect.orElseSucceed(readText(fs, path), () => "");
 
 /** The names in a folder. One that is missing or closed to us holds nothing. */
 export const namesIn = (fs: FileSystem, directory: string): Effect.Effect<ReadonlyArray<string>> =>

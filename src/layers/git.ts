@@ -1,29 +1,24 @@
-import * as Command from "@effect/platform/Command";
-import { CommandExecutor } from "@effect/platform/CommandExecutor";
+import { execFile } from "node:child_process";
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
-import * as Stream from "effect/Stream";
 import { GitUnavailable } from "../schema/errors.js";
 import { Git } from "../services/Git.js";
 
-const text = <E>(output: Stream.Stream<Uint8Array, E>): Effect.Effect<string, E> =>
-  Stream.mkString(Stream.decodeText(output));
+const reason = "git could not be run. Install it, or add it to PATH.";
 
-export const CommandGit: Layer.Layer<Git, never, CommandExecutor> = Layer.effect(
-  Git,
-  Effect.map(CommandExecutor, (executor) => ({
-    run: (directory, ...args) =>
-      executor.start(Command.make("git", "-C", directory, ...args)).pipe(
-        Effect.flatMap((git) =>
-          Effect.all(
-            { exitCode: git.exitCode, stdout: text(git.stdout), stderr: text(git.stderr) },
-            { concurrency: 3 },
-          ),
-        ),
-        Effect.scoped,
-        Effect.mapError(
-          () => new GitUnavailable({ directory, reason: "git could not be run. Install it, or add it to PATH." }),
-        ),
-      ),
-  })),
-);
+/** Not through `Command`, whose streams would cost a hook most of a Node start-up on every prompt. */
+export const ProcessGit: Layer.Layer<Git> = Layer.succeed(Git, {
+  run: (directory, ...args) =>
+    Effect.async((resume) => {
+      const options = { maxBuffer: Infinity, windowsHide: true };
+      const git = execFile("git", ["-C", directory, ...args], options, (error, stdout, stderr) => {
+        const exitCode = error === null ? 0 : error.code;
+        resume(
+          typeof exitCode === "number"
+            ? Effect.succeed({ exitCode, stdout, stderr })
+            : Effect.fail(new GitUnavailable({ directory, reason })),
+        );
+      });
+      return Effect.sync(() => void git.kill());
+    }),
+});

@@ -10,8 +10,7 @@ import { Notifier } from "../services/Notifier.js";
 import { RepoIdentity } from "../services/RepoIdentity.js";
 import { Settings } from "../services/Settings.js";
 import { Workspace } from "../services/Workspace.js";
-import { namesIn } from "./files.js";
-import { readText } from "./settings-file.js";
+import { namesIn, textIn } from "./files.js";
 import { readTranscriptFile } from "./transcripts.js";
 
 interface Found {
@@ -29,8 +28,6 @@ const make = Effect.gen(function* () {
   const settings = yield* Settings;
   const { cwd, home, dataDirectory, overrides } = yield* Workspace;
 
-  const textIn = (path: string): Effect.Effect<string> => Effect.orElseSucceed(readText(fs, path), () => "");
-
   /** The JSON and JSON Lines files that lie `depth` folders down. */
   const filesIn = (agent: string, folder: string, depth = 0): Effect.Effect<ReadonlyArray<Found>> =>
     Effect.gen(function* () {
@@ -46,14 +43,14 @@ const make = Effect.gen(function* () {
     });
 
   const nanocoder = Effect.gen(function* () {
-    const preferences = parseSettingsFile(yield* textIn((yield* settings.read).file));
+    const preferences = parseSettingsFile(yield* textIn(fs, (yield* settings.read).file));
     const custom = textOf(fieldsOf(fieldsOf(preferences?.nanocoder).sessions).directory).replace(
       /^~(?=[\\/]|$)/,
       () => home,
     );
     const folder = custom || join(dataDirectory, "sessions");
     const index = new Map<string, Fields>(
-      itemsOf(parseJson(yield* textIn(join(folder, "sessions.json"))))
+      itemsOf(parseJson(yield* textIn(fs, join(folder, "sessions.json"))))
         .map(fieldsOf)
         .map((row) => [join(folder, `${textOf(row.id)}.json`), row]),
     );
@@ -82,7 +79,7 @@ const make = Effect.gen(function* () {
 
   const gemini = Effect.gen(function* () {
     const folder = join(overrides.gemini ?? home, ".gemini");
-    const { projects } = fieldsOf(parseJson(yield* textIn(join(folder, "projects.json"))));
+    const { projects } = fieldsOf(parseJson(yield* textIn(fs, join(folder, "projects.json"))));
     const found = yield* Effect.forEach(Object.entries(fieldsOf(projects)), ([directory, slug]) =>
       Effect.map(filesIn("Gemini CLI", join(folder, "tmp", textOf(slug), "chats")), (files) =>
         files.map((file) => ({ ...file, directory })),

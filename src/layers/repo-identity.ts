@@ -12,7 +12,7 @@ import { Git, type GitResult } from "../services/Git.js";
 import { Machine } from "../services/Machine.js";
 import { RepoIdentity } from "../services/RepoIdentity.js";
 import { Workspace } from "../services/Workspace.js";
-import { namesIn } from "./files.js";
+import { namesIn, textIn } from "./files.js";
 
 interface Checkout {
   readonly root: string;
@@ -32,17 +32,15 @@ const make = Effect.gen(function* () {
   const fileOf = (scope: string): string =>
     join(workspace.memoryDirectory, `${createHash("sha256").update(scope).digest("hex").slice(0, 32)}.json`);
 
-  const readText = (path: string): Effect.Effect<string> => Effect.orElseSucceed(fs.readFileString(path), () => "");
-
   // Looked for on disk, since a git that is missing or refuses the repository cannot say that there is one.
   const findCheckout = (root: string): Effect.Effect<Checkout | undefined> =>
     Effect.gen(function* () {
       const dotGit = join(root, ".git");
       const isDirectory = yield* Effect.orElseSucceed(fs.exists(join(dotGit, "HEAD")), () => false);
       if (isDirectory) return { root, mainRoot: root, config: join(dotGit, "config") };
-      const link = /^gitdir: (.+)/.exec(yield* readText(dotGit))?.[1];
+      const link = /^gitdir: (.+)/.exec(yield* textIn(fs, dotGit))?.[1];
       if (link === undefined) return dirname(root) === root ? undefined : yield* findCheckout(dirname(root));
-      const shared = (yield* readText(resolve(root, link, "commondir"))).trim();
+      const shared = (yield* textIn(fs, resolve(root, link, "commondir"))).trim();
       const common = resolve(root, link, shared);
       const mainRoot = shared === "" ? root : basename(common) === ".git" ? dirname(common) : common;
       return { root, mainRoot, config: join(common, "config") };
@@ -85,7 +83,7 @@ const make = Effect.gen(function* () {
   });
 
   const checkoutsIn = (path: string): Effect.Effect<ReadonlyArray<unknown>> =>
-    Effect.map(readText(path), (text) => itemsOf(fieldsOf(parseJson(text)).checkouts));
+    Effect.map(textIn(fs, path), (text) => itemsOf(fieldsOf(parseJson(text)).checkouts));
 
   return RepoIdentity.of({
     project: Effect.map(identity, ({ project }) => project),

@@ -3,16 +3,10 @@ import type { FileSystem } from "@effect/platform/FileSystem";
 import type * as Context from "effect/Context";
 import * as Effect from "effect/Effect";
 import { decodeText, encodingOf } from "../rules/encoding.js";
-import { FileUnreadable, type LockTimeout, type WriteFailed } from "../schema/errors.js";
+import { invalidSettings } from "../rules/settings-file.js";
+import type { FileUnreadable, LockTimeout, WriteFailed } from "../schema/errors.js";
 import type { FileLock } from "../services/FileLock.js";
 import { ifPresent, readBytes, writeFailed } from "./files.js";
-
-/** A missing file reads as "". */
-export const readText = (fs: FileSystem, path: string): Effect.Effect<string, FileUnreadable> =>
-  Effect.map(readBytes(fs, path), (bytes) => decodeText(bytes ?? new Uint8Array()).text);
-
-export const invalidSettings = (path: string, format = "a valid JSON object"): FileUnreadable =>
-  new FileUnreadable({ path, reason: `it is not ${format}, so it was left alone. Fix it and try again.` });
 
 /** Edits a file that belongs to another program, keeping its mode and encoding. A file edited to "" is removed. */
 export const editSettingsFile = (

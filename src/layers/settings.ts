@@ -5,7 +5,7 @@ import * as Layer from "effect/Layer";
 import { decodeText } from "../rules/encoding.js";
 import { setAt } from "../rules/json-edit.js";
 import { reportSettings } from "../rules/settings.js";
-import { parseSettingsFile, salvagePreferences } from "../rules/settings-file.js";
+import { invalidSettings, parseSettingsFile, salvagePreferences } from "../rules/settings-file.js";
 import { preferenceKeys, type SettingsReport } from "../schema/settings.js";
 import { FileLock } from "../services/FileLock.js";
 import type { Machine } from "../services/Machine.js";
@@ -13,7 +13,7 @@ import { Settings } from "../services/Settings.js";
 import { Workspace } from "../services/Workspace.js";
 import { WriteAccess } from "../services/WriteAccess.js";
 import { cachedReader } from "./files.js";
-import { editSettingsFile, invalidSettings } from "./settings-file.js";
+import { editSettingsFile } from "./settings-file.js";
 
 const fileName = "nanocoder-preferences.json";
 

@@ -5,8 +5,7 @@ import type { ReadError, WriteError } from "../schema/errors.js";
 import { fieldsOf, parseJson } from "../schema/json.js";
 import { FileLock } from "../services/FileLock.js";
 import { RepoIdentity } from "../services/RepoIdentity.js";
-import { makePrivateDirectory, writeFailed } from "./files.js";
-import { readText } from "./settings-file.js";
+import { makePrivateDirectory, readText, writeFailed } from "./files.js";
 
 export interface SideFile<State> {
   readonly read: Effect.Effect<State, ReadError>;

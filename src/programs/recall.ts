@@ -4,7 +4,7 @@ import { clampWarning, parseSetting } from "../rules/settings.js";
 import { byteLength } from "../rules/text.js";
 import { type BadUsage, type ReadError, TooLarge } from "../schema/errors.js";
 import { limits } from "../schema/memory.js";
-import type { Recalled, RecallOptions, RecallRequest } from "../schema/recall.js";
+import type { Line, Recalled, RecallOptions, RecallRequest } from "../schema/recall.js";
 import type { SettingName, SettingValues } from "../schema/settings.js";
 import type { Reading } from "../services/capabilities.js";
 import { Notifier } from "../services/Notifier.js";
@@ -46,14 +46,20 @@ export const recallRequest: (
   };
 });
 
-/** The block for a prompt. Gives the host its "Recalling N project memories..." notice. */
+/** Makes the block, and gives the host its "Recalling N project memories..." notice. */
+export const announce = (lines: ReadonlyArray<Line>): Effect.Effect<Recalled, never, Notifier> =>
+  Effect.as(
+    lines.length === 0 ? Effect.void : Effect.flatMap(Notifier, ({ notice }) => notice(recallNotice(lines.length))),
+    toRecalled(lines),
+  );
+
+/** The block for a prompt, with a notice to the host. */
 export const recall: (prompt: string, options?: RecallOptions) => Effect.Effect<Recalled, RecallError, Reading> =
   Effect.fnUntraced(function* (prompt: string, options?: RecallOptions) {
     const request = yield* recallRequest(prompt, options);
     if (!request.enabled) return toRecalled([]);
     const { lines } = yield* (yield* Recall).select(request);
-    if (lines.length > 0) yield* (yield* Notifier).notice(recallNotice(lines.length));
-    return toRecalled(lines);
+    return yield* announce(lines);
   });
 
 export interface SystemPrompt {

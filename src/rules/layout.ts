@@ -21,3 +21,16 @@ const markdownRow = (row: string | Item): string =>
 
 export const toMarkdown = ({ rows, warnings }: Report): string =>
   [...rows, ...warnings].map(markdownRow).join("\n").replaceAll("\n\n\n", "\n\n").trim();
+
+const pageLimits = { rows: 50, length: 8000 } as const;
+
+/** Pages that a small model's window can take. A row that is longer than a page has one to itself. */
+export const pagesOf = (rows: ReadonlyArray<string>): ReadonlyArray<ReadonlyArray<string>> => {
+  const pages: Array<Array<string>> = [];
+  for (const row of rows) {
+    const last = pages.at(-1);
+    if (last && last.length < pageLimits.rows && last.join().length + row.length <= pageLimits.length) last.push(row);
+    else pages.push([row]);
+  }
+  return pages;
+};

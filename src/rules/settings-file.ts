@@ -1,5 +1,6 @@
 import { isRecord } from "effect/Predicate";
 import { stripComments } from "jsonc-parser";
+import { FileUnreadable } from "../schema/errors.js";
 import type { Fields } from "../schema/json.js";
 import { parseLenient } from "./lenient-json.js";
 
@@ -17,3 +18,6 @@ export const salvagePreferences = (text: string): Fields =>
       value,
     ]),
   );
+
+export const invalidSettings = (path: string, format = "a valid JSON object"): FileUnreadable =>
+  new FileUnreadable({ path, reason: `it is not ${format}, so it was left alone. Fix it and try again.` });

@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import { mkdirSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 
-export const binary = resolve("dist/bin/main.cjs");
+export const binary = resolve("dist/bin/nanocoder-memory.cjs");
 
 export const poolName = (scope) => `${createHash("sha256").update(scope).digest("hex").slice(0, 32)}.json`;
 
@@ -48,9 +48,9 @@ export const sandbox = ({ origin = "git@example.com:acme/shop.git", bin = binary
     const done = new Promise((finish) => child.on("close", (status) => finish({ status, ...output })));
     return { child, output, done };
   };
-  const write = (path, data) => {
+  const write = (path, data, options = {}) => {
     mkdirSync(dirname(resolve(cwd, path)), { recursive: true });
-    writeFileSync(resolve(cwd, path), data);
+    writeFileSync(resolve(cwd, path), data, options);
     return resolve(cwd, path);
   };
   return {

@@ -7,12 +7,14 @@ import { confirmCommand } from "./confirm.js";
 import { deleteCommand } from "./delete.js";
 import { editCommand } from "./edit.js";
 import { exportCommand } from "./export.js";
+import { frontEndCommands } from "./front-ends.js";
 import { importCommand } from "./import.js";
 import { listCommand } from "./list.js";
 import { proposeCommand } from "./propose.js";
 import { recallCommand } from "./recall.js";
 import { rememberCommand } from "./remember.js";
 import { restoreCommand } from "./restore.js";
+import { setupCommand } from "./setup.js";
 import { statusCommand } from "./status.js";
 
 /** In the order that the help lists them. */
@@ -31,4 +33,6 @@ export const commands: NonEmptyReadonlyArray<CliCommand> = [
   importCommand,
   configCommand,
   statusCommand,
+  setupCommand,
+  ...frontEndCommands,
 ];

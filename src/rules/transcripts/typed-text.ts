@@ -31,3 +31,8 @@ export const typedText = (prompt: string): string => {
 
 /** "/help" or ":memory list", but not "/etc/hosts is wrong". */
 export const isCommandLine = (text: string): boolean => /^\s*(?:\/[a-z][\w:.-]*|:remember|:memory)(?:\s|$)/i.test(text);
+
+const addition = new RegExp(`${attachments.source}|=== File: |^<(?:${injectedTags.join("|")})>`, "m");
+
+/** A command ends where the host's first addition starts: an attached file could forge the end of its own wrapper. */
+export const typedCommand = (prompt: string): string => (prompt.split(addition, 1)[0] ?? "").trim();

@@ -1,0 +1,114 @@
+import { slashDescriptions, spellingOf } from "../../rules/slash.js";
+import { isCommandLine, typedCommand, typedText } from "../../rules/transcripts/typed-text.js";
+import { type Fields, fieldsOf, itemsOf, textOf } from "../../schema/json.js";
+import { openSession, type Session } from "./session.js";
+
+/** What goes on in a message's place. The message itself goes as the very bytes that came. */
+export type Passage = ReadonlyArray<Fields>;
+export type Filter = (message: Fields) => Promise<Passage>;
+
+const opensSession = new Set(["session/new", "session/load", "session/resume", "session/fork"]);
+
+const ourCommands = slashDescriptions.map(({ name, description, hint }) => ({ name, description, input: { hint } }));
+
+/** An agent's own command of the same name can no longer be reached, so ours takes its place. */
+const withOurCommands = (commands: unknown): ReadonlyArray<unknown> => [
+  ...itemsOf(commands).filter(
+    (command) => spellingOf(textOf(fieldsOf(command).name).replace(/^\/?/, "/")) === undefined,
+  ),
+  ...ourCommands,
+];
+
+const sessionUpdate = (params: object): Fields => ({ jsonrpc: "2.0", method: "session/update", params });
+
+/** Resources, images and the like are attachments, and are left out. */
+const textsOf = (prompt: unknown): ReadonlyArray<string> =>
+  itemsOf(prompt)
+    .map(fieldsOf)
+    .map(({ type, text }) => (type === "text" ? textOf(text) : ""));
+
+/** The two directions of the bridge. `send` writes a message of our own to the editor. */
+export const makeBridge = (send: (message: Fields) => void): { fromEditor: Filter; fromAgent: Filter } => {
+  const sessions = new Map<unknown, Session>();
+  /** The sessions for which the agent has listed its commands. */
+  const advertised = new Set<unknown>();
+  /** The editor's requests whose reply we need, by id. */
+  const waiting = new Map<unknown, { readonly method: string; readonly params: Fields }>();
+
+  const notify = (params: object): void => send(sessionUpdate(params));
+
+  const open = (sessionId: string, { cwd }: Fields): Session => {
+    const session = openSession({ sessionId, cwd: textOf(cwd) || ".", sessionUpdate: notify });
+    sessions.set(sessionId, session);
+    return session;
+  };
+
+  const prompt = async (message: Fields, params: Fields, session: Session): Promise<Passage> => {
+    const texts = textsOf(params.prompt);
+    const line = texts.join("");
+    if (spellingOf(line) !== undefined) {
+      const text = await session.command(typedCommand(line));
+      notify({
+        sessionId: params.sessionId,
+        update: { sessionUpdate: "agent_message_chunk", content: { type: "text", text } },
+      });
+      send({ jsonrpc: "2.0", id: message.id, result: { stopReason: "end_turn" } });
+      return [];
+    }
+    if (/^\s*\/clear(?:\s|$)/.test(line)) await session.clear();
+    if (/^\s*\/(?:compact|compress)(?:\s|$)/.test(line)) await session.forgetSent();
+    const typed = typedText(texts.join(" "));
+    session.conversation.prompt(typed);
+    // A block would become the argument of the agent's own command.
+    const block = isCommandLine(line) ? "" : await session.recall(typed);
+    if (block === "") return [message];
+    waiting.set(message.id, { method: "session/prompt", params: { sessionId: params.sessionId } });
+    const blocks = [...itemsOf(params.prompt), { type: "text", text: `\n\n${block}` }];
+    return [{ ...message, params: { ...params, prompt: blocks } }];
+  };
+
+  const fromEditor: Filter = async (message) => {
+    const method = textOf(message.method);
+    const params = fieldsOf(message.params);
+    const session = sessions.get(params.sessionId);
+    if (message.id === undefined) return [message];
+    if (method === "session/prompt" && session) return prompt(message, params, session);
+    if (opensSession.has(method)) waiting.set(message.id, { method, params });
+    if (["session/load", "session/close", "session/delete"].includes(method)) {
+      sessions.delete(params.sessionId);
+      advertised.delete(params.sessionId);
+    }
+    if (method === "session/load") open(textOf(params.sessionId), params).conversation.replaying = true;
+    return [message];
+  };
+
+  const replied = async (reply: Fields, method: string, params: Fields): Promise<Passage> => {
+    const sessionId = textOf(fieldsOf(reply.result).sessionId ?? params.sessionId);
+    const known = method === "session/new" ? undefined : sessions.get(sessionId);
+    if (known) known.conversation.replaying = false;
+    // The agent may not have kept a prompt that failed, nor the block in it.
+    if (reply.error && method === "session/prompt") await known?.forgetSent();
+    if (reply.error || method === "session/prompt") return [reply];
+    const session = known ?? open(sessionId, params);
+    if (method === "session/new") await session.forgetSent();
+    if (advertised.has(sessionId)) return [reply];
+    // Some agents list no commands at all, and others none after a load.
+    const update = { sessionUpdate: "available_commands_update", availableCommands: ourCommands };
+    return [reply, sessionUpdate({ sessionId, update })];
+  };
+
+  const fromAgent: Filter = async (message) => {
+    const request = message.method === undefined ? waiting.get(message.id) : undefined;
+    if (request && waiting.delete(message.id)) return replied(message, request.method, request.params);
+    if (message.method !== "session/update") return [message];
+    const params = fieldsOf(message.params);
+    const update = fieldsOf(params.update);
+    sessions.get(params.sessionId)?.conversation.update(update);
+    if (update.sessionUpdate !== "available_commands_update") return [message];
+    advertised.add(params.sessionId);
+    const availableCommands = withOurCommands(update.availableCommands);
+    return [{ ...message, params: { ...params, update: { ...update, availableCommands } } }];
+  };
+
+  return { fromEditor, fromAgent };
+};

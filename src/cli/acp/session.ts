@@ -1,0 +1,59 @@
+import * as Effect from "effect/Effect";
+import * as Layer from "effect/Layer";
+import * as ManagedRuntime from "effect/ManagedRuntime";
+import { nodePlatform } from "../../layers/core.js";
+import * as AcpHost from "../../layers/hosts/acp.js";
+import { conversationKey, fileSentLog } from "../../layers/sent-log.js";
+import { conversationCleared } from "../../programs/propose.js";
+import { forgetSent, recallOnce } from "../../programs/recall-once.js";
+import { runSlashCommand } from "../../programs/slash.js";
+import { AcpConversation } from "../../rules/agents/acp-conversation.js";
+import { resendAfterPrompts } from "../../rules/agents/hooks.js";
+import type { AcpOptions } from "../../schema/host-options.js";
+import { LockPatience } from "../../services/FileLock.js";
+import { Notifier } from "../../services/Notifier.js";
+
+/** The memory of one ACP session. None of these rejects for a failure of memory. */
+export interface Session {
+  readonly conversation: AcpConversation;
+  /** The block to append to a prompt, or "". */
+  readonly recall: (prompt: string) => Promise<string>;
+  /** Runs one of our commands, and gives its answer as Markdown. */
+  readonly command: (line: string) => Promise<string>;
+  readonly forgetSent: () => Promise<void>;
+  readonly clear: () => Promise<void>;
+}
+
+export const openSession = (options: AcpOptions): Session => {
+  const conversation = new AcpConversation();
+  const key = conversationKey({ agent: "acp", session: options.sessionId, subagent: "" });
+  const { runPromise } = ManagedRuntime.make(
+    Layer.mergeAll(
+      AcpHost.layer({ ...options, conversation: () => conversation.messages }),
+      Layer.provide(fileSentLog(key, resendAfterPrompts), nodePlatform()),
+      // The editor's later messages wait behind a command, so that they stay in order.
+      Layer.succeed(LockPatience, 3000),
+    ),
+  );
+  return {
+    conversation,
+    recall: (prompt) =>
+      recallOnce(prompt).pipe(
+        Effect.timeoutFail({ duration: 2000, onTimeout: () => ({ message: "Recall gave up after 2 s." }) }),
+        Effect.map(({ block }) => block),
+        Effect.catchAll(({ message }) =>
+          Effect.as(
+            Effect.flatMap(Notifier, ({ warn }) => warn([message])),
+            "",
+          ),
+        ),
+        runPromise,
+      ),
+    command: async (line) => (await runPromise(runSlashCommand(line))).markdown,
+    forgetSent: () => runPromise(forgetSent),
+    clear: () => {
+      conversation.messages.length = 0;
+      return runPromise(Effect.zipRight(forgetSent, Effect.ignore(conversationCleared)));
+    },
+  };
+};

@@ -1,0 +1,67 @@
+import { constants } from "node:os";
+import spawn from "cross-spawn";
+import { preview } from "../../rules/secrets.js";
+import { makeBridge } from "../acp/bridge.js";
+import { relay, toLine } from "../acp/relay.js";
+
+const graceMs = 1500;
+const hasGroups = process.platform !== "win32";
+
+const words = process.argv.slice(3);
+const [command = "", ...args] = words[0] === "--" ? words.slice(1) : words;
+
+const cannotStart = (error: unknown): never => {
+  const code = error instanceof Error && "code" in error ? ` (${error.code})` : "";
+  console.error(`Cannot start the agent "${preview(command)}"${code}. Check the command after --, and PATH.`);
+  return process.exit(1);
+};
+
+const start = () => {
+  try {
+    // In a process group of its own, so that what the agent starts can be ended with it.
+    return spawn(command, args, { stdio: ["pipe", "pipe", "inherit"], detached: hasGroups }).on("error", cannotStart);
+  } catch (error) {
+    return cannotStart(error);
+  }
+};
+
+const agent = start();
+const { stdin, stdout, pid } = agent;
+
+const signal = (name: NodeJS.Signals): void => {
+  try {
+    if (pid !== undefined) process.kill(hasGroups ? -pid : pid, name);
+  } catch {
+    // All of them have gone already.
+  }
+};
+
+const stop = (name: NodeJS.Signals): void => {
+  signal(name);
+  setTimeout(() => signal("SIGKILL"), graceMs);
+};
+
+const editorLeft = (): void => {
+  stdin?.end();
+  setTimeout(() => stop("SIGTERM"), graceMs);
+};
+
+if (stdin && stdout) {
+  // An agent that stops reading is about to exit, and that is handled below.
+  stdin.on("error", () => undefined);
+  process.stdout.on("error", editorLeft);
+  for (const name of ["SIGINT", "SIGTERM", "SIGHUP"] as const) process.on(name, () => stop(name));
+  process.on("exit", () => signal("SIGKILL"));
+
+  const bridge = makeBridge((message) => process.stdout.write(toLine(message)));
+  relay(process.stdin, bridge.fromEditor, stdin).then(editorLeft, editorLeft);
+  const relayed = relay(stdout, bridge.fromAgent, process.stdout);
+
+  agent.on("exit", (code, name) => {
+    const exit = (): never => process.exit(code ?? 128 + constants.signals[name ?? "SIGKILL"]);
+    stop("SIGTERM");
+    // The agent's last words go out first, unless a process that left its group holds the pipe open.
+    relayed.then(exit, exit);
+    setInterval(() => process.stdout.writableLength === 0 && exit(), graceMs);
+  });
+}

@@ -1,0 +1,53 @@
+import { createRequire } from "node:module";
+import * as Effect from "effect/Effect";
+import { type HookEvent, readHookEvent, unfinished } from "../../rules/agents/hooks.js";
+import { decodeText } from "../../rules/encoding.js";
+import { hookAgents } from "../../schema/agents.js";
+import { BadUsage, type FileUnreadable } from "../../schema/errors.js";
+import { parseJson } from "../../schema/json.js";
+import { limits } from "../../schema/memory.js";
+import { attempt, gaveUp, remainingMs } from "../hook/attempt.js";
+import { answerPrompt } from "../hook/prompt.js";
+import { readAll } from "../input.js";
+
+const [name, ...extra] = process.argv.slice(3);
+const agent = hookAgents.find((known) => known === name);
+
+const readEvent: Effect.Effect<HookEvent | undefined, BadUsage | FileUnreadable> = Effect.gen(function* () {
+  if (agent === undefined || extra.length > 0) {
+    return yield* new BadUsage({ message: "hook takes claude, codex or gemini, and nothing else. Run setup again." });
+  }
+  const input = process.stdin.isTTY ? undefined : parseJson(decodeText(yield* readAll("-", limits.fileBytes)).text);
+  if (typeof input === "object") return readHookEvent(agent, input);
+  return yield* new BadUsage({ message: "hook expects an agent's JSON on standard input. Connect one with setup." });
+});
+
+/** Always exit code 0: any other can make the host swallow the prompt. */
+const finish = (answer: object | undefined): void => {
+  if (answer === undefined) process.exit(0);
+  process.stdout.write(`${JSON.stringify(answer)}\n`, () => process.exit(0));
+};
+
+const answer = (event: HookEvent): Promise<object | undefined> => {
+  if (event.kind === "prompt") return attempt(event, answerPrompt(event), () => undefined);
+  const commands: typeof import("./hook-command.js") = createRequire(__filename)("./hook-command.cjs");
+  return event.kind === "command" ? commands.answerCommand(event) : commands.answerReset(event);
+};
+
+const main = async (): Promise<void> => {
+  const event = await attempt({ agent: agent ?? "unknown", cwd: "." }, readEvent, (message) => {
+    if (process.stderr.isTTY) console.error(message);
+    return undefined;
+  });
+  // For what cannot be interrupted, such as a rename on a stalled disk.
+  const backstop = setTimeout(
+    () => finish(event?.kind === "command" ? unfinished(event.text, gaveUp) : undefined),
+    remainingMs(),
+  );
+  const result = event && (await answer(event));
+  clearTimeout(backstop);
+  finish(result);
+};
+
+process.on("uncaughtException", () => process.exit(0));
+void main();

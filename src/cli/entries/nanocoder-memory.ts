@@ -1,0 +1,15 @@
+#!/usr/bin/env node
+import { createRequire } from "node:module";
+
+const [name, ...args] = process.argv.slice(2);
+
+// Loads only the bundle that the subcommand needs. Help and bad usage are the general bundle's, except that a hook
+// must exit 0 whatever it is given.
+const bundle = (): string => {
+  const [first = "--"] = args;
+  if (name === "hook") return first === "--help" || first === "-h" ? "cli" : "hook";
+  if (name === "acp") return (first === "--" ? args.length > 1 : !first.startsWith("-")) ? "acp" : "cli";
+  return name === "recall" || (name === "mcp" && args.length === 0) ? name : "cli";
+};
+
+createRequire(__filename)(`./${bundle()}.cjs`);

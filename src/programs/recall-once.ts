@@ -1,0 +1,29 @@
+import * as Effect from "effect/Effect";
+import { toRecalled } from "../rules/block.js";
+import type { Recalled } from "../schema/recall.js";
+import type { Reading } from "../services/capabilities.js";
+import { Recall } from "../services/Recall.js";
+import { SentLog } from "../services/SentLog.js";
+import { announce, type RecallError, recallRequest } from "./recall.js";
+
+/** The most that a host passes on to its model. */
+export interface Cap {
+  readonly bytes?: number;
+  readonly tokens?: number;
+}
+
+/**
+ * `recall` without what this conversation has been given. Those memories still take their room in the budget, or
+ * else a repeated prompt would bring ever weaker matches.
+ */
+export const recallOnce = (prompt: string, cap: Cap = {}): Effect.Effect<Recalled, RecallError, Reading | SentLog> =>
+  Effect.gen(function* () {
+    const request = yield* recallRequest(prompt);
+    if (!request.enabled) return toRecalled([]);
+    const budget = Math.min(request.budget, cap.tokens ?? Infinity);
+    const { lines } = yield* (yield* Recall).select({ ...request, budget, maxBytes: cap.bytes });
+    return yield* announce(yield* (yield* SentLog).claim(lines));
+  });
+
+/** After a clear or a compaction, the conversation no longer holds what it was given. */
+export const forgetSent: Effect.Effect<void, never, SentLog> = Effect.flatMap(SentLog, (log) => log.forget);

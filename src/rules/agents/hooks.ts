@@ -1,0 +1,74 @@
+import type { HookAgent } from "../../schema/agents.js";
+import { fieldsOf, textOf } from "../../schema/json.js";
+import { notSaved } from "../reports.js";
+import { isRememberLine, spellingOf } from "../slash.js";
+import { typedCommand, typedText } from "../transcripts/typed-text.js";
+
+/** Where a host signals no compaction, a memory is sent again after this many prompts. */
+export const resendAfterPrompts = 20;
+
+interface Contract {
+  readonly promptEvent: string;
+  /** Ten seconds, in the host's unit. The hook gives up long before. */
+  readonly timeout: number;
+  /** A little under what the host cuts off: 10,000 characters in Claude Code, 2,500 tokens in Codex. */
+  readonly cap: { readonly bytes?: number; readonly tokens?: number };
+  readonly resendAfter?: number;
+}
+
+export const contracts: Readonly<Record<HookAgent, Contract>> = {
+  claude: { promptEvent: "UserPromptSubmit", timeout: 10, cap: { bytes: 9800 } },
+  codex: { promptEvent: "UserPromptSubmit", timeout: 10, cap: { bytes: 9800, tokens: 2450 } },
+  gemini: { promptEvent: "BeforeAgent", timeout: 10_000, cap: {}, resendAfter: resendAfterPrompts },
+};
+
+export const startEvent = "SessionStart";
+
+export interface HookEvent {
+  readonly kind: "prompt" | "command" | "clear" | "compact";
+  readonly agent: HookAgent;
+  /** What the person typed, without what the host attached. */
+  readonly text: string;
+  readonly cwd: string;
+  readonly session: string;
+  readonly subagent: string;
+  readonly transcript: string;
+}
+
+/** Undefined for an event that asks nothing of us. */
+export const readHookEvent = (agent: HookAgent, input: unknown): HookEvent | undefined => {
+  const { hook_event_name, source, prompt, cwd, session_id, agent_id, transcript_path } = fieldsOf(input);
+  const { promptEvent } = contracts[agent];
+  const event = textOf(hook_event_name) || promptEvent;
+  const transcript = textOf(transcript_path);
+  const subagent = textOf(agent_id);
+  const where = { agent, cwd: textOf(cwd) || ".", session: textOf(session_id) || transcript, subagent, transcript };
+
+  if (event === startEvent) {
+    return source === "clear" || source === "compact" ? { ...where, kind: source, text: "" } : undefined;
+  }
+  if (event === "PreCompact" || event === "PostCompact") return { ...where, kind: "compact", text: "" };
+  if (event !== promptEvent) return undefined;
+  // A subagent's prompt was written by a model, so it is never a command.
+  if (subagent === "" && spellingOf(textOf(prompt)) !== undefined) {
+    // Hints must use the colon, since these hosts keep /memory for themselves.
+    return { ...where, kind: "command", text: typedCommand(textOf(prompt)).replace(/^\//, ":") };
+  }
+  const text = typedText(textOf(prompt));
+  return text === "" ? undefined : { ...where, kind: "prompt", text };
+};
+
+const longestReason = 9000;
+
+/** Stops the prompt, and shows `reason` to the person only. */
+export const consumed = (reason: string): object => ({
+  decision: "block",
+  reason:
+    reason.length <= longestReason
+      ? reason
+      : `${reason.slice(0, longestReason).replace(/\n[^\n]*$/, "")}\n… The rest does not fit here. Run nanocoder-memory in a terminal.`,
+});
+
+/** A command is consumed even when it fails, so that it never reaches the model. */
+export const unfinished = (line: string, reason: string): object =>
+  consumed(`${isRememberLine(line) ? notSaved(reason) : reason} Check with: :memory list`);

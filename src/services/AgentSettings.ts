@@ -1,0 +1,24 @@
+import * as Context from "effect/Context";
+import type * as Effect from "effect/Effect";
+import type { Agent, Launcher, Part, SetupScope } from "../schema/agents.js";
+import type { FileUnreadable, GitUnavailable, WriteError } from "../schema/errors.js";
+
+/** The settings files of the agents that `setup` connects. */
+export class AgentSettings extends Context.Tag("nanocoder-memory/AgentSettings")<
+  AgentSettings,
+  {
+    readonly filesOf: (
+      agent: Agent,
+      scope: SetupScope,
+    ) => Effect.Effect<ReadonlyArray<{ readonly part: Part; readonly file: string }>, GitUnavailable>;
+    /** A missing file reads as "". */
+    readonly read: (file: string) => Effect.Effect<string, FileUnreadable>;
+    /** A file that is edited to "" is removed. */
+    readonly edit: (
+      file: string,
+      change: (text: string) => Effect.Effect<string, FileUnreadable>,
+    ) => Effect.Effect<void, WriteError>;
+    readonly launcher: Effect.Effect<Launcher>;
+    readonly isWindows: boolean;
+  }
+>() {}

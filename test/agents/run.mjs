@@ -1,0 +1,43 @@
+import { execFileSync, spawnSync } from "node:child_process";
+import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
+
+// Installs the pinned agents, then runs the tests in a network namespace that has only a loopback device.
+
+const pinned = resolve("test/agents/pinned");
+const nodeVersion = "22.22.3";
+const run = (command, args, options = {}) => execFileSync(command, args, { stdio: "inherit", ...options });
+const works = (command, ...args) => spawnSync(command, args).status === 0;
+
+if (!works("unshare", "-rn", "ip", "link", "set", "lo", "up")) {
+  console.error("These tests need Linux with user namespaces, unshare (util-linux) and ip (iproute2).");
+  process.exit(1);
+}
+
+run("npm", ["ci", "--ignore-scripts", "--no-audit", "--no-fund", "--loglevel=error"], { cwd: pinned });
+
+/** Nanocoder needs Node 22: conda-forge's build where micromamba is installed, or else the npm package. */
+const installNode = () => {
+  const prefix = resolve("node_modules/.cache", `node-${nodeVersion}`);
+  const found = () =>
+    [join(prefix, "bin"), join(prefix, "node_modules/.bin")].find((bin) => existsSync(join(bin, "node")));
+  if (found()) return found();
+  if (works("micromamba", "--version")) {
+    run("micromamba", [
+      "create",
+      "-qy",
+      "-p",
+      prefix,
+      "--override-channels",
+      "-c",
+      "conda-forge",
+      `nodejs=${nodeVersion}`,
+    ]);
+  } else run("npm", ["install", "--prefix", prefix, `node@${nodeVersion}`]);
+  return found();
+};
+
+const env = { ...process.env, AGENT_PATH: `${installNode()}:${join(pinned, "node_modules/.bin")}` };
+const vitest = ["node_modules/.bin/vitest", "run", "--mode", "agents", ...process.argv.slice(2)];
+const isolated = ["-rn", "sh", "-c", 'ip link set lo up && exec "$@"', "sh", ...vitest];
+process.exit(spawnSync("unshare", isolated, { stdio: "inherit", env }).status ?? 1);
