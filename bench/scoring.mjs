@@ -61,3 +61,16 @@ export const scoreProposals = async ({ conversations }, propose) => {
     falseFlags: flagged(false),
   };
 };
+
+/** For each prompt, a store of three: the first memory that it needs, if any, and others that it has no use for. */
+export const tinyStores = (sets) =>
+  sets.flatMap(({ memories, prompts }) =>
+    prompts.map((prompt, at) => {
+      const needed = memories.filter(({ id }) => id === prompt.relevant[0]);
+      const others = memories.filter(({ id }) => !prompt.relevant.includes(id) && !prompt.acceptable.includes(id));
+      return {
+        memories: [...needed, ...others.slice(at)].slice(0, 3),
+        prompts: [{ ...prompt, relevant: needed.map(({ id }) => id) }],
+      };
+    }),
+  );

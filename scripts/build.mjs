@@ -3,7 +3,18 @@ import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from "nod
 import { build } from "esbuild";
 
 const { version } = JSON.parse(readFileSync("package.json", "utf8"));
+
+/** A list of words as one string, which is several times quicker to load than an array literal. */
+const wordLists = {
+  name: "word-lists",
+  setup: (bundler) =>
+    bundler.onLoad({ filter: /english-words-\d+\.json$/ }, ({ path }) => ({
+      contents: `export default ${JSON.stringify(JSON.parse(readFileSync(path, "utf8")).join(" "))}.split(" ");`,
+    })),
+};
+
 const shared = {
+  plugins: [wordLists],
   bundle: true,
   platform: "node",
   target: "node20",
@@ -38,6 +49,11 @@ const results = await Promise.all([
     minify: true,
   }),
 ]);
+// esbuild leaves regular expressions unescaped, and one such character makes V8 hold the whole file at two bytes each.
+for (const file of Object.keys(results[1].metafile.outputs)) {
+  const escaped = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  writeFileSync(file, readFileSync(file, "utf8").replace(/[\u0080-\uffff]/g, escaped));
+}
 chmodSync("dist/bin/nanocoder-memory.cjs", 0o755);
 
 const packages = results

@@ -1,8 +1,10 @@
 import * as Effect from "effect/Effect";
 import wrapAnsi from "wrap-ansi";
 import { plainRow } from "../rules/layout.js";
-import { reportOf } from "../rules/reports.js";
+import { refusal, reportOf } from "../rules/reports.js";
+import { preview } from "../rules/secrets.js";
 import { printable, printableJson } from "../rules/text.js";
+import type { MemoryError } from "../schema/errors.js";
 import type { Outcome } from "../schema/outcomes.js";
 import type { Item, Report } from "../schema/report.js";
 
@@ -71,3 +73,20 @@ export const isInteractive = (): boolean => process.stdin.isTTY === true && proc
 
 export const showOutcome = <E, R>(json: boolean, program: Effect.Effect<Outcome, E, R>): Effect.Effect<void, E, R> =>
   Effect.flatMap(program, (outcome) => show(json, outcome, reportOf(outcome)));
+
+type Failure = Pick<MemoryError, "message"> & { readonly _tag: string };
+
+/** Ends a command: an error becomes its message and an exit code, never a stack trace. */
+export const showFailures =
+  (json: boolean) =>
+  <R>(action: Effect.Effect<void, Failure, R>): Effect.Effect<void, never, R> =>
+    action.pipe(
+      Effect.catchAllDefect((defect) =>
+        Effect.fail({ _tag: "Unexpected", message: `Unexpected error: ${preview(String(defect), 300)}` }),
+      ),
+      Effect.catchAll((error) =>
+        Effect.map(show(json, { ...error, message: error.message }, refusal(error.message)), () => {
+          if (error._tag === "BadUsage") process.exitCode = 2;
+        }),
+      ),
+    );

@@ -12,18 +12,11 @@ import * as Layer from "effect/Layer";
 import { nodePlatform } from "../layers/core.js";
 import { standaloneHost } from "../layers/hosts/standalone.js";
 import { callbackNotifier } from "../layers/notifier.js";
-import { refusal } from "../rules/reports.js";
-import { preview } from "../rules/secrets.js";
-import { BadUsage, type MemoryError } from "../schema/errors.js";
+import { BadUsage } from "../schema/errors.js";
 import { type Invocation, normaliseArgv } from "./argv.js";
 import type { CliCommand } from "./command.js";
-import { notice, print, show, warn } from "./output.js";
+import { notice, print, showFailures, warn } from "./output.js";
 import { binaryName, version } from "./version.js";
-
-const fail = (json: boolean, error: Pick<MemoryError, "message"> & { readonly _tag: string }): Effect.Effect<void> =>
-  Effect.map(show(json, { ...error, message: error.message }, refusal(error.message)), () => {
-    if (error._tag === "BadUsage") process.exitCode = 2;
-  });
 
 const execute = (commands: Arr.NonEmptyReadonlyArray<CliCommand>, invocation: Invocation): Effect.Effect<void> => {
   if (invocation._tag === "Print") return print(invocation.text);
@@ -35,19 +28,17 @@ const execute = (commands: Arr.NonEmptyReadonlyArray<CliCommand>, invocation: In
   const host = standaloneHost(nodePlatform(), callbackNotifier(notice, warn));
   return Command.run(root, { name: binaryName, version })(["node", binaryName, ...args]).pipe(
     Effect.provide(Layer.mergeAll(host, NodePath.layer, NodeTerminal.layer)),
-    Effect.catchAll((error) =>
-      fail(json, isValidationError(error) ? new BadUsage({ message: `See: ${binaryName} --help` }) : error),
+    Effect.mapError((error) =>
+      isValidationError(error) ? new BadUsage({ message: `See: ${binaryName} --help` }) : error,
     ),
-    Effect.catchAllDefect((defect) =>
-      fail(json, { _tag: "Unexpected", message: `Unexpected error: ${preview(String(defect), 300)}` }),
-    ),
+    showFailures(json),
   );
 };
 
 export const runCli = (commands: Arr.NonEmptyReadonlyArray<CliCommand>): void => {
   const argv = process.argv.slice(2);
   const program = Either.match(normaliseArgv(argv, commands), {
-    onLeft: (error) => fail(argv.includes("--json"), error),
+    onLeft: (error) => showFailures(argv.includes("--json"))(error),
     onRight: (invocation) => execute(commands, invocation),
   });
   NodeRuntime.runMain(program, {

@@ -1,37 +1,44 @@
-import type { FileSystem } from "@effect/platform/FileSystem";
+import { FileSystem } from "@effect/platform/FileSystem";
 import * as NodeFileSystem from "@effect/platform-node/NodeFileSystem";
+import * as Context from "effect/Context";
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
+import { Citations } from "../services/Citations.js";
 import type { Reading } from "../services/capabilities.js";
-import type { Git } from "../services/Git.js";
-import type { Machine } from "../services/Machine.js";
+import { FileLock } from "../services/FileLock.js";
+import { Files } from "../services/Files.js";
+import { Git } from "../services/Git.js";
+import { Machine } from "../services/Machine.js";
+import { MemoryStore } from "../services/MemoryStore.js";
 import type { Notifier } from "../services/Notifier.js";
+import { Recall } from "../services/Recall.js";
+import { RepoIdentity } from "../services/RepoIdentity.js";
+import { Settings } from "../services/Settings.js";
 import { Workspace } from "../services/Workspace.js";
 import { WriteAccess } from "../services/WriteAccess.js";
-import { GitCitations } from "./citations.js";
-import { PidFileLock } from "./file-lock.js";
-import { ProcessGit } from "./git.js";
-import { NodeMachine } from "./machine.js";
-import { JsonFileStore } from "./memory-store.js";
-import { KeywordRecall } from "./recall.js";
-import { GitRepoIdentity } from "./repo-identity.js";
-import { PreferencesFileSettings } from "./settings.js";
-import { makeWorkspace } from "./workspace.js";
+import { makePidFileLock } from "./file-lock.js";
+import { withCore, withNode } from "./wiring.js";
 
 /** The outside world. Tests swap this, and run the same code above it. */
-export type Platform = FileSystem | Git | Machine | Workspace;
+export type Platform = FileSystem | Files | Git | Machine | Workspace;
 export type Core = Reading | Platform;
 
 export const nodePlatform = (cwd = "."): Layer.Layer<Platform> =>
-  Layer.mergeAll(ProcessGit, Layer.effect(Workspace, makeWorkspace(cwd))).pipe(
-    Layer.provideMerge(Layer.merge(NodeFileSystem.layer, NodeMachine)),
+  Effect.context<Files | Git | Machine | Workspace>().pipe(
+    Effect.map(Context.pick(Files, Git, Machine, Workspace)),
+    withNode(cwd),
+    Effect.provideServiceEffect(Files, FileSystem),
+    Layer.effectContext,
+    Layer.provideMerge(NodeFileSystem.layer),
   );
 
 /** What every host has. Fresh, because Effect would otherwise share one project's services with another's host. */
 export const coreOn = (platform: Layer.Layer<Platform>, notifier: Layer.Layer<Notifier>): Layer.Layer<Core> =>
-  KeywordRecall.pipe(
-    Layer.provideMerge(Layer.mergeAll(JsonFileStore, PreferencesFileSettings, GitCitations)),
-    Layer.provideMerge(Layer.merge(PidFileLock, GitRepoIdentity)),
+  Effect.context<Reading>().pipe(
+    Effect.map(Context.pick(Recall, MemoryStore, Settings, Citations, RepoIdentity, FileLock)),
+    withCore,
+    Effect.provideServiceEffect(FileLock, makePidFileLock),
+    Layer.effectContext,
     Layer.provideMerge(Layer.merge(platform, notifier)),
     Layer.fresh,
   );

@@ -3,7 +3,6 @@ import { type File, FileSystem } from "@effect/platform/FileSystem";
 import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
 import { globalValue } from "effect/GlobalValue";
-import * as Layer from "effect/Layer";
 import * as Option from "effect/Option";
 import * as Random from "effect/Random";
 import { LockLost, LockTimeout, type WriteFailed } from "../schema/errors.js";
@@ -25,7 +24,8 @@ const queueOf = (key: string): Effect.Semaphore => {
   return queue;
 };
 
-const make = Effect.gen(function* () {
+/** Nanocoder's lock protocol. docs/storage.md says why a takeover cannot lose a write. */
+export const makePidFileLock: Effect.Effect<FileLock["Type"], never, FileSystem | Machine> = Effect.gen(function* () {
   const fs = yield* FileSystem;
   const machine = yield* Machine;
   const pid = String(machine.pid);
@@ -110,6 +110,3 @@ const make = Effect.gen(function* () {
 
   return FileLock.of({ withLock });
 });
-
-/** Nanocoder's lock protocol. docs/storage.md says why a takeover cannot lose a write. */
-export const PidFileLock: Layer.Layer<FileLock, never, FileSystem | Machine> = Layer.effect(FileLock, make);

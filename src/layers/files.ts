@@ -1,10 +1,9 @@
-import type { PlatformError } from "@effect/platform/Error";
-import { FileSystem } from "@effect/platform/FileSystem";
 import * as Effect from "effect/Effect";
 import { hasProperty } from "effect/Predicate";
 import { decodeText } from "../rules/encoding.js";
 import { FileUnreadable, WriteFailed } from "../schema/errors.js";
 import { limits } from "../schema/memory.js";
+import { type FileFailure, Files } from "../services/Files.js";
 import { Machine } from "../services/Machine.js";
 
 const denied = "permission denied. Check the owner and mode of the file and its folder.";
@@ -19,33 +18,29 @@ const reasons = new Map([
   ["ENOTDIR", "a part of the path is not a folder. Check the path."],
 ]);
 
-interface Failure {
-  readonly cause?: unknown;
-  readonly description?: string | undefined;
-}
-
 /** EPERM and ENOSPC arrive as "Unknown", so the code is read from the cause. */
-export const codeOf = (error: Failure): string => (hasProperty(error.cause, "code") ? String(error.cause.code) : "");
+export const codeOf = (error: FileFailure): string =>
+  hasProperty(error.cause, "code") ? String(error.cause.code) : "";
 
-const reasonOf = (error: Failure): string =>
+const reasonOf = (error: FileFailure): string =>
   codeOf(error) === ""
     ? `${error.description ?? "the system refused"}.`
     : `${reasons.get(codeOf(error)) ?? "the system reported an error."} (${codeOf(error)})`;
 
 export const unreadable =
   (path: string) =>
-  (error: Failure): FileUnreadable =>
+  (error: FileFailure): FileUnreadable =>
     new FileUnreadable({ path, reason: reasonOf(error) });
 
 export const writeFailed =
   (path: string) =>
-  (error: Failure): WriteFailed =>
+  (error: FileFailure): WriteFailed =>
     new WriteFailed({ path, reason: reasonOf(error) });
 
 /** Gives undefined where the file does not exist. */
-export const ifPresent = <A, R>(
-  effect: Effect.Effect<A, PlatformError, R>,
-): Effect.Effect<A | undefined, PlatformError, R> =>
+export const ifPresent = <A, E extends FileFailure, R>(
+  effect: Effect.Effect<A, E, R>,
+): Effect.Effect<A | undefined, E, R> =>
   Effect.catchIf(
     effect,
     (error) => codeOf(error) === "ENOENT",
@@ -53,7 +48,7 @@ export const ifPresent = <A, R>(
   );
 
 /** A file's bytes, or undefined when it does not exist. Refuses what could block or exhaust the reader. */
-export const readBytes = (fs: FileSystem, path: string): Effect.Effect<Uint8Array | undefined, FileUnreadable> =>
+export const readBytes = (fs: Files["Type"], path: string): Effect.Effect<Uint8Array | undefined, FileUnreadable> =>
   Effect.gen(function* () {
     const info = yield* Effect.mapError(ifPresent(fs.stat(path)), unreadable(path));
     if (info === undefined) return undefined;
@@ -67,18 +62,18 @@ export const readBytes = (fs: FileSystem, path: string): Effect.Effect<Uint8Arra
   });
 
 /** A missing file reads as "". */
-export const readText = (fs: FileSystem, path: string): Effect.Effect<string, FileUnreadable> =>
+export const readText = (fs: Files["Type"], path: string): Effect.Effect<string, FileUnreadable> =>
   Effect.map(readBytes(fs, path), (bytes) => decodeText(bytes ?? new Uint8Array()).text);
 
 /** For a file that is only a hint: one that cannot be read holds nothing. */
-export const textIn = (fs: FileSystem, path: string): Effect.Effect<string> =>
+export const textIn = (fs: Files["Type"], path: string): Effect.Effect<string> =>
   Effect.orElseSucceed(readText(fs, path), () => "");
 
 /** The names in a folder. One that is missing or closed to us holds nothing. */
-export const namesIn = (fs: FileSystem, directory: string): Effect.Effect<ReadonlyArray<string>> =>
+export const namesIn = (fs: Files["Type"], directory: string): Effect.Effect<ReadonlyArray<string>> =>
   Effect.orElseSucceed(fs.readDirectory(directory), () => []);
 
-export const makePrivateDirectory = (fs: FileSystem, directory: string): Effect.Effect<void, WriteFailed> =>
+export const makePrivateDirectory = (fs: Files["Type"], directory: string): Effect.Effect<void, WriteFailed> =>
   Effect.gen(function* () {
     yield* fs.makeDirectory(directory, { recursive: true, mode: 0o700 });
     // An existing folder keeps its mode, so close it to others. One made read-only stays read-only.
@@ -94,8 +89,8 @@ export type CachedReader<A> = (path: string) => Effect.Effect<A, FileUnreadable>
 /** Reads and parses a file again only when it may have changed, and keeps the parsed value while the bytes stand. */
 export const cachedReader = <A>(
   parse: (bytes: Uint8Array | undefined, path: string) => A,
-): Effect.Effect<CachedReader<A>, never, FileSystem | Machine> =>
-  Effect.map(Effect.all([FileSystem, Machine]), ([fs, machine]) => {
+): Effect.Effect<CachedReader<A>, never, Files | Machine> =>
+  Effect.map(Effect.all([Files, Machine]), ([fs, machine]) => {
     const cache = new Map<string, { stamp: string | undefined; bytes: Uint8Array | undefined; value: A }>();
     return (path) =>
       // The stamp is taken first: a write during the read then shows on the next call.

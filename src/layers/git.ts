@@ -1,13 +1,12 @@
 import { execFile } from "node:child_process";
 import * as Effect from "effect/Effect";
-import * as Layer from "effect/Layer";
 import { GitUnavailable } from "../schema/errors.js";
-import { Git } from "../services/Git.js";
+import type { Git } from "../services/Git.js";
 
 const reason = "git could not be run. Install it, or add it to PATH.";
 
 /** Not through `Command`, whose streams would cost a hook most of a Node start-up on every prompt. */
-export const ProcessGit: Layer.Layer<Git> = Layer.succeed(Git, {
+export const processGit: Git["Type"] = {
   run: (directory, ...args) =>
     Effect.async((resume) => {
       const options = { maxBuffer: Infinity, windowsHide: true };
@@ -21,4 +20,4 @@ export const ProcessGit: Layer.Layer<Git> = Layer.succeed(Git, {
       });
       return Effect.sync(() => void git.kill());
     }),
-});
+};

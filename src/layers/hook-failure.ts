@@ -1,9 +1,9 @@
 import { join } from "node:path";
-import { FileSystem } from "@effect/platform/FileSystem";
 import * as DateTime from "effect/DateTime";
 import * as Effect from "effect/Effect";
 import { type HookFailure, isHookFailure } from "../schema/agents.js";
 import { parseJson } from "../schema/json.js";
+import { Files } from "../services/Files.js";
 import { Workspace } from "../services/Workspace.js";
 import { makePrivateDirectory, textIn } from "./files.js";
 
@@ -11,19 +11,17 @@ import { makePrivateDirectory, textIn } from "./files.js";
 
 const name = "hook-failure";
 
-export const recordHookFailure = (agent: string, message: string): Effect.Effect<void, never, FileSystem | Workspace> =>
+export const recordHookFailure = (agent: string, message: string): Effect.Effect<void, never, Files | Workspace> =>
   Effect.gen(function* () {
-    const fs = yield* FileSystem;
+    const fs = yield* Files;
     const { memoryDirectory, cwd } = yield* Workspace;
     const failure: HookFailure = { time: DateTime.formatIso(yield* DateTime.now), agent, directory: cwd, message };
     yield* makePrivateDirectory(fs, memoryDirectory);
     yield* fs.writeFileString(join(memoryDirectory, name), JSON.stringify({ version: 1, ...failure }), { mode: 0o600 });
   }).pipe(Effect.ignore);
 
-export const lastHookFailure: Effect.Effect<HookFailure | null, never, FileSystem | Workspace> = Effect.gen(
-  function* () {
-    const path = join((yield* Workspace).memoryDirectory, name);
-    const failure = parseJson(yield* textIn(yield* FileSystem, path));
-    return isHookFailure(failure) ? failure : null;
-  },
-);
+export const lastHookFailure: Effect.Effect<HookFailure | null, never, Files | Workspace> = Effect.gen(function* () {
+  const path = join((yield* Workspace).memoryDirectory, name);
+  const failure = parseJson(yield* textIn(yield* Files, path));
+  return isHookFailure(failure) ? failure : null;
+});

@@ -8,6 +8,7 @@ import * as Option from "effect/Option";
 import { hasProperty } from "effect/Predicate";
 import * as Stream from "effect/Stream";
 import type { Volume } from "memfs";
+import { Files } from "../services/Files.js";
 import { Git } from "../services/Git.js";
 import { Machine } from "../services/Machine.js";
 import { Workspace } from "../services/Workspace.js";
@@ -125,9 +126,11 @@ const makeFileSystem = ({ volume, beforeCall }: InMemoryOptions): FileSystem.Fil
 export const inMemoryPlatform = (options: InMemoryOptions): Layer.Layer<Platform> => {
   const { volume, cwd, origin, env = {}, pid = 1, isAlive = (other) => other === pid } = options;
   volume.mkdirSync(cwd, { recursive: true });
+  const fs = makeFileSystem(options);
   const environment = ConfigProvider.fromMap(new Map(Object.entries(env)));
   return Layer.mergeAll(
-    Layer.succeed(FileSystem.FileSystem, makeFileSystem(options)),
+    Layer.succeed(FileSystem.FileSystem, fs),
+    Layer.succeed(Files, fs),
     Layer.effect(Workspace, Effect.withConfigProvider(makeWorkspace(cwd), environment)),
     Layer.succeed(Git, {
       run: (_, command) =>

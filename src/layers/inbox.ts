@@ -1,10 +1,10 @@
-import type { FileSystem } from "@effect/platform/FileSystem";
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
 import { purgedMark } from "../rules/purge.js";
 import { comparable } from "../rules/text.js";
 import { type InboxFile, isInboxFile, proposalLimits, type Suggestion } from "../schema/proposals.js";
 import type { FileLock } from "../services/FileLock.js";
+import type { Files } from "../services/Files.js";
 import { Inbox } from "../services/Inbox.js";
 import type { RepoIdentity } from "../services/RepoIdentity.js";
 import { sideFile } from "./side-file.js";
@@ -14,7 +14,7 @@ const without = ({ suggestions }: InboxFile, contents: ReadonlyArray<string>): R
   return suggestions.filter(({ content }) => !unwanted.has(comparable(content)));
 };
 
-export const FileInbox: Layer.Layer<Inbox, never, FileSystem | FileLock | RepoIdentity> = Layer.effect(
+export const FileInbox: Layer.Layer<Inbox, never, Files | FileLock | RepoIdentity> = Layer.effect(
   Inbox,
   Effect.map(sideFile("inbox", isInboxFile, { suggestions: [] }), (file) => ({
     read: Effect.map(file.read, (inbox) => without(inbox, [])),

@@ -1,9 +1,8 @@
 import { statSync } from "node:fs";
 import { homedir } from "node:os";
 import * as Effect from "effect/Effect";
-import * as Layer from "effect/Layer";
 import { hasProperty } from "effect/Predicate";
-import { Machine } from "../services/Machine.js";
+import type { Machine } from "../services/Machine.js";
 
 // Synchronous, and with the change time, because `FileSystem.stat` has neither and this runs on every prompt.
 const stamp = (path: string): string | undefined => {
@@ -27,10 +26,10 @@ const isAlive = (pid: number): boolean => {
   }
 };
 
-export const NodeMachine: Layer.Layer<Machine> = Layer.sync(Machine, () => ({
+export const nodeMachine = (): Machine["Type"] => ({
   platform: process.platform,
   pid: process.pid,
   home: homedir(),
   isAlive: (pid) => Effect.sync(() => isAlive(pid)),
   stamp: (path) => Effect.sync(() => stamp(path)),
-}));
+});

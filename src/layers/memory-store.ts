@@ -1,15 +1,14 @@
 import { randomUUID } from "node:crypto";
 import { dirname } from "node:path";
-import { FileSystem } from "@effect/platform/FileSystem";
 import * as DateTime from "effect/DateTime";
 import * as Effect from "effect/Effect";
-import * as Layer from "effect/Layer";
 import { addToTrash, applyChange, reallyDeleted } from "../rules/changes.js";
 import { type ParsedStore, parseStore } from "../rules/store-file.js";
 import { comparable } from "../rules/text.js";
 import { type FileUnreadable, StoreUnreadable, WriteFailed } from "../schema/errors.js";
 import { type Change, limits, type Memory } from "../schema/memory.js";
 import { FileLock, type Lease } from "../services/FileLock.js";
+import { Files } from "../services/Files.js";
 import type { Machine } from "../services/Machine.js";
 import { type Decision, MemoryStore, type Snapshot } from "../services/MemoryStore.js";
 import { RepoIdentity } from "../services/RepoIdentity.js";
@@ -35,91 +34,89 @@ const serialise = (path: string, memories: ReadonlyArray<Memory>): Effect.Effect
     ),
   );
 
-const make = Effect.gen(function* () {
-  const fs = yield* FileSystem;
-  const lock = yield* FileLock;
-  const identity = yield* RepoIdentity;
-  const readSnapshot = yield* cachedReader(toSnapshot);
+export const makeJsonFileStore: Effect.Effect<MemoryStore["Type"], never, Files | FileLock | Machine | RepoIdentity> =
+  Effect.gen(function* () {
+    const fs = yield* Files;
+    const lock = yield* FileLock;
+    const identity = yield* RepoIdentity;
+    const readSnapshot = yield* cachedReader(toSnapshot);
 
-  const read = Effect.flatMap(identity.project, ({ file }) => Effect.mapError(readSnapshot(file), asStoreError));
+    const read = Effect.flatMap(identity.project, ({ file }) => Effect.mapError(readSnapshot(file), asStoreError));
 
-  const deleted = Effect.gen(function* () {
-    const { entries } = yield* readTrash(fs, (yield* identity.project).file);
-    return reallyDeleted(entries, (yield* read).memories);
-  }).pipe(Effect.withSpan("MemoryStore.deleted"));
+    const deleted = Effect.gen(function* () {
+      const { entries } = yield* readTrash(fs, (yield* identity.project).file);
+      return reallyDeleted(entries, (yield* read).memories);
+    }).pipe(Effect.withSpan("MemoryStore.deleted"));
 
-  const earlierPools = Effect.gen(function* () {
-    const pools = yield* Effect.forEach(yield* identity.earlierFiles, (file) =>
-      Effect.map(
-        Effect.orElseSucceed(readBytes(fs, file), () => undefined),
-        (bytes) => ({ file, ...toSnapshot(bytes, file) }),
-      ),
-    );
-    if (pools.every(({ memories }) => memories.length === 0)) return [];
-    const held = [...(yield* read).memories, ...(yield* deleted).map(({ memory }) => memory)];
-    const known = new Set(held.map(({ content }) => comparable(content)));
-    return pools
-      .map(({ file, memories }) => ({
-        file,
-        count: memories.filter(({ content }) => !known.has(comparable(content))).length,
-      }))
-      .filter(({ count }) => count > 0);
-  }).pipe(Effect.withSpan("MemoryStore.earlierPools"));
+    const earlierPools = Effect.gen(function* () {
+      const pools = yield* Effect.forEach(yield* identity.earlierFiles, (file) =>
+        Effect.map(
+          Effect.orElseSucceed(readBytes(fs, file), () => undefined),
+          (bytes) => ({ file, ...toSnapshot(bytes, file) }),
+        ),
+      );
+      if (pools.every(({ memories }) => memories.length === 0)) return [];
+      const held = [...(yield* read).memories, ...(yield* deleted).map(({ memory }) => memory)];
+      const known = new Set(held.map(({ content }) => comparable(content)));
+      return pools
+        .map(({ file, memories }) => ({
+          file,
+          count: memories.filter(({ content }) => !known.has(comparable(content))).length,
+        }))
+        .filter(({ count }) => count > 0);
+    }).pipe(Effect.withSpan("MemoryStore.earlierPools"));
 
-  /** The store goes last: whatever it is about to lose is already safe elsewhere. Gives the warnings. */
-  const commit = Effect.fnUntraced(function* (
-    lease: Lease,
-    file: string,
-    bytes: Uint8Array,
-    { memories: before, lossless, damage }: ParsedStore,
-    change: Change,
-  ) {
-    const { memories, displaced } = applyChange(before, change);
-    const written = yield* serialise(file, memories);
-    const { purge = [] } = change;
-    const copy = lossless || purge === "everything" ? undefined : yield* copyAside(lease, file, bytes);
+    /** The store goes last: whatever it is about to lose is already safe elsewhere. Gives the warnings. */
+    const commit = Effect.fnUntraced(function* (
+      lease: Lease,
+      file: string,
+      bytes: Uint8Array,
+      { memories: before, lossless, damage }: ParsedStore,
+      change: Change,
+    ) {
+      const { memories, displaced } = applyChange(before, change);
+      const written = yield* serialise(file, memories);
+      const { purge = [] } = change;
+      const copy = lossless || purge === "everything" ? undefined : yield* copyAside(lease, file, bytes);
 
-    if (purge !== "everything" && displaced.length + purge.length > 0) {
-      const trash = yield* readTrash(fs, file);
-      const stamp = { deletedAt: DateTime.formatIso(yield* DateTime.now), operation: randomUUID() };
-      const gone = new Set(purge.flatMap(({ id, content }) => [id, comparable(content)]));
-      const entries = addToTrash(
-        reallyDeleted(trash.entries, before),
-        displaced.map((entry) => ({ ...entry, ...stamp })),
-      ).filter(({ memory }) => gone.size === 0 || !(gone.has(memory.id) || gone.has(comparable(memory.content))));
-      yield* writeTrash(lease, file, { ...trash, entries });
-    }
-    if (purge === "everything" || purge.length > 0) yield* purgeCompanions(fs, lease, file, purge);
-    yield* lease.replace(file, written);
-    return damage && copy ? [`${file} ${damage}. It has been repaired, and the old bytes are kept in ${copy}`] : [];
+      if (purge !== "everything" && displaced.length + purge.length > 0) {
+        const trash = yield* readTrash(fs, file);
+        const stamp = { deletedAt: DateTime.formatIso(yield* DateTime.now), operation: randomUUID() };
+        const gone = new Set(purge.flatMap(({ id, content }) => [id, comparable(content)]));
+        const entries = addToTrash(
+          reallyDeleted(trash.entries, before),
+          displaced.map((entry) => ({ ...entry, ...stamp })),
+        ).filter(({ memory }) => gone.size === 0 || !(gone.has(memory.id) || gone.has(comparable(memory.content))));
+        yield* writeTrash(lease, file, { ...trash, entries });
+      }
+      if (purge === "everything" || purge.length > 0) yield* purgeCompanions(fs, lease, file, purge);
+      yield* lease.replace(file, written);
+      return damage && copy ? [`${file} ${damage}. It has been repaired, and the old bytes are kept in ${copy}`] : [];
+    });
+
+    const update = Effect.fn("MemoryStore.update")(function* <Outcome extends object, E>(
+      decide: (memories: ReadonlyArray<Memory>) => Effect.Effect<Decision<Outcome>, E>,
+    ) {
+      yield* (yield* WriteAccess).check;
+      const { file } = yield* identity.project;
+      yield* makePrivateDirectory(fs, dirname(file));
+      let written: Decision<Outcome> | undefined;
+      return yield* lock.withLock(file, (lease) =>
+        Effect.gen(function* () {
+          const bytes = (yield* Effect.mapError(readBytes(fs, file), asStoreError)) ?? new Uint8Array();
+          const parsed = parseStore(bytes);
+          const decision = written ?? (yield* decide(parsed.memories));
+          const { outcome, change, warnings = [] } = decision;
+          if (change === undefined) return { ...outcome, warnings: [...(yield* read).warnings, ...warnings] };
+          const all = [...(yield* commit(lease, file, bytes, parsed, change)), ...warnings];
+          written = { ...decision, warnings: all };
+          // Nanocoder may have broken the lock and read the store just before the rename. Then the same change is made again.
+          yield* Effect.catchTag(lease.confirm, "WriteFailed", () => Effect.void);
+          yield* identity.noteUse;
+          return { ...outcome, warnings: all };
+        }),
+      );
+    });
+
+    return MemoryStore.of({ read, deleted, earlierPools, update, newId: Effect.sync(randomUUID) });
   });
-
-  const update = Effect.fn("MemoryStore.update")(function* <Outcome extends object, E>(
-    decide: (memories: ReadonlyArray<Memory>) => Effect.Effect<Decision<Outcome>, E>,
-  ) {
-    yield* (yield* WriteAccess).check;
-    const { file } = yield* identity.project;
-    yield* makePrivateDirectory(fs, dirname(file));
-    let written: Decision<Outcome> | undefined;
-    return yield* lock.withLock(file, (lease) =>
-      Effect.gen(function* () {
-        const bytes = (yield* Effect.mapError(readBytes(fs, file), asStoreError)) ?? new Uint8Array();
-        const parsed = parseStore(bytes);
-        const decision = written ?? (yield* decide(parsed.memories));
-        const { outcome, change, warnings = [] } = decision;
-        if (change === undefined) return { ...outcome, warnings: [...(yield* read).warnings, ...warnings] };
-        const all = [...(yield* commit(lease, file, bytes, parsed, change)), ...warnings];
-        written = { ...decision, warnings: all };
-        // Nanocoder may have broken the lock and read the store just before the rename. Then the same change is made again.
-        yield* Effect.catchTag(lease.confirm, "WriteFailed", () => Effect.void);
-        yield* identity.noteUse;
-        return { ...outcome, warnings: all };
-      }),
-    );
-  });
-
-  return MemoryStore.of({ read, deleted, earlierPools, update, newId: Effect.sync(randomUUID) });
-});
-
-export const JsonFileStore: Layer.Layer<MemoryStore, never, FileSystem | FileLock | Machine | RepoIdentity> =
-  Layer.effect(MemoryStore, make);

@@ -8,9 +8,9 @@ import { Notifier } from "../services/Notifier.js";
 const tell = (listener: Listener | undefined, text: string): Effect.Effect<void> =>
   Effect.ignore(Effect.try(() => void Promise.resolve(listener?.(printable(text))).catch(() => undefined)));
 
-export const callbackNotifier = (onNotice?: Listener, onWarning?: Listener): Layer.Layer<Notifier> => {
+export const makeCallbackNotifier = (onNotice?: Listener, onWarning?: Listener): Notifier["Type"] => {
   const told = new Set<string>();
-  return Layer.succeed(Notifier, {
+  return Notifier.of({
     notice: (text) => tell(onNotice, text),
     warn: (warnings) =>
       Effect.forEach(
@@ -22,3 +22,6 @@ export const callbackNotifier = (onNotice?: Listener, onWarning?: Listener): Lay
       ),
   });
 };
+
+export const callbackNotifier = (onNotice?: Listener, onWarning?: Listener): Layer.Layer<Notifier> =>
+  Layer.succeed(Notifier, makeCallbackNotifier(onNotice, onWarning));

@@ -1,8 +1,8 @@
-import type { FileSystem } from "@effect/platform/FileSystem";
 import * as Layer from "effect/Layer";
 import * as SynchronizedRef from "effect/SynchronizedRef";
 import { emptyList, isStandingList } from "../schema/proposals.js";
 import type { FileLock } from "../services/FileLock.js";
+import type { Files } from "../services/Files.js";
 import { ProposalList } from "../services/ProposalList.js";
 import type { RepoIdentity } from "../services/RepoIdentity.js";
 import { sideFile } from "./side-file.js";
@@ -16,7 +16,5 @@ export const inMemoryProposalList = (): Layer.Layer<ProposalList> => {
   });
 };
 
-export const fileProposalList = (
-  suffix: string,
-): Layer.Layer<ProposalList, never, FileSystem | FileLock | RepoIdentity> =>
+export const fileProposalList = (suffix: string): Layer.Layer<ProposalList, never, Files | FileLock | RepoIdentity> =>
   Layer.effect(ProposalList, sideFile(suffix, isStandingList, emptyList));

@@ -1,16 +1,16 @@
 import { dirname } from "node:path";
-import type { FileSystem } from "@effect/platform/FileSystem";
 import type * as Context from "effect/Context";
 import * as Effect from "effect/Effect";
 import { decodeText, encodingOf } from "../rules/encoding.js";
 import { invalidSettings } from "../rules/settings-file.js";
 import type { FileUnreadable, LockTimeout, WriteFailed } from "../schema/errors.js";
 import type { FileLock } from "../services/FileLock.js";
+import type { Files } from "../services/Files.js";
 import { ifPresent, readBytes, writeFailed } from "./files.js";
 
 /** Edits a file that belongs to another program, keeping its mode and encoding. A file edited to "" is removed. */
 export const editSettingsFile = (
-  fs: FileSystem,
+  fs: Files["Type"],
   lock: Context.Tag.Service<FileLock>,
   path: string,
   edit: (text: string) => Effect.Effect<string, FileUnreadable>,

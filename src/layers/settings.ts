@@ -1,13 +1,12 @@
 import { join } from "node:path";
-import { FileSystem } from "@effect/platform/FileSystem";
 import * as Effect from "effect/Effect";
-import * as Layer from "effect/Layer";
 import { decodeText } from "../rules/encoding.js";
 import { setAt } from "../rules/json-edit.js";
 import { reportSettings } from "../rules/settings.js";
 import { invalidSettings, parseSettingsFile, salvagePreferences } from "../rules/settings-file.js";
 import { preferenceKeys, type SettingsReport } from "../schema/settings.js";
 import { FileLock } from "../services/FileLock.js";
+import { Files } from "../services/Files.js";
 import type { Machine } from "../services/Machine.js";
 import { Settings } from "../services/Settings.js";
 import { Workspace } from "../services/Workspace.js";
@@ -17,8 +16,12 @@ import { editSettingsFile } from "./settings-file.js";
 
 const fileName = "nanocoder-preferences.json";
 
-const make = Effect.gen(function* () {
-  const fs = yield* FileSystem;
+export const makePreferencesFileSettings: Effect.Effect<
+  Settings["Type"],
+  never,
+  Files | FileLock | Machine | Workspace
+> = Effect.gen(function* () {
+  const fs = yield* Files;
   const lock = yield* FileLock;
   const { cwd, configDirectory, overrides } = yield* Workspace;
   const userFile = join(configDirectory, fileName);
@@ -55,6 +58,3 @@ const make = Effect.gen(function* () {
     }),
   });
 });
-
-export const PreferencesFileSettings: Layer.Layer<Settings, never, FileSystem | FileLock | Machine | Workspace> =
-  Layer.effect(Settings, make);

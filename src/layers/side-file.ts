@@ -1,9 +1,9 @@
 import { dirname } from "node:path";
-import { FileSystem } from "@effect/platform/FileSystem";
 import * as Effect from "effect/Effect";
 import type { ReadError, WriteError } from "../schema/errors.js";
 import { fieldsOf, parseJson } from "../schema/json.js";
 import { FileLock } from "../services/FileLock.js";
+import { Files } from "../services/Files.js";
 import { RepoIdentity } from "../services/RepoIdentity.js";
 import { makePrivateDirectory, readText, writeFailed } from "./files.js";
 
@@ -21,8 +21,8 @@ export const sideFile = <State extends object>(
   suffix: string,
   isState: (value: unknown) => value is State,
   empty: State,
-): Effect.Effect<SideFile<State>, never, FileSystem | FileLock | RepoIdentity> =>
-  Effect.map(Effect.all([FileSystem, FileLock, RepoIdentity]), ([fs, lock, identity]) => {
+): Effect.Effect<SideFile<State>, never, Files | FileLock | RepoIdentity> =>
+  Effect.map(Effect.all([Files, FileLock, RepoIdentity]), ([fs, lock, identity]) => {
     const location = Effect.map(identity.project, ({ file }) => `${file}.${suffix}`);
     const read = Effect.gen(function* () {
       const value = parseJson(yield* readText(fs, yield* location));

@@ -1,6 +1,5 @@
 import { createHash } from "node:crypto";
 import { basename, dirname, join } from "node:path";
-import type { FileSystem } from "@effect/platform/FileSystem";
 import * as Effect from "effect/Effect";
 import { decodeText } from "../rules/encoding.js";
 import { salvage } from "../rules/lenient-json.js";
@@ -9,6 +8,7 @@ import { FileUnreadable, type LockLost, type WriteFailed } from "../schema/error
 import { fieldsOf, itemsOf, parseJson } from "../schema/json.js";
 import { isTrashEntry, type Memory, type TrashEntry } from "../schema/memory.js";
 import type { Lease } from "../services/FileLock.js";
+import type { Files } from "../services/Files.js";
 import { ifPresent, readBytes, writeFailed } from "./files.js";
 
 // The files that a write to the store keeps in step with it: the trash, and copies of damaged files.
@@ -29,7 +29,7 @@ export interface Trash {
   readonly damagedBytes: Uint8Array | undefined;
 }
 
-export const readTrash = (fs: FileSystem, store: string): Effect.Effect<Trash, FileUnreadable> =>
+export const readTrash = (fs: Files["Type"], store: string): Effect.Effect<Trash, FileUnreadable> =>
   Effect.gen(function* () {
     const path = trashOf(store);
     const bytes = yield* readBytes(fs, path);
@@ -57,7 +57,7 @@ export const writeTrash = (
 
 /** Takes purged text out of damaged copies, proposal lists and the inbox. "everything" takes the trash too. */
 export const purgeCompanions = (
-  fs: FileSystem,
+  fs: Files["Type"],
   lease: Lease,
   store: string,
   purged: ReadonlyArray<Memory> | "everything",

@@ -13,13 +13,15 @@ export interface Keyword {
 }
 
 const longestWord = 64;
-const nonAscii = /[\u0080-\uffff]/;
+export const nonAscii = /[\u0080-\uffff]/;
+/** Most of any text, and needs none of the work below. */
+const plainWord = /^([A-Za-z][a-z]{1,63})[.,:;]?$/;
 const asciiParts =
   /[A-Za-z]\+\+|[A-Za-z]#(?!\w)|[A-Z]{2,}s(?![a-z])|[A-Z]+\d*(?![a-z])[A-Z\d]*?(?=[A-Z][a-z]|[^A-Za-z\d]|$)|[A-Z]?[a-z\d]+|[A-Z]/g;
 const scriptRuns =
   /([\u3005\u3400-\u9fff\uf900-\ufaff]+)|([\u30a1-\u30fa\u30fc]+)|([\u3041-\u309f]+)|([\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]{1,500})|([\uac00-\ud7af]+)|[^\u3000-\u30ff\u3400-\u9fff\uf900-\ufaff\uac00-\ud7af\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]+/g;
 
-const withoutAccents = (text: string): string =>
+export const withoutAccents = (text: string): string =>
   text
     .normalize("NFD")
     .replace(/[\u0300-\u036f\u0591-\u05c7\u064b-\u0652]/g, "")
@@ -56,7 +58,7 @@ const partsOf = (chunk: string): ReadonlyArray<string> => {
   });
 };
 
-const mainSpelling = new Map(
+export const mainSpelling = new Map(
   spellings.flatMap(([main = "", ...others]) => others.map((other) => [stem(other), stem(main)])),
 );
 
@@ -72,6 +74,8 @@ const isKeyword = (part: string, word: string): boolean =>
 
 /** The keywords of a stretch without spaces, such as a word, an identifier or a path. */
 const keywordsOfChunk = (chunk: string): ReadonlyArray<Keyword> => {
+  const plain = plainWord.exec(chunk)?.[1]?.toLowerCase();
+  if (plain !== undefined && !stopWords.has(plain)) return [{ word: plain, term: termOf(plain), compound: undefined }];
   const keywords: Array<Keyword> = [];
   let previous = "";
   for (const part of partsOf(chunk.replace(/['’](?:s|t|d|m|re|ve|ll)\b/gi, ""))) {

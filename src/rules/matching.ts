@@ -36,7 +36,7 @@ const worth = {
 } as const;
 
 let relatedTerms: ReadonlyMap<string, ReadonlyArray<string>> | undefined;
-const relatedTo = (term: string): ReadonlyArray<string> => {
+export const relatedTo = (term: string): ReadonlyArray<string> => {
   relatedTerms ??= relatedWords
     .map((group) => group.map(termOf))
     .reduce((map, group) => {

@@ -38,21 +38,30 @@ const post = <Value>(postings: Map<string, Array<Value>>, key: string, value: Va
 };
 
 /** The opening that a word must share with a relative. A syllable of Hangul or kana says more than a letter. */
-const familyOf = (word: string): string | undefined => {
+export const familyOf = (word: string): string | undefined => {
   const code = word.charCodeAt(0);
   const length = code >= 0xac00 ? 2 : code >= 0x3000 ? 3 : code >= 0x80 ? 4 : 5;
   return word.length >= length && !/\d/.test(word) ? word.slice(0, length) : undefined;
 };
 
-export const addToIndex = (index: MemoryIndex, memories: ReadonlyArray<Memory>): void => {
+const hasRoomFor = (family: ReadonlyArray<string> = [], term: string): boolean =>
+  family.length < largestFamily && !family.includes(term);
+
+/** A memory whose text `isWanted` refuses keeps its position and its category, but its words are not read. */
+export const addToIndex = (
+  index: MemoryIndex,
+  memories: ReadonlyArray<Memory>,
+  isWanted: (text: string) => boolean = () => true,
+): void => {
   const memo = new Map<string, ReadonlyArray<Keyword>>();
   for (const memory of memories) {
     const position = index.memories.push(memory) - 1;
     // "project" is the category of everything else, so naming it says nothing.
     if (memory.category !== "project") post(index.categories, termOf(categoryKey(memory.category)), position);
+    if (!isWanted(memory.content)) continue;
     keywordsOf(memory.content, memo).forEach(({ word, term, compound }, at) => {
-      const family = index.terms.has(term) ? undefined : familyOf(word);
-      if (family !== undefined) post(index.families, family, term);
+      const family = familyOf(word);
+      if (family !== undefined && hasRoomFor(index.families.get(family), term)) post(index.families, family, term);
       if (!post(index.terms, term, position) || at < openingKeywords) post(index.subjects, term, position);
       if (compound !== undefined) post(index.compounds, compound, position);
     });
@@ -61,7 +70,4 @@ export const addToIndex = (index: MemoryIndex, memories: ReadonlyArray<Memory>):
 
 /** Indexed terms that extend this one or that it extends: "rechnung" and "rechnungen", "odeme" and "odemeler". */
 export const relativesOf = (index: MemoryIndex, { word, term }: Keyword): ReadonlyArray<string> =>
-  index.families
-    .get(familyOf(word) ?? "")
-    ?.slice(0, largestFamily)
-    .filter((other) => other.startsWith(term) || term.startsWith(other)) ?? [];
+  index.families.get(familyOf(word) ?? "")?.filter((other) => other.startsWith(term) || term.startsWith(other)) ?? [];

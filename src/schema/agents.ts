@@ -1,4 +1,4 @@
-import * as Schema from "@effect/schema/Schema";
+import { hasText } from "./json.js";
 
 export const hookAgents = ["claude", "codex", "gemini"] as const;
 export type HookAgent = (typeof hookAgents)[number];
@@ -42,12 +42,4 @@ export interface HookFailure {
 }
 
 export const isHookFailure = (value: unknown): value is HookFailure =>
-  Schema.is(
-    Schema.Struct({
-      version: Schema.Literal(1),
-      time: Schema.String,
-      agent: Schema.String,
-      directory: Schema.String,
-      message: Schema.String,
-    }),
-  )(value);
+  hasText(value, "time", "agent", "directory", "message") && value.version === 1;

@@ -1,4 +1,4 @@
-import { isRecord } from "effect/Predicate";
+import { isRecord, isString } from "effect/Predicate";
 
 export type Fields = Readonly<Record<string, unknown>>;
 
@@ -6,6 +6,9 @@ export type Fields = Readonly<Record<string, unknown>>;
 export const fieldsOf = (value: unknown): Fields => (isRecord(value) ? value : {});
 export const itemsOf = (value: unknown): ReadonlyArray<unknown> => (Array.isArray(value) ? value : []);
 export const textOf = (value: unknown): string => (typeof value === "string" ? value : "");
+
+export const hasText = (value: unknown, ...keys: ReadonlyArray<string>): value is Fields =>
+  isRecord(value) && keys.every((key) => isString(value[key]));
 
 /** The value of strict JSON, or undefined. */
 export const parseJson = (text: string): unknown => {

@@ -1,4 +1,5 @@
-import * as Schema from "@effect/schema/Schema";
+import { isRecord, isString } from "effect/Predicate";
+import { hasText } from "./json.js";
 
 export const categories = ["architecture", "bugFix", "refactor", "todo", "codingStyle", "project"] as const;
 export type Category = (typeof categories)[number];
@@ -60,28 +61,16 @@ export interface Change {
   readonly purge?: ReadonlyArray<Memory> | "everything";
 }
 
-const MemorySchema = Schema.Struct({
-  id: Schema.String,
-  content: Schema.String,
-  category: Schema.String,
-  timestamp: Schema.String,
-});
+// Plain guards, because these run on every prompt, and loading a schema library would slow a hook by a tenth.
+export const isMemory = (value: unknown): value is Memory => hasText(value, "id", "content", "category", "timestamp");
 
-const CitationSchema = Schema.Struct({
-  commit: Schema.String,
-  files: Schema.Record({ key: Schema.String, value: Schema.String }),
-});
+export const isCitation = (value: unknown): value is Citation =>
+  hasText(value, "commit") && isRecord(value.files) && Object.values(value.files).every(isString);
 
-const TrashEntrySchema = Schema.Struct({
-  memory: MemorySchema,
-  reason: Schema.Literal(...removalReasons),
-  deletedAt: Schema.String,
-  operation: Schema.String,
-});
-
-export const isMemory: (value: unknown) => value is Memory = Schema.is(MemorySchema);
-export const isCitation: (value: unknown) => value is Citation = Schema.is(CitationSchema);
-export const isTrashEntry: (value: unknown) => value is TrashEntry = Schema.is(TrashEntrySchema);
+export const isTrashEntry = (value: unknown): value is TrashEntry =>
+  hasText(value, "deletedAt", "operation") &&
+  isMemory(value.memory) &&
+  removalReasons.some((reason) => reason === value.reason);
 
 export const isPinned = (memory: Memory): boolean => memory.pinned === true;
 

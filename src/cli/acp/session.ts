@@ -3,7 +3,7 @@ import * as Layer from "effect/Layer";
 import * as ManagedRuntime from "effect/ManagedRuntime";
 import { nodePlatform } from "../../layers/core.js";
 import * as AcpHost from "../../layers/hosts/acp.js";
-import { conversationKey, fileSentLog } from "../../layers/sent-log.js";
+import { conversationKey, makeFileSentLog } from "../../layers/sent-log.js";
 import { conversationCleared } from "../../programs/propose.js";
 import { forgetSent, recallOnce } from "../../programs/recall-once.js";
 import { runSlashCommand } from "../../programs/slash.js";
@@ -12,6 +12,7 @@ import { resendAfterPrompts } from "../../rules/agents/hooks.js";
 import type { AcpOptions } from "../../schema/host-options.js";
 import { LockPatience } from "../../services/FileLock.js";
 import { Notifier } from "../../services/Notifier.js";
+import { SentLog } from "../../services/SentLog.js";
 
 /** The memory of one ACP session. None of these rejects for a failure of memory. */
 export interface Session {
@@ -30,7 +31,7 @@ export const openSession = (options: AcpOptions): Session => {
   const { runPromise } = ManagedRuntime.make(
     Layer.mergeAll(
       AcpHost.layer({ ...options, conversation: () => conversation.messages }),
-      Layer.provide(fileSentLog(key, resendAfterPrompts), nodePlatform()),
+      Layer.provide(Layer.effect(SentLog, makeFileSentLog(key, resendAfterPrompts)), nodePlatform()),
       // The editor's later messages wait behind a command, so that they stay in order.
       Layer.succeed(LockPatience, 3000),
     ),

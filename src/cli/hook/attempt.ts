@@ -1,7 +1,9 @@
 import * as Cause from "effect/Cause";
 import * as Effect from "effect/Effect";
-import { nodePlatform } from "../../layers/core.js";
+import * as Exit from "effect/Exit";
 import { recordHookFailure } from "../../layers/hook-failure.js";
+import { oneShotHost } from "../../layers/hosts/one-shot.js";
+import { makeCallbackNotifier } from "../../layers/notifier.js";
 import { oneLine } from "../../rules/text.js";
 
 export const gaveUp = "The hook gave up after 2 s.";
@@ -10,17 +12,18 @@ export const gaveUp = "The hook gave up after 2 s.";
 export const remainingMs = (): number => 1950 - process.uptime() * 1000;
 
 /** Runs a step of a hook against the deadline. Never rejects: a failure is kept for `status`, and `orElse` answers. */
-export const attempt = <A>(
+export const attempt = async <A>(
   { agent, cwd }: { readonly agent: string; readonly cwd: string },
   work: Effect.Effect<A, { readonly message: string }>,
   orElse: (message: string) => A,
-): Promise<A> =>
-  work.pipe(
-    // Ahead of the deadline, so that there is time to stop git, release a lock and leave a note.
-    Effect.timeoutFail({ duration: Math.max(0, remainingMs() - 150), onTimeout: () => ({ message: gaveUp }) }),
-    Effect.catchAllCause((cause) => {
-      const message = oneLine(Cause.prettyErrors(cause)[0]?.message ?? gaveUp);
-      return recordHookFailure(agent, message).pipe(Effect.provide(nodePlatform(cwd)), Effect.as(orElse(message)));
-    }),
-    Effect.runPromise,
-  );
+): Promise<A> => {
+  const fiber = Effect.runFork(work);
+  // Ahead of the deadline, so that there is time to stop git, release a lock and leave a note.
+  const timer = setTimeout(() => fiber.unsafeInterruptAsFork(fiber.id()), Math.max(0, remainingMs() - 150));
+  const exit = await new Promise<Exit.Exit<A, unknown>>((done) => fiber.addObserver(done));
+  clearTimeout(timer);
+  if (Exit.isSuccess(exit)) return exit.value;
+  const message = oneLine(Cause.prettyErrors(exit.cause)[0]?.message ?? gaveUp);
+  await recordHookFailure(agent, message).pipe(oneShotHost(cwd, makeCallbackNotifier()), Effect.runPromise);
+  return orElse(message);
+};

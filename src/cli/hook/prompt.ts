@@ -1,8 +1,7 @@
 import * as Effect from "effect/Effect";
-import * as Layer from "effect/Layer";
-import { coreOn, nodePlatform } from "../../layers/core.js";
-import { callbackNotifier } from "../../layers/notifier.js";
-import { conversationKey, fileSentLog } from "../../layers/sent-log.js";
+import { oneShotHost } from "../../layers/hosts/one-shot.js";
+import { makeCallbackNotifier } from "../../layers/notifier.js";
+import { conversationKey, makeFileSentLog } from "../../layers/sent-log.js";
 import type { RecallError } from "../../programs/recall.js";
 import { recallOnce } from "../../programs/recall-once.js";
 import { contracts, type HookEvent } from "../../rules/agents/hooks.js";
@@ -10,12 +9,12 @@ import { recallNotice } from "../../rules/block.js";
 import { SentLog } from "../../services/SentLog.js";
 
 // With no session id, one conversation cannot be told from another, so nothing is held back.
-const noLog = Layer.succeed(SentLog, { claim: Effect.succeed, forget: Effect.void });
+const noLog = Effect.succeed(SentLog.of({ claim: Effect.succeed, forget: Effect.void }));
 
 /** Codex drops the whole answer if it has a key that Codex does not know. */
 export const answerPrompt = (event: HookEvent): Effect.Effect<object | undefined, RecallError> => {
   const { promptEvent, cap, resendAfter } = contracts[event.agent];
-  const log = event.session === "" ? noLog : fileSentLog(conversationKey(event), resendAfter);
+  const log = event.session === "" ? noLog : makeFileSentLog(conversationKey(event), resendAfter);
   return recallOnce(event.text, cap).pipe(
     Effect.map(({ block, memories }) =>
       block === ""
@@ -25,6 +24,7 @@ export const answerPrompt = (event: HookEvent): Effect.Effect<object | undefined
             hookSpecificOutput: { hookEventName: promptEvent, additionalContext: block },
           },
     ),
-    Effect.provide(Layer.provideMerge(log, coreOn(nodePlatform(event.cwd), callbackNotifier()))),
+    Effect.provideServiceEffect(SentLog, log),
+    oneShotHost(event.cwd, makeCallbackNotifier()),
   );
 };

@@ -5,12 +5,12 @@ import type { HookEvent } from "../../rules/agents/hooks.js";
 import { Conversation } from "../../services/Conversation.js";
 import type { Proposing } from "../../services/capabilities.js";
 import { LockPatience } from "../../services/FileLock.js";
-import type { SentLog } from "../../services/SentLog.js";
+import { SentLog } from "../../services/SentLog.js";
 import { coreOn, nodePlatform, Writable } from "../core.js";
 import { callbackNotifier } from "../notifier.js";
 import { fileProposalList } from "../proposal-list.js";
 import { CueProposer } from "../proposer.js";
-import { conversationKey, fileSentLog } from "../sent-log.js";
+import { conversationKey, makeFileSentLog } from "../sent-log.js";
 import { readTranscriptFile } from "../transcripts.js";
 
 /** An agent may not have written its transcript yet, and then nothing has been said. */
@@ -32,6 +32,6 @@ export const hookHost = (event: HookEvent): Layer.Layer<Proposing | SentLog> =>
     CueProposer,
     transcriptAt(event.transcript),
     fileProposalList(`proposals-${conversationKey(event)}`),
-    fileSentLog(conversationKey(event)),
+    Layer.effect(SentLog, makeFileSentLog(conversationKey(event))),
     Layer.succeed(LockPatience, 1000),
   ).pipe(Layer.provideMerge(coreOn(nodePlatform(event.cwd), callbackNotifier())));

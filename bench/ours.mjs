@@ -1,0 +1,17 @@
+import { createHash } from "node:crypto";
+import { Effect, ManagedRuntime } from "effect";
+import { propose, recall } from "../dist/lib/index.js";
+import { inMemoryDisk } from "../dist/lib/testing.js";
+
+export const poolName = (scope) => `${createHash("sha256").update(scope).digest("hex").slice(0, 32)}.json`;
+
+/** The built library, at the default budget and limit, on a disk in memory. */
+export const ourRecall = (matching) => (records) => {
+  const disk = inMemoryDisk();
+  disk.write(`/data/memory/${poolName("/project")}`, JSON.stringify(records));
+  const runtime = ManagedRuntime.make(disk.layer({ env: { NANOCODER_DATA_DIR: "/data" } }));
+  return async (prompt) => (await runtime.runPromise(recall(prompt, { matching }))).memories.map(({ id }) => id);
+};
+
+export const ourProposals = async (messages) =>
+  (await Effect.runPromise(Effect.provide(propose(messages), inMemoryDisk().layer()))).proposals;
