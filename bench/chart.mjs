@@ -17,7 +17,7 @@ export const chart = (points) => {
         `<path d="M${from.map(Math.round)}L${to.map(Math.round)}" stroke="${colour}" opacity=".4"/>`,
         dot(...from, colour, true),
         dot(...to, colour, false),
-        `<text x="${Math.round(from[0] - 12)}" y="${Math.round(from[1] + 4)}" text-anchor="end" fill="${colour}">${first.name}</text>`,
+        `<text x="${Math.round(from[0] + 12)}" y="${Math.round(from[1] + 4)}" fill="${colour}">${first.name}</text>`,
       ];
     });
   return [

@@ -55,6 +55,8 @@ it("holds an import to the limit on pins, and refuses a file with no memories", 
   const { added } = await run(importing(records(52).map((memory) => ({ ...memory, pinned: true }))), disk);
   expect([added.length, added.filter(({ pinned }) => pinned).length]).toEqual([52, 50]);
   expect((await run(Effect.flip(importMemories("# Notes")), disk)).message).toContain("propose --from");
+  expect((await run(Effect.flip(importMemories("\n")), disk)).message).toContain("holds no memories");
+  expect((await run(importMemories("[]"), disk))._tag).toBe("Imported");
 });
 
 it("lets a team share memory through a committed export, and only when asked", () => {

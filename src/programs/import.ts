@@ -1,4 +1,5 @@
 import * as Effect from "effect/Effect";
+import { decodeText } from "../rules/encoding.js";
 import { merge } from "../rules/merge.js";
 import { parseStore } from "../rules/store-file.js";
 import { counted } from "../rules/text.js";
@@ -24,8 +25,10 @@ export const importMemories = (
 ): Effect.Effect<Imported, MemoryError, Writing> =>
   Effect.gen(function* () {
     const budget = (yield* requireEnabled).budget.value;
-    const { memories, damage } = parseStore(typeof data === "string" ? new TextEncoder().encode(data) : data);
-    if (damage !== undefined && memories.length === 0) {
+    const bytes = typeof data === "string" ? new TextEncoder().encode(data) : data;
+    const { memories, damage } = parseStore(bytes);
+    // An empty file is what a failed export leaves. An export of nothing is "[]".
+    if (memories.length === 0 && (damage !== undefined || decodeText(bytes).text.trim() === "")) {
       const reason =
         "it holds no memories. Give a JSON export or a pool's file; for Markdown notes, use propose --from.";
       return yield* new FileUnreadable({ path: name, reason });

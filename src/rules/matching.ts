@@ -112,7 +112,7 @@ export const matchPrompt = (index: MemoryIndex, prompt: string, matching: Matchi
   const spent = new Set(keywords.keys());
   const creditOthers = (keyword: Weighted, terms: ReadonlyArray<string>, factor: number): void => {
     for (const term of terms) {
-      if (!spent.has(term)) credit(keyword, index.terms.get(term), factor);
+      if (!spent.has(term)) credit(keyword, index.terms.get(term) ?? index.compounds.get(term), factor);
       spent.add(term);
     }
   };

@@ -16,7 +16,7 @@ export interface Entry {
 
 const maxEntries = 10_000;
 const maxText = 200_000;
-const maxTotalText = 50 * maxText;
+const maxTotalText = 25 * maxText;
 
 /** The end of a conversation, in bounded memory, with the edits that transcripts record. */
 export class History {
