@@ -49,7 +49,8 @@ describe("recall", () => {
   it("sends a memory once, and again after a clear, a compaction, a failed prompt or 20 prompts", async () => {
     const { prompt, child } = await bridged();
     const sent = async (meta) => (await prompt("fix auth", meta)).recalled;
-    expect([await sent({ fail: true }), await sent(), await sent()]).toEqual([true, true, false]);
+    for (const meta of [{ fail: true }, { stopReason: "refusal" }, {}]) expect(await sent(meta)).toBe(true);
+    expect(await sent()).toBe(false);
     for (const command of ["/clear", "/compact auth"]) {
       expect((await prompt(command)).heard).toEqual([text(command)]);
       expect(await sent()).toBe(true);
@@ -105,7 +106,13 @@ describe("commands", () => {
       result: { stopReason: "end_turn" },
     });
     expect((await prompt([file])).heard).toEqual([file]);
-    expect(box.json(["list"])).toMatchObject([{ content: "Logs rotate daily." }]);
+    await prompt([
+      text("/remember See "),
+      { type: "resource_link", uri: "file:///src/my%20db.ts#L1" },
+      text(" or "),
+      file,
+    ]);
+    expect(box.json(["list"])).toMatchObject([{ content: "Logs rotate daily." }, { content: "See my db.ts or a.md" }]);
     child.stdin.end();
   });
 
@@ -168,8 +175,10 @@ describe("the relay", () => {
     await vi.waitFor(() => expect(isRunning(pid)).toBe(false));
   });
 
-  it("kills an agent that ignores every hint", () => {
-    expect(sandbox().run(["acp", "--", "sh", "-c", "trap '' TERM; sleep 600"], { input: "" }).status).toBe(137);
+  it("kills an agent that reads nothing and ignores every hint", () => {
+    expect(
+      sandbox().run(["acp", "--", "sh", "-c", "trap '' TERM; sleep 600"], { input: `${"a".repeat(1e6)}\n{}\n` }).status,
+    ).toBe(137);
   });
 
   it("says what is wrong with the command", () => {

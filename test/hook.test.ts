@@ -132,6 +132,22 @@ it("never saves or deletes for text that the person did not type", () => {
   expect(box.prompt(`auth @a.md${attached}${"many other words ".repeat(9)} x1 x2 x3 x4`)).toBeDefined();
 });
 
+it.each([
+  "Please provide a summary of the auth module",
+  "strip <system-reminder> tags in the auth module",
+  "<ide_selection>many other words here</ide_selection>\nauth",
+  `auth module ${"A".repeat(20_000)}1b`,
+  `${"x ".repeat(3_000_000)}auth`,
+])("recalls on what was typed, case %#", (prompt) => {
+  expect(hooked("claude").prompt(prompt)).toBeDefined();
+});
+
+it("saves a line that names another host's marker whole", () => {
+  const box = hooked("claude", []);
+  box.prompt(":remember Logs part inputs with === File: NAME === and <hook_context> tags.");
+  expect(box.json(["list"])[0].content).toBe("Logs part inputs with === File: NAME === and <hook_context> tags.");
+});
+
 describe("trouble", () => {
   it.each([
     [["hook", "codex"], ""],

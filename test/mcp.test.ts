@@ -75,3 +75,15 @@ serving("keeps suggestions in a bounded inbox for the person's next propose", re
   expect(box.json(["accept", "1"]).memory.category).toBe("architecture");
   expect(box.json(["propose"]).proposals).toHaveLength(9);
 });
+
+it("answers a call that arrives just before its input ends", () => {
+  const params = { protocolVersion: "2025-11-25", capabilities: {}, clientInfo: { name: "test", version: "1" } };
+  const input = [
+    { id: 1, method: "initialize", params },
+    { id: 2, method: "tools/call", params: { name: "list_memories", arguments: {} } },
+  ].map((message) => `${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`);
+  expect(sandbox().run(["mcp"], { input: input.join("") })).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining("No project memories saved."),
+  });
+});

@@ -147,6 +147,11 @@ describe("an entry", () => {
     expect(['{"hooks":[]}', '{"hooks":{"SessionStart":{}}}', "[]"].map(hook.isValid)).toEqual([false, false, false]);
   });
 
+  it("keeps what the person put around its command", () => {
+    const extended = hook.add("").replaceAll('"nanocoder-memory hook', '"A=b nanocoder-memory hook');
+    expect(hook.add(extended)).toBe(extended);
+  });
+
   it("in TOML keeps what the person put in and around it", () => {
     const [old, moved] = [
       tomlServerEntry(["nanocoder-memory"]),

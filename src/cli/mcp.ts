@@ -107,7 +107,7 @@ export const memoryServer = (): McpServer => {
       }),
       annotations: { destructiveHint: false, idempotentHint: true, openWorldHint: false },
     },
-    ({ content, category }) => run(suggestTool(content, category)),
+    ({ content, category }) => run(suggestTool(content, category || undefined)),
   );
   return server;
 };

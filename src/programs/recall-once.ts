@@ -6,6 +6,12 @@ import { Recall } from "../services/Recall.js";
 import { SentLog } from "../services/SentLog.js";
 import { announce, type RecallError, recallRequest } from "./recall.js";
 
+const keptAtEachEnd = 50_000;
+
+/** These hosts have a deadline, and matching cannot be interrupted. The question is at one end of a huge paste. */
+const shortened = (prompt: string): string =>
+  prompt.length <= 2 * keptAtEachEnd ? prompt : `${prompt.slice(0, keptAtEachEnd)} ${prompt.slice(-keptAtEachEnd)}`;
+
 /** The most that a host passes on to its model. */
 export interface Cap {
   readonly bytes?: number;
@@ -18,7 +24,7 @@ export interface Cap {
  */
 export const recallOnce = (prompt: string, cap: Cap = {}): Effect.Effect<Recalled, RecallError, Reading | SentLog> =>
   Effect.gen(function* () {
-    const request = yield* recallRequest(prompt);
+    const request = yield* recallRequest(shortened(prompt));
     if (!request.enabled) return toRecalled([]);
     const budget = Math.min(request.budget, cap.tokens ?? Infinity);
     const { lines } = yield* (yield* Recall).select({ ...request, budget, maxBytes: cap.bytes });

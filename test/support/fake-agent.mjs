@@ -8,12 +8,12 @@ let sessions = 0;
 
 for await (const line of createInterface({ input: process.stdin })) {
   const { id, method, params } = JSON.parse(line);
-  const { updates = [], exit, fail, helper } = params?._meta ?? {};
+  const { updates = [], exit, fail, helper, stopReason = "end_turn" } = params?._meta ?? {};
   const sessionId = params?.sessionId ?? `s${++sessions}`;
   send({ method: "heard", params: { method, params } });
   for (const one of updates) update(sessionId, one);
   if (helper) send({ method: "helper", params: { pid: spawn("sleep", ["600"], { stdio: "inherit" }).pid } });
   if (exit !== undefined) process.exit(exit);
   if (fail) send({ id, error: { code: -32603, message: "failed" } });
-  else send({ id, result: method === "session/new" ? { sessionId } : { stopReason: "end_turn" } });
+  else send({ id, result: method === "session/new" ? { sessionId } : { stopReason } });
 }

@@ -1,5 +1,6 @@
+import { unescape as decodeUrlPart } from "node:querystring";
 import { slashDescriptions, spellingOf } from "../../rules/slash.js";
-import { isCommandLine, typedCommand, typedText } from "../../rules/transcripts/typed-text.js";
+import { isCommandLine, typedCommand, typedQuery } from "../../rules/transcripts/typed-text.js";
 import { type Fields, fieldsOf, itemsOf, textOf } from "../../schema/json.js";
 import { openSession, type Session } from "./session.js";
 
@@ -27,6 +28,16 @@ const textsOf = (prompt: unknown): ReadonlyArray<string> =>
     .map(fieldsOf)
     .map(({ type, text }) => (type === "text" ? textOf(text) : ""));
 
+/** A file that is mentioned within a sentence stands as its name. Its content is never taken. */
+const withMentions = (prompt: unknown): string =>
+  itemsOf(prompt)
+    .map(fieldsOf)
+    .reduce((line, { type, text, uri, resource }) => {
+      if (type === "text") return line + textOf(text);
+      const name = /([^/?#]+)(?:[?#].*)?$/.exec(textOf(uri ?? fieldsOf(resource).uri).slice(0, 2000))?.[1] ?? "";
+      return spellingOf(line) !== undefined && /[ (`]$/.test(line) ? line + decodeUrlPart(name) : line;
+    }, "");
+
 /** The two directions of the bridge. `send` writes a message of our own to the editor. */
 export const makeBridge = (send: (message: Fields) => void): { fromEditor: Filter; fromAgent: Filter } => {
   const sessions = new Map<unknown, Session>();
@@ -47,7 +58,7 @@ export const makeBridge = (send: (message: Fields) => void): { fromEditor: Filte
     const texts = textsOf(params.prompt);
     const line = texts.join("");
     if (spellingOf(line) !== undefined) {
-      const text = await session.command(typedCommand(line));
+      const text = await session.command(typedCommand(withMentions(params.prompt)));
       notify({
         sessionId: params.sessionId,
         update: { sessionUpdate: "agent_message_chunk", content: { type: "text", text } },
@@ -57,7 +68,7 @@ export const makeBridge = (send: (message: Fields) => void): { fromEditor: Filte
     }
     if (/^\s*\/clear(?:\s|$)/.test(line)) await session.clear();
     if (/^\s*\/(?:compact|compress)(?:\s|$)/.test(line)) await session.forgetSent();
-    const typed = typedText(texts.join(" "));
+    const typed = typedQuery(texts.join(" "));
     session.conversation.prompt(typed);
     // A block would become the argument of the agent's own command.
     const block = isCommandLine(line) ? "" : await session.recall(typed);
@@ -86,8 +97,9 @@ export const makeBridge = (send: (message: Fields) => void): { fromEditor: Filte
     const sessionId = textOf(fieldsOf(reply.result).sessionId ?? params.sessionId);
     const known = method === "session/new" ? undefined : sessions.get(sessionId);
     if (known) known.conversation.replaying = false;
-    // The agent may not have kept a prompt that failed, nor the block in it.
-    if (reply.error && method === "session/prompt") await known?.forgetSent();
+    // The agent may not have kept a prompt that failed or was refused, nor the block in it.
+    const isDropped = reply.error || fieldsOf(reply.result).stopReason === "refusal";
+    if (isDropped && method === "session/prompt") await known?.forgetSent();
     if (reply.error || method === "session/prompt") return [reply];
     const session = known ?? open(sessionId, params);
     if (method === "session/new") await session.forgetSent();

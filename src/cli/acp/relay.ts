@@ -1,4 +1,4 @@
-import type { Readable, Writable } from "node:stream";
+import type { Readable } from "node:stream";
 import { fieldsOf, parseJson } from "../../schema/json.js";
 import type { Filter } from "./bridge.js";
 
@@ -29,9 +29,11 @@ const filtered = async (line: Buffer, filter: Filter): Promise<ReadonlyArray<Buf
   }
 };
 
-/** Copies messages one at a time, so in order and no faster than they are read, until the source ends. */
-export const relay = async (source: Readable, filter: Filter, sink: Writable): Promise<void> => {
-  for await (const line of linesOf(source)) {
-    for (const data of await filtered(line, filter)) await new Promise((written) => sink.write(data, written));
-  }
+/** Copies messages one at a time, and so in order, until the source ends. */
+export const relay = async (
+  source: Readable,
+  filter: Filter,
+  write: (data: Buffer | string) => unknown,
+): Promise<void> => {
+  for await (const line of linesOf(source)) for (const data of await filtered(line, filter)) await write(data);
 };

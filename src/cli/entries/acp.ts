@@ -54,8 +54,9 @@ if (stdin && stdout) {
   process.on("exit", () => signal("SIGKILL"));
 
   const bridge = makeBridge((message) => process.stdout.write(toLine(message)));
-  relay(process.stdin, bridge.fromEditor, stdin).then(editorLeft, editorLeft);
-  const relayed = relay(stdout, bridge.fromAgent, process.stdout);
+  // Never waits for the agent to read, or the editor could leave unseen.
+  relay(process.stdin, bridge.fromEditor, (data) => stdin.write(data)).then(editorLeft, editorLeft);
+  const relayed = relay(stdout, bridge.fromAgent, (data) => new Promise((done) => process.stdout.write(data, done)));
 
   agent.on("exit", (code, name) => {
     const exit = (): never => process.exit(code ?? 128 + constants.signals[name ?? "SIGKILL"]);

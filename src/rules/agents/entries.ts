@@ -60,8 +60,10 @@ export const hookEntry = (agent: HookAgent, command: string): Entry => {
     add: (original) =>
       events.reduce((text, event) => {
         const [found] = find(text, event);
+        // What the person put around a command that is still right, such as a variable, stays.
+        if (found && ` ${found.command} `.includes(` ${command} `)) return text;
         return found
-          ? setIfOther(text, [...found.path, "command"], found.command, command)
+          ? setAt(text, [...found.path, "command"], command)
           : setAt(text, ["hooks", event, groupsOf(text, event).length], { hooks: [handler] });
       }, original),
     remove: (original) =>

@@ -2,7 +2,7 @@ import type { HookAgent } from "../../schema/agents.js";
 import { fieldsOf, textOf } from "../../schema/json.js";
 import { notSaved } from "../reports.js";
 import { isRememberLine, spellingOf } from "../slash.js";
-import { typedCommand, typedText } from "../transcripts/typed-text.js";
+import { typedCommand, typedQuery } from "../transcripts/typed-text.js";
 
 /** Where a host signals no compaction, a memory is sent again after this many prompts. */
 export const resendAfterPrompts = 20;
@@ -54,7 +54,7 @@ export const readHookEvent = (agent: HookAgent, input: unknown): HookEvent | und
     // Hints must use the colon, since these hosts keep /memory for themselves.
     return { ...where, kind: "command", text: typedCommand(textOf(prompt)).replace(/^\//, ":") };
   }
-  const text = typedText(textOf(prompt));
+  const text = typedQuery(textOf(prompt));
   return text === "" ? undefined : { ...where, kind: "prompt", text };
 };
 

@@ -40,7 +40,7 @@ export const tomlServerEntry = ([command, ...words]: Launcher): Entry => {
           ? table
           : table
               .replace(/(?<=^[ \t]*)command *=.*/m, () => lineOf("command", command))
-              .replace(/(?<=^[ \t]*)args *= *\[[\s\S]*?"mcp",?\s*\]/m, () => lineOf("args", wanted.args)),
+              .replace(/(?<=^[ \t]*)args *= *\[[\s\S]*?["']mcp["'],?\s*\]/m, () => lineOf("args", wanted.args)),
       );
     }
     const settings = Object.entries({ ...wanted, env_vars: passedVariables }).map(([key, value]) => lineOf(key, value));
@@ -56,7 +56,7 @@ export const tomlServerEntry = ([command, ...words]: Launcher): Entry => {
     });
 
   return {
-    format: "valid TOML with each of its mcp_servers under a header of its own",
+    format: `valid TOML in which [mcp_servers.${entryName}] can be edited as a plain table`,
     isValid: (text) => {
       const [before, added, removed] = [text, add(text), remove(text)].map(read);
       return (

@@ -32,7 +32,13 @@ export const typedText = (prompt: string): string => {
 /** "/help" or ":memory list", but not "/etc/hosts is wrong". */
 export const isCommandLine = (text: string): boolean => /^\s*(?:\/[a-z][\w:.-]*|:remember|:memory)(?:\s|$)/i.test(text);
 
-const addition = new RegExp(`${attachments.source}|=== File: |^<(?:${injectedTags.join("|")})>`, "m");
+// A live prompt is taken more literally than a transcript: a host's tag counts only where it opens a line.
+const liveTag = new RegExp(`^${tagOpening.source}`, "gm");
+const addition = new RegExp(`${attachments.source}|${liveTag.source}`, "m");
+
+/** What to recall on: a live prompt without attached files, whose words would drown the person's own. */
+export const typedQuery = (prompt: string): string =>
+  cutStretches(prompt.split(attachments, 1)[0] ?? "", liveTag, ([, tag]) => `</${tag}>`).trim();
 
 /** A command ends where the host's first addition starts: an attached file could forge the end of its own wrapper. */
 export const typedCommand = (prompt: string): string => (prompt.split(addition, 1)[0] ?? "").trim();
