@@ -26,6 +26,16 @@ describe("keywords", () => {
   });
 });
 
+it.each([
+  ...["coding style", "codingStyle", "coding-style", "codingstyle"].map((prompt) => ["codingStyle", prompt]),
+  ...["todo", "show the TODOs list"].map((prompt) => ["todo", prompt]),
+  ["bugFix", "bug-fix"],
+  ["architecture", "architecture"],
+  ["refactor", "refactoring"],
+])("recalls the category %s for %j", async (category, prompt) => {
+  expect((await recalled([record(1, "Use tabs", { category })], prompt)).memories).toHaveLength(1);
+});
+
 describe.each(["strict", "adaptive"])("%s matching", (matching) => {
   it.each([
     [clerk, "auth"],
@@ -34,6 +44,10 @@ describe.each(["strict", "adaptive"])("%s matching", (matching) => {
     ["All app state lives in useAppState.", "app state"],
     ["Limits come from rateLimit.", "ratelimit"],
     ["CI runs on github.", "GitHub"],
+    ["Dates carry a timezone.", "time zone"],
+    ["The file name is hashed.", "filenames"],
+    ["TODO: drop the exporter.", "todo"],
+    ["We use no DI container.", "DI"],
     ["支付回调必须校验签名", "支付回调"],
     ["請求書はS3に保存する", "請求書"],
     ["請求書はS3に保存する", "S3"],

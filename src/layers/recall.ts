@@ -1,10 +1,11 @@
 import * as Effect from "effect/Effect";
 import { admission } from "../rules/admission.js";
 import { lineOf, pack } from "../rules/block.js";
+import { keywordsOf } from "../rules/keywords.js";
 import { matchPrompt } from "../rules/matching.js";
 import { addToIndex, emptyIndex, type MemoryIndex } from "../rules/memory-index.js";
-import { mightMatch } from "../rules/prefilter.js";
-import { isPinned, limits, type Memory } from "../schema/memory.js";
+import { holdsAny, openingsFor, openingsMissed } from "../rules/prefilter.js";
+import { isPinned, type Memory } from "../schema/memory.js";
 import type { Candidate, Line } from "../schema/recall.js";
 import { Citations } from "../services/Citations.js";
 import { MemoryStore } from "../services/MemoryStore.js";
@@ -17,6 +18,34 @@ interface Prepared {
   readonly lines: Map<Memory, Line>;
 }
 
+/** Past this, a prompt touches most memories anyway. */
+const longestFiltered = 2000;
+const batchLength = 200_000;
+
+const indexOf = Effect.fnUntraced(function* (memories: ReadonlyArray<Memory>, isWanted?: (text: string) => boolean) {
+  const index = emptyIndex();
+  let from = 0;
+  let length = 0;
+  for (const [at, { content }] of memories.entries()) {
+    length += content.length;
+    if (length < batchLength) continue;
+    addToIndex(index, memories.slice(from, at), isWanted);
+    [from, length] = [at, 0];
+    // Lets timers fire, so that a huge store cannot hold up a host past its deadline.
+    yield* Effect.async<void>((resume) => void setImmediate(() => resume(Effect.void)));
+  }
+  addToIndex(index, memories.slice(from), isWanted);
+  return index;
+});
+
+const indexForPrompt = Effect.fnUntraced(function* (memories: ReadonlyArray<Memory>, prompt: string) {
+  const keywords = keywordsOf(prompt);
+  const openings = openingsFor(keywords);
+  const index = yield* indexOf(memories, holdsAny(openings));
+  const missed = openingsMissed(index, keywords, openings);
+  return missed.length === 0 ? index : yield* indexOf(memories, holdsAny([...openings, ...missed]));
+});
+
 export const makeKeywordRecall: Effect.Effect<Recall["Type"], never, MemoryStore | Citations | Notifier> = Effect.gen(
   function* () {
     const store = yield* MemoryStore;
@@ -28,16 +57,11 @@ export const makeKeywordRecall: Effect.Effect<Recall["Type"], never, MemoryStore
 
     const prepare = Effect.fnUntraced(function* (memories: ReadonlyArray<Memory>, prompt: string) {
       // Most processes recall once, so the first index is made for its prompt alone, and is not kept.
-      const isWanted = hasRecalled ? undefined : mightMatch(prompt);
-      const index = emptyIndex();
-      for (let from = 0; from < memories.length; from += limits.memories) {
-        // Lets timers fire, so that a huge store cannot hold up a host past its deadline.
-        if (from > 0) yield* Effect.async<void>((resume) => void setImmediate(() => resume(Effect.void)));
-        addToIndex(index, memories.slice(from, from + limits.memories), isWanted);
-      }
-      const made: Prepared = { index, pins: memories.filter(isPinned), lines: new Map() };
-      if (isWanted === undefined) prepared.set(memories, made);
+      const isForPrompt = !hasRecalled && prompt.length <= longestFiltered;
       hasRecalled = true;
+      const index = yield* isForPrompt ? indexForPrompt(memories, prompt) : indexOf(memories);
+      const made: Prepared = { index, pins: memories.filter(isPinned), lines: new Map() };
+      if (!isForPrompt) prepared.set(memories, made);
       return made;
     });
 
@@ -49,12 +73,10 @@ export const makeKeywordRecall: Effect.Effect<Recall["Type"], never, MemoryStore
         const found = matchPrompt(index, prompt, matching);
 
         let room = limit;
-        const candidates: Array<{ -readonly [Key in keyof Candidate]: Candidate[Key] }> = pins.map((memory) => ({
-          memory,
-          matched: [],
-          score: 0,
-          verdict: "pinned",
-        }));
+        const candidates: Array<{ -readonly [Key in keyof Candidate]: Candidate[Key] }> = pins.map((memory) => {
+          const { matched = [], score = 0 } = found.matches.find((match) => match.memory === memory) ?? {};
+          return { memory, matched, score, verdict: "pinned" };
+        });
         for (const [rank, match] of found.matches.entries()) {
           const { memory, matched, score } = match;
           if (isPinned(memory)) continue;

@@ -16,8 +16,9 @@ const longestWord = 64;
 export const nonAscii = /[\u0080-\uffff]/;
 /** Most of any text, and needs none of the work below. */
 const plainWord = /^([A-Za-z][a-z]{1,63})[.,:;]?$/;
+// The repeats that can fail are bounded, which keeps a long run of capitals linear.
 const asciiParts =
-  /[A-Za-z]\+\+|[A-Za-z]#(?!\w)|[A-Z]{2,}s(?![a-z])|[A-Z]+\d*(?![a-z])[A-Z\d]*?(?=[A-Z][a-z]|[^A-Za-z\d]|$)|[A-Z]?[a-z\d]+|[A-Z]/g;
+  /[A-Za-z]\+\+|[A-Za-z]#(?!\w)|[A-Z]{2,16}s(?![a-z])|[A-Z][A-Z\d]{0,63}(?=[A-Z][a-z]|[^A-Za-z\d]|$)|[A-Z]?[a-z\d]+|[A-Z]+/g;
 const scriptRuns =
   /([\u3005\u3400-\u9fff\uf900-\ufaff]+)|([\u30a1-\u30fa\u30fc]+)|([\u3041-\u309f]+)|([\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]{1,500})|([\uac00-\ud7af]+)|[^\u3000-\u30ff\u3400-\u9fff\uf900-\ufaff\uac00-\ud7af\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]+/g;
 
@@ -68,6 +69,10 @@ export const termOf = (word: string): string => {
   return mainSpelling.get(term) ?? term;
 };
 
+/** The stemmer keeps the "e" of a short word but not of a long one: "zone", but "timezon". */
+const joined = (word: string, term: string): string =>
+  word + (term.length > 2 && term.endsWith("e") ? term.slice(0, -1) : term);
+
 /** A lone Latin letter counts only as a capital, as in "C" or "plan B". */
 const isKeyword = (part: string, word: string): boolean =>
   properNames.has(part) || (word.length <= longestWord && !stopWords.has(word) && !/^[a-z\d]?$/.test(part));
@@ -82,7 +87,7 @@ const keywordsOfChunk = (chunk: string): ReadonlyArray<Keyword> => {
     const word = part.toLowerCase();
     if (isKeyword(part, word)) {
       const term = termOf(word);
-      keywords.push({ word, term, compound: previous === "" ? undefined : previous + term });
+      keywords.push({ word, term, compound: previous === "" ? undefined : joined(previous, term) });
     }
     previous = word;
   }
@@ -106,7 +111,9 @@ export const keywordsOf = (text: string, memo = new Map<string, ReadonlyArray<Ke
     }
     for (const keyword of found) {
       const { word, term, compound } = keyword;
-      keywords.push(compound === undefined && previous ? { word, term, compound: previous.word + term } : keyword);
+      keywords.push(
+        compound === undefined && previous ? { word, term, compound: joined(previous.word, term) } : keyword,
+      );
       previous = keyword;
     }
     if (found.length === 0) previous = undefined;

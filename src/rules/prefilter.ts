@@ -1,32 +1,42 @@
-import { keywordsOf, mainSpelling, nonAscii, withoutAccents } from "./keywords.js";
+import { type Keyword, mainSpelling, nonAscii, withoutAccents } from "./keywords.js";
 import { relatedTo } from "./matching.js";
-import { familyOf } from "./memory-index.js";
+import { familyOf, type MemoryIndex, relativesOf } from "./memory-index.js";
 
-/** Past this, a prompt touches most memories anyway. */
-const longestPrompt = 2000;
+// A process that recalls once need only index the memories that could match. These cheap tests pass all of those.
 
 /** Without what parts words, since "rate limit" matches "ratelimit". */
 const squeezed = (text: string): string =>
   (nonAscii.test(text) ? withoutAccents(text.normalize("NFKC")) : text)
     .toLowerCase()
-    .replace(/[\0-"$-*,-/:-@[-`{-\x7f]+/g, "");
+    .replace(/[^a-z\d+#\u0080-\uffff]+/g, "");
 
-/** What every form of a term starts with. Stemming can add an "e", turn "y" into "i" or "ie", and "bility" into "bl". */
-const openingOf = (term: string): string => term.replace(/(?<=.)(?:le?|ie?|e)$/, "").slice(0, 5);
+/** What the forms of a term start with. Stemming can add an "e", turn "y" into "i" or "ie", and "bility" into "bl". */
+const openingsOf = (term: string): ReadonlyArray<string> =>
+  [term, ...[...mainSpelling].filter(([, main]) => term.endsWith(main)).map(([other]) => other)].map((form) =>
+    squeezed(form.replace(/(?<=.)(?:le?|ie?|e)$/, "").slice(0, 5)),
+  );
 
-/**
- * A cheap test that passes every text that could match the prompt, and few others. A process that recalls once
- * then has to read the words of only those.
- */
-export const mightMatch = (prompt: string): ((text: string) => boolean) => {
-  if (prompt.length > longestPrompt) return () => true;
-  const openings = new Set<string>();
-  for (const { word, term, compound } of keywordsOf(prompt)) {
-    const terms = [term, compound ?? term, ...relatedTo(term)];
-    const spellings = [...mainSpelling].filter(([, main]) => terms.some((one) => one.endsWith(main)));
-    for (const one of [...terms, ...spellings.map(([other]) => other)]) openings.add(squeezed(openingOf(one)));
-    openings.add(squeezed(familyOf(word) ?? term));
-  }
-  const anyOpening = new RegExp([...openings].join("|").replaceAll("+", "\\+"));
-  return (text) => openings.size > 0 && anyOpening.test(squeezed(text));
+/** What a text must hold to match these keywords, or to show that one has a relative. */
+export const openingsFor = (keywords: ReadonlyArray<Keyword>): ReadonlyArray<string> =>
+  keywords.flatMap(({ word, term, compound = term }) => [
+    ...[...new Set([term, compound, ...relatedTo(term)])].flatMap(openingsOf),
+    squeezed(familyOf(word) ?? term),
+  ]);
+
+export const holdsAny = (openings: ReadonlyArray<string>): ((text: string) => boolean) => {
+  const anyOpening = new RegExp([...new Set(openings)].join("|").replaceAll("+", "\\+"));
+  return (text) => openings.length > 0 && anyOpening.test(squeezed(text));
+};
+
+/** Only an index tells that "linter" is kin to "lint". Gives the openings of such relatives that are still lacking. */
+export const openingsMissed = (
+  index: MemoryIndex,
+  keywords: ReadonlyArray<Keyword>,
+  openings: ReadonlyArray<string>,
+): ReadonlyArray<string> => {
+  const isCovered = holdsAny(openings);
+  return keywords
+    .flatMap((keyword) => relativesOf(index, keyword))
+    .flatMap(openingsOf)
+    .filter((opening) => !isCovered(opening));
 };

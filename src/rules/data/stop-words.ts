@@ -26,16 +26,16 @@ const taskWords = `
 add added adding adds belong belongs called change changed changes changing correctly current existing implement keep
 keeping keeps kept lives new possible properly ran run running runs stay stays usually`;
 
-// Words that are also English technical terms (man, mit, os, dos, ha, car) are left out. Accents are folded away, й too.
+// Words that are also English technical terms (man, mit, bin, todo, os, dos, ha, car) are left out. Accents are folded away, й too.
 const otherLanguages = `
-aber alle als auch auf aus bei beim bin bitte danke dann darf das dass dem den denn der des die diese dieser dieses doch
+aber alle als auch auf aus bei beim bitte danke dann darf das dass dem den denn der des die diese dieser dieses doch
 durch ein eine einem einen einer eines er es etwas fur gibt habe haben hallo hat ich ihr immer ist ja jede jeder kann kannst
 kein keine konnen mal mehr mein meine mich mir muss mussen nach nein nicht nie noch nur ob oder ohne schon sehr sein
 sich sie sind soll sollen uber um und uns unser unsere vom von vor wann warum weil welche welcher wenn wer werden wie
 wir wird wo wurde zu zum zur
 al algo aqui cada como con cual cuando cuanto de debe del desde donde el ella en entre esa ese eso esta estan estas este
 esto estos favor gracias hace hacer hasta hay hola la las le lo los mas mi muy necesito ni nos nunca para pero por porque puede
-puedo que quien quiero se ser si siempre sin sobre solo son su sus tambien tengo tiene todo todos un una uno ya yo
+puedo que quien quiero se ser si siempre sin sobre solo son su sus tambien tengo tiene un una uno ya yo
 au aux avec bonjour ce ces cette dans doit du elle est et etre faire faut il ils je les mais merci ne nous ou par pas
 peut pour pourquoi quand quel quelle qui sont sur tous tout une vous
 ao da em foi isso nao na obrigado onde pelo sao uma voce che degli della delle di gli grazie nel nella non perche sono
@@ -56,7 +56,12 @@ export const stopWords: ReadonlySet<string> = new Set(
 export const unspacedStopWords =
   /为什么|怎么样|是不是|有没有|什么|怎么|如何|哪里|哪个|哪些|多少|可以|需要|应该|必须|一个|一下|我们|你们|这个|那个|这些|没有|不要|不能|已经|现在|今天|还是|或者|但是|因为|所以|如果|时候|使用|项目|谢谢|你好|帮我|请问|プロジェクト|今日|場合|必要|[的了是吗呢吧啊把被和与我你他她它这那都也就很又给在]/g;
 
-/** Stop words that name a language or an HTTP method when written just so. */
-export const properNames: ReadonlySet<string> = new Set(["Go", "GET", "PUT"]);
+/** Stop words that name a language or an HTTP method when written just so, or are an acronym, as DI and ES are. */
+export const properNames: ReadonlySet<string> = new Set([
+  "Go",
+  "GET",
+  "PUT",
+  ...(otherLanguages.toUpperCase().match(/\b[A-Z]{2,3}\b/g) ?? []),
+]);
 
 export const goAsVerb = /\bGo(?= (?:ahead|back|for|on|over|through|to|with)\b)/g;
