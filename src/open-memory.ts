@@ -1,5 +1,5 @@
 import * as Cause from "effect/Cause";
-import type * as Effect from "effect/Effect";
+import * as Effect from "effect/Effect";
 import * as Exit from "effect/Exit";
 import * as Layer from "effect/Layer";
 import * as ManagedRuntime from "effect/ManagedRuntime";
@@ -94,17 +94,25 @@ export const openMemory = async (options: OpenOptions = {}): Promise<MemoryHandl
   // The host's own services take the place of the refusals.
   const runtime = ManagedRuntime.make(Layer.provideMerge(host, refusals(options.host ?? "plain")));
 
+  let isClosed = false;
+
   const promised =
     <Args extends ReadonlyArray<unknown>, A>(program: (...args: Args) => Effect.Effect<A, unknown, Proposing>) =>
     async (...args: Args): Promise<A> => {
-      const exit = await runtime.runPromiseExit(program(...args));
-      return Exit.isSuccess(exit) ? exit.value : Promise.reject(Cause.originalError(Cause.squash(exit.cause)));
+      if (isClosed) return Promise.reject(new BadUsage({ message: "This memory was closed. Call openMemory again." }));
+      const exit = await runtime.runPromiseExit(Effect.suspend(() => program(...args)));
+      if (Exit.isSuccess(exit)) return exit.value;
+      const error = Cause.originalError(Cause.squash(exit.cause));
+      // A caller without types gets no help from the compiler.
+      const message = `An argument seems to be of the wrong type. See docs/library.md. (${error})`;
+      return Promise.reject(error instanceof TypeError ? new BadUsage({ message }) : error);
     };
 
   return {
     remember: promised(remember),
     recall: promised(recall),
-    appendProjectContext: promised(appendProjectContext),
+    appendProjectContext: (systemPrompt, ...rest) =>
+      promised(appendProjectContext)(systemPrompt, ...rest).catch(() => ({ systemPrompt, memoryCount: 0 })),
     explainRecall: promised(explainRecall),
     listMemories: promised(listMemories),
     deleteMemory: promised(deleteMemory),
@@ -126,6 +134,9 @@ export const openMemory = async (options: OpenOptions = {}): Promise<MemoryHandl
     toggleMemory: promised(() => toggleMemory),
     status: promised(() => status),
     commands: await runtime.runPromise(nanocoderCommands),
-    close: () => runtime.dispose(),
+    close: () => {
+      isClosed = true;
+      return runtime.dispose();
+    },
   };
 };

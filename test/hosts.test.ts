@@ -98,3 +98,11 @@ it("lets a daemon see other processes' saves, settings and origin at once", asyn
   box.git("remote", "set-url", "origin", "git@example.com:fork/shop.git");
   expect(await count()).toBe(0);
 });
+
+it("rejects with a tagged error for a wrong argument or after close, but never fails a system prompt", async () => {
+  const memory = await openMemory({ cwd: project().cwd });
+  for (const call of [memory.remember, memory.recall]) await expect(call()).rejects.toMatchObject({ _tag: "BadUsage" });
+  await memory.close();
+  await expect(memory.recall("auth")).rejects.toMatchObject({ _tag: "BadUsage" });
+  expect(await memory.appendProjectContext("Hello.", "auth")).toEqual({ systemPrompt: "Hello.", memoryCount: 0 });
+});

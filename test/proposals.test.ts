@@ -25,6 +25,8 @@ describe("what is proposed", () => {
 
   it.each([
     "See you later!",
+    "should we always use pnpm",
+    "do we always squash here",
     "Fix the failing test please.",
     "Here is the fix:",
     "Should we always use the adapter for storage?",
@@ -173,6 +175,20 @@ describe("Markdown notes", () => {
       "Tests need Docker. It must be running first.",
       "Testing: `pnpm test`",
       "Keep the handlers thin, with all logic in services.",
+    ]);
+  });
+
+  it("keep a lead-in with its own items, and with no others", async () => {
+    const notes = `- Never:\n  - force push\n  - commit the generated files to the main branch\n- Squash merges\n
+Avoid:\n- default exports\n\nOur stack is small.\n\n- Named exports\n\n> [!IMPORTANT]\n> Always run migrations first.`;
+    expect(contents((await run(proposeFromNotes(notes))).proposals)).toEqual([
+      "Never: force push",
+      "Never: commit the generated files to the main branch",
+      "Squash merges",
+      "Avoid: default exports",
+      "Our stack is small.",
+      "Named exports",
+      "Always run migrations first.",
     ]);
   });
 

@@ -29,6 +29,9 @@ it.each([
 
 it.each([
   "The key is read from STRIPE_KEY",
+  "The token is refreshTokenV2",
+  "The session token is oauth2AccessToken",
+  "The access token is base64url encoded",
   "Fixed in 8c21a3f5d9e0b7a64c1f2e3d4b5a69788796a5b4",
   "The tenant is 18d51c0d-3f2b-4c1e-9a47-7e0a2b4d6f18",
   "The token is S3_ACCESS_TOKEN.",

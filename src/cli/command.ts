@@ -5,9 +5,9 @@ import type { Usage } from "@effect/cli/Usage";
 import type { Terminal } from "@effect/platform/Terminal";
 import type * as Effect from "effect/Effect";
 import type { Standalone } from "../layers/hosts/standalone.js";
-import type { Grammar, OptionSpec } from "../rules/options.js";
+import type { Grammar } from "../rules/options.js";
 import type { MemoryError } from "../schema/errors.js";
-import { optionHelp } from "./options.js";
+import { specOf } from "./options.js";
 
 export type Action = Effect.Effect<void, MemoryError, Standalone | Terminal>;
 type Words = ReadonlyArray<string>;
@@ -40,11 +40,6 @@ const namesIn = (usage: Usage): ReadonlyArray<string> => {
   return usage._tag === "Concat" || usage._tag === "Alternation"
     ? [...namesIn(usage.left), ...namesIn(usage.right)]
     : [];
-};
-
-const specOf = (name: string): OptionSpec => {
-  const { short, value } = optionHelp.get(name) ?? {};
-  return { name, short, takesValue: value !== undefined };
 };
 
 export const defineCommand = <Given>(

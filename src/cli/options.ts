@@ -1,5 +1,6 @@
 import * as Options from "@effect/cli/Options";
 import * as Option from "effect/Option";
+import type { OptionSpec } from "../rules/options.js";
 import { categories } from "../schema/memory.js";
 
 interface OptionHelp {
@@ -32,6 +33,11 @@ const table = {
 } satisfies Record<string, OptionHelp>;
 
 export const optionHelp: ReadonlyMap<string, OptionHelp> = new Map(Object.entries(table));
+
+export const specOf = (name: string): OptionSpec => {
+  const { short, value } = optionHelp.get(name) ?? {};
+  return { name, short, takesValue: value !== undefined };
+};
 
 type OptionName = keyof typeof table;
 

@@ -21,7 +21,8 @@ const paint = (stream: Stream, style: Style | undefined, text: string): string =
 /** Long words stay whole, so that a path or a command can be copied. */
 const wrap = (stream: Stream, text: string, indent = ""): string => {
   const width = Math.max(20, Math.min(process[stream].columns || 80, 100) - indent.length);
-  return wrapAnsi(text, width).replace(/^/gm, indent);
+  // Chinese and Japanese have no spaces to break at.
+  return wrapAnsi(text, width, { hard: /[\u3040-\u9fff]{20}/.test(text) }).replace(/^/gm, indent);
 };
 
 const layOut = (stream: Stream, row: string | Item, style?: Style): string => {

@@ -1,5 +1,7 @@
+import type * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
 import * as SynchronizedRef from "effect/SynchronizedRef";
+import type { StandingList } from "../schema/proposals.js";
 import { emptyList, isStandingList } from "../schema/proposals.js";
 import type { FileLock } from "../services/FileLock.js";
 import type { Files } from "../services/Files.js";
@@ -12,7 +14,8 @@ export const inMemoryProposalList = (): Layer.Layer<ProposalList> => {
   const list = SynchronizedRef.unsafeMake(emptyList);
   return Layer.succeed(ProposalList, {
     read: SynchronizedRef.get(list),
-    modify: (change) => SynchronizedRef.modifyEffect(list, change),
+    modify: <A, E>(change: (list: StandingList) => Effect.Effect<readonly [A, StandingList], E>): Effect.Effect<A, E> =>
+      SynchronizedRef.modifyEffect(list, change),
   });
 };
 

@@ -13,11 +13,8 @@ import { requireEnabled } from "./settings.js";
 type RestoreOutcome = Restored | NothingToRestore | Ambiguous | NotFound;
 
 /** What a restore itself set aside is passed over, so that each bare restore goes one step further back. */
-const lastOperation = (
-  trash: ReadonlyArray<TrashEntry>,
-  isUseful: (memory: Memory) => boolean,
-): ReadonlyArray<Memory> => {
-  const last = trash.findLast(({ reason, memory }) => reason !== "undone" && isUseful(memory));
+const lastOperation = (trash: ReadonlyArray<TrashEntry>): ReadonlyArray<Memory> => {
+  const last = trash.findLast(({ reason }) => reason !== "undone");
   return trash.filter(({ operation }) => operation === last?.operation).map(({ memory }) => memory);
 };
 
@@ -37,7 +34,7 @@ export const restoreMemory = (
           const isUseful = ({ id, content }: Memory): boolean => (holders.get(comparable(content)) ?? id) === id;
           const chosen = prefixes
             ? resolveIds(trash.map(({ memory }) => memory).reverse(), prefixes)
-            : Either.right(lastOperation(trash, isUseful));
+            : Either.right(lastOperation(trash));
           if (Either.isLeft(chosen)) return { outcome: chosen.left };
           if (chosen.right.length === 0)
             return { outcome: { _tag: "NothingToRestore", message: "There is nothing to restore." } };
@@ -48,7 +45,10 @@ export const restoreMemory = (
             change: { put: memories, replacedAs: "undone" },
             warnings: chosen.right
               .filter((memory) => !isUseful(memory))
-              .map(({ id }) => `${shortId(id)} stays in the trash, because the same text has been saved again.`),
+              .map(
+                ({ id }) =>
+                  `${shortId(id)} stays in the trash, because the same text has been saved again. Restore any others by id.`,
+              ),
           };
         }),
     );

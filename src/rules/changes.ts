@@ -10,7 +10,7 @@ import {
 import { compareText } from "./text.js";
 
 /** Equal for two records that a person could not tell apart. */
-export const versionOf = (memory: Memory): string =>
+const versionOf = (memory: Memory): string =>
   JSON.stringify([memory.id, memory.content, memory.category, isPinned(memory)]);
 
 export const byAge = (a: Memory, b: Memory): number => compareText(a.timestamp, b.timestamp);

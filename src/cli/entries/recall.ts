@@ -4,16 +4,15 @@ import * as Either from "effect/Either";
 import { oneShotHost } from "../../layers/hosts/one-shot.js";
 import { makeCallbackNotifier } from "../../layers/notifier.js";
 import { splitOptions } from "../../rules/options.js";
+import { specOf } from "../options.js";
 import { notice, showFailures, warn } from "../output.js";
 import { showRecall } from "../recall.js";
 
-const grammar = {
-  options: ["explain", "json", "budget", "limit"].map((name) => ({ name, takesValue: /budget|limit/.test(name) })),
-};
+const grammar = { options: ["explain", "budget", "limit", "json"].map(specOf) };
 const given = Either.getOrUndefined(splitOptions(process.argv.slice(3), grammar));
 
 if (given === undefined || given.words.length === 0) {
-  // Help and bad usage are the general bundle's.
+  // Help, bad usage and any other option are the general bundle's.
   createRequire(__filename)("./cli.cjs");
 } else {
   const { options, words } = given;

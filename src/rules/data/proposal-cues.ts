@@ -42,6 +42,9 @@ export const request = atStart(`
   check, look, see, show, tell, give, explain, try, run, rerun, open, find, put, set, get, take, turn, switch, bump, drop, leave, start
   stop, let, help, send, push, commit, revert, undo, paste, pull, read, use, keep, skip, expect, feel free, say, wait, hold, have a`);
 
+/** A question, though it was typed with no question mark. */
+export const question = /^(?:should|shall|do|does|did|can|could|would|will|is|are|have|has) (?:we|i|you|they|there)\b/i;
+
 /** An instruction that holds beyond this task. */
 export const standingOrder = new RegExp(
   `^(?:please |just )?(?:always|never|prefer|avoid)\\b|^(?:please )?(?:use|keep|put|run|write|make sure|do not|don['’]?t) (?!you|u ).*\\b${alternatives(

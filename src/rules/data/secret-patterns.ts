@@ -32,6 +32,7 @@ export const placeholder =
 export const harmlessValues: ReadonlyArray<RegExp> = [
   /^[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+$/,
   /^[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)+(?:[([].*)?$|^\w+[([]/,
+  /^[a-z]+\d?(?:[A-Z][a-z]+)*(?:Token|Key)(?:[A-Z][a-z]+)*(?:V\d)?$/,
   /^(?:~|\.{0,2})\/|^\w+:\/\/|^arn:|^[a-z][\w.-]*(?:\/[a-z.][a-z\d_.-]*)+$/,
-  /^(?:base\d\d|sha-?\d+|[aehr]s\d{3}|aes-?\d+|argon2\w*|pbkdf2|oauth2?|ed25519|utf-?\d+|uuid\w*|\d+-?[a-z]{1,10})(?:-[a-z\d]+)*$/i,
+  /^(?:base\d\d(?:url)?|sha-?\d+|[aehr]s\d{3}|aes-?\d+|argon2\w*|pbkdf2|oauth2?|ed25519|utf-?\d+|uuid\w*|\d+-?[a-z]{1,10})(?:-[a-z\d]+)*$/i,
 ];

@@ -5,6 +5,7 @@ import { oneLine } from "../text.js";
 export interface Block {
   readonly kind: "heading" | "item" | "paragraph";
   readonly text: string;
+  readonly indent: number;
 }
 
 const logLine =
@@ -22,7 +23,7 @@ const wasWrapped = (line: string): boolean => line.length > 55 && !/[.!?:。]["'
 
 /** The prose of a Markdown text, without code, tables, quotes, comments, front matter and pasted logs. */
 export const proseBlocks = (markdown: string): ReadonlyArray<Block> => {
-  const blocks: Array<{ kind: Block["kind"]; lines: Array<string> }> = [];
+  const blocks: Array<{ kind: Block["kind"]; indent: number; lines: Array<string> }> = [];
   let closer: ((line: string) => boolean) | undefined;
   let open: Array<string> | undefined;
   for (const raw of markdown.replace(/^---\r?\n(?:\w+:.*\r?\n){1,30}---/, "").split(/\r\n?|\n/)) {
@@ -48,11 +49,15 @@ export const proseBlocks = (markdown: string): ReadonlyArray<Block> => {
       open = before;
     } else if (marker !== "" || !/^(?: {4}|\t)/.test(raw)) {
       const lines = [text];
-      blocks.push({ kind: marker === "" ? "paragraph" : marker.startsWith("#") ? "heading" : "item", lines });
+      blocks.push({
+        kind: marker === "" ? "paragraph" : marker.startsWith("#") ? "heading" : "item",
+        indent: raw.search(/\S/),
+        lines,
+      });
       if (!marker.startsWith("#")) open = lines;
     }
   }
-  return blocks.map(({ kind, lines }) => ({ kind, text: withoutMarkup(lines.join(" ")) }));
+  return blocks.map(({ lines, ...block }) => ({ ...block, text: withoutMarkup(lines.join(" ")) }));
 };
 
 const sentenceEnd = /`[^`]{0,200}`|(?<!\b(?:e\.g|i\.e|vs|cf|approx|incl))[.!?]["')]?(?= )|[。！？]/g;

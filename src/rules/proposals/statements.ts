@@ -7,6 +7,7 @@ import {
   leadIn,
   narration,
   nounFirst,
+  question,
   request,
   standingOrder,
 } from "../data/proposal-cues.js";
@@ -43,7 +44,7 @@ export type Context = keyof typeof contexts;
 const durability = (statement: string): number => {
   const prose = statement.replace(/`[^`]*`/g, "code");
   const words = prose.split(/ |[\u3040-\u9fff]{2}/).length;
-  if (words < 3 || /[?？:]["')]?$/.test(prose)) return -Infinity;
+  if (words < 3 || question.test(prose) || /[?？:]["')]?$/.test(prose)) return -Infinity;
   const topics = categoryWords.reduce((count, [, pattern]) => count + prose.split(pattern).length - 1, 0);
   const ordered = standingOrder.test(prose);
   if (narration.test(prose) || (request.test(prose) && !ordered && !nounFirst.test(prose))) return -Infinity;
