@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect";
 import { admission } from "../rules/admission.js";
 import { lineOf, pack } from "../rules/block.js";
-import { keywordsOf } from "../rules/keywords.js";
+import { type KeywordMemo, keywordsOf } from "../rules/keywords.js";
 import { matchPrompt } from "../rules/matching.js";
 import { addToIndex, emptyIndex, type MemoryIndex } from "../rules/memory-index.js";
 import { holdsAny, openingsFor, openingsMissed } from "../rules/prefilter.js";
@@ -19,31 +19,36 @@ interface Prepared {
 }
 
 /** Past this, a prompt touches most memories anyway. */
-const longestFiltered = 2000;
+const longestFiltered = 500;
 const batchLength = 200_000;
 
-const indexOf = Effect.fnUntraced(function* (memories: ReadonlyArray<Memory>, isWanted?: (text: string) => boolean) {
+const indexOf = Effect.fnUntraced(function* (
+  memories: ReadonlyArray<Memory>,
+  memo: KeywordMemo,
+  isWanted?: (text: string) => boolean,
+) {
   const index = emptyIndex();
   let from = 0;
   let length = 0;
   for (const [at, { content }] of memories.entries()) {
     length += content.length;
     if (length < batchLength) continue;
-    addToIndex(index, memories.slice(from, at), isWanted);
+    addToIndex(index, memories.slice(from, at), memo, isWanted);
     [from, length] = [at, 0];
     // Lets timers fire, so that a huge store cannot hold up a host past its deadline.
     yield* Effect.async<void>((resume) => void setImmediate(() => resume(Effect.void)));
   }
-  addToIndex(index, memories.slice(from), isWanted);
+  addToIndex(index, memories.slice(from), memo, isWanted);
   return index;
 });
 
 const indexForPrompt = Effect.fnUntraced(function* (memories: ReadonlyArray<Memory>, prompt: string) {
-  const keywords = keywordsOf(prompt);
+  const memo: KeywordMemo = new Map();
+  const keywords = keywordsOf(prompt, memo);
   const openings = openingsFor(keywords);
-  const index = yield* indexOf(memories, holdsAny(openings));
+  const index = yield* indexOf(memories, memo, holdsAny(openings));
   const missed = openingsMissed(index, keywords, openings);
-  return missed.length === 0 ? index : yield* indexOf(memories, holdsAny([...openings, ...missed]));
+  return missed.length === 0 ? index : yield* indexOf(memories, memo, holdsAny([...openings, ...missed]));
 });
 
 export const makeKeywordRecall: Effect.Effect<Recall["Type"], never, MemoryStore | Citations | Notifier> = Effect.gen(
@@ -59,7 +64,7 @@ export const makeKeywordRecall: Effect.Effect<Recall["Type"], never, MemoryStore
       // Most processes recall once, so the first index is made for its prompt alone, and is not kept.
       const isForPrompt = !hasRecalled && prompt.length <= longestFiltered;
       hasRecalled = true;
-      const index = yield* isForPrompt ? indexForPrompt(memories, prompt) : indexOf(memories);
+      const index = yield* isForPrompt ? indexForPrompt(memories, prompt) : indexOf(memories, new Map());
       const made: Prepared = { index, pins: memories.filter(isPinned), lines: new Map() };
       if (!isForPrompt) prepared.set(memories, made);
       return made;

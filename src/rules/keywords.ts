@@ -99,8 +99,11 @@ const keywordsOfChunk = (chunk: string): ReadonlyArray<Keyword> => {
   return keywords;
 };
 
-/** A text's keywords in order, with repeats. Pass one `memo` for many texts: most of their words repeat. */
-export const keywordsOf = (text: string, memo = new Map<string, ReadonlyArray<Keyword>>()): ReadonlyArray<Keyword> => {
+/** Share one among many texts: most of their words repeat. */
+export type KeywordMemo = Map<string, ReadonlyArray<Keyword>>;
+
+/** A text's keywords in order, with repeats. */
+export const keywordsOf = (text: string, memo: KeywordMemo = new Map()): ReadonlyArray<Keyword> => {
   const keywords: Array<Keyword> = [];
   let previous: Keyword | undefined;
   for (const chunk of text.replace(goAsVerb, "go").split(/\s+/)) {
@@ -121,5 +124,5 @@ export const keywordsOf = (text: string, memo = new Map<string, ReadonlyArray<Ke
   return keywords;
 };
 
-export const termsOf = (text: string, memo?: Map<string, ReadonlyArray<Keyword>>): ReadonlySet<string> =>
+export const termsOf = (text: string, memo?: KeywordMemo): ReadonlySet<string> =>
   new Set(keywordsOf(text, memo).map(({ term }) => term));

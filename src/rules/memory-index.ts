@@ -1,6 +1,6 @@
 import type { Memory } from "../schema/memory.js";
 import { categoryKey } from "./categories.js";
-import { type Keyword, keywordsOf, termOf } from "./keywords.js";
+import { type Keyword, type KeywordMemo, keywordsOf, termOf } from "./keywords.js";
 
 /** Maps a key to positions in `memories`. */
 type Postings = Map<string, Array<number>>;
@@ -51,9 +51,9 @@ const hasRoomFor = (family: ReadonlyArray<string> = [], term: string): boolean =
 export const addToIndex = (
   index: MemoryIndex,
   memories: ReadonlyArray<Memory>,
+  memo: KeywordMemo,
   isWanted: (text: string) => boolean = () => true,
 ): void => {
-  const memo = new Map<string, ReadonlyArray<Keyword>>();
   for (const memory of memories) {
     const position = index.memories.push(memory) - 1;
     // "project" is the category of everything else, so naming it says nothing.

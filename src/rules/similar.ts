@@ -1,5 +1,5 @@
 import type { Memory } from "../schema/memory.js";
-import { type Keyword, termsOf } from "./keywords.js";
+import { type KeywordMemo, termsOf } from "./keywords.js";
 import { comparable } from "./text.js";
 
 const closeEnough = 0.6;
@@ -18,7 +18,7 @@ export const findSame = (memories: ReadonlyArray<Memory>, content: string): Memo
 export const findSimilar = (memories: ReadonlyArray<Memory>, content: string): ReadonlyArray<Memory> => {
   const terms = termsOf(content);
   const words = wordsOf(content);
-  const memo = new Map<string, ReadonlyArray<Keyword>>();
+  const memo: KeywordMemo = new Map();
   const likeness = (other: string): number => {
     const shared = dice(terms, termsOf(other, memo));
     return shared === 0 ? 0 : Math.max(shared, dice(words, wordsOf(other)));
