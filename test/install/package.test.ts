@@ -97,8 +97,10 @@ describe.each(Object.entries(specs))("installed from %s", (name, spec) => {
   });
 });
 
+// Through a tarball, because npm races with itself on a direct global install. See docs/architecture.md.
 it("installs globally from a git URL", async () => {
-  await sh(source.root, "npm", "install", "--global", "--install-links", "--prefix", "global", gitUrl);
+  const tarball = (await sh(source.root, "npm", "pack", "--silent", gitUrl)).trim();
+  await sh(source.root, "npm", "install", "--global", "--prefix", "global", `./${tarball}`);
   expect(sandbox({ bin: join(source.root, "global/bin/nanocoder-memory") }).json(["remember", "A fact"])._tag).toBe(
     "Saved",
   );
