@@ -1,9 +1,7 @@
-import { createHash } from "node:crypto";
 import { Effect, ManagedRuntime } from "effect";
 import { propose, recall } from "../dist/lib/index.js";
 import { inMemoryDisk } from "../dist/lib/testing.js";
-
-export const poolName = (scope) => `${createHash("sha256").update(scope).digest("hex").slice(0, 32)}.json`;
+import { poolName } from "../scripts/pool-name.mjs";
 
 /** The built library, at the default budget and limit, on a disk in memory. */
 export const ourRecall = (matching) => (records) => {

@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { poolName } from "../scripts/pool-name.mjs";
 import { scratchProject } from "../scripts/scratch.mjs";
-import { poolName } from "./ours.mjs";
 import { asRecords, loadSets } from "./scoring.mjs";
 
 const sets = loadSets("recall");

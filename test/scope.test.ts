@@ -1,8 +1,9 @@
 import { mkdirSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, it } from "@effect/vitest";
+import { poolName } from "../scripts/pool-name.mjs";
 import { contents, record } from "./support/records.js";
-import { poolName, sandbox } from "./support/sandbox.js";
+import { sandbox } from "./support/sandbox.js";
 
 it("shares a repository with no origin between its worktrees and subfolders", () => {
   const box = sandbox({ origin: "" });

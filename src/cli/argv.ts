@@ -1,6 +1,6 @@
 import * as Either from "effect/Either";
 import { closest } from "fastest-levenshtein";
-import { splitOptions } from "../rules/options.js";
+import { splitOptions, usage } from "../rules/options.js";
 import { preview } from "../rules/secrets.js";
 import { BadUsage } from "../schema/errors.js";
 import type { CliCommand } from "./command.js";
@@ -11,8 +11,6 @@ import { binaryName, version } from "./version.js";
 export type Invocation =
   | { readonly _tag: "Print"; readonly text: string }
   | { readonly _tag: "Run"; readonly args: ReadonlyArray<string>; readonly json: boolean };
-
-const usage = (message: string): Either.Either<never, BadUsage> => Either.left(new BadUsage({ message }));
 
 const takes = (pattern: string, count: number): boolean => {
   const required = pattern

@@ -1,4 +1,5 @@
 import * as Effect from "effect/Effect";
+import * as Option from "effect/Option";
 import { hasProperty } from "effect/Predicate";
 import { decodeText } from "../rules/encoding.js";
 import { FileUnreadable, WriteFailed } from "../schema/errors.js";
@@ -72,6 +73,13 @@ export const textIn = (fs: Files["Type"], path: string): Effect.Effect<string> =
 /** The names in a folder. One that is missing or closed to us holds nothing. */
 export const namesIn = (fs: Files["Type"], directory: string): Effect.Effect<ReadonlyArray<string>> =>
   Effect.orElseSucceed(fs.readDirectory(directory), () => []);
+
+/** In milliseconds. Undefined for a file that has gone or is closed to us. */
+export const modifiedAt = (fs: Files["Type"], path: string): Effect.Effect<number | undefined> =>
+  Effect.match(fs.stat(path), {
+    onFailure: () => undefined,
+    onSuccess: ({ mtime }) => Option.getOrUndefined(mtime)?.getTime(),
+  });
 
 export const makePrivateDirectory = (fs: Files["Type"], directory: string): Effect.Effect<void, WriteFailed> =>
   Effect.gen(function* () {

@@ -2,7 +2,6 @@ import { join, sep } from "node:path";
 import { FileSystem } from "@effect/platform/FileSystem";
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
-import * as Option from "effect/Option";
 import { parseSettingsFile } from "../rules/settings-file.js";
 import { type Fields, fieldsOf, itemsOf, parseJson, textOf } from "../schema/json.js";
 import { Conversation } from "../services/Conversation.js";
@@ -10,7 +9,7 @@ import { Notifier } from "../services/Notifier.js";
 import { RepoIdentity } from "../services/RepoIdentity.js";
 import { Settings } from "../services/Settings.js";
 import { Workspace } from "../services/Workspace.js";
-import { namesIn, textIn } from "./files.js";
+import { modifiedAt, namesIn, textIn } from "./files.js";
 import { readTranscriptFile } from "./transcripts.js";
 
 interface Found {
@@ -35,8 +34,8 @@ const make = Effect.gen(function* () {
       for (const file of (yield* namesIn(fs, folder)).map((name) => join(folder, name))) {
         if (depth > 0) found.push(...(yield* filesIn(agent, file, depth - 1)));
         else if (/\.jsonl?$/.test(file)) {
-          const modified = Option.flatMap(yield* Effect.option(fs.stat(file)), ({ mtime }) => mtime);
-          if (Option.isSome(modified)) found.push({ agent, file, time: modified.value.getTime() });
+          const time = yield* modifiedAt(fs, file);
+          if (time !== undefined) found.push({ agent, file, time });
         }
       }
       return found;

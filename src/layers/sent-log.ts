@@ -2,14 +2,13 @@ import { createHash } from "node:crypto";
 import { join } from "node:path";
 import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
-import * as Option from "effect/Option";
 import { type Fields, fieldsOf, parseJson } from "../schema/json.js";
 import { lastTouched } from "../schema/memory.js";
 import type { Line } from "../schema/recall.js";
 import { Files } from "../services/Files.js";
 import type { SentLog } from "../services/SentLog.js";
 import { Workspace } from "../services/Workspace.js";
-import { makePrivateDirectory, namesIn, textIn } from "./files.js";
+import { makePrivateDirectory, modifiedAt, namesIn, textIn } from "./files.js";
 
 const version = 1;
 const keptConversations = 100;
@@ -31,17 +30,7 @@ const prune = (fs: Files["Type"], directory: string): Effect.Effect<void> =>
     const now = yield* Clock.currentTimeMillis;
     const names = (yield* namesIn(fs, directory)).filter((name) => perConversation.test(name));
     const files = yield* Effect.forEach(names, (name) =>
-      Effect.map(Effect.option(fs.stat(join(directory, name))), (info) => ({
-        name,
-        age:
-          now -
-          Number(
-            Option.getOrElse(
-              Option.flatMap(info, ({ mtime }) => mtime),
-              () => 0,
-            ),
-          ),
-      })),
+      Effect.map(modifiedAt(fs, join(directory, name)), (time = 0) => ({ name, age: now - time })),
     );
     for (const [rank, { name, age }] of files.sort((a, b) => a.age - b.age).entries()) {
       if (rank >= keptConversations || age > keptForMs) yield* Effect.ignore(fs.remove(join(directory, name)));

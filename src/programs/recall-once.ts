@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect";
 import { toRecalled } from "../rules/block.js";
-import type { Recalled } from "../schema/recall.js";
+import type { Cap, Recalled } from "../schema/recall.js";
 import type { Reading } from "../services/capabilities.js";
 import { Recall } from "../services/Recall.js";
 import { SentLog } from "../services/SentLog.js";
@@ -11,12 +11,6 @@ const keptAtEachEnd = 50_000;
 /** These hosts have a deadline, and matching cannot be interrupted. The question is at one end of a huge paste. */
 const shortened = (prompt: string): string =>
   prompt.length <= 2 * keptAtEachEnd ? prompt : `${prompt.slice(0, keptAtEachEnd)} ${prompt.slice(-keptAtEachEnd)}`;
-
-/** The most that a host passes on to its model. */
-export interface Cap {
-  readonly bytes?: number;
-  readonly tokens?: number;
-}
 
 /**
  * `recall` without what this conversation has been given. Those memories still take their room in the budget, or

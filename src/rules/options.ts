@@ -30,7 +30,7 @@ interface Taken {
 /** "-", "-5" and a quoted sentence that starts with a dash are not options. */
 const looksLikeOption = (word: string): boolean => /^--?[A-Za-z][\w-]*(?:=|$)/.test(word);
 
-const usage = (message: string): Either.Either<never, BadUsage> => Either.left(new BadUsage({ message }));
+export const usage = (message: string): Either.Either<never, BadUsage> => Either.left(new BadUsage({ message }));
 
 const takeOption = (args: ReadonlyArray<string>, at: number, { options }: Grammar): Either.Either<Taken, BadUsage> => {
   const [, flag = "", attached] = /^([^=]*)(?:=(.*))?$/s.exec(args[at] ?? "") ?? [];

@@ -14,6 +14,12 @@ export interface RecallOptions {
   readonly matching?: Matching | undefined;
 }
 
+/** The most that a host passes on to its model. */
+export interface Cap {
+  readonly bytes?: number;
+  readonly tokens?: number;
+}
+
 export interface RecallRequest {
   readonly prompt: string;
   readonly budget: number;

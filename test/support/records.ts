@@ -1,5 +1,5 @@
+import { poolName } from "../../scripts/pool-name.mjs";
 import { inMemoryDisk } from "../../src/testing.js";
-import { poolName } from "./sandbox.js";
 
 export const storePath = `/home/user/.local/share/nanocoder/memory/${poolName("/project")}`;
 export const preferencesPath = "/home/user/.config/nanocoder/nanocoder-preferences.json";

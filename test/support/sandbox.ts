@@ -1,11 +1,9 @@
 import { execFileSync, spawn, spawnSync } from "node:child_process";
-import { createHash } from "node:crypto";
 import { mkdirSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import { poolName } from "../../scripts/pool-name.mjs";
 
 export const binary = resolve("dist/bin/nanocoder-memory.cjs");
-
-export const poolName = (scope) => `${createHash("sha256").update(scope).digest("hex").slice(0, 32)}.json`;
 
 /** A real git repository with its own home, data and config folders, and the built binary to run in it. */
 export const sandbox = ({ origin = "git@example.com:acme/shop.git", bin = binary } = {}) => {

@@ -1,5 +1,6 @@
 import type { HookAgent } from "../../schema/agents.js";
 import { fieldsOf, textOf } from "../../schema/json.js";
+import type { Cap } from "../../schema/recall.js";
 import { notSaved } from "../reports.js";
 import { isRememberLine, spellingOf } from "../slash.js";
 import { typedCommand, typedQuery } from "../transcripts/typed-text.js";
@@ -12,7 +13,7 @@ interface Contract {
   /** Ten seconds, in the host's unit. The hook gives up long before. */
   readonly timeout: number;
   /** A little under what the host cuts off: 10,000 characters in Claude Code, 2,500 tokens in Codex. */
-  readonly cap: { readonly bytes?: number; readonly tokens?: number };
+  readonly cap: Cap;
   readonly resendAfter?: number;
 }
 
