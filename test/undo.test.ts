@@ -62,10 +62,10 @@ describe("the trash", () => {
     });
   });
 
-  test("never passes over the last operation to undo an older one", records(2), function* () {
+  test("passes over an operation that has nothing to bring back", records(2), function* () {
     yield* Effect.all([editMemory("00000001", { text: "Edited" }), deleteMemory("00000002"), remember("Fact number2")]);
-    expect(yield* restoreMemory()).toMatchObject({ memories: [], warnings: [expect.stringContaining("saved again")] });
-    expect(contents(yield* listMemories())).toEqual(["Edited", "Fact number2"]);
+    expect(yield* restoreMemory()).toMatchObject({ memories: [record(1)] });
+    expect(contents(yield* listMemories())).toEqual(["Fact number1", "Fact number2"]);
   });
 
   test("keeps the last 2,000, but all of the latest operation", records(2100), function* () {

@@ -2,7 +2,7 @@ import { createReadStream } from "node:fs";
 import * as Effect from "effect/Effect";
 import * as Stream from "effect/Stream";
 import { unreadable } from "../layers/files.js";
-import { decodeText } from "../rules/encoding.js";
+import { decodeLossily, textOfFile } from "../rules/encoding.js";
 import { FileUnreadable } from "../schema/errors.js";
 import { limits } from "../schema/memory.js";
 
@@ -31,10 +31,17 @@ export const readAll = (path: string, limit: number): Effect.Effect<Uint8Array, 
     catch: (cause) => cannotRead(path, cause),
   });
 
+const mostText = limits.promptBytes * 2 + 2;
+
 /** The words as one text, or standard input for a lone "-". */
-export const textFrom = (words: ReadonlyArray<string>): Effect.Effect<string, FileUnreadable> =>
+export const textFrom = (words: ReadonlyArray<string>, isSaved = true): Effect.Effect<string, FileUnreadable> =>
   words.length === 1 && words[0] === "-"
-    ? Effect.map(readAll("-", limits.promptBytes * 2 + 2), (bytes) => decodeText(bytes).text)
+    ? Effect.flatMap(readAll("-", mostText), (bytes) =>
+        // What was cut off for its length is refused for that, wherever the cut fell.
+        isSaved && bytes.length <= mostText
+          ? textOfFile("standard input", bytes)
+          : Effect.succeed(decodeLossily(bytes)),
+      )
     : Effect.succeed(words.join(" "));
 
 /** A file that the person named, or standard input for "-". It may be a pipe, as from `<(git show ...)`. */

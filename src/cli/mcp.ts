@@ -8,6 +8,7 @@ import { callbackNotifier } from "../layers/notifier.js";
 import { listMemories } from "../programs/list.js";
 import { recall } from "../programs/recall.js";
 import { requireEnabled } from "../programs/settings.js";
+import { wording } from "../programs/short-ids.js";
 import { suggest } from "../programs/suggest.js";
 import { pagesOf, plainRow } from "../rules/layout.js";
 import { memoryItem } from "../rules/reports.js";
@@ -27,7 +28,8 @@ const recallTool = (query: string): Tool =>
 const listTool = (page: number): Tool =>
   Effect.gen(function* () {
     const stale = new Map((yield* listMemories({ stale: true })).map((memory) => [memory.id, memory]));
-    const rows = (yield* listMemories()).map((memory) => plainRow(memoryItem(stale.get(memory.id) ?? memory)));
+    const { shortId } = yield* wording;
+    const rows = (yield* listMemories()).map((memory) => plainRow(memoryItem(stale.get(memory.id) ?? memory, shortId)));
     if (rows.length === 0) return "No project memories saved.";
     const pages = pagesOf(rows);
     const shown = pages[page - 1];

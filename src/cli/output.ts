@@ -1,5 +1,6 @@
 import * as Effect from "effect/Effect";
 import wrapAnsi from "wrap-ansi";
+import { wording } from "../programs/short-ids.js";
 import { plainRow } from "../rules/layout.js";
 import { refusal, reportOf } from "../rules/reports.js";
 import { preview } from "../rules/secrets.js";
@@ -7,6 +8,7 @@ import { printable, printableJson } from "../rules/text.js";
 import type { MemoryError } from "../schema/errors.js";
 import type { Outcome } from "../schema/outcomes.js";
 import type { Item, Report } from "../schema/report.js";
+import type { MemoryStore } from "../services/MemoryStore.js";
 
 type Stream = "stdout" | "stderr";
 
@@ -72,8 +74,11 @@ export const show = (json: boolean, value: unknown, { ok, rows, warnings }: Repo
 
 export const isInteractive = (): boolean => process.stdin.isTTY === true && process.stdout.isTTY === true;
 
-export const showOutcome = <E, R>(json: boolean, program: Effect.Effect<Outcome, E, R>): Effect.Effect<void, E, R> =>
-  Effect.flatMap(program, (outcome) => show(json, outcome, reportOf(outcome)));
+export const showOutcome = <E, R>(
+  json: boolean,
+  program: Effect.Effect<Outcome, E, R>,
+): Effect.Effect<void, E, R | MemoryStore> =>
+  Effect.flatMap(Effect.zip(program, wording), ([outcome, words]) => show(json, outcome, reportOf(outcome, words)));
 
 type Failure = Pick<MemoryError, "message"> & { readonly _tag: string };
 

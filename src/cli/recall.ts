@@ -1,6 +1,7 @@
 import * as Effect from "effect/Effect";
 import { explainRecall } from "../programs/explain.js";
 import { type RecallError, recall } from "../programs/recall.js";
+import { wording } from "../programs/short-ids.js";
 import { explanationReport } from "../rules/explanation.js";
 import { says } from "../rules/reports.js";
 import { parseSetting } from "../rules/settings.js";
@@ -26,11 +27,11 @@ export const showRecall = (
 ): Effect.Effect<void, RecallError, Reading> =>
   Effect.gen(function* () {
     const options = { budget: yield* numberFor("budget", budget), limit: yield* numberFor("limit", limit) };
-    const prompt = yield* textFrom(words);
-    if (explain)
-      return yield* Effect.flatMap(explainRecall(prompt, options), (why) =>
-        show(json, why, explanationReport(why, prompt)),
-      );
+    const prompt = yield* textFrom(words, false);
+    if (explain) {
+      const why = yield* explainRecall(prompt, options);
+      return yield* show(json, why, explanationReport(why, prompt, (yield* wording).shortId));
+    }
     const recalled = yield* recall(prompt, options);
     yield* json || recalled.block === "" ? show(json, recalled, says()) : print(recalled.block);
   });

@@ -4,19 +4,20 @@ import * as Config from "effect/Config";
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
 import { entryName } from "../rules/agents/entries.js";
+import { checkDepth } from "../rules/lenient-json.js";
 import type { Agent, Launcher } from "../schema/agents.js";
 import { AgentSettings } from "../services/AgentSettings.js";
-import { FileLock } from "../services/FileLock.js";
 import { Machine } from "../services/Machine.js";
 import { RepoIdentity } from "../services/RepoIdentity.js";
 import { Workspace } from "../services/Workspace.js";
 import type { Core } from "./core.js";
 import { readText } from "./files.js";
-import { editSettingsFile } from "./settings-file.js";
+import { followOwnLinks } from "./own-links.js";
+import { type EditNeeds, editSettingsFile } from "./settings-file.js";
 
 const make = Effect.gen(function* () {
   const fs = yield* FileSystem;
-  const lock = yield* FileLock;
+  const context = yield* Effect.context<EditNeeds>();
   const identity = yield* RepoIdentity;
   const isWindows = (yield* Machine).platform === "win32";
   const { home, configDirectory, overrides } = yield* Workspace;
@@ -64,8 +65,9 @@ const make = Effect.gen(function* () {
         const { hook, mcp } = filesIn(scope === "project" ? root : undefined)[agent];
         return [...(hook ? [{ part: "hook", file: hook } as const] : []), { part: "mcp", file: mcp }];
       }),
-    read: (file) => readText(fs, file),
-    edit: (file, change) => editSettingsFile(fs, lock, file, change),
+    locate: (file) => Effect.provide(followOwnLinks(file), context),
+    read: (file) => Effect.flatMap(readText(fs, file), (text) => checkDepth(file, text)),
+    edit: (file, change) => Effect.provide(editSettingsFile(file, change), context),
     launcher,
     isWindows,
   });

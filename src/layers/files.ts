@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect";
 import * as Option from "effect/Option";
 import { hasProperty } from "effect/Predicate";
-import { decodeText } from "../rules/encoding.js";
+import { decodeLossily, textOfFile } from "../rules/encoding.js";
 import { FileUnreadable, WriteFailed } from "../schema/errors.js";
 import { limits } from "../schema/memory.js";
 import { type FileFailure, Files } from "../services/Files.js";
@@ -49,36 +49,40 @@ export const ifPresent = <A, E extends FileFailure, R>(
   );
 
 /** A file's bytes, or undefined when it does not exist. Refuses what could block or exhaust the reader. */
-export const readBytes = (fs: Files["Type"], path: string): Effect.Effect<Uint8Array | undefined, FileUnreadable> =>
+export const readBytes = (
+  fs: Files["Type"],
+  path: string,
+  limit: number = limits.fileBytes,
+): Effect.Effect<Uint8Array | undefined, FileUnreadable> =>
   Effect.gen(function* () {
     const info = yield* Effect.mapError(ifPresent(fs.stat(path)), unreadable(path));
     if (info === undefined) return undefined;
     if (info.type !== "File") {
       return yield* new FileUnreadable({ path, reason: "it is not a regular file. Move it away." });
     }
-    if (info.size > limits.fileBytes) {
-      return yield* new FileUnreadable({ path, reason: "it is over 64 MB. Trim it or move it away." });
+    if (info.size > limit) {
+      return yield* new FileUnreadable({ path, reason: `it is over ${limit / 2 ** 20} MB. Trim it or move it away.` });
     }
     return yield* Effect.mapError(ifPresent(fs.readFile(path)), unreadable(path));
   });
 
 /** A missing file reads as "". */
 export const readText = (fs: Files["Type"], path: string): Effect.Effect<string, FileUnreadable> =>
-  Effect.map(readBytes(fs, path), (bytes) => decodeText(bytes ?? new Uint8Array()).text);
+  Effect.flatMap(readBytes(fs, path), (bytes) => textOfFile(path, bytes ?? new Uint8Array()));
 
 /** For a file that is only a hint: one that cannot be read holds nothing. */
 export const textIn = (fs: Files["Type"], path: string): Effect.Effect<string> =>
-  Effect.orElseSucceed(readText(fs, path), () => "");
+  Effect.match(readBytes(fs, path), { onFailure: () => "", onSuccess: (bytes) => (bytes ? decodeLossily(bytes) : "") });
 
 /** The names in a folder. One that is missing or closed to us holds nothing. */
 export const namesIn = (fs: Files["Type"], directory: string): Effect.Effect<ReadonlyArray<string>> =>
   Effect.orElseSucceed(fs.readDirectory(directory), () => []);
 
-/** In milliseconds. Undefined for a file that has gone or is closed to us. */
+/** In milliseconds. Undefined for a file that has gone, is closed to us or is not a regular one. */
 export const modifiedAt = (fs: Files["Type"], path: string): Effect.Effect<number | undefined> =>
   Effect.match(fs.stat(path), {
     onFailure: () => undefined,
-    onSuccess: ({ mtime }) => Option.getOrUndefined(mtime)?.getTime(),
+    onSuccess: ({ type, mtime }) => (type === "File" ? Option.getOrUndefined(mtime)?.getTime() : undefined),
   });
 
 export const makePrivateDirectory = (fs: Files["Type"], directory: string): Effect.Effect<void, WriteFailed> =>

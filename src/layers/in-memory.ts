@@ -21,6 +21,7 @@ export interface InMemoryOptions {
   readonly origin?: string | undefined;
   readonly env?: Readonly<Record<string, string>> | undefined;
   readonly pid?: number;
+  readonly pidSpace?: string;
   readonly isAlive?: (pid: number) => boolean;
   /** Runs before every file system call. A failure with a `code` stands for the call's own. */
   readonly beforeCall?: (method: string, path: string) => Effect.Effect<void, unknown>;
@@ -141,6 +142,7 @@ export const inMemoryPlatform = (options: InMemoryOptions): Layer.Layer<Platform
       Layer.succeed(Machine, {
         platform: "linux",
         pid,
+        pidSpace: options.pidSpace ?? "host",
         home: "/home/user",
         isAlive: (other) => Effect.sync(() => isAlive(other)),
         stamp: () => Effect.succeed(undefined),

@@ -4,10 +4,10 @@ import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
 import { parseSettingsFile } from "../rules/settings-file.js";
 import { type Fields, fieldsOf, itemsOf, parseJson, textOf } from "../schema/json.js";
+import { preferencesFileName } from "../schema/settings.js";
 import { Conversation } from "../services/Conversation.js";
 import { Notifier } from "../services/Notifier.js";
 import { RepoIdentity } from "../services/RepoIdentity.js";
-import { Settings } from "../services/Settings.js";
 import { Workspace } from "../services/Workspace.js";
 import { modifiedAt, namesIn, textIn } from "./files.js";
 import { readTranscriptFile } from "./transcripts.js";
@@ -24,8 +24,7 @@ const make = Effect.gen(function* () {
   const fs = yield* FileSystem;
   const identity = yield* RepoIdentity;
   const notifier = yield* Notifier;
-  const settings = yield* Settings;
-  const { cwd, home, dataDirectory, overrides } = yield* Workspace;
+  const { cwd, home, configDirectory, dataDirectory, overrides } = yield* Workspace;
 
   /** The JSON and JSON Lines files that lie `depth` folders down. */
   const filesIn = (agent: string, folder: string, depth = 0): Effect.Effect<ReadonlyArray<Found>> =>
@@ -42,7 +41,8 @@ const make = Effect.gen(function* () {
     });
 
   const nanocoder = Effect.gen(function* () {
-    const preferences = parseSettingsFile(yield* textIn(fs, (yield* settings.read).file));
+    // Only the person's own preferences: a clone's could pass off its files as their conversation.
+    const preferences = parseSettingsFile(yield* textIn(fs, join(configDirectory, preferencesFileName)));
     const custom = textOf(fieldsOf(fieldsOf(preferences?.nanocoder).sessions).directory).replace(
       /^~(?=[\\/]|$)/,
       () => home,
@@ -125,8 +125,5 @@ const make = Effect.gen(function* () {
 });
 
 /** This project's most recent conversation, whichever agent it was with. */
-export const LatestConversation: Layer.Layer<
-  Conversation,
-  never,
-  FileSystem | RepoIdentity | Notifier | Settings | Workspace
-> = Layer.effect(Conversation, make);
+export const LatestConversation: Layer.Layer<Conversation, never, FileSystem | RepoIdentity | Notifier | Workspace> =
+  Layer.effect(Conversation, make);

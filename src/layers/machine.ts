@@ -1,4 +1,4 @@
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import * as Effect from "effect/Effect";
 import { hasProperty } from "effect/Predicate";
@@ -26,9 +26,14 @@ const isAlive = (pid: number): boolean => {
   }
 };
 
+/** Only Linux has pid namespaces, and gives each an inode. */
+const pidSpace = (): string =>
+  process.platform === "linux" && existsSync("/proc/self/ns/pid") ? `ns${statSync("/proc/self/ns/pid").ino}` : "host";
+
 export const nodeMachine = (): Machine["Type"] => ({
   platform: process.platform,
   pid: process.pid,
+  pidSpace: pidSpace(),
   home: homedir(),
   isAlive: (pid) => Effect.sync(() => isAlive(pid)),
   stamp: (path) => Effect.sync(() => stamp(path)),

@@ -2,7 +2,8 @@ import { randomUUID } from "node:crypto";
 import { dirname } from "node:path";
 import * as DateTime from "effect/DateTime";
 import * as Effect from "effect/Effect";
-import { addToTrash, applyChange, reallyDeleted } from "../rules/changes.js";
+import { addToTrash, applyChange, reallyDeleted, remainderOf } from "../rules/changes.js";
+import { withOwnIds } from "../rules/ids.js";
 import { type ParsedStore, parseStore } from "../rules/store-file.js";
 import { comparable } from "../rules/text.js";
 import { type FileUnreadable, StoreUnreadable, WriteFailed } from "../schema/errors.js";
@@ -14,12 +15,17 @@ import { type Decision, MemoryStore, type Snapshot } from "../services/MemorySto
 import { RepoIdentity } from "../services/RepoIdentity.js";
 import { WriteAccess } from "../services/WriteAccess.js";
 import { cachedReader, makePrivateDirectory, readBytes } from "./files.js";
-import { copyAside, purgeCompanions, readTrash, writeTrash } from "./store-companions.js";
+import { copyAside, emptyTrash, purgeCompanions, readTrash, type Trash, writeTrash } from "./store-companions.js";
 
 const asStoreError = ({ path, reason }: FileUnreadable): StoreUnreadable => new StoreUnreadable({ path, reason });
 
+const parsePool = (bytes: Uint8Array = new Uint8Array()): ParsedStore => {
+  const parsed = parseStore(bytes);
+  return { ...parsed, memories: withOwnIds(parsed.memories) };
+};
+
 const toSnapshot = (bytes: Uint8Array | undefined, file: string): Snapshot => {
-  const { memories, damage } = parseStore(bytes ?? new Uint8Array());
+  const { memories, damage } = parsePool(bytes);
   return { memories, warnings: damage ? [`${file} ${damage}. The next write keeps a copy of it and repairs it.`] : [] };
 };
 
@@ -66,7 +72,10 @@ export const makeJsonFileStore: Effect.Effect<MemoryStore["Type"], never, Files 
         .filter(({ count }) => count > 0);
     }).pipe(Effect.withSpan("MemoryStore.earlierPools"));
 
-    /** The store goes last: whatever it is about to lose is already safe elsewhere. Gives the warnings. */
+    const trashOrEmpty = (file: string): Effect.Effect<Trash> =>
+      Effect.orElseSucceed(readTrash(fs, file), () => emptyTrash);
+
+    /** The store goes last: whatever it is about to lose is already safe elsewhere. */
     const commit = Effect.fnUntraced(function* (
       lease: Lease,
       file: string,
@@ -79,19 +88,25 @@ export const makeJsonFileStore: Effect.Effect<MemoryStore["Type"], never, Files 
       const { purge = [] } = change;
       const copy = lossless || purge === "everything" ? undefined : yield* copyAside(lease, file, bytes);
 
-      if (purge !== "everything" && displaced.length + purge.length > 0) {
-        const trash = yield* readTrash(fs, file);
+      const purges = purge === "everything" || purge.length > 0;
+      let trash = purge === "everything" ? emptyTrash : undefined;
+
+      if (purge !== "everything" && (purges || displaced.length > 0)) {
+        const { entries: old, ...rest } = yield* readTrash(fs, file);
         const stamp = { deletedAt: DateTime.formatIso(yield* DateTime.now), operation: randomUUID() };
         const gone = new Set(purge.flatMap(({ id, content }) => [id, comparable(content)]));
         const entries = addToTrash(
-          reallyDeleted(trash.entries, before),
+          reallyDeleted(old, before),
           displaced.map((entry) => ({ ...entry, ...stamp })),
-        ).filter(({ memory }) => gone.size === 0 || !(gone.has(memory.id) || gone.has(comparable(memory.content))));
-        yield* writeTrash(lease, file, { ...trash, entries });
+        ).filter(({ memory }) => !purges || !(gone.has(memory.id) || gone.has(comparable(memory.content))));
+        trash = { ...rest, entries };
       }
-      if (purge === "everything" || purge.length > 0) yield* purgeCompanions(fs, lease, file, purge);
+      if (trash) yield* writeTrash(lease, file, purges ? { ...trash, lastPurge: randomUUID() } : trash);
+      if (purges) yield* purgeCompanions(fs, lease, file, purge);
+      const left = yield* trashOrEmpty(file);
       yield* lease.replace(file, written);
-      return damage && copy ? [`${file} ${damage}. It has been repaired, and the old bytes are kept in ${copy}`] : [];
+      const repair = `${file} ${damage}. It has been repaired, and the old bytes are kept in ${copy}`;
+      return { repairs: damage && copy ? [repair] : [], trash: left };
     });
 
     const update = Effect.fn("MemoryStore.update")(function* <Outcome extends object, E>(
@@ -100,21 +115,33 @@ export const makeJsonFileStore: Effect.Effect<MemoryStore["Type"], never, Files 
       yield* (yield* WriteAccess).check;
       const { file } = yield* identity.project;
       yield* makePrivateDirectory(fs, dirname(file));
-      let written: Decision<Outcome> | undefined;
-      return yield* lock.withLock(file, (lease) =>
-        Effect.gen(function* () {
-          const bytes = (yield* Effect.mapError(readBytes(fs, file), asStoreError)) ?? new Uint8Array();
-          const parsed = parseStore(bytes);
-          const decision = written ?? (yield* decide(parsed.memories));
-          const { outcome, change, warnings = [] } = decision;
-          if (change === undefined) return { ...outcome, warnings: [...(yield* read).warnings, ...warnings] };
-          const all = [...(yield* commit(lease, file, bytes, parsed, change)), ...warnings];
-          written = { ...decision, warnings: all };
-          // Nanocoder may have broken the lock and read the store just before the rename. Then the same change is made again.
-          yield* Effect.catchTag(lease.confirm, "WriteFailed", () => Effect.void);
-          yield* identity.noteUse;
-          return { ...outcome, warnings: all };
-        }),
+      let stored: (Decision<Outcome> & { warnings: ReadonlyArray<string>; trash: Trash }) | undefined;
+
+      /** The stored change once more, without what others have since deleted. After a purge nothing is known to be safe. */
+      const repeated = (first: NonNullable<typeof stored>): Effect.Effect<Decision<Outcome>> =>
+        Effect.map(trashOrEmpty(file), ({ entries, lastPurge }) => {
+          const { change, trash, ...decision } = first;
+          if (change === undefined || lastPurge !== trash.lastPurge) return decision;
+          const seen = new Set(trash.entries.map(({ operation }) => operation));
+          const since = entries.filter(({ operation }) => !seen.has(operation));
+          return { ...decision, change: remainderOf(change, since) };
+        });
+
+      const write = Effect.fnUntraced(function* (lease: Lease) {
+        const bytes = (yield* Effect.mapError(readBytes(fs, file), asStoreError)) ?? new Uint8Array();
+        const parsed = parsePool(bytes);
+        const decision = yield* stored ? repeated(stored) : decide(parsed.memories);
+        const { outcome, change, warnings = [] } = decision;
+        if (change === undefined) return { ...outcome, warnings: [...(yield* read).warnings, ...warnings] };
+        const { repairs, trash } = yield* commit(lease, file, bytes, parsed, change);
+        stored = { ...decision, warnings: [...repairs, ...warnings], trash };
+        // Nanocoder may have broken the lock and read the store just before the rename. Then the change is made again.
+        yield* Effect.catchTag(lease.confirm, "WriteFailed", () => Effect.void);
+        yield* identity.noteUse;
+        return { ...outcome, warnings: stored.warnings };
+      });
+      return yield* Effect.catchAll(lock.withLock(file, write), (error) =>
+        stored ? Effect.succeed({ ...stored.outcome, warnings: stored.warnings }) : Effect.fail(error),
       );
     });
 

@@ -1,36 +1,45 @@
-import { dirname } from "node:path";
-import type * as Context from "effect/Context";
+import { dirname, join } from "node:path";
 import * as Effect from "effect/Effect";
-import { decodeText, encodingOf } from "../rules/encoding.js";
-import { invalidSettings } from "../rules/settings-file.js";
-import type { FileUnreadable, LockTimeout, WriteFailed } from "../schema/errors.js";
-import type { FileLock } from "../services/FileLock.js";
-import type { Files } from "../services/Files.js";
-import { ifPresent, readBytes, writeFailed } from "./files.js";
+import { digest } from "../rules/digest.js";
+import { encodingOf, textOfFile } from "../rules/encoding.js";
+import { checkDepth } from "../rules/lenient-json.js";
+import type { FileUnreadable, WriteError } from "../schema/errors.js";
+import { FileLock } from "../services/FileLock.js";
+import { Files } from "../services/Files.js";
+import type { Git } from "../services/Git.js";
+import { Notifier } from "../services/Notifier.js";
+import type { RepoIdentity } from "../services/RepoIdentity.js";
+import { Workspace } from "../services/Workspace.js";
+import { ifPresent, makePrivateDirectory, readBytes, writeFailed } from "./files.js";
+import { followOwnLinks } from "./own-links.js";
+
+export type EditNeeds = Files | FileLock | Git | Notifier | RepoIdentity | Workspace;
 
 /** Edits a file that belongs to another program, keeping its mode and encoding. A file edited to "" is removed. */
 export const editSettingsFile = (
-  fs: Files["Type"],
-  lock: Context.Tag.Service<FileLock>,
-  path: string,
+  file: string,
   edit: (text: string) => Effect.Effect<string, FileUnreadable>,
-): Effect.Effect<void, FileUnreadable | WriteFailed | LockTimeout> =>
-  Effect.zipRight(
-    Effect.mapError(fs.makeDirectory(dirname(path), { recursive: true }), writeFailed(path)),
-    lock.withLock(path, (lease) =>
+): Effect.Effect<void, WriteError, EditNeeds> =>
+  Effect.gen(function* () {
+    const fs = yield* Files;
+    const { memoryDirectory } = yield* Workspace;
+    const path = yield* followOwnLinks(file);
+    const isLink = yield* Effect.isSuccess(fs.readLink(file));
+    yield* makePrivateDirectory(fs, memoryDirectory);
+    // The lock lies in our own folder, so that nothing beside the file is opened or removed.
+    yield* (yield* FileLock).withLock(join(memoryDirectory, `settings-${digest(path)}`), (lease) =>
       Effect.gen(function* () {
         const bytes = (yield* readBytes(fs, path)) ?? new Uint8Array();
-        const { text, exact } = decodeText(bytes);
-        if (!exact) return yield* invalidSettings(path, "valid UTF-8");
-        const edited = yield* edit(text);
-        const isLink = yield* Effect.isSuccess(fs.readLink(path));
+        const edited = yield* edit(yield* checkDepth(path, yield* textOfFile(path, bytes)));
         if (edited === "" && !isLink)
           return yield* Effect.mapError(fs.remove(path, { force: true }), writeFailed(path));
+        yield* Effect.mapError(fs.makeDirectory(dirname(path), { recursive: true }), writeFailed(path));
         const info = yield* Effect.mapError(ifPresent(fs.stat(path)), writeFailed(path));
         yield* lease.replace(path, encodeLike(bytes, edited), (info?.mode ?? 0o600) & 0o777);
       }),
-    ),
-  );
+    );
+    if (isLink) yield* (yield* Notifier).warn([`${file} is a link, so the change was made in ${path}`]);
+  });
 
 const encodeLike = (original: Uint8Array, text: string): Uint8Array => {
   const encoding = encodingOf(original);

@@ -1,60 +1,54 @@
 import { join } from "node:path";
 import * as Effect from "effect/Effect";
-import { decodeText } from "../rules/encoding.js";
+import { decodeLossily, decodeText } from "../rules/encoding.js";
 import { setAt } from "../rules/json-edit.js";
 import { reportSettings } from "../rules/settings.js";
 import { invalidSettings, parseSettingsFile, salvagePreferences } from "../rules/settings-file.js";
-import { preferenceKeys, type SettingsReport } from "../schema/settings.js";
-import { FileLock } from "../services/FileLock.js";
-import { Files } from "../services/Files.js";
+import { preferenceKeys, preferencesFileName, type SettingsReport } from "../schema/settings.js";
 import type { Machine } from "../services/Machine.js";
 import { Settings } from "../services/Settings.js";
 import { Workspace } from "../services/Workspace.js";
 import { WriteAccess } from "../services/WriteAccess.js";
 import { cachedReader } from "./files.js";
-import { editSettingsFile } from "./settings-file.js";
+import { type EditNeeds, editSettingsFile } from "./settings-file.js";
 
-const fileName = "nanocoder-preferences.json";
+export const makePreferencesFileSettings: Effect.Effect<Settings["Type"], never, EditNeeds | Machine> = Effect.gen(
+  function* () {
+    const context = yield* Effect.context<EditNeeds>();
+    const { cwd, configDirectory, overrides } = yield* Workspace;
+    const userFile = join(configDirectory, preferencesFileName);
+    const projectFile = join(cwd, preferencesFileName);
+    const unset = reportSettings({}, userFile, "user");
 
-export const makePreferencesFileSettings: Effect.Effect<
-  Settings["Type"],
-  never,
-  Files | FileLock | Machine | Workspace
-> = Effect.gen(function* () {
-  const fs = yield* Files;
-  const lock = yield* FileLock;
-  const { cwd, configDirectory, overrides } = yield* Workspace;
-  const userFile = join(configDirectory, fileName);
-  const projectFile = join(cwd, fileName);
-  const unset = reportSettings({}, userFile, "user");
-
-  const readReport = yield* cachedReader((bytes, file): SettingsReport | undefined => {
-    if (bytes === undefined) return undefined;
-    const { text } = decodeText(bytes);
-    const preferences = parseSettingsFile(text);
-    const report = reportSettings(
-      preferences ?? salvagePreferences(text),
-      file,
-      file === userFile ? "user" : "project",
-    );
-    const broken = `${file} is not a valid JSON object, so some settings may be missed. Fix it by hand.`;
-    return preferences ? report : { ...report, warnings: [broken, ...report.warnings] };
-  });
-
-  // Nanocoder's order: one file is in effect, and nothing is merged.
-  const read = Effect.gen(function* () {
-    const local = overrides.nanocoder === undefined ? yield* readReport(projectFile) : undefined;
-    return local ?? (yield* readReport(userFile)) ?? unset;
-  });
-
-  return Settings.of({
-    read,
-    write: Effect.fn("Settings.write")(function* (name, value) {
-      yield* (yield* WriteAccess).check;
-      const { file } = yield* read;
-      yield* editSettingsFile(fs, lock, file, (text) =>
-        parseSettingsFile(text) ? Effect.succeed(setAt(text, [preferenceKeys[name]], value)) : invalidSettings(file),
+    const readReport = yield* cachedReader((bytes, file): SettingsReport | undefined => {
+      if (bytes === undefined) return undefined;
+      const text = decodeLossily(bytes);
+      const preferences = parseSettingsFile(text);
+      const report = reportSettings(
+        preferences ?? salvagePreferences(text),
+        file,
+        file === userFile ? "user" : "project",
       );
-    }),
-  });
-});
+      const format = decodeText(bytes) === undefined ? "UTF-8" : "a valid JSON object";
+      const broken = `${file} is not ${format}, so some settings may be missed. Fix it by hand.`;
+      return preferences ? report : { ...report, warnings: [broken, ...report.warnings] };
+    });
+
+    // Nanocoder's order: one file is in effect, and nothing is merged.
+    const read = Effect.gen(function* () {
+      const local = overrides.nanocoder === undefined ? yield* readReport(projectFile) : undefined;
+      return local ?? (yield* readReport(userFile)) ?? unset;
+    });
+
+    return Settings.of({
+      read,
+      write: Effect.fn("Settings.write")(function* (name, value) {
+        yield* (yield* WriteAccess).check;
+        const { file } = yield* read;
+        yield* editSettingsFile(file, (text) =>
+          parseSettingsFile(text) ? Effect.succeed(setAt(text, [preferenceKeys[name]], value)) : invalidSettings(file),
+        ).pipe(Effect.provide(context));
+      }),
+    });
+  },
+);

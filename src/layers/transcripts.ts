@@ -1,6 +1,7 @@
 import type { FileSystem } from "@effect/platform/FileSystem";
 import * as Effect from "effect/Effect";
 import * as Stream from "effect/Stream";
+import { notUtf8 } from "../rules/encoding.js";
 import { transcriptReader } from "../rules/transcripts/reader.js";
 import { FileUnreadable } from "../schema/errors.js";
 import type { Message } from "../schema/proposals.js";
@@ -15,7 +16,9 @@ export const readTranscript = (
 ): Effect.Effect<ReadonlyArray<Message>, FileUnreadable> =>
   Effect.gen(function* () {
     const reader = transcriptReader();
-    yield* Stream.runForEach(bytes, (chunk) => Effect.sync(() => reader.push(chunk)));
+    yield* Stream.runForEach(bytes, (chunk) =>
+      Effect.try({ try: () => reader.push(chunk), catch: () => notUtf8(path) }),
+    );
     return reader.finish() ?? (yield* new FileUnreadable({ path, reason: unknownFormat }));
   });
 
@@ -23,4 +26,8 @@ export const readTranscriptFile = (
   fs: FileSystem,
   path: string,
 ): Effect.Effect<ReadonlyArray<Message>, FileUnreadable> =>
-  readTranscript(path, Stream.mapError(fs.stream(path), unreadable(path)));
+  Effect.flatMap(Effect.mapError(fs.stat(path), unreadable(path)), ({ type }) =>
+    type === "File"
+      ? readTranscript(path, Stream.mapError(fs.stream(path), unreadable(path)))
+      : new FileUnreadable({ path, reason: "it is not a regular file." }),
+  );

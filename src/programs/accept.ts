@@ -1,4 +1,5 @@
 import * as Effect from "effect/Effect";
+import * as Tuple from "effect/Tuple";
 import type { MemoryError } from "../schema/errors.js";
 import type { AcceptOutcome } from "../schema/outcomes.js";
 import type { StandingList } from "../schema/proposals.js";
@@ -32,7 +33,22 @@ const acceptFrom = (
     ];
   });
 
-/** Saves a proposal of the standing list. The others keep their numbers. */
+/** Saves proposals of one list, which no `propose` can replace meanwhile. The others keep their numbers. */
+export const acceptEach = (
+  numbers: ReadonlyArray<number>,
+): Effect.Effect<ReadonlyArray<AcceptOutcome>, MemoryError, Proposing> =>
+  Effect.gen(function* () {
+    yield* requireEnabled;
+    const context = yield* Effect.context<Proposing>();
+    return yield* (yield* ProposalList).modify((list) =>
+      Effect.mapAccum(numbers, list, (now, number) => Effect.map(acceptFrom(now, number), Tuple.swap)).pipe(
+        Effect.map(Tuple.swap),
+        Effect.provide(context),
+      ),
+    );
+  });
+
+/** Saves a proposal of the standing list. */
 export const accept = (number: number): Effect.Effect<AcceptOutcome, MemoryError, Proposing> =>
   Effect.gen(function* () {
     yield* requireEnabled;

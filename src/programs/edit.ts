@@ -4,8 +4,9 @@ import * as Either from "effect/Either";
 import { parseCategory } from "../rules/categories.js";
 import { hasTooManyPins, withCitation, withPin } from "../rules/changes.js";
 import { checkContent } from "../rules/content.js";
-import { checkIds, resolveId, shortId } from "../rules/ids.js";
+import { checkIds, checkNotIds, resolveId, shortIds } from "../rules/ids.js";
 import { findSame } from "../rules/similar.js";
+import { revised } from "../rules/versions.js";
 import { budgetWarnings, pinWarnings } from "../rules/warnings.js";
 import { BadUsage, type MemoryError, TooManyPins } from "../schema/errors.js";
 import { isPinned, type Memory } from "../schema/memory.js";
@@ -14,6 +15,7 @@ import { Citations } from "../services/Citations.js";
 import type { Writing } from "../services/capabilities.js";
 import { type Decided, MemoryStore } from "../services/MemoryStore.js";
 import { requireEnabled } from "./settings.js";
+import { knownMemories } from "./short-ids.js";
 
 export interface EditOptions {
   readonly text?: string | undefined;
@@ -36,24 +38,26 @@ export const editMemory = (id: string, options: EditOptions): Effect.Effect<Edit
     const category = options.category === undefined ? undefined : yield* parseCategory(options.category);
     const budget = (yield* requireEnabled).budget.value;
     const git = content === undefined ? undefined : yield* (yield* Citations).cite(content);
+    const known = yield* knownMemories;
 
     return yield* (yield* MemoryStore).update(
-      (live): Decided<EditOutcome, TooManyPins> =>
+      (live): Decided<EditOutcome, BadUsage | TooManyPins> =>
         Effect.gen(function* () {
           const found = resolveId(live, id);
           if (Either.isLeft(found)) return { outcome: found.left };
+          if (content !== undefined) yield* checkNotIds(known, content);
           const old = found.right;
           const others = live.filter((other) => other !== old);
           const same = content === undefined ? undefined : findSame(others, content);
           if (same !== undefined) {
-            const message = `Memory ${shortId(same.id)} already says that. Delete one of the two instead.`;
+            const message = `Memory ${shortIds(live)(same.id)} already says that. Delete one of the two instead.`;
             return { outcome: { _tag: "Duplicate", memory: same, message } };
           }
-          const memory: Memory = {
+          const changed: Memory = {
             ...withPin(content === undefined ? old : withCitation({ ...old, content }, git), pin ?? isPinned(old)),
             category: category ?? old.category,
-            updatedAt: DateTime.formatIso(yield* DateTime.now),
           };
+          const memory = revised(old, changed, DateTime.formatIso(yield* DateTime.now));
           if (hasTooManyPins(live, [memory])) return yield* new TooManyPins();
           return {
             outcome: { _tag: "Edited", memory },

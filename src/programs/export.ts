@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect";
 import { toJsonExport, toMarkdownExport } from "../rules/export.js";
-import { shortId } from "../rules/ids.js";
+import { shortIds } from "../rules/ids.js";
 import { findSecret } from "../rules/secrets.js";
 import type { ReadError, UnknownCategory } from "../schema/errors.js";
 import type { Reading } from "../services/capabilities.js";
@@ -13,6 +13,7 @@ export const exportMemories = (
 ): Effect.Effect<string, ReadError | UnknownCategory, Reading> =>
   Effect.gen(function* () {
     const memories = yield* listMemories();
+    const shortId = shortIds(memories);
     const secrets = memories.filter(({ content }) => findSecret(content) !== undefined);
     yield* (yield* Notifier).warn(
       secrets.map(({ id }) => `Memory ${shortId(id)} seems to hold a credential. Check before you share this.`),

@@ -1,5 +1,8 @@
+import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
-import { decodeText } from "../rules/encoding.js";
+import { decodeLossily, decodeText, notUtf8 } from "../rules/encoding.js";
+import { shortIds } from "../rules/ids.js";
+import { checkDepth } from "../rules/lenient-json.js";
 import { merge } from "../rules/merge.js";
 import { parseStore } from "../rules/store-file.js";
 import { counted } from "../rules/text.js";
@@ -26,23 +29,29 @@ export const importMemories = (
   Effect.gen(function* () {
     const budget = (yield* requireEnabled).budget.value;
     const bytes = typeof data === "string" ? new TextEncoder().encode(data) : data;
+    const text = yield* checkDepth(name, decodeLossily(bytes));
+    // A file that was cut off in the middle of a character is only damaged.
+    if (decodeText(bytes) === undefined && /[\0\ufffd]./s.test(text)) return yield* notUtf8(name);
     const { memories, damage } = parseStore(bytes);
     // An empty file is what a failed export leaves. An export of nothing is "[]".
-    if (memories.length === 0 && (damage !== undefined || decodeText(bytes).text.trim() === "")) {
+    if (memories.length === 0 && (damage !== undefined || text.trim() === "")) {
       const reason =
         "it holds no memories. Give a JSON export or a pool's file; for Markdown notes, use propose --from.";
       return yield* new FileUnreadable({ path: name, reason });
     }
     const spelling = yield* Spelling;
-    return yield* (yield* MemoryStore).update((live): Decided<Imported> => {
-      const { leftOut, unpinned, ...result } = merge(live, memories, allowSecret);
+    const store = yield* MemoryStore;
+    const trash = yield* Effect.orElseSucceed(store.deleted, () => []);
+    const now = yield* Clock.currentTimeMillis;
+    return yield* store.update((live): Decided<Imported> => {
+      const { leftOut, unpinned, ...result } = merge(live, memories, { allowSecret, now, trash });
       const put = [...result.added, ...result.updated];
       return Effect.succeed({
         outcome: { _tag: "Imported", ...result },
         ...(put.length > 0 ? { change: { put, remove: result.evicted, removedAs: "evicted" } } : {}),
         warnings: [
           ...(damage === undefined ? [] : [`${name} ${damage}.`]),
-          ...evictionWarnings(result.evicted, spelling),
+          ...evictionWarnings(result.evicted, spelling, shortIds(live)),
           ...(leftOut.length === 0
             ? []
             : [

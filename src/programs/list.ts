@@ -2,8 +2,9 @@ import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import { categoryKey, parseCategory } from "../rules/categories.js";
 import { driftWarning } from "../rules/citations.js";
+import { recordsWithId } from "../rules/ids.js";
 import { termsOf } from "../rules/keywords.js";
-import { comparable } from "../rules/text.js";
+import { folded } from "../rules/text.js";
 import type { ReadError, UnknownCategory } from "../schema/errors.js";
 import type { Memory } from "../schema/memory.js";
 import { Citations } from "../services/Citations.js";
@@ -13,7 +14,7 @@ import { Notifier } from "../services/Notifier.js";
 
 export interface ListOptions {
   readonly category?: string | undefined;
-  /** Only memories that hold each of these words, in any form. */
+  /** Only memories that hold each of these words, in any form, or whose id is one of them. */
   readonly search?: string | undefined;
   /** Only memories whose cited files have changed or gone. Each gains `stale`, the warning that recall shows. */
   readonly stale?: boolean | undefined;
@@ -22,7 +23,7 @@ export interface ListOptions {
 }
 
 const holdsWord = (content: string, word: string): boolean => {
-  if (comparable(content).includes(word)) return true;
+  if (folded(content).includes(word)) return true;
   const wanted = [...termsOf(word)];
   const terms = termsOf(content);
   return wanted.length > 0 && wanted.every((term) => terms.has(term));
@@ -48,8 +49,12 @@ export const listMemories = (
       const known = parseCategory(category);
       if (memories.length === 0 && Either.isLeft(known)) return yield* known.left;
     }
-    const words = comparable(search).split(" ").filter(Boolean);
-    memories = memories.filter(({ content }) => words.every((word) => holdsWord(content, word)));
+    const words = folded(search)
+      .replace(/[.。]$/, "")
+      .split(" ")
+      .filter(Boolean);
+    const named = new Set(search.split(/\s+/).flatMap((word) => (word === "" ? [] : recordsWithId(memories, word))));
+    memories = memories.filter((memory) => named.has(memory) || words.every((word) => holdsWord(memory.content, word)));
     if (!options.stale) return memories;
 
     const drifts = yield* Effect.forEach(memories, (yield* Citations).drift);

@@ -1,6 +1,8 @@
 import * as Effect from "effect/Effect";
+import { byteLength } from "../rules/text.js";
 import { toMessages } from "../rules/transcripts/formats.js";
-import type { WriteError } from "../schema/errors.js";
+import { FileUnreadable, type WriteError } from "../schema/errors.js";
+import { limits } from "../schema/memory.js";
 import { type Draft, emptyList, type Proposed } from "../schema/proposals.js";
 import { Conversation } from "../services/Conversation.js";
 import type { Proposing } from "../services/capabilities.js";
@@ -26,10 +28,15 @@ export const propose = (messages?: ReadonlyArray<unknown>): Effect.Effect<Propos
 
 /** Numbers every statement of Markdown notes, such as an AGENTS.md. */
 export const proposeFromNotes = (markdown: string): Effect.Effect<Proposed, WriteError, Proposing> =>
-  Effect.flatMap(
-    Effect.flatMap(Proposer, (proposer) => proposer.fromNotes(markdown)),
-    replaceList,
-  );
+  Effect.gen(function* () {
+    if (byteLength(markdown) > limits.notesBytes) {
+      return yield* new FileUnreadable({
+        path: "the notes",
+        reason: "they are over 4 MB, the limit. Give a part of them.",
+      });
+    }
+    return yield* replaceList(yield* (yield* Proposer).fromNotes(markdown));
+  });
 
 /** A host reports `/clear` with this. The list goes, since its evidence can no longer be seen. */
 export const conversationCleared: Effect.Effect<void, WriteError, ProposalList> = Effect.asVoid(replaceList([]));

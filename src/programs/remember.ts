@@ -3,10 +3,10 @@ import * as Effect from "effect/Effect";
 import { inferCategory, parseCategory } from "../rules/categories.js";
 import { hasTooManyPins, overflow } from "../rules/changes.js";
 import { checkContent } from "../rules/content.js";
-import { shortId } from "../rules/ids.js";
+import { checkNotIds, shortIds } from "../rules/ids.js";
 import { findSame, findSimilar } from "../rules/similar.js";
 import { budgetWarnings, evictionWarnings, outdatedWarning, pinWarnings } from "../rules/warnings.js";
-import { type MemoryError, TooManyPins } from "../schema/errors.js";
+import { type BadUsage, type MemoryError, TooManyPins } from "../schema/errors.js";
 import { isPinned, type Memory } from "../schema/memory.js";
 import type { AlreadySaved, Saved } from "../schema/outcomes.js";
 import { Citations } from "../services/Citations.js";
@@ -37,8 +37,10 @@ export const remember = (
     const git = yield* (yield* Citations).cite(content);
 
     return yield* store.update(
-      (memories): Decided<Saved | AlreadySaved, TooManyPins> =>
+      (memories): Decided<Saved | AlreadySaved, BadUsage | TooManyPins> =>
         Effect.gen(function* () {
+          yield* checkNotIds(memories, content);
+          const shortId = shortIds(memories);
           const same = findSame(memories, content);
           if (same !== undefined) {
             const hint = `It is not pinned. Pin it with: ${spelling} edit --pin ${shortId(same.id)}`;
@@ -56,7 +58,7 @@ export const remember = (
           };
           if (hasTooManyPins(memories, [memory])) return yield* new TooManyPins();
           // Chosen among the old records only, so the new one stays even when the clock was set back.
-          const evicted = overflow(memories, memories.length + 1);
+          const evicted = overflow(memories, memories.length, 1);
           const staying = memories.filter((other) => !evicted.includes(other));
           return {
             outcome: { _tag: "Saved", memory, evicted },
@@ -64,8 +66,8 @@ export const remember = (
             warnings: [
               ...budgetWarnings(memory, budget),
               ...(pin ? pinWarnings([...memories, memory], budget) : []),
-              ...findSimilar(staying, content).map((older) => outdatedWarning(older, spelling)),
-              ...evictionWarnings(evicted, spelling),
+              ...findSimilar(staying, content).map((older) => outdatedWarning(older, spelling, shortId)),
+              ...evictionWarnings(evicted, spelling, shortId),
             ],
           };
         }),

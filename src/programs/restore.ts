@@ -1,8 +1,9 @@
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import { hasTooManyPins } from "../rules/changes.js";
-import { checkIds, resolveIds, shortId } from "../rules/ids.js";
+import { checkIds, resolveIds, shortIds } from "../rules/ids.js";
 import { comparable } from "../rules/text.js";
+import { overCapWarnings } from "../rules/warnings.js";
 import { type MemoryError, type ReadError, TooManyPins } from "../schema/errors.js";
 import type { Memory, TrashEntry } from "../schema/memory.js";
 import type { Ambiguous, NotFound, NothingToRestore, Restored } from "../schema/outcomes.js";
@@ -12,10 +13,17 @@ import { requireEnabled } from "./settings.js";
 
 type RestoreOutcome = Restored | NothingToRestore | Ambiguous | NotFound;
 
-/** What a restore itself set aside is passed over, so that each bare restore goes one step further back. */
-const lastOperation = (trash: ReadonlyArray<TrashEntry>): ReadonlyArray<Memory> => {
-  const last = trash.findLast(({ reason }) => reason !== "undone");
-  return trash.filter(({ operation }) => operation === last?.operation).map(({ memory }) => memory);
+/**
+ * The latest removal or edit that has something to bring back, or else the latest. What a restore itself set aside is
+ * passed over, so that each bare restore goes one step further back.
+ */
+const lastOperation = (
+  trash: ReadonlyArray<TrashEntry>,
+  isUseful: (memory: Memory) => boolean,
+): ReadonlyArray<Memory> => {
+  const undoable = trash.filter(({ reason }) => reason !== "undone");
+  const last = undoable.findLast(({ memory }) => isUseful(memory)) ?? undoable.at(-1);
+  return undoable.filter(({ operation }) => operation === last?.operation).map(({ memory }) => memory);
 };
 
 /** Brings back the latest trashed version of each id. With none, undoes the last removal or edit. Never evicts. */
@@ -32,9 +40,9 @@ export const restoreMemory = (
           const trash = yield* store.deleted;
           const holders = new Map(live.map(({ id, content }) => [comparable(content), id]));
           const isUseful = ({ id, content }: Memory): boolean => (holders.get(comparable(content)) ?? id) === id;
-          const chosen = prefixes
-            ? resolveIds(trash.map(({ memory }) => memory).reverse(), prefixes)
-            : Either.right(lastOperation(trash));
+          const trashed = trash.map(({ memory }) => memory).reverse();
+          const shortId = shortIds([...live, ...trashed]);
+          const chosen = prefixes ? resolveIds(trashed, prefixes) : Either.right(lastOperation(trash, isUseful));
           if (Either.isLeft(chosen)) return { outcome: chosen.left };
           if (chosen.right.length === 0)
             return { outcome: { _tag: "NothingToRestore", message: "There is nothing to restore." } };
@@ -43,12 +51,12 @@ export const restoreMemory = (
           return {
             outcome: { _tag: "Restored", memories },
             change: { put: memories, replacedAs: "undone" },
-            warnings: chosen.right
-              .filter((memory) => !isUseful(memory))
-              .map(
-                ({ id }) =>
-                  `${shortId(id)} stays in the trash, because the same text has been saved again. Restore any others by id.`,
-              ),
+            warnings: [
+              ...chosen.right
+                .filter((memory) => !isUseful(memory))
+                .map(({ id }) => `${shortId(id)} stays in the trash, because the same text has been saved again.`),
+              ...overCapWarnings(new Set([...live, ...memories].map(({ id }) => id)).size),
+            ],
           };
         }),
     );

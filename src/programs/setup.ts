@@ -77,9 +77,10 @@ export const setup = (agent: Agent, options: SetupOptions): Effect.Effect<SetUp,
     const shared = other !== undefined && (yield* partsIn(other, scope)).length > 0;
     const plan = yield* Effect.forEach(yield* targetsOf(agent, scope, shared), (target) =>
       Effect.gen(function* () {
-        const text = yield* settings.read(target.file);
+        const realFile = yield* settings.locate(target.file);
+        const text = yield* settings.read(realFile);
         const change = remove ? "removed" : target.entry.isIn(text) ? "updated" : "added";
-        return { ...target, action: (yield* edited(target, text)) === text ? "unchanged" : change } as const;
+        return { ...target, realFile, action: (yield* edited(target, text)) === text ? "unchanged" : change } as const;
       }),
     );
     // Two entries can share a file, and the one added last has to go first for its bytes to come back.
@@ -90,7 +91,7 @@ export const setup = (agent: Agent, options: SetupOptions): Effect.Effect<SetUp,
     return {
       _tag: "SetUp",
       dryRun,
-      changes: plan.map(({ part, file, action, command }) => ({ part, file, action, command })),
+      changes: plan.map(({ part, realFile: file, action, command }) => ({ part, file, action, command })),
       steps: remove ? (shared ? [stays] : []) : stepsAfter(agent, scope, yield* settings.launcher),
     };
   });

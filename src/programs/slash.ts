@@ -19,7 +19,7 @@ import type { Report } from "../schema/report.js";
 import type { NanocoderCommand, SlashOutcome, SlashResult } from "../schema/slash.js";
 import type { Proposing } from "../services/capabilities.js";
 import { Spelling } from "../services/Spelling.js";
-import { accept } from "./accept.js";
+import { acceptEach } from "./accept.js";
 import { confirmMemory } from "./confirm.js";
 import { clearMemories, deleteMemory } from "./delete.js";
 import { editMemory } from "./edit.js";
@@ -27,11 +27,13 @@ import { listMemories } from "./list.js";
 import { discardProposals, propose } from "./propose.js";
 import { remember } from "./remember.js";
 import { restoreMemory } from "./restore.js";
+import { wording } from "./short-ids.js";
 import { earlierPools } from "./status.js";
 
 type Answer = readonly [SlashOutcome, Report];
 
-const answer = (outcome: Outcome): Answer => [outcome, reportOf(outcome)];
+const answer = (outcome: Outcome): Effect.Effect<Answer, never, Proposing> =>
+  Effect.map(wording, (words) => [outcome, reportOf(outcome, words)]);
 
 const dispatch = (
   { name, options, words }: SlashCommand,
@@ -43,7 +45,7 @@ const dispatch = (
     const purge = options.has("purge");
     switch (name) {
       case "remember":
-        return answer(yield* remember(words.join(" "), { category, allowSecret, pin: options.has("pin") }));
+        return yield* answer(yield* remember(words.join(" "), { category, allowSecret, pin: options.has("pin") }));
       case "list": {
         const filter = {
           category,
@@ -52,25 +54,25 @@ const dispatch = (
           deleted: options.has("deleted"),
         };
         const memories = yield* listMemories(filter);
-        const report = listReport(memories, options.size + words.length > 0);
+        const report = listReport(memories, options.size + words.length > 0, (yield* wording).shortId);
         return [
           { _tag: "Listed", memories },
           { ...report, warnings: (yield* earlierPools).map(earlierPoolWarning) },
         ];
       }
       case "delete":
-        return answer(yield* deleteMemory(words, { purge }));
+        return yield* answer(yield* deleteMemory(words, { purge }));
       case "clear":
-        return answer(yield* clearMemories({ purge }));
+        return yield* answer(yield* clearMemories({ purge }));
       case "restore":
-        return answer(yield* restoreMemory(words));
+        return yield* answer(yield* restoreMemory(words));
       case "edit": {
         const [id = "", ...text] = words;
         const pin = yield* parsePin(options.has("pin"), options.has("unpin"));
-        return answer(yield* editMemory(id, { text: text.join(" ") || undefined, category, pin, allowSecret }));
+        return yield* answer(yield* editMemory(id, { text: text.join(" ") || undefined, category, pin, allowSecret }));
       }
       case "confirm":
-        return answer(yield* confirmMemory(words));
+        return yield* answer(yield* confirmMemory(words));
       case "propose": {
         if (options.has("discard"))
           return yield* Effect.as(discardProposals, [{ _tag: "Discarded" }, discardedReport] as const);
@@ -78,11 +80,14 @@ const dispatch = (
         return [{ _tag: "Proposed", ...proposed }, proposalsReport(proposed, yield* Spelling)];
       }
       case "accept": {
-        const outcomes = yield* Effect.forEach(yield* parseProposalNumbers(words), accept);
+        const outcomes = yield* acceptEach(yield* parseProposalNumbers(words));
         const [only] = outcomes;
         return only && outcomes.length === 1
-          ? answer(only)
-          : [{ _tag: "Reviewed", outcomes }, joinReports(outcomes.map(reportOf))];
+          ? yield* answer(only)
+          : [
+              { _tag: "Reviewed", outcomes },
+              joinReports((yield* Effect.forEach(outcomes, answer)).map(([, report]) => report)),
+            ];
       }
     }
   });

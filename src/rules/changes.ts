@@ -7,20 +7,21 @@ import {
   type RemovalReason,
   type TrashEntry,
 } from "../schema/memory.js";
-import { compareText } from "./text.js";
+import { byteLength } from "./text.js";
+import { instantOf } from "./versions.js";
 
 /** Equal for two records that a person could not tell apart. */
 const versionOf = (memory: Memory): string =>
   JSON.stringify([memory.id, memory.content, memory.category, isPinned(memory)]);
 
-export const byAge = (a: Memory, b: Memory): number => compareText(a.timestamp, b.timestamp);
+export const byAge = (a: Memory, b: Memory): number => instantOf(a.timestamp) - instantOf(b.timestamp);
 
-/** The oldest unpinned records, enough of them to bring `total` down to the cap. */
-export const overflow = (candidates: ReadonlyArray<Memory>, total: number): ReadonlyArray<Memory> =>
+/** The oldest unpinned candidates, to make room for `added` beside `held`. Never more than are added. */
+export const overflow = (candidates: ReadonlyArray<Memory>, held: number, added: number): ReadonlyArray<Memory> =>
   candidates
     .filter((memory) => !isPinned(memory))
     .sort(byAge)
-    .slice(0, Math.max(0, total - limits.memories));
+    .slice(0, Math.max(0, Math.min(added, held + added - limits.memories)));
 
 export interface Applied {
   readonly memories: ReadonlyArray<Memory>;
@@ -63,13 +64,29 @@ export const reallyDeleted = (
 export const addToTrash = (
   entries: ReadonlyArray<TrashEntry>,
   added: ReadonlyArray<TrashEntry>,
-): ReadonlyArray<TrashEntry> => [...entries, ...added].slice(-Math.max(limits.trash, added.length));
+): ReadonlyArray<TrashEntry> => {
+  const all = [...entries, ...added].slice(-Math.max(limits.trash, added.length));
+  // Half of a file's limit, which leaves room for the indentation.
+  let room = limits.fileBytes / 2;
+  const lastDropped = all.findLastIndex((entry) => {
+    room -= byteLength(JSON.stringify(entry));
+    return room < 0;
+  });
+  return all.slice(Math.min(lastDropped + 1, all.length - added.length));
+};
 
 /** Whether putting these records would add pins beyond the limit. */
 export const hasTooManyPins = (live: ReadonlyArray<Memory>, put: ReadonlyArray<Memory>): boolean => {
   const pins = new Set(live.filter(isPinned).map(({ id }) => id));
   const added = put.filter((memory) => isPinned(memory) && !pins.has(memory.id)).length;
   return added > 0 && pins.size + added > limits.pins;
+};
+
+/** What is left to do of a change that is made again, after other writers have moved `since` to the trash. */
+export const remainderOf = (change: Change, since: ReadonlyArray<TrashEntry>): Change => {
+  const gone = new Set(since.map(({ memory }) => versionOf(memory)));
+  const stands = (memory: Memory): boolean => !gone.has(versionOf(memory));
+  return { ...change, append: (change.append ?? []).filter(stands), put: (change.put ?? []).filter(stands) };
 };
 
 export const withPin = ({ pinned: _, ...memory }: Memory, pinned: boolean): Memory =>

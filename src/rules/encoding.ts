@@ -1,24 +1,24 @@
-/** The encoding that a file's first bytes show, by a BOM or by the zero byte of an ASCII character in UTF-16. */
-export const encodingOf = ([first, second]: Uint8Array): "utf-8" | "utf-16le" | "utf-16be" => {
-  if ((first === 0xff && second === 0xfe) || (first && second === 0)) return "utf-16le";
-  if ((first === 0xfe && second === 0xff) || (first === 0 && second)) return "utf-16be";
-  return "utf-8";
-};
+import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
+import * as Either from "effect/Either";
+import { FileUnreadable } from "../schema/errors.js";
 
-export interface Decoded {
-  readonly text: string;
-  /** False when some bytes were not valid, so that the text is a guess. */
-  readonly exact: boolean;
-}
+export const encodingOf = (bytes: Uint8Array): string => getBOMEncoding(bytes) ?? "utf-8";
 
-export const decodeText = (bytes: Uint8Array): Decoded => {
-  const encoding = encodingOf(bytes);
+/** UTF-8, or UTF-16 by its byte order mark. Undefined for anything else. No text file holds a zero. */
+export const decodeText = (bytes: Uint8Array): string | undefined => {
   try {
-    return { text: new TextDecoder(encoding, { fatal: true }).decode(bytes), exact: true };
+    const text = new TextDecoder(encodingOf(bytes), { fatal: true }).decode(bytes);
+    return text.includes("\0") ? undefined : text;
   } catch {
-    const text = new TextDecoder(encoding).decode(bytes);
-    // With no valid multi-byte character at all, a Windows editor saved it in its own code page.
-    const legacy = encoding === "utf-8" && !/[\u0080-\ufffc]/.test(text);
-    return { text: legacy ? new TextDecoder("windows-1252").decode(bytes) : text, exact: false };
+    return undefined;
   }
 };
+
+/** For text that is searched and never stored. A byte that is not valid becomes U+FFFD. */
+export const decodeLossily = (bytes: Uint8Array): string => new TextDecoder(encodingOf(bytes)).decode(bytes);
+
+export const notUtf8 = (path: string): FileUnreadable =>
+  new FileUnreadable({ path, reason: "it is not UTF-8. Save it as UTF-8 and try again." });
+
+export const textOfFile = (path: string, bytes: Uint8Array): Either.Either<string, FileUnreadable> =>
+  Either.fromNullable(decodeText(bytes), () => notUtf8(path));

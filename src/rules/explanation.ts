@@ -1,5 +1,6 @@
 import type { Candidate, Explanation, Verdict } from "../schema/recall.js";
 import type { Item, Report } from "../schema/report.js";
+import type { ShortId } from "./ids.js";
 import { memoryItem, says } from "./reports.js";
 import { findSecret } from "./secrets.js";
 import { counted, truncate } from "./text.js";
@@ -17,11 +18,11 @@ const reasons = ({ keywords, limit, budget }: Explanation): Readonly<Record<Verd
   budget: `dropped: budget, it does not fit in what is left of ${budget} tokens`,
 });
 
-export const explanationReport = (explanation: Explanation, prompt: string): Report => {
+export const explanationReport = (explanation: Explanation, prompt: string, shortId: ShortId): Report => {
   const { enabled, matching, budget, tokens, keywords, candidates, memories, adaptiveWouldAdd } = explanation;
   if (!enabled) return says("Semantic memory is turned off, so nothing is recalled.");
   const itemOf = ({ memory, matched, score, verdict }: Candidate): Item => ({
-    ...memoryItem(memory),
+    ...memoryItem(memory, shortId),
     notes: [
       ...(matched.length > 0 ? [`score ${score.toFixed(2)}, matched: ${matched.join(" ")}`] : []),
       reasons(explanation)[verdict],
@@ -43,7 +44,7 @@ export const explanationReport = (explanation: Explanation, prompt: string): Rep
     ...(adaptiveWouldAdd.length === 0
       ? []
       : [
-          `Adaptive matching would also recall: ${adaptiveWouldAdd.map((memory) => memoryItem(memory).label).join(", ")}`,
+          `Adaptive matching would also recall: ${adaptiveWouldAdd.map(({ id }) => shortId(id)).join(", ")}`,
           "Switch to it with: nanocoder-memory config matching adaptive",
         ]),
   ];

@@ -1,5 +1,8 @@
+import * as Either from "effect/Either";
 import { createScanner } from "jsonc-parser";
+import { FileUnreadable } from "../schema/errors.js";
 import { parseJson } from "../schema/json.js";
+import { limits } from "../schema/memory.js";
 
 /** JSON with comments and trailing commas, or undefined. Token by token, so nesting cannot overflow the stack. */
 export const parseLenient = (text: string): unknown => {
@@ -50,4 +53,16 @@ export const salvage = <A>(text: string, wanted: (value: unknown) => value is A)
     }
   }
   return found;
+};
+
+/** Refuses text whose brackets nest so deeply that editing or writing it would overflow the stack. */
+export const checkDepth = (path: string, text: string): Either.Either<string, FileUnreadable> => {
+  const scanner = createScanner(text, true);
+  let depth = 0;
+  for (scanner.scan(); scanner.getTokenOffset() < text.length && depth <= limits.depth; scanner.scan()) {
+    const first = text.charAt(scanner.getTokenOffset());
+    depth += Number("[{".includes(first)) - Number("]}".includes(first));
+  }
+  const reason = `it is nested more than ${limits.depth} levels deep, which is the limit. Flatten it and try again.`;
+  return depth <= limits.depth ? Either.right(text) : Either.left(new FileUnreadable({ path, reason }));
 };

@@ -1,10 +1,11 @@
 import * as Either from "effect/Either";
-import { isPinned, lastTouched, limits, type Memory } from "../schema/memory.js";
+import { isPinned, limits, type Memory, type TrashEntry } from "../schema/memory.js";
 import type { Imported } from "../schema/outcomes.js";
 import { overflow, withPin } from "./changes.js";
 import { checkContent } from "./content.js";
-import { checkIds } from "./ids.js";
+import { checkIds, withOwnIds } from "./ids.js";
 import { comparable } from "./text.js";
+import { placeOfText, supersedes } from "./versions.js";
 
 export interface Merge extends Omit<Imported, "_tag" | "warnings"> {
   /** Records of the file that are older than everything that the full store keeps. */
@@ -12,9 +13,35 @@ export interface Merge extends Omit<Imported, "_tag" | "warnings"> {
   readonly unpinned: number;
 }
 
+/** Without what `list` adds for display. */
+const asRecord = ({ stale: _, deletedAt: _at, deletedAs: _as, ...record }: Memory): Memory => record;
+
+interface MergeOptions {
+  readonly allowSecret: boolean;
+  readonly now: number;
+  readonly trash: ReadonlyArray<TrashEntry>;
+}
+
 /** Of two versions of one id the later stands, and a text is never added twice. So a second merge changes nothing. */
-export const merge = (live: ReadonlyArray<Memory>, incoming: ReadonlyArray<Memory>, allowSecret: boolean): Merge => {
+export const merge = (
+  live: ReadonlyArray<Memory>,
+  file: ReadonlyArray<Memory>,
+  { allowSecret, now, trash }: MergeOptions,
+): Merge => {
   const before = new Map(live.map((memory) => [memory.id, memory]));
+  const incoming = withOwnIds(file.map(asRecord), ({ id, content }) => {
+    const held = before.get(id);
+    return held === undefined || held.content === content || placeOfText(held, content) > 0;
+  });
+  // Release 0.1.0 noted no earlier texts in a record, so for its edits the trash has to tell.
+  const editedAway = new Set(
+    trash.filter(({ reason }) => reason === "edited").map(({ memory }) => `${memory.id} ${memory.content}`),
+  );
+  const isLater = (record: Memory, current: Memory): boolean =>
+    supersedes(record, current, now) &&
+    (record.content === current.content ||
+      placeOfText(record, current.content) > 0 ||
+      !editedAway.has(`${record.id} ${record.content}`));
   const holders = new Map(live.map(({ id, content }) => [comparable(content), id]));
   const taken = new Map<string, Memory>();
   const refused: Array<Imported["refused"][number]> = [];
@@ -25,9 +52,9 @@ export const merge = (live: ReadonlyArray<Memory>, incoming: ReadonlyArray<Memor
   const isUpdate = ({ id }: Memory): number => Number(before.has(id));
   for (const record of incoming.toSorted((a, b) => isUpdate(b) - isUpdate(a))) {
     const { id } = record;
-    const current = taken.get(id) ?? before.get(id);
+    const current = before.get(id);
     const key = comparable(record.content);
-    if ((current && lastTouched(record) <= lastTouched(current)) || (holders.get(key) ?? id) !== id) continue;
+    if ((current && !isLater(record, current)) || (holders.get(key) ?? id) !== id) continue;
     const content = Either.flatMap(checkIds(id), () => checkContent(record.content, allowSecret));
     if (Either.isLeft(content)) {
       refused.push({ id, reason: content.left.message });
@@ -44,7 +71,7 @@ export const merge = (live: ReadonlyArray<Memory>, incoming: ReadonlyArray<Memor
 
   const fresh = [...taken.values()].filter(({ id }) => !before.has(id));
   const merged = [...fresh, ...live.map((memory) => taken.get(memory.id) ?? memory)];
-  const dropped = new Set(fresh.length > 0 ? overflow(merged, merged.length).map(({ id }) => id) : []);
+  const dropped = new Set(overflow(merged, live.length, fresh.length).map(({ id }) => id));
   const added = fresh.filter(({ id }) => !dropped.has(id));
   const evicted = added.length > 0 ? live.filter(({ id }) => dropped.has(id)) : [];
   return {

@@ -1,5 +1,6 @@
 import { parseJson, textOf } from "../schema/json.js";
-import type { Memory } from "../schema/memory.js";
+import { isMemory, type Memory } from "../schema/memory.js";
+import { salvage } from "./lenient-json.js";
 import { comparable } from "./text.js";
 
 const letters = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "") || text;
@@ -20,17 +21,27 @@ export const quotesAny = (json: string, memories: ReadonlyArray<Memory>): boolea
   return openings.some((start) => texts.some((text) => text.includes(start)));
 };
 
-/** Blanks the memories' text in a copy of a damaged file, and leaves every other character. */
+const escaped = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+
+/** Blanks the memories' text, and that of their other versions, in a copy of a damaged file. The rest stays. */
 export const scrub = (json: string, memories: ReadonlyArray<Memory>): string => {
-  const contents = memories.map((memory) => memory.content).filter((content) => content !== "");
-  const whole = new Set(contents.map(comparable));
-  const isPurged = (text: string): boolean =>
-    whole.has(comparable(text)) || (text.length >= opening && contents.some((content) => content.startsWith(text)));
+  const ids = new Set(memories.map(({ id }) => id));
+  const versions = salvage(json, isMemory).filter(({ id }) => ids.has(id));
+  const contents = [...memories, ...versions].map(({ content }) => content).filter((content) => content !== "");
+  // Where a copy is in another encoding, only its ASCII can be compared.
+  const key = (text: string): string => (text.includes("\ufffd") ? text.replace(/[^ -~]/g, "") : comparable(text));
+  const whole = new Set(contents.flatMap((content) => [key(content), key(`${content}\ufffd`)]).filter(Boolean));
+  const isPurged = (literal: string): boolean => {
+    const text = decoded(literal);
+    const isCut = !literal.endsWith('"') || text.length >= opening;
+    return whole.has(key(text)) || (isCut && contents.some((content) => content.startsWith(text)));
+  };
   // Where a quote is missing, strings cannot be told apart, so the text is also looked for as it would be written.
   return contents
-    .filter((content) => content.length >= opening)
+    .map((content) => JSON.stringify(content).slice(1, -1))
     .reduce(
-      (rest, content) => rest.replaceAll(JSON.stringify(content).slice(1, -1), purgedMark),
-      json.replace(stringLiteral, (literal) => (isPurged(decoded(literal)) ? `"${purgedMark}"` : literal)),
+      (rest, text) =>
+        rest.replaceAll(text.length >= opening ? text : new RegExp(`(?<!\\w)${escaped(text)}(?!\\w)`, "g"), purgedMark),
+      json.replace(stringLiteral, (literal) => (isPurged(literal) ? `"${purgedMark}"` : literal)),
     );
 };

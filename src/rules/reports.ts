@@ -4,7 +4,7 @@ import type { Outcome } from "../schema/outcomes.js";
 import type { EarlierPool } from "../schema/project.js";
 import type { Proposal, Proposed } from "../schema/proposals.js";
 import type { Item, Report } from "../schema/report.js";
-import { shortId } from "./ids.js";
+import type { ShortId } from "./ids.js";
 import { counted, oneLine, shellWord } from "./text.js";
 
 export const says = (...rows: ReadonlyArray<string | Item>): Report => ({ ok: true, rows, warnings: [] });
@@ -17,26 +17,37 @@ export const joinReports = (reports: ReadonlyArray<Report>): Report => ({
   warnings: reports.flatMap(({ warnings }) => warnings),
 });
 
-export const memoryItem = (memory: Memory): Item => ({
+export const memoryItem = (memory: Memory, shortId: ShortId): Item => ({
   label: shortId(memory.id),
   tags: [memory.category, isPinned(memory) ? "pinned" : "", textOf(memory.deletedAs)].map(oneLine).filter(Boolean),
   text: oneLine(memory.content),
   notes: [oneLine(textOf(memory.stale))].filter(Boolean),
 });
 
-export const listReport = (memories: ReadonlyArray<Memory>, filtered: boolean): Report => ({
+export const listReport = (memories: ReadonlyArray<Memory>, filtered: boolean, shortId: ShortId): Report => ({
   ...says(),
   rows:
-    memories.length > 0 ? memories.map(memoryItem) : [filtered ? "No memories match." : "No project memories saved."],
+    memories.length > 0
+      ? memories.map((memory) => memoryItem(memory, shortId))
+      : [filtered ? "No memories match." : "No project memories saved."],
 });
 
 export const earlierPoolWarning = ({ file, count }: EarlierPool): string =>
   `This checkout has ${counted(count)} in the pool it used before its origin changed. Bring them over with:\nnanocoder-memory import ${shellWord(file)}`;
 
-const each = (verb: string, memories: ReadonlyArray<Memory>): ReadonlyArray<string> =>
-  memories.map(({ id }) => `${verb} memory: ${shortId(id)}`);
+/** How things are written for this person, so that they can type them back. */
+export interface Wording {
+  readonly shortId: ShortId;
+  /** What comes before a subcommand. */
+  readonly spelling: string;
+}
 
-const rowsOf = (outcome: Exclude<Outcome, { message: string }>): ReadonlyArray<string> => {
+const rowsOf = (
+  outcome: Exclude<Outcome, { message: string }>,
+  { shortId, spelling }: Wording,
+): ReadonlyArray<string> => {
+  const each = (verb: string, memories: ReadonlyArray<Memory>): ReadonlyArray<string> =>
+    memories.map(({ id }) => `${verb} memory: ${shortId(id)}`);
   switch (outcome._tag) {
     case "Saved":
       return [`Remembered ${outcome.memory.category} memory.`, `id: ${shortId(outcome.memory.id)}`];
@@ -45,7 +56,12 @@ const rowsOf = (outcome: Exclude<Outcome, { message: string }>): ReadonlyArray<s
     case "Deleted":
       return each(outcome.purged ? "Purged" : "Deleted", outcome.memories);
     case "Cleared":
-      return ["Cleared project memories."];
+      return [
+        "Cleared project memories.",
+        outcome.purged || outcome.count === 0
+          ? `${counted(outcome.count, "memory was", "memories were")} ${outcome.purged ? "purged for good" : "there"}.`
+          : `${counted(outcome.count)} went to the trash. Undo that with: ${spelling} restore`,
+      ];
     case "Restored":
       return outcome.memories.length > 0 ? each("Restored", outcome.memories) : ["Nothing needed restoring."];
     case "Edited":
@@ -64,10 +80,10 @@ const rowsOf = (outcome: Exclude<Outcome, { message: string }>): ReadonlyArray<s
   }
 };
 
-export const reportOf = (outcome: Outcome): Report => {
+export const reportOf = (outcome: Outcome, wording: Wording): Report => {
   const warnings = "warnings" in outcome ? outcome.warnings : [];
   if ("message" in outcome) return { ...refusal(outcome.message), warnings };
-  return { ok: outcome._tag !== "Imported" || outcome.refused.length === 0, rows: rowsOf(outcome), warnings };
+  return { ok: outcome._tag !== "Imported" || outcome.refused.length === 0, rows: rowsOf(outcome, wording), warnings };
 };
 
 export const proposalItem = ({ number, category, source, content, evidence, warnings }: Proposal): Item => ({

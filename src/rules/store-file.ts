@@ -1,6 +1,6 @@
 import { parseJson } from "../schema/json.js";
 import { isMemory, type Memory } from "../schema/memory.js";
-import { decodeText } from "./encoding.js";
+import { decodeLossily, decodeText } from "./encoding.js";
 import { parseLenient, salvage } from "./lenient-json.js";
 import { counted } from "./text.js";
 
@@ -27,21 +27,23 @@ const tidy = (memory: Memory): Memory => {
 };
 
 export const parseStore = (bytes: Uint8Array): ParsedStore => {
-  const { text, exact } = decodeText(bytes);
+  const exact = decodeText(bytes);
+  const text = exact ?? decodeLossily(bytes);
   const strict = text.trim() === "" ? [] : parseJson(text);
   const value = strict ?? parseLenient(text);
-  if (!Array.isArray(value)) {
-    const memories = salvage(text, isMemory).map(tidy);
-    const fault = value === undefined ? "is damaged: it is not valid JSON" : "is damaged: it is not a JSON array";
-    return { memories, damage: `${fault} (${counted(memories.length)} recovered)`, lossless: false };
-  }
-  const memories = value.filter(isMemory).map(tidy);
-  const odd = value.length - memories.length;
-  const damage =
-    odd > 0
-      ? `is damaged: it holds ${counted(odd, "invalid entry", "invalid entries")} (a memory needs id, content, category and timestamp as text)`
-      : exact
-        ? undefined
-        : "is not valid UTF-8, so some characters may be wrong";
-  return { memories, damage, lossless: damage === undefined && strict !== undefined };
+  const found = Array.isArray(value) ? value.filter(isMemory) : salvage(text, isMemory);
+  const memories = found.filter(({ content }) => exact !== undefined || !content.includes("\ufffd")).map(tidy);
+  const recovered = `(${counted(memories.length)} recovered)`;
+  const odd = Array.isArray(value) ? value.length - found.length : 0;
+  const faults: ReadonlyArray<readonly [boolean, string]> = [
+    [exact === undefined, `it is not UTF-8 ${recovered}`],
+    [value === undefined, `it is not valid JSON ${recovered}`],
+    [!Array.isArray(value), `it is not a JSON array ${recovered}`],
+    [
+      odd > 0,
+      `it holds ${counted(odd, "invalid entry", "invalid entries")} (a memory needs id, content, category and timestamp as text)`,
+    ],
+  ];
+  const fault = faults.find(([applies]) => applies)?.[1];
+  return { memories, damage: fault && `is damaged: ${fault}`, lossless: fault === undefined && strict !== undefined };
 };

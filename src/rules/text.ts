@@ -15,11 +15,20 @@ export const oneLine = (text: string): string => printable(text).replace(/\s+/g,
 export const truncate = (text: string, length: number): string =>
   text.length <= length ? text : `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, "")}…`;
 
-/** Equal for two texts that differ only in case, spacing or a final full stop. */
+/** For searching, where case and the form of a character never matter. */
+export const folded = (text: string): string => oneLine(text).normalize("NFKC").toLowerCase();
+
+/** Code spans, flags, variables and escapes, in which case has a meaning. */
+const code = /(`[^`]{1,200}`|(?<![\p{L}\p{N}-])--?[A-Za-z]+|[$%\\][A-Za-z]+)/u;
+
+/** Equal for two texts that differ only in spacing, width, a final full stop, or the case of their prose. */
 export const comparable = (text: string): string =>
   oneLine(text)
-    .normalize("NFKC")
-    .toLowerCase()
+    .replace(/[\uff00-\uffef]+/g, (wide) => wide.normalize("NFKC"))
+    .normalize("NFC")
+    .split(code)
+    .map((part, at) => (at % 2 === 0 ? part.toLowerCase() : part))
+    .join("")
     .replace(/[.。]$/, "");
 
 export const byteLength = (text: string): number => new TextEncoder().encode(text).length;

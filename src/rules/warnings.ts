@@ -1,10 +1,10 @@
 import { isPinned, limits, type Memory } from "../schema/memory.js";
 import { lineOf, measure } from "./block.js";
-import { shortId } from "./ids.js";
+import type { ShortId } from "./ids.js";
 import { preview } from "./secrets.js";
-import { counted, shellWord } from "./text.js";
+import { counted } from "./text.js";
 
-const quoted = (memory: Memory): string => `${shortId(memory.id)} "${preview(memory.content)}"`;
+const quoted = (memory: Memory, shortId: ShortId): string => `${shortId(memory.id)} "${preview(memory.content)}"`;
 
 export const budgetWarnings = (memory: Memory, budget: number): ReadonlyArray<string> => {
   const { tokens } = measure([lineOf(memory)]);
@@ -22,16 +22,27 @@ export const pinWarnings = (memories: ReadonlyArray<Memory>, budget: number): Re
     : [`Pinned memories take ${tokens} tokens, over half the budget of ${budget}. Unpin some or raise the budget.`];
 };
 
-export const outdatedWarning = (older: Memory, spelling: string): string =>
-  `Possibly outdated: ${quoted(older)}\nRemove it with: ${spelling} delete ${shellWord(shortId(older.id))}`;
+export const outdatedWarning = (older: Memory, spelling: string, shortId: ShortId): string =>
+  `Possibly outdated: ${quoted(older, shortId)}\nRemove it with: ${spelling} delete ${shortId(older.id)}`;
 
-export const evictionWarnings = (evicted: ReadonlyArray<Memory>, spelling: string): ReadonlyArray<string> =>
+export const evictionWarnings = (
+  evicted: ReadonlyArray<Memory>,
+  spelling: string,
+  shortId: ShortId,
+): ReadonlyArray<string> =>
   evicted.length === 0
     ? []
     : [
         [
           `A project holds ${limits.memories} memories, so the oldest ${counted(evicted.length, "was", "were")} evicted:`,
-          ...evicted.map(quoted),
+          ...evicted.map((memory) => quoted(memory, shortId)),
           `Undo that with: ${spelling} restore`,
         ].join("\n"),
+      ];
+
+export const overCapWarnings = (count: number): ReadonlyArray<string> =>
+  count <= limits.memories
+    ? []
+    : [
+        `This project now holds ${count} memories, and the cap is ${limits.memories}. Each save will evict the oldest one, and a save in Nanocoder all ${count - limits.memories + 1} oldest. Delete some first.`,
       ];

@@ -9,6 +9,8 @@ export const limits = {
   pins: 50,
   trash: 2000,
   contentLength: 16_000,
+  depth: 100,
+  notesBytes: 4 * 1024 * 1024,
   promptBytes: 4 * 1024 * 1024,
   fileBytes: 64 * 1024 * 1024,
 } as const;

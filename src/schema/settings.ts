@@ -12,6 +12,8 @@ export type SettingValue = SettingValues[SettingName];
 
 export const settingNames: ReadonlyArray<SettingName> = ["enabled", "budget", "limit", "matching"];
 
+export const preferencesFileName = "nanocoder-preferences.json";
+
 export const preferenceKeys: Readonly<Record<SettingName, string>> = {
   enabled: "semanticMemoryEnabled",
   budget: "semanticMemoryTokenBudget",

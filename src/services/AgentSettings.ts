@@ -11,6 +11,8 @@ export class AgentSettings extends Context.Tag("nanocoder-memory/AgentSettings")
       agent: Agent,
       scope: SetupScope,
     ) => Effect.Effect<ReadonlyArray<{ readonly part: Part; readonly file: string }>, GitUnavailable>;
+    /** Where a write to the file would land. Refuses a link that the repository holds. */
+    readonly locate: (file: string) => Effect.Effect<string, WriteError>;
     /** A missing file reads as "". */
     readonly read: (file: string) => Effect.Effect<string, FileUnreadable>;
     /** A file that is edited to "" is removed. */

@@ -7,6 +7,8 @@ export class Machine extends Context.Tag("nanocoder-memory/Machine")<
   {
     readonly platform: string;
     readonly pid: number;
+    /** A word that is the same for processes that can see each other's pids. */
+    readonly pidSpace: string;
     readonly home: string;
     readonly isAlive: (pid: number) => Effect.Effect<boolean>;
     /** Differs after any change to the file. Undefined when that cannot be promised, so the file must be read. */

@@ -12,7 +12,7 @@ export const simulatedMachine = (store) => {
   const volume = Volume.fromJSON({ [storePath]: typeof store === "string" ? store : JSON.stringify(store) });
   const alive = new Set();
   let lastPid = 0;
-  const spawn = (beforeCall = undefined) => {
+  const spawn = (beforeCall = undefined, options = {}) => {
     const pid = ++lastPid;
     alive.add(pid);
     const platform = inMemoryPlatform({
@@ -21,6 +21,7 @@ export const simulatedMachine = (store) => {
       pid,
       isAlive: (other) => alive.has(other),
       beforeCall,
+      ...options,
     });
     return { pid, run: Effect.provide(standaloneHost(platform, callbackNotifier())) };
   };

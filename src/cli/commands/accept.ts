@@ -1,6 +1,7 @@
 import * as Effect from "effect/Effect";
-import { accept } from "../../programs/accept.js";
+import { accept, acceptEach } from "../../programs/accept.js";
 import { requireEnabled } from "../../programs/settings.js";
+import { wording } from "../../programs/short-ids.js";
 import { parseProposalNumbers } from "../../rules/options.js";
 import { joinReports, proposalItem, reportOf, says } from "../../rules/reports.js";
 import { ProposalList } from "../../services/ProposalList.js";
@@ -41,9 +42,14 @@ export const acceptCommand: CliCommand = defineCommand(
   (json, words) =>
     Effect.gen(function* () {
       if (words.length === 0 && !json && isInteractive()) return yield* walkThrough;
-      const outcomes = yield* Effect.forEach(yield* parseProposalNumbers(words), (number) =>
-        Effect.tap(accept(number), (outcome) => (json ? Effect.void : show(false, outcome, reportOf(outcome)))),
-      );
-      if (json) yield* show(true, outcomes.length === 1 ? outcomes[0] : outcomes, joinReports(outcomes.map(reportOf)));
+      const outcomes = yield* acceptEach(yield* parseProposalNumbers(words));
+      const written = yield* wording;
+      if (json)
+        yield* show(
+          true,
+          outcomes.length === 1 ? outcomes[0] : outcomes,
+          joinReports(outcomes.map((one) => reportOf(one, written))),
+        );
+      else for (const outcome of outcomes) yield* show(false, outcome, reportOf(outcome, written));
     }),
 );

@@ -1,6 +1,7 @@
 import * as Options from "@effect/cli/Options";
 import * as Effect from "effect/Effect";
 import { listMemories } from "../../programs/list.js";
+import { wording } from "../../programs/short-ids.js";
 import { earlierPools } from "../../programs/status.js";
 import { earlierPoolWarning, listReport } from "../../rules/reports.js";
 import { type CliCommand, defineCommand } from "../command.js";
@@ -19,7 +20,11 @@ export const listCommand: CliCommand = defineCommand(
   ({ json, ...options }, words) =>
     Effect.gen(function* () {
       const memories = yield* listMemories({ ...options, search: words.join(" ") });
-      const report = listReport(memories, words.length > 0 || Object.values(options).some(Boolean));
+      const report = listReport(
+        memories,
+        words.length > 0 || Object.values(options).some(Boolean),
+        (yield* wording).shortId,
+      );
       yield* show(json, memories, { ...report, warnings: (yield* earlierPools).map(earlierPoolWarning) });
     }),
 );

@@ -3,7 +3,7 @@ import * as Effect from "effect/Effect";
 import type { Standalone } from "../../layers/hosts/standalone.js";
 import { readTranscript } from "../../layers/transcripts.js";
 import { discardProposals, propose, proposeFromNotes } from "../../programs/propose.js";
-import { decodeText } from "../../rules/encoding.js";
+import { textOfFile } from "../../rules/encoding.js";
 import { discardedReport, proposalsReport } from "../../rules/reports.js";
 import { BadUsage, type MemoryError } from "../../schema/errors.js";
 import type { Proposed } from "../../schema/proposals.js";
@@ -16,7 +16,7 @@ import { binaryName } from "../version.js";
 const proposeFrom = (from: string): Effect.Effect<Proposed, MemoryError, Standalone> =>
   Effect.gen(function* () {
     if (/\.(?:md|markdown|mdc|mdx)$/i.test(from))
-      return yield* proposeFromNotes(decodeText(yield* bytesFrom(from)).text);
+      return yield* proposeFromNotes(yield* textOfFile(from, yield* bytesFrom(from)));
     return yield* propose(yield* readTranscript(from === "-" ? "standard input" : from, streamFrom(from)));
   });
 

@@ -1,7 +1,7 @@
 import { createRequire } from "node:module";
 import * as Effect from "effect/Effect";
 import { type HookEvent, readHookEvent, unfinished } from "../../rules/agents/hooks.js";
-import { decodeText } from "../../rules/encoding.js";
+import { decodeLossily } from "../../rules/encoding.js";
 import { hookAgents } from "../../schema/agents.js";
 import { BadUsage, type FileUnreadable } from "../../schema/errors.js";
 import { parseJson } from "../../schema/json.js";
@@ -17,7 +17,7 @@ const readEvent: Effect.Effect<HookEvent | undefined, BadUsage | FileUnreadable>
   if (agent === undefined || extra.length > 0) {
     return yield* new BadUsage({ message: "hook takes claude, codex or gemini, and nothing else. Run setup again." });
   }
-  const input = process.stdin.isTTY ? undefined : parseJson(decodeText(yield* readAll("-", limits.fileBytes)).text);
+  const input = process.stdin.isTTY ? undefined : parseJson(decodeLossily(yield* readAll("-", limits.fileBytes)));
   if (typeof input === "object") return readHookEvent(agent, input);
   return yield* new BadUsage({ message: "hook expects an agent's JSON on standard input. Connect one with setup." });
 });

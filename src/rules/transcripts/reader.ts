@@ -6,6 +6,7 @@ import { History } from "./history.js";
 import { RecordSplitter } from "./record-splitter.js";
 
 export interface TranscriptReader {
+  /** Throws on bytes that are not text. */
   readonly push: (bytes: Uint8Array) => void;
   /** Undefined when the input was in no known format. */
   readonly finish: () => ReadonlyArray<Message> | undefined;
@@ -22,7 +23,7 @@ export const transcriptReader = (): TranscriptReader => {
   });
   return {
     push: (bytes) => {
-      decoder ??= new TextDecoder(encodingOf(bytes));
+      decoder ??= new TextDecoder(encodingOf(bytes), { fatal: true });
       splitter.push(decoder.decode(bytes, { stream: true }));
     },
     finish: () => (known || (splitter.sawList && records === 0) ? history.messages() : undefined),
