@@ -8,7 +8,10 @@ import { contents, diskWith, record, records, storePath } from "./support/record
 const test = (name, stored, program) =>
   it.live(name, () => {
     const disk = diskWith(stored);
-    return Effect.provide(Effect.gen(() => program(disk)), disk.layer());
+    return Effect.provide(
+      Effect.gen(() => program(disk)),
+      disk.layer(),
+    );
   });
 const listed = Effect.map(memory.listMemories(), contents);
 const importing = (...memories) => memory.importMemories(JSON.stringify(memories));
@@ -19,9 +22,9 @@ it("loses no text in any sequence of edit, import, delete, clear and restore", (
   const time = fc.constantFrom("2020-01-01T00:00:00Z", "2026-01-01T10:00:00+09:00", "2999-01-01T00:00:00Z", "never");
   const step = fc.oneof(
     fc.tuple(id, text).map(([id, text]) => memory.editMemory(id, { text })),
-    fc.array(fc.tuple(id, text, time), { minLength: 1, maxLength: 3 }).map((rows) =>
-      importing(...rows.map(([id, text, updatedAt]) => record(1, text, { id, updatedAt }))),
-    ),
+    fc
+      .array(fc.tuple(id, text, time), { minLength: 1, maxLength: 3 })
+      .map((rows) => importing(...rows.map(([id, text, updatedAt]) => record(1, text, { id, updatedAt })))),
     id.map((id) => memory.deleteMemory(id)),
     id.map((id) => memory.restoreMemory(id)),
     fc.constantFrom(memory.clearMemories(), memory.restoreMemory()),
@@ -144,7 +147,10 @@ it.live("loses no save between containers whose pids collide or look dead", () =
 
 test("the trash stays readable after clears of full-length memories", [], function* (disk) {
   for (const round of [0, 1, 2]) {
-    disk.write(storePath, JSON.stringify(records(500).map((_, at) => record(round * 500 + at, `${at}${"账".repeat(15_990)}`))));
+    disk.write(
+      storePath,
+      JSON.stringify(records(500).map((_, at) => record(round * 500 + at, `${at}${"账".repeat(15_990)}`))),
+    );
     yield* memory.clearMemories();
   }
   expect(Buffer.byteLength(disk.files()[`${storePath}.trash`])).toBeLessThan(64 * 2 ** 20);
@@ -156,7 +162,9 @@ test("notes past the limit are refused", [], function* () {
 });
 
 test("a restore past the cap warns, and a save then evicts one", records(500), function* () {
-  expect((yield* memory.runSlashCommand("/memory clear")).text).toContain("500 memories went to the trash. Undo that with: /memory restore");
+  expect((yield* memory.runSlashCommand("/memory clear")).text).toContain(
+    "500 memories went to the trash. Undo that with: /memory restore",
+  );
   yield* importing(...records(1000).slice(500));
   expect((yield* memory.restoreMemory()).warnings).toEqual([expect.stringContaining("1000 memories")]);
   expect((yield* memory.remember("One more")).evicted).toEqual([record(1)]);

@@ -1,29 +1,82 @@
-import { harmlessValues, placeholder, secretPlaces, secretShapes } from "./data/secret-patterns.js";
+import {
+  dottedName,
+  harmlessValues,
+  mentionsSecret,
+  placeholder,
+  secretPlaces,
+  secretShapes,
+  urlPassword,
+} from "./data/secret-patterns.js";
 import { oneLine, truncate } from "./text.js";
 
-const isLiteral = (found: string): boolean => {
-  const value = found.replace(/[.)]+$/, "");
-  return !placeholder.test(value) && !harmlessValues.some((harmless) => harmless.test(value));
+const longestValue = 200;
+
+/** Without what only dresses text: full-width forms, invisible marks, Markdown emphasis and the choice of quotes. */
+const undressed = (text: string): string =>
+  text
+    .normalize("NFKC")
+    .replace(/[\u200b-\u200f\u2060\ufeff]|(?<![A-Za-z\d])[*_]+|[*_]{1,3}(?![A-Za-z\d])/g, "")
+    .replace(/[`'«»“”„‘’「」『』]/g, '"')
+    .replace(/(?:\\\n|[^\S\n])+/g, " ");
+
+const count = (text: string, pattern: RegExp): number => text.match(pattern)?.length ?? 0;
+
+/** Digits, cases or signs alternate more often than they do in a name. */
+const looksGenerated = (value: string): boolean =>
+  (value.match(/[A-Za-z\d]{8,}/g) ?? []).some(
+    (run) => count(run, /\d[A-Za-z]/g) > 1 || count(run, /[a-z][A-Z]|\d[A-Za-z]/g) > Math.max(3, run.length / 4.5),
+  ) || [/^[^./:=]{8,}$/, /[a-z]/, /[A-Z]/, /\d/, /[!@#$%^&*]/].every((trait) => trait.test(value));
+
+const isLiteral = (value: string): boolean =>
+  !placeholder.test(value) &&
+  !harmlessValues.some((harmless) => harmless.test(value)) &&
+  (!dottedName.test(value) || looksGenerated(value));
+
+const mixesLettersAndSigns = (value: string): boolean =>
+  value.length >= 6 && /[A-Za-z\u00c0-\u04ff]/.test(value) && /\d|[!@#$%^&*+]./.test(value);
+
+const looksChosen = (value: string): boolean =>
+  mixesLettersAndSigns(value) || looksGenerated(value) || /^\d{6,}$|^[a-z]{4,}(?:-[a-z]{4,}){3,}$/.test(value);
+
+/** Words with a number of their own, such as `color-gray-500` or `user_v2`, are a name. */
+const looksIssued = (value: string): boolean =>
+  looksGenerated(value) || (mixesLettersAndSigns(value) && !/^[a-z]+(?:[_:.-](?:[a-z]+|v?\d{1,4}))+$/i.test(value));
+
+const isLong = (value: string): boolean => /[A-Za-z\d]{12}/.test(value);
+
+const valuesAt = (text: string, place: RegExp): ReadonlyArray<string> =>
+  Array.from(text.matchAll(place), ([, value = ""]) => value);
+
+const isSecret = (found: string, fits: (value: string) => boolean): boolean => {
+  const value = found.replace(/[.:?)\]}]{1,2}$/, "");
+  return fits(value) && isLiteral(value) && isLiteral(value.replace(/!$/, ""));
 };
 
-/** In prose a label is often followed by an ordinary word, so the value has to look made up. */
-const looksChosen = (value: string): boolean =>
-  isLiteral(value) &&
-  ((/[A-Za-z]/.test(value) && /\d|[!@#$%^&*+]/.test(value)) || value.split(/[a-z][A-Z]/).length > 5);
+const holds = (text: string, places: ReadonlyArray<RegExp>, fits: (value: string) => boolean): boolean =>
+  places.some((place) => valuesAt(text, place).some((value) => isSecret(value, fits)));
 
-const holds = (text: string, place: RegExp, isSecret: (value: string) => boolean): boolean =>
-  Array.from(text.matchAll(place)).some(([, value = ""]) => isSecret(value));
+/** Needs no grammar, so it works in any word order. Hexadecimal alone is more often a commit or an id. */
+const pairsSecretWithGenerated = (sentence: string): boolean =>
+  mentionsSecret.test(sentence) &&
+  sentence
+    .split(/[\s",;\u0590-\uffff]/)
+    .map((word) => word.slice(0, longestValue).replace(/^\(/, ""))
+    .some((word) => isSecret(word, (value) => looksGenerated(value.replace(/\b[\da-f]{7,}\b/gi, ""))));
 
 /** The kind of credential that the text seems to hold. Never the credential itself. */
-export const findSecret = (text: string): string | undefined => {
-  const shaped = secretShapes.find(([, shape]) => shape.test(text));
+export const findSecret = (written: string): string | undefined => {
+  const text = undressed(written);
+  const shaped = secretShapes.find(([, shape]) => shape.test(written) || shape.test(text));
   if (shaped !== undefined) return shaped[0];
-  if (holds(text, secretPlaces.url, (value) => !placeholder.test(value) && !/^[A-Z]+(?:_[A-Z]+)+$/.test(value))) {
+  if (valuesAt(text, urlPassword).some((value) => !placeholder.test(value) && !/^[A-Z]+(?:_[A-Z]+)+$/.test(value))) {
     return "a password in a URL";
   }
   const found =
-    holds(text, secretPlaces.assigned, isLiteral) ||
-    secretPlaces.labelled.some((place) => holds(text, place, looksChosen));
+    holds(text, secretPlaces.literal, (value) => value.length >= 4) ||
+    holds(text, secretPlaces.chosen, looksChosen) ||
+    holds(text, secretPlaces.issued, looksIssued) ||
+    holds(text, secretPlaces.long, isLong) ||
+    text.split(/[.?] |[。\n](?<!:\n)/).some(pairsSecretWithGenerated);
   return found ? "a password or token" : undefined;
 };
 

@@ -1,3 +1,19 @@
+import { anyOf } from "./any-of.js";
+import {
+  algorithmWords,
+  foreignPasswordWords,
+  joinedPasswordCommands,
+  linkingSigns,
+  linkingWords,
+  loginWords,
+  ownerWords,
+  passwordFlags,
+  passwordWords,
+  placeholderWords,
+  settingWords,
+  tokenWords,
+} from "./secret-words.js";
+
 /** Shapes that are a credential wherever they stand. Every repeat is bounded, to keep matching linear. */
 export const secretShapes: ReadonlyArray<readonly [kind: string, shape: RegExp]> = [
   ["a private key", /-----BEGIN [A-Z ]{0,30}PRIVATE KEY/],
@@ -12,27 +28,99 @@ export const secretShapes: ReadonlyArray<readonly [kind: string, shape: RegExp]>
   ["a signed token (JWT)", /\beyJ[\w-]{8,400}\.eyJ[\w-]{8}/],
 ];
 
-const secretName = "(?:pass(?:word|wd|phrase)|pwd|secret|token|(?:api|access|account|private|secret)[ _-]?key)";
+// What follows reads text that has no emphasis, single spaces, and `"` for every kind of quote.
 
-/** Places where a credential would stand. The first group is the value, which may be only a placeholder. */
+/** Ends at a script that needs no space between words. */
+const letter = '[^\\s",;\\u0590-\\uffff]';
+const value = `"?(${letter}{4,200})`;
+const quotedValue = `"(${letter}{4,200})"`;
+/** Up to the next parameter of a query, or the next command. */
+const assignedValue = `"?((?:(?!&&|&\\w{1,40}=)${letter}){4,200})`;
+const link = `"?(?: ?${linkingSigns}| ${linkingWords}(?: now| still| just| always)?[ :]| -) ?`;
+const aside = "(?:(?![.!?] )[^\\n。;]){1,60}?";
+const owner = `(?:"?(?: ${ownerWords} | ?\\()${aside})?`;
+const passwordName = `(?:${passwordWords}|(?<![a-z])(?:pass|pw)|(?:db|pg|ssh|store|key)pass)`;
+const passwordFlag = `(?<![\\w-])--?(?:[a-z]{1,20}-){0,3}(?:${passwordWords}|(?:require|store|key)?pass)`;
+const after = (commands: string, flag: string): string => `\\b${commands}\\b[^\\n|;]{0,200}? ${flag}`;
+const commandFlags = passwordFlags.map(([commands, flag]) => after(anyOf(commands), flag));
+const account = `"?[a-z][\\w.@+-]{1,60}"? ?[/:] ?`;
+const places = (flags: string, ...sources: ReadonlyArray<string>): ReadonlyArray<RegExp> =>
+  sources.map((source) => new RegExp(source, flags));
+
+export const urlPassword = /:\/\/[^\s:/@]{0,64}:([^\s/@]{1,200})@/g;
+
+/** Places where a credential would stand, by what the value there must look like. The first group is the value. */
 export const secretPlaces = {
-  url: /:\/\/[^\s:/@]{0,64}:([^\s/@]{1,200})@/g,
-  assigned: /(?:PASSWORD|PASSWD|SECRET|TOKEN|API_KEY|password)=["']?([^\s"'`,;&]{6,200})/g,
-  labelled: [
-    new RegExp(`${secretName}["'\`]?(?: {0,3}[:=] {0,3}| is )["'\`]?([^\\s"'\`,;]{6,200})`, "gi"),
-    /\b(?:Bearer|Authorization: Basic) ([\w.~+/=-]{16,200})/g,
-    /:\/\/([\w-]{24,200})@/g,
+  /** Only a password can stand here, so even a plain word is one. */
+  literal: [
+    ...places(
+      "gi",
+      `${passwordName}=${assignedValue}`,
+      `${passwordFlag} ${value}(?="| -)`,
+      `\\b(?:identified (?:with \\w{1,40} )?by|(?:with|encrypted|login) password) ${quotedValue}`,
+      `(?:${passwordWords}|${foreignPasswordWords})${owner}${link}"([^\\s"_-]{6,200})"`,
+    ),
+    ...places(
+      "g",
+      after(joinedPasswordCommands, `-p${value}`),
+      after(
+        "(?:curl|https?|xh|smbclient)",
+        `(?:-[a-zA-Z]{0,4}[uUa] ?|--(?:proxy-user|user|auth)[ =])"?[^\\s:"%]{0,64}[:%]${value}`,
+      ),
+      ...commandFlags.map((flag) => `${flag}[ =]?${value}(?="| -| ssh| scp| rsync|$)`),
+      `-pass(?:in|out)? pass:${value}`,
+    ),
   ],
+  /** An ordinary word could stand here as well. */
+  chosen: [
+    ...places(
+      "gi",
+      `${passwordWords}${owner}${link}${value}`,
+      `${passwordWords}"?[ >]${value}`,
+      `(?:[_,/(]|, |^|\\n|and )(?:pass|pw)"? ?[:=]? ?${value}`,
+      `${passwordFlag} ${value}`,
+      `${foreignPasswordWords}(?:${aside})??${link}${value}`,
+      `${foreignPasswordWords} ?${value}`,
+      `(?<!${letter})${value}"? (?:is|as) (?:the|its|our|my) (?:\\w{1,20} ){0,2}pass(?:word|phrase)(?! (?!${ownerWords}|and)\\w)`,
+      `${loginWords}(?:(?: ${ownerWords} ${aside})?(?:${link}| (?:with|as|using) )| )${account}${value}`,
+    ),
+    ...places("g", ...commandFlags.map((flag) => `${flag}[ =]?${value}`)),
+  ],
+  /** A short word, a name or a number here is a setting. */
+  issued: places(
+    "gi",
+    `${tokenWords}${owner}${link}${value}`,
+    `(?<![\\w-])--(?:[a-z]{1,20}-){0,3}${tokenWords} ${value}`,
+    `\\b(?:Bearer|Authorization"?: "?(?:Basic|Token|Bot|ApiKey)?|Cookie: \\w{0,20}(?:session|sid|auth)\\w{0,8}=) ?${value}`,
+    `(?<!public|publishable|cache|sort|partition|primary|foreign|idempotency)_(?:key|key_base|auth|pat|credentials?)"? ?[=:] ?${assignedValue}`,
+    "://([\\w-]{24,200})@",
+  ),
+  /** No sentence goes on like this, so a long run of letters is enough. */
+  long: places("gi", `${tokenWords}=${assignedValue}`),
 } as const;
 
-export const placeholder =
-  /^[$<{[%*(]|^(?:x{3,}|\.{3,}|pass(?:word|wd)?|pwd|secret|token|changeme|redacted)$|^your[_-]/i;
+export const mentionsSecret = new RegExp(
+  `${passwordWords}|${foreignPasswordWords}|${tokenWords}(?![a-z])|${loginWords}|\\b${joinedPasswordCommands} -|htpasswd`,
+  "i",
+);
+
+export const placeholder = new RegExp(
+  `^[$<{[%*(]|^\\.{3}|^${placeholderWords}$|^(?:your|insert|replace)[_-]|[_-]here$|(?:\\.{3}|x{5})$`,
+  "i",
+);
 
 /** Values that name a secret, or say something about it, without being one. */
 export const harmlessValues: ReadonlyArray<RegExp> = [
-  /^[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+$/,
-  /^[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)+(?:[([].*)?$|^\w+[([]/,
-  /^[a-z]+\d?(?:[A-Z][a-z]+)*(?:Token|Key)(?:[A-Z][a-z]+)*(?:V\d)?$/,
-  /^(?:~|\.{0,2})\/|^\w+:\/\/|^arn:|^[a-z][\w.-]*(?:\/[a-z.][a-z\d_.-]*)+$/,
-  /^(?:base\d\d(?:url)?|sha-?\d+|[aehr]s\d{3}|aes-?\d+|argon2\w*|pbkdf2|oauth2?|ed25519|utf-?\d+|uuid\w*|\d+-?[a-z]{1,10})(?:-[a-z\d]+)*$/i,
+  new RegExp(`^${settingWords}$|^${algorithmWords}(?:[-/+.][a-z\\d]+)*$`, "i"),
+  // The name of a variable, a function or a flag.
+  /^[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+$|^[a-z]*_(?:password|secret|token|key)$/,
+  /^[A-Za-z_][\w.]*[([<]|^--?[a-z][a-z-]*(?:=|$)|^\w+=(?![=]|$)[$<{]/,
+  /^[A-Za-z][a-z]*\d?(?:[A-Z][a-z]+)*(?:Token|Key|Password|Secret)(?:[A-Z][a-z]+)*(?:V\d)?$/,
+  // A place.
+  /^(?:~|\.{0,2})\/|^\w+:\/\/|^arn:|^[a-z@][\w.-]*(?:\/[a-z.][a-z\d_.-]*)+\/?$|\.[a-z]{2,4}(?::\d+)?$/,
+  // An amount, a version, a date or a pair of ports.
+  /^(?:\d+(?:-[a-z]{1,10}|[a-z]{1,2})|\d{1,3}\+?[a-z]{1,10})(?:-[a-z\d]+)*$|^v?\d+(?:[.:-]\d+)+$/i,
 ];
+
+/** Some tokens have dots too, so this is harmless only when no part of it looks generated. */
+export const dottedName = /^[A-Za-z_]\w*(?:(?:[?!]?\.|::)[A-Za-z_]\w*)+!?$/;
