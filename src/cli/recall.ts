@@ -1,4 +1,5 @@
 import * as Effect from "effect/Effect";
+import { emptyPoolHints } from "../programs/empty-pool.js";
 import { explainRecall } from "../programs/explain.js";
 import { type RecallError, recall } from "../programs/recall.js";
 import { wording } from "../programs/short-ids.js";
@@ -8,7 +9,7 @@ import { parseSetting } from "../rules/settings.js";
 import type { BadUsage } from "../schema/errors.js";
 import type { Reading } from "../services/capabilities.js";
 import { textFrom } from "./input.js";
-import { print, show } from "./output.js";
+import { print, show, warn } from "./output.js";
 
 export interface RecallFlags {
   readonly explain: boolean;
@@ -28,6 +29,7 @@ export const showRecall = (
   Effect.gen(function* () {
     const options = { budget: yield* numberFor("budget", budget), limit: yield* numberFor("limit", limit) };
     const prompt = yield* textFrom(words, false);
+    (yield* emptyPoolHints).forEach(warn);
     if (explain) {
       const why = yield* explainRecall(prompt, options);
       return yield* show(json, why, explanationReport(why, prompt, (yield* wording).shortId));

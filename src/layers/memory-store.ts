@@ -14,6 +14,7 @@ import type { Machine } from "../services/Machine.js";
 import { type Decision, MemoryStore, type Snapshot } from "../services/MemoryStore.js";
 import { RepoIdentity } from "../services/RepoIdentity.js";
 import { WriteAccess } from "../services/WriteAccess.js";
+import { findEarlierPools } from "./earlier-pools.js";
 import { cachedReader, makePrivateDirectory, readBytes } from "./files.js";
 import { copyAside, emptyTrash, purgeCompanions, readTrash, type Trash, writeTrash } from "./store-companions.js";
 
@@ -54,23 +55,7 @@ export const makeJsonFileStore: Effect.Effect<MemoryStore["Type"], never, Files 
       return reallyDeleted(entries, (yield* read).memories);
     }).pipe(Effect.withSpan("MemoryStore.deleted"));
 
-    const earlierPools = Effect.gen(function* () {
-      const pools = yield* Effect.forEach(yield* identity.earlierFiles, (file) =>
-        Effect.map(
-          Effect.orElseSucceed(readBytes(fs, file), () => undefined),
-          (bytes) => ({ file, ...toSnapshot(bytes, file) }),
-        ),
-      );
-      if (pools.every(({ memories }) => memories.length === 0)) return [];
-      const held = [...(yield* read).memories, ...(yield* deleted).map(({ memory }) => memory)];
-      const known = new Set(held.map(({ content }) => comparable(content)));
-      return pools
-        .map(({ file, memories }) => ({
-          file,
-          count: memories.filter(({ content }) => !known.has(comparable(content))).length,
-        }))
-        .filter(({ count }) => count > 0);
-    }).pipe(Effect.withSpan("MemoryStore.earlierPools"));
+    const earlierPools = findEarlierPools(fs, identity, { read, deleted });
 
     const trashOrEmpty = (file: string): Effect.Effect<Trash> =>
       Effect.orElseSucceed(readTrash(fs, file), () => emptyTrash);

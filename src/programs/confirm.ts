@@ -2,8 +2,10 @@ import * as DateTime from "effect/DateTime";
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import { withCitation } from "../rules/changes.js";
-import { checkIds, resolveIds } from "../rules/ids.js";
+import { deadPaths, keepWatching, staleNote } from "../rules/citations.js";
+import { checkIds, resolveIds, shortId } from "../rules/ids.js";
 import type { GitUnavailable, MemoryError } from "../schema/errors.js";
+import { isCitation, type Memory } from "../schema/memory.js";
 import type { Ambiguous, Confirmed, NotFound } from "../schema/outcomes.js";
 import { Citations } from "../services/Citations.js";
 import type { Writing } from "../services/capabilities.js";
@@ -11,6 +13,21 @@ import { type Decided, MemoryStore } from "../services/MemoryStore.js";
 import { requireEnabled } from "./settings.js";
 
 type ConfirmOutcome = Confirmed | Ambiguous | NotFound;
+
+/** A missing file that the text still names stays watched, so that confirming cannot hide a dead path. */
+const citeAgain = Effect.fnUntraced(function* (citations: Citations["Type"], memory: Memory) {
+  const old = isCitation(memory.git) ? memory.git : undefined;
+  const drift = yield* citations.drift(memory);
+  const watched = [...Object.keys(old?.files ?? {}), ...(drift?.moved ?? []).map(({ to }) => to)];
+  const fresh = yield* citations.cite(memory.content, watched);
+  const dead = drift ? deadPaths(drift, fresh) : [];
+  if (!old || !drift || dead.length === 0) return { memory: withCitation(memory, fresh), warnings: [] };
+  const note = staleNote({ ...drift, changed: [] });
+  return {
+    memory: withCitation(memory, keepWatching(old, dead, fresh)),
+    warnings: [`${shortId(memory.id)} names a file that is not there, so it stays flagged until you edit it. ${note}`],
+  };
+});
 
 /** Says that these memories still hold: their files are recorded again as they are now. */
 export const confirmMemory = (
@@ -26,10 +43,10 @@ export const confirmMemory = (
           const found = resolveIds(live, prefixes);
           if (Either.isLeft(found)) return { outcome: found.left };
           const updatedAt = DateTime.formatIso(yield* DateTime.now);
-          const memories = yield* Effect.forEach(found.right, (memory) =>
-            Effect.map(citations.cite(memory.content), (git) => withCitation({ ...memory, updatedAt }, git)),
-          );
-          return { outcome: { _tag: "Confirmed", memories }, change: { put: memories } };
+          const cited = yield* Effect.forEach(found.right, (memory) => citeAgain(citations, { ...memory, updatedAt }));
+          const memories = cited.map(({ memory }) => memory);
+          const warnings = cited.flatMap(({ warnings }) => warnings);
+          return { outcome: { _tag: "Confirmed", memories }, change: { put: memories }, warnings };
         }),
     );
   });

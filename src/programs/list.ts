@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import { categoryKey, parseCategory } from "../rules/categories.js";
-import { driftWarning } from "../rules/citations.js";
+import { staleNote } from "../rules/citations.js";
 import { recordsWithId } from "../rules/ids.js";
 import { termsOf } from "../rules/keywords.js";
 import { folded } from "../rules/text.js";
@@ -58,5 +58,5 @@ export const listMemories = (
     if (!options.stale) return memories;
 
     const drifts = yield* Effect.forEach(memories, (yield* Citations).drift);
-    return memories.flatMap((memory, at) => (drifts[at] ? [{ ...memory, stale: driftWarning(drifts[at]) }] : []));
+    return memories.flatMap((memory, at) => (drifts[at] ? [{ ...memory, stale: staleNote(drifts[at]) }] : []));
   });

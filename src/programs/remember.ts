@@ -4,6 +4,7 @@ import { inferCategory, parseCategory } from "../rules/categories.js";
 import { hasTooManyPins, overflow } from "../rules/changes.js";
 import { checkContent } from "../rules/content.js";
 import { checkNotIds, shortIds } from "../rules/ids.js";
+import { sharedPoolWarnings } from "../rules/pools.js";
 import { findSame, findSimilar } from "../rules/similar.js";
 import { budgetWarnings, evictionWarnings, outdatedWarning, pinWarnings } from "../rules/warnings.js";
 import { type BadUsage, type MemoryError, TooManyPins } from "../schema/errors.js";
@@ -12,6 +13,7 @@ import type { AlreadySaved, Saved } from "../schema/outcomes.js";
 import { Citations } from "../services/Citations.js";
 import type { Writing } from "../services/capabilities.js";
 import { type Decided, MemoryStore } from "../services/MemoryStore.js";
+import { RepoIdentity } from "../services/RepoIdentity.js";
 import { Spelling } from "../services/Spelling.js";
 import { requireEnabled } from "./settings.js";
 
@@ -34,6 +36,7 @@ export const remember = (
     const budget = (yield* requireEnabled).budget.value;
     const store = yield* MemoryStore;
     const spelling = yield* Spelling;
+    const project = yield* (yield* RepoIdentity).project;
     const git = yield* (yield* Citations).cite(content);
 
     return yield* store.update(
@@ -68,6 +71,7 @@ export const remember = (
               ...(pin ? pinWarnings([...memories, memory], budget) : []),
               ...findSimilar(staying, content).map((older) => outdatedWarning(older, spelling, shortId)),
               ...evictionWarnings(evicted, spelling, shortId),
+              ...sharedPoolWarnings(project),
             ],
           };
         }),

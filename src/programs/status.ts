@@ -1,4 +1,5 @@
 import * as Effect from "effect/Effect";
+import { sharedPoolWarnings } from "../rules/pools.js";
 import { pinWarnings } from "../rules/warnings.js";
 import type { ReadError } from "../schema/errors.js";
 import { isPinned, limits } from "../schema/memory.js";
@@ -24,6 +25,11 @@ export const status: Effect.Effect<Status, ReadError, Reading> = Effect.gen(func
     pinned: memories.filter(isPinned).length,
     settings,
     earlierPools: yield* earlierPools,
-    warnings: [...warnings, ...settings.warnings, ...pinWarnings(memories, settings.budget.value)],
+    warnings: [
+      ...warnings,
+      ...sharedPoolWarnings(project),
+      ...settings.warnings,
+      ...pinWarnings(memories, settings.budget.value),
+    ],
   };
 });

@@ -5,16 +5,27 @@ export const withoutCredentials = (origin: string): string =>
     .replace(/^[^/@:]+:[^/@]+@/, "")
     .replace(/\?.*$/s, "");
 
+const address = /^(?:[\w+]+:\/\/)?(?:[^@/]+@)?([^:/]+)(?:(:\d+)\/|[:/])\/?(.+?)(?:\.git)?\/?$/;
+
+/** Such an origin leads somewhere else from each repository, though its text is the same. */
+export const isRelativePath = (origin: string): boolean => !/^(?:[\\/~]|[^/]*:)/.test(origin);
+
+const partsOf = (origin: string): ReadonlyArray<string | undefined> =>
+  isRelativePath(origin) ? [] : (address.exec(withoutCredentials(origin))?.slice(1) ?? []);
+
+/** Equal for two URLs that differ only in protocol, user, port, case or ending. "" for a local path. */
+export const remoteOf = (origin: string): string => {
+  const [host, , path] = partsOf(origin);
+  return host === undefined ? "" : `${host}/${path}`.toLowerCase();
+};
+
 /** The usual SSH and HTTPS spellings of one remote. */
 export const spellingsOf = (origin: string): ReadonlyArray<string> => {
-  const address = /^(?:\w+:\/\/)?(?:[^@/]+@)?([^:/]+)(?::\d+\/|[:/])(.+?)(?:\.git)?\/?$/;
-  const [, host, path] = address.exec(withoutCredentials(origin)) ?? [];
+  const [host, port = "", path] = partsOf(origin);
   if (host === undefined) return [];
-  const forms = [
-    `git@${host}:${path}`,
-    `ssh://git@${host}/${path}`,
-    `https://${host}/${path}`,
-    `http://${host}/${path}`,
-  ];
-  return forms.flatMap((form) => [form, `${form}.git`, `${form}/`]);
+  const urls = ["ssh://git@", "https://", "http://"].flatMap((start) => [
+    `${start}${host}/${path}`,
+    `${start}${host}${port}/${path}`,
+  ]);
+  return [`git@${host}:${path}`, ...urls].flatMap((form) => [form, `${form}.git`, `${form}/`]);
 };

@@ -1,11 +1,10 @@
 import { textOf } from "../schema/json.js";
 import { isPinned, type Memory } from "../schema/memory.js";
 import type { Outcome } from "../schema/outcomes.js";
-import type { EarlierPool } from "../schema/project.js";
 import type { Proposal, Proposed } from "../schema/proposals.js";
 import type { Item, Report } from "../schema/report.js";
 import type { ShortId } from "./ids.js";
-import { counted, oneLine, shellWord } from "./text.js";
+import { counted, oneLine } from "./text.js";
 
 export const says = (...rows: ReadonlyArray<string | Item>): Report => ({ ok: true, rows, warnings: [] });
 
@@ -32,8 +31,7 @@ export const listReport = (memories: ReadonlyArray<Memory>, filtered: boolean, s
       : [filtered ? "No memories match." : "No project memories saved."],
 });
 
-export const earlierPoolWarning = ({ file, count }: EarlierPool): string =>
-  `This checkout has ${counted(count)} in the pool it used before its origin changed. Bring them over with:\nnanocoder-memory import ${shellWord(file)}`;
+export { earlierPoolWarning } from "./pools.js";
 
 /** How things are written for this person, so that they can type them back. */
 export interface Wording {

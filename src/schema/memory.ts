@@ -31,10 +31,21 @@ export interface Citation {
   readonly files: Readonly<Record<string, string>>;
 }
 
+export interface Move {
+  readonly from: string;
+  /** For the person only: the content does not cite it, so it stays out of prompts. */
+  readonly to: string;
+}
+
 export interface Drift {
   readonly commit: string;
   readonly changed: ReadonlyArray<string>;
+  /** Every file that is missing, for whatever reason. */
   readonly deleted: ReadonlyArray<string>;
+  /** Those of `deleted` that have a new path. */
+  readonly moved?: ReadonlyArray<Move>;
+  /** Those of `deleted` that only another branch has. */
+  readonly elsewhere?: ReadonlyArray<string>;
 }
 
 const removalReasons = ["deleted", "cleared", "evicted", "edited", "undone"] as const;

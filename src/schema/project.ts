@@ -10,9 +10,27 @@ export interface Project {
   readonly file: string;
 }
 
-/** A pool that this checkout used under another origin, or under none. */
-export interface EarlierPool {
+export type PoolReason =
+  | "origin-changed"
+  | "origin-added"
+  | "url-added"
+  | "same-remote"
+  | "same-history"
+  | "moved"
+  | "folder"
+  | "subfolder"
+  | "submodule"
+  | "superproject";
+
+/** Another pool that may hold this project's memories. */
+export interface PoolLead {
   readonly file: string;
+  readonly reason?: PoolReason;
+  /** The other folder, where the reason has one. */
+  readonly path?: string;
+}
+
+export interface EarlierPool extends PoolLead {
   /** How many of its memories the current pool has never held. */
   readonly count: number;
 }

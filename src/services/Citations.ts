@@ -6,9 +6,12 @@ import type { Citation, Drift, Memory } from "../schema/memory.js";
 export class Citations extends Context.Tag("nanocoder-memory/Citations")<
   Citations,
   {
-    /** The tracked files that a text names, as they are now. */
-    readonly cite: (content: string) => Effect.Effect<Citation | undefined, GitUnavailable>;
-    /** How the cited files differ from when the memory was saved. Starts no process. */
+    /** The files that a text names, as they are now. A name that fits several means a `preferred` one, or the nearest. */
+    readonly cite: (
+      content: string,
+      preferred?: ReadonlyArray<string>,
+    ) => Effect.Effect<Citation | undefined, GitUnavailable>;
+    /** How the cited files differ from when the memory was saved. Starts git only for one that is missing. */
     readonly drift: (memory: Memory) => Effect.Effect<Drift | undefined, GitUnavailable>;
   }
 >() {}

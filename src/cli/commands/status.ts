@@ -3,7 +3,7 @@ import { AgentSettingsFiles } from "../../layers/agent-settings.js";
 import { lastHookFailure } from "../../layers/hook-failure.js";
 import { connections } from "../../programs/setup.js";
 import { status } from "../../programs/status.js";
-import { earlierPoolWarning } from "../../rules/reports.js";
+import { earlierPoolWarning } from "../../rules/pools.js";
 import type { Connection } from "../../schema/agents.js";
 import type { Project } from "../../schema/project.js";
 import { type CliCommand, defineCommand } from "../command.js";
