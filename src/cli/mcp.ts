@@ -11,10 +11,11 @@ import { requireEnabled } from "../programs/settings.js";
 import { wording } from "../programs/short-ids.js";
 import { suggest } from "../programs/suggest.js";
 import { pagesOf, plainRow } from "../rules/layout.js";
-import { memoryItem } from "../rules/reports.js";
+import { itemForModel } from "../rules/reports.js";
 import { counted, printable } from "../rules/text.js";
 import { BadUsage, type MemoryError } from "../schema/errors.js";
 import { categories } from "../schema/memory.js";
+import { Citations } from "../services/Citations.js";
 import type { Reading } from "../services/capabilities.js";
 import type { Inbox } from "../services/Inbox.js";
 import { binaryName, version } from "./version.js";
@@ -27,9 +28,11 @@ const recallTool = (query: string): Tool =>
 
 const listTool = (page: number): Tool =>
   Effect.gen(function* () {
-    const stale = new Map((yield* listMemories({ stale: true })).map((memory) => [memory.id, memory]));
+    const { drift } = yield* Citations;
     const { shortId } = yield* wording;
-    const rows = (yield* listMemories()).map((memory) => plainRow(memoryItem(stale.get(memory.id) ?? memory, shortId)));
+    const rows = yield* Effect.forEach(yield* listMemories(), (memory) =>
+      Effect.map(drift(memory), (found) => plainRow(itemForModel(memory, found, shortId))),
+    );
     if (rows.length === 0) return "No project memories saved.";
     const pages = pagesOf(rows);
     const shown = pages[page - 1];

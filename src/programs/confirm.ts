@@ -3,7 +3,8 @@ import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import { withCitation } from "../rules/changes.js";
 import { deadPaths, keepWatching, staleNote } from "../rules/citations.js";
-import { checkIds, resolveIds, shortId } from "../rules/ids.js";
+import { checkIds, resolveIds, type ShortId, shortIds } from "../rules/ids.js";
+import { revised } from "../rules/versions.js";
 import type { GitUnavailable, MemoryError } from "../schema/errors.js";
 import { isCitation, type Memory } from "../schema/memory.js";
 import type { Ambiguous, Confirmed, NotFound } from "../schema/outcomes.js";
@@ -15,7 +16,7 @@ import { requireEnabled } from "./settings.js";
 type ConfirmOutcome = Confirmed | Ambiguous | NotFound;
 
 /** A missing file that the text still names stays watched, so that confirming cannot hide a dead path. */
-const citeAgain = Effect.fnUntraced(function* (citations: Citations["Type"], memory: Memory) {
+const citeAgain = Effect.fnUntraced(function* (citations: Citations["Type"], memory: Memory, shortId: ShortId) {
   const old = isCitation(memory.git) ? memory.git : undefined;
   const drift = yield* citations.drift(memory);
   const watched = [...Object.keys(old?.files ?? {}), ...(drift?.moved ?? []).map(({ to }) => to)];
@@ -42,8 +43,10 @@ export const confirmMemory = (
         Effect.gen(function* () {
           const found = resolveIds(live, prefixes);
           if (Either.isLeft(found)) return { outcome: found.left };
-          const updatedAt = DateTime.formatIso(yield* DateTime.now);
-          const cited = yield* Effect.forEach(found.right, (memory) => citeAgain(citations, { ...memory, updatedAt }));
+          const now = DateTime.formatIso(yield* DateTime.now);
+          const cited = yield* Effect.forEach(found.right, (memory) =>
+            citeAgain(citations, revised(memory, memory, now), shortIds(live)),
+          );
           const memories = cited.map(({ memory }) => memory);
           const warnings = cited.flatMap(({ warnings }) => warnings);
           return { outcome: { _tag: "Confirmed", memories }, change: { put: memories }, warnings };

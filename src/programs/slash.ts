@@ -2,9 +2,9 @@ import * as Effect from "effect/Effect";
 import * as Runtime from "effect/Runtime";
 import { toMarkdown, toPlainText } from "../rules/layout.js";
 import { parsePin, parseProposalNumbers } from "../rules/options.js";
+import { earlierPoolWarning } from "../rules/pools.js";
 import {
   discardedReport,
-  earlierPoolWarning,
   joinReports,
   listReport,
   notSaved,

@@ -1,8 +1,11 @@
 import { textOf } from "../schema/json.js";
-import { isPinned, type Memory } from "../schema/memory.js";
+import { type Drift, isPinned, type Memory } from "../schema/memory.js";
 import type { Outcome } from "../schema/outcomes.js";
 import type { Proposal, Proposed } from "../schema/proposals.js";
 import type { Item, Report } from "../schema/report.js";
+import { knownCategory } from "./categories.js";
+import { driftWarning } from "./citations.js";
+import { digest } from "./digest.js";
 import type { ShortId } from "./ids.js";
 import { counted, oneLine } from "./text.js";
 
@@ -23,6 +26,14 @@ export const memoryItem = (memory: Memory, shortId: ShortId): Item => ({
   notes: [oneLine(textOf(memory.stale))].filter(Boolean),
 });
 
+/** Of a record that anybody may have written, only its content and our own words are for a model to read. */
+export const itemForModel = (memory: Memory, drift: Drift | undefined, shortId: ShortId): Item => ({
+  label: /^[\da-f-]+$/.test(memory.id) ? shortId(memory.id) : digest(memory.id, 12),
+  tags: [knownCategory(memory.category) ?? "project", ...(isPinned(memory) ? ["pinned"] : [])],
+  text: oneLine(memory.content),
+  notes: drift ? [driftWarning(drift)] : [],
+});
+
 export const listReport = (memories: ReadonlyArray<Memory>, filtered: boolean, shortId: ShortId): Report => ({
   ...says(),
   rows:
@@ -30,8 +41,6 @@ export const listReport = (memories: ReadonlyArray<Memory>, filtered: boolean, s
       ? memories.map((memory) => memoryItem(memory, shortId))
       : [filtered ? "No memories match." : "No project memories saved."],
 });
-
-export { earlierPoolWarning } from "./pools.js";
 
 /** How things are written for this person, so that they can type them back. */
 export interface Wording {
