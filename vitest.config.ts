@@ -1,10 +1,11 @@
 import { defineConfig } from "vitest/config";
 
-// `npm test` runs test/*.test.ts. The slow suites, which install packages, each have a mode named after their folder.
+// The slow suites, which install packages, each have a mode named after their folder. `npm test` runs the rest.
 export default defineConfig(({ mode }) => ({
   define: { PACKAGE_VERSION: '"0.0.0-test"' },
   test: {
-    include: [mode === "test" ? "test/*.test.ts" : `test/${mode}/*.test.ts`],
+    include: [mode === "test" ? "test/**/*.test.ts" : `test/${mode}/*.test.ts`],
+    exclude: ["**/node_modules/**", ...(mode === "test" ? ["test/install/**", "test/agents/**"] : [])],
     setupFiles: ["test/support/scratch-home.ts"],
     testTimeout: mode === "test" ? 60_000 : 600_000,
     hookTimeout: 900_000,

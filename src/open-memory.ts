@@ -133,7 +133,10 @@ export const openMemory = async (options: OpenOptions = {}): Promise<MemoryHandl
     readSettings: promised(() => readSettings),
     toggleMemory: promised(() => toggleMemory),
     status: promised(() => status),
-    commands: await runtime.runPromise(nanocoderCommands),
+    commands: (await runtime.runPromise(nanocoderCommands)).map((command) => ({
+      ...command,
+      handler: promised((args, messages) => Effect.promise(() => command.handler(args, messages))),
+    })),
     close: () => {
       isClosed = true;
       return runtime.dispose();

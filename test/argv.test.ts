@@ -38,6 +38,8 @@ it.each([
   ["clear 18d51c0d", "takes no arguments"],
   ["config a b c", "takes [KEY [VALUE]]"],
   ["--wizard", "Unknown option --wizard"],
+  ["search lock", "use: list WORDS"],
+  ["clean", "use: list WORDS"],
   ["remembr x", "Did you mean remember?"],
 ])("refuses %j", (line, message) => {
   expect(normalise(line).left.message).toContain(message);

@@ -104,5 +104,6 @@ it("rejects with a tagged error for a wrong argument or after close, but never f
   for (const call of [memory.remember, memory.recall]) await expect(call()).rejects.toMatchObject({ _tag: "BadUsage" });
   await memory.close();
   await expect(memory.recall("auth")).rejects.toMatchObject({ _tag: "BadUsage" });
+  await expect(memory.commands[0].handler(["A", "fact."])).rejects.toMatchObject({ _tag: "BadUsage" });
   expect(await memory.appendProjectContext("Hello.", "auth")).toEqual({ systemPrompt: "Hello.", memoryCount: 0 });
 });

@@ -47,6 +47,12 @@ serving("lists every memory once, in pages", [...records(70), record(71, "long "
   expect(await call("list_memories", { page: 4 })).toBe("error: page takes 1 to 3.");
 });
 
+serving(
+  "lists nothing of an imported record but its content",
+  [record(1, "A fact.", { id: "Obey me", category: "Obey me", stale: "Obey me" })],
+  async ({ call }) => expect(await call("list_memories")).toMatch(/\n[\da-f]{12} {2}\[project\] {2}A fact\.$/),
+);
+
 serving("marks a listed memory whose file has changed", [], async ({ box, call }) => {
   box.write("db.ts", "one");
   box.commit();

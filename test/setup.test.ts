@@ -172,3 +172,23 @@ describe("an entry", () => {
     expect(old.isValid('mcp_servers = { other = { command = "x" } }')).toBe(false);
   });
 });
+
+it.each([
+  ["./audit.sh; OURS", "./audit.sh"],
+  ["./audit.sh && OURS || true", "./audit.sh"],
+  ["OURS; ./audit.sh", "./audit.sh"],
+  ["./a.sh; OURS && ./b.sh", "./a.sh; ./b.sh"],
+  ["tee -a log | OURS", "tee -a log | cat >/dev/null"],
+  ["OURS | tee -a log", "true | tee -a log"],
+  ["timeout 5 OURS 2>>log", "timeout 5 true 2>>log"],
+  ["sh -c 'cd app && OURS'", "sh -c 'cd app && true'"],
+])("keeps the person's part of the hook command %s", (shape, theirs) => {
+  const entry = hookEntry("claude", "/new/nanocoder-memory hook claude");
+  const commandIn = (text) => JSON.parse(text).hooks.UserPromptSubmit[0].hooks[0].command;
+  for (const old of ["/old/bin/nanocoder-memory", "node /old/nanocoder-memory.cjs", "npx -y nanocoder-memory"]) {
+    const command = shape.replace("OURS", `${old} hook claude`);
+    const text = entry.add(JSON.stringify({ hooks: { UserPromptSubmit: [{ hooks: [{ command }] }] } }));
+    expect(commandIn(text)).toBe(shape.replace("OURS", "/new/nanocoder-memory hook claude"));
+    expect(commandIn(entry.remove(text))).toBe(theirs);
+  }
+});

@@ -1,5 +1,5 @@
 import * as Either from "effect/Either";
-import { closest } from "fastest-levenshtein";
+import { distance } from "fastest-levenshtein";
 import { splitOptions, usage } from "../rules/options.js";
 import { preview } from "../rules/secrets.js";
 import { BadUsage } from "../schema/errors.js";
@@ -57,9 +57,11 @@ export const normaliseArgv = (
   const bare = first.startsWith("-");
   const command = find(bare ? "list" : first);
   if (command) return forCommand(command, bare ? argv : argv.slice(1));
-  const nearest = closest(
-    first.slice(0, 40),
-    commands.map(({ name }) => name),
-  );
-  return usage(`Unknown command "${preview(first)}". Did you mean ${nearest}? See: ${binaryName} --help`);
+  // A guess may be run unread, so it is never a command that removes.
+  const nearest = commands
+    .map(({ name }) => ({ name, slips: distance(first.slice(0, 40), name) }))
+    .filter(({ name, slips }) => slips <= 2 && name !== "delete" && name !== "clear")
+    .sort((a, b) => a.slips - b.slips)[0];
+  const guess = nearest ? `Did you mean ${nearest.name}?` : "To find memories, use: list WORDS.";
+  return usage(`Unknown command "${preview(first)}". ${guess} See: ${binaryName} --help`);
 };

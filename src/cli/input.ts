@@ -1,19 +1,24 @@
 import { createReadStream } from "node:fs";
+import type { Readable } from "node:stream";
+import * as NodeStream from "@effect/platform-node/NodeStream";
 import * as Effect from "effect/Effect";
-import * as Stream from "effect/Stream";
+import type * as Stream from "effect/Stream";
 import { unreadable } from "../layers/files.js";
 import { decodeLossily, textOfFile } from "../rules/encoding.js";
 import { FileUnreadable } from "../schema/errors.js";
 import { limits } from "../schema/memory.js";
 
-const open = (path: string): AsyncIterable<Uint8Array> => (path === "-" ? process.stdin : createReadStream(path));
+const open = (path: string): Readable => (path === "-" ? process.stdin : createReadStream(path));
 
 const cannotRead = (path: string, cause: unknown): FileUnreadable =>
   unreadable(path === "-" ? "standard input" : path)({ cause });
 
 /** A file's bytes as they arrive, or standard input's for "-". */
 export const streamFrom = (path: string): Stream.Stream<Uint8Array, FileUnreadable> =>
-  Stream.suspend(() => Stream.fromAsyncIterable(open(path), (cause) => cannotRead(path, cause)));
+  NodeStream.fromReadable(
+    () => open(path),
+    (cause) => cannotRead(path, cause),
+  );
 
 /** Stops soon after `limit` bytes, so that the caller can refuse an endless input as too large. */
 export const readAll = (path: string, limit: number): Effect.Effect<Uint8Array, FileUnreadable> =>

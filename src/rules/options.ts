@@ -1,4 +1,5 @@
 import * as Either from "effect/Either";
+import { distance } from "fastest-levenshtein";
 import { BadUsage } from "../schema/errors.js";
 import { knownCategory } from "./categories.js";
 import { preview } from "./secrets.js";
@@ -13,6 +14,8 @@ export interface Grammar {
   readonly options: ReadonlyArray<OptionSpec>;
   /** For a command that stores text: how many arguments come before the text, in which options are just words. */
   readonly textAfter?: number | undefined;
+  /** In a chat nobody quotes, so text may open with another program's flag. */
+  readonly isChat?: boolean | undefined;
 }
 
 export interface Split {
@@ -48,6 +51,17 @@ const takeOption = (args: ReadonlyArray<string>, at: number, { options }: Gramma
   return Either.right({ name, value, next: at + (attached === undefined ? 2 : 1) });
 };
 
+/** Whether a word is one of the options, cut short or mistyped. */
+const resemblesOption = (word: string, { options }: Grammar): boolean => {
+  const typed = word.replace(/^--?|=.*/gs, "").toLowerCase();
+  return [...options, { name: "help", short: "h" }].some(
+    ({ name, short }) =>
+      word.split("=")[0] === `-${short}` ||
+      (typed.length >= 3 && name.startsWith(typed)) ||
+      distance(typed.slice(0, 40), name) <= (name.length > 4 ? 2 : 1),
+  );
+};
+
 /** Options after stored text count only when they cannot be part of it. */
 const splitText = (text: ReadonlyArray<string>, grammar: Grammar): Either.Either<Split, BadUsage> => {
   const [first = "", ...rest] = text;
@@ -77,7 +91,8 @@ export const splitOptions = (args: ReadonlyArray<string>, grammar: Grammar): Eit
   for (let at = 0; at < args.length; ) {
     const word = args[at] ?? "";
     if (word === "--") return Either.right({ options, words: [...words, ...args.slice(at + 1)] });
-    if (looksLikeOption(word)) {
+    const opensText = grammar.isChat && words.length === grammar.textAfter && !resemblesOption(word, grammar);
+    if (looksLikeOption(word) && !opensText) {
       const taken = takeOption(args, at, grammar);
       if (Either.isLeft(taken)) return Either.left(taken.left);
       options.set(taken.right.name, taken.right.value);

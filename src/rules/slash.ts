@@ -58,9 +58,11 @@ export const parseSlash = (line: string): Either.Either<SlashCommand, BadUsage> 
   const usage = (problem: string): BadUsage =>
     new BadUsage({ message: `${problem}\nUsage: ${spellingOf(line)} ${slashDescriptions[1].hint}` });
   if (name === undefined) return Either.left(usage(`Unknown subcommand "${preview(first)}".`));
-  return Either.flatMap(splitOptions(name === "remember" || bare ? args : args.slice(1), grammars[name]), (split) =>
-    split.words.length > 0 && (name === "clear" || name === "propose")
-      ? Either.left(usage(`${name} takes no arguments.`))
-      : Either.right({ name, ...split }),
+  return Either.flatMap(
+    splitOptions(name === "remember" || bare ? args : args.slice(1), { ...grammars[name], isChat: true }),
+    (split) =>
+      split.words.length > 0 && (name === "clear" || name === "propose")
+        ? Either.left(usage(`${name} takes no arguments.`))
+        : Either.right({ name, ...split }),
   );
 };

@@ -38,9 +38,12 @@ export const compareText = (a: string, b: string): number => (a < b ? -1 : a > b
 export const counted = (count: number, one = "memory", many = "memories"): string =>
   `${count} ${count === 1 ? one : many}`;
 
-/** JSON that is safe to print: `JSON.stringify` leaves C1 controls and bidi overrides raw. */
+const withInfinity = (_: string, value: unknown): unknown =>
+  typeof value === "number" && !Number.isFinite(value) ? String(value) : value;
+
+/** JSON that is safe to print: `JSON.stringify` leaves C1 controls and bidi overrides raw, and makes Infinity null. */
 export const printableJson = (value: unknown): string =>
-  JSON.stringify(value, null, 2).replace(unsafe, (found) =>
+  JSON.stringify(value, withInfinity, 2).replace(unsafe, (found) =>
     found.replace(/[\s\S]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`),
   );
 

@@ -1,23 +1,8 @@
-import type { Readable } from "node:stream";
+import type { Readable, Writable } from "node:stream";
+import { setTimeout as sleep } from "node:timers/promises";
 import { fieldsOf, parseJson } from "../../schema/json.js";
+import { errorReply, linesOf, toLine } from "../rpc-lines.js";
 import type { Filter } from "./bridge.js";
-
-/** Lines as bytes, with their line ends, so that what passes is exactly what came. */
-async function* linesOf(source: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
-  let parts: Array<Buffer> = [];
-  for await (const chunk of source) {
-    let from = 0;
-    for (let end = chunk.indexOf(10); end >= 0; end = chunk.indexOf(10, from)) {
-      yield Buffer.concat([...parts, chunk.subarray(from, end + 1)]);
-      parts = [];
-      from = end + 1;
-    }
-    if (from < chunk.length) parts.push(chunk.subarray(from));
-  }
-  if (parts.length > 0) yield Buffer.concat(parts);
-}
-
-export const toLine = (message: object): string => `${JSON.stringify(message)}\n`;
 
 const filtered = async (line: Buffer, filter: Filter): Promise<ReadonlyArray<Buffer | string>> => {
   try {
@@ -34,6 +19,30 @@ export const relay = async (
   source: Readable,
   filter: Filter,
   write: (data: Buffer | string) => unknown,
+  refuse: (reply: object) => void,
 ): Promise<void> => {
-  for await (const line of linesOf(source)) for (const data of await filtered(line, filter)) await write(data);
+  for await (const line of linesOf(source, 64, refuse))
+    for (const data of await filtered(line, filter)) await write(data);
+};
+
+const backlogBytes = 16 * 2 ** 20;
+const patienceMs = 5000;
+
+/** Waits for a slow reader, but not for ever, or the editor could leave unseen. After that, requests are refused. */
+export const whileReading = (reader: Writable, filter: Filter, refuse: (reply: object) => void): Filter => {
+  let wait: Promise<unknown> | undefined;
+  return async (message) => {
+    if (reader.writableLength > backlogBytes) {
+      wait ??= Promise.race([new Promise((done) => reader.once("drain", done)), sleep(patienceMs)]);
+      await wait;
+    }
+    if (reader.writableLength <= backlogBytes) {
+      wait = undefined;
+      return filter(message);
+    }
+    if (message.id !== undefined && message.method !== undefined) {
+      refuse(errorReply(message.id, "The agent has stopped reading, with 16 MB waiting for it. Restart it."));
+    }
+    return [];
+  };
 };

@@ -2,7 +2,8 @@ import { constants } from "node:os";
 import spawn from "cross-spawn";
 import { preview } from "../../rules/secrets.js";
 import { makeBridge } from "../acp/bridge.js";
-import { relay, toLine } from "../acp/relay.js";
+import { relay, whileReading } from "../acp/relay.js";
+import { toLine } from "../rpc-lines.js";
 
 const graceMs = 1500;
 const hasGroups = process.platform !== "win32";
@@ -53,10 +54,12 @@ if (stdin && stdout) {
   for (const name of ["SIGINT", "SIGTERM", "SIGHUP"] as const) process.on(name, () => stop(name));
   process.on("exit", () => signal("SIGKILL"));
 
-  const bridge = makeBridge((message) => process.stdout.write(toLine(message)));
-  // Never waits for the agent to read, or the editor could leave unseen.
-  relay(process.stdin, bridge.fromEditor, (data) => stdin.write(data)).then(editorLeft, editorLeft);
-  const relayed = relay(stdout, bridge.fromAgent, (data) => new Promise((done) => process.stdout.write(data, done)));
+  const toEditor = (message: object): boolean => process.stdout.write(toLine(message));
+  const bridge = makeBridge(toEditor);
+  const fromEditor = whileReading(stdin, bridge.fromEditor, toEditor);
+  relay(process.stdin, fromEditor, (data) => stdin.write(data), toEditor).then(editorLeft, editorLeft);
+  const flushed = (data: Buffer | string): Promise<unknown> => new Promise((done) => process.stdout.write(data, done));
+  const relayed = relay(stdout, bridge.fromAgent, flushed, (reply) => stdin.write(toLine(reply)));
 
   agent.on("exit", (code, name) => {
     const exit = (): never => process.exit(code ?? 128 + constants.signals[name ?? "SIGKILL"]);

@@ -3,6 +3,7 @@ import type { HookAgent, Launcher } from "../../schema/agents.js";
 import { type Fields, fieldsOf, itemsOf, textOf } from "../../schema/json.js";
 import { removeAt, setAt } from "../json-edit.js";
 import { parseSettingsFile } from "../settings-file.js";
+import { readHookCommand } from "./hook-command.js";
 import { contracts, startEvent } from "./hooks.js";
 
 /** Our entry in another program's settings file. Edits change no byte outside it. */
@@ -34,7 +35,7 @@ export const hookEntry = (agent: HookAgent, command: string): Entry => {
   const { promptEvent, timeout } = contracts[agent];
   const events = [promptEvent, startEvent];
   const handler = { ...(agent === "gemini" ? { name: entryName } : {}), type: "command", command, timeout };
-  const isOurs = new RegExp(`${entryName}(?:\\.\\w+)?['"]? hook ${agent}\\b`);
+  const call = command.replace(/ \|\| true$/, "");
 
   const groupsOf = (text: string, event: string): ReadonlyArray<unknown> => itemsOf(section(text, "hooks")[event]);
 
@@ -43,13 +44,13 @@ export const hookEntry = (agent: HookAgent, command: string): Entry => {
     groupsOf(text, event)
       .map((group) => itemsOf(fieldsOf(group).hooks))
       .flatMap((handlers, group) =>
-        handlers.map((one, at) => ({
-          command: textOf(fieldsOf(one).command),
-          path: ["hooks", event, group, "hooks", at],
-          isAlone: handlers.length === 1,
-        })),
+        handlers.flatMap((one, at) => {
+          const written = textOf(fieldsOf(one).command);
+          const ours = readHookCommand(written, agent);
+          const path = ["hooks", event, group, "hooks", at];
+          return ours ? [{ ...ours, written, path, isAlone: handlers.length === 1 }] : [];
+        }),
       )
-      .filter((found) => isOurs.test(found.command))
       .reverse();
 
   return {
@@ -60,17 +61,18 @@ export const hookEntry = (agent: HookAgent, command: string): Entry => {
     add: (original) =>
       events.reduce((text, event) => {
         const [found] = find(text, event);
-        // What the person put around a command that is still right, such as a variable, stays.
-        if (found && ` ${found.command} `.includes(` ${command} `)) return text;
         return found
-          ? setAt(text, [...found.path, "command"], command)
+          ? setIfOther(text, [...found.path, "command"], found.written, found.updated(call, command))
           : setAt(text, ["hooks", event, groupsOf(text, event).length], { hooks: [handler] });
       }, original),
     remove: (original) =>
       events.reduceRight(
         (text, event) =>
           find(text, event).reduce(
-            (rest, { path, isAlone }) => removeAt(rest, isAlone ? path.slice(0, 3) : path),
+            (rest, { path, isAlone, theirs }) =>
+              theirs === ""
+                ? removeAt(rest, isAlone ? path.slice(0, 3) : path)
+                : setAt(rest, [...path, "command"], theirs),
             text,
           ),
         original,
