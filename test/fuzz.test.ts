@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, it } from "@effect/vitest";
-import { Effect } from "effect";
+import { Effect, Stream } from "effect";
 import fc from "fast-check";
 import { normaliseArgv } from "../src/cli/argv.js";
 import { commands } from "../src/cli/commands/index.js";
@@ -14,7 +14,7 @@ import {
   runSlashCommand,
   setSetting,
 } from "../src/index.js";
-import { transcriptReader } from "../src/rules/transcripts/reader.js";
+import { readTranscript } from "../src/layers/transcripts.js";
 import { diskWith, preferencesPath, records, storePath } from "./support/records.js";
 
 const check = (arbitrary, body, numRuns = 200) => fc.assert(fc.asyncProperty(arbitrary, body), { seed: 7, numRuns });
@@ -96,14 +96,14 @@ it("any preferences give settings in range, and are written or left alone", () =
   }));
 
 it.each(["claude-code.jsonl", "codex.jsonl", "gemini.jsonl", "nanocoder.json"])(
-  "any damage to %s gives proposals or no format",
+  "any damage to %s gives proposals or a message that names the cause",
   (name) =>
     check(
       mutationsOf(readFileSync(`test/transcripts/${name}`, "utf8")),
       async (data) => {
-        const reader = transcriptReader();
-        reader.push(Buffer.from(data));
-        expect((await settle(propose(reader.finish() ?? []), diskWith())).proposals.length).toBeLessThanOrEqual(20);
+        const read = await Effect.runPromise(Effect.either(readTranscript(name, Stream.make(Buffer.from(data)))));
+        if (read._tag === "Left") expect(read.left.message).toMatch(/not UTF-8|no known format/);
+        else expect((await settle(propose(read.right), diskWith())).proposals.length).toBeLessThanOrEqual(20);
       },
       100,
     ),

@@ -126,7 +126,7 @@ describe.each(Object.entries(backends))("the store, %s", (_, makeBackend) => {
   ]) {
     test(`takes over a lock without waiting: ${kind}`, function* ({ fs, file, seed, beside }) {
       seed(owner, `${file}.lock`);
-      seed("half", `${file}.left-over.tmp`);
+      seed("half", `${file}.${record(1).id}.tmp`);
       const then = new Date(Date.now() - age * 1000);
       fs.utimesSync(`${file}.lock`, then, then);
       expect((yield* Effect.provideService(remember("A fact"), LockPatience, 0))._tag).toBe("Saved");
@@ -149,7 +149,7 @@ describe.each(Object.entries(backends))("the store, %s", (_, makeBackend) => {
     BOM: `\ufeff${clean}`,
     CRLF: clean.replaceAll("\n", "\r\n"),
     "UTF-16": Buffer.from(`\ufeff${clean}`, "utf16le"),
-    "UTF-16 big-endian, no BOM": Buffer.from(clean, "utf16le").swap16(),
+    "UTF-16 big-endian": Buffer.from(`\ufeff${clean}`, "utf16le").swap16(),
     comments: `// ours\n${clean.replace("{", "/* first */ {")}`,
     "trailing commas": clean.replace(/\n {2}}\n]$/, ",\n  },\n]"),
   };

@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import { isPlatformError, type PlatformError } from "@effect/platform/Error";
 import { type File, FileSystem } from "@effect/platform/FileSystem";
 import * as Clock from "effect/Clock";
@@ -25,6 +26,10 @@ const queueOf = (key: string): Effect.Semaphore => {
   queues.set(key, queue);
   return queue;
 };
+
+/** A file beside the store has a lock of its own, which the same writer may be holding. */
+const isOtherLocksClaim = (file: string, temp: string): boolean =>
+  basename(temp).includes(".lock.") && !basename(temp).startsWith(`${basename(file)}.lock.`);
 
 /** Nanocoder's lock protocol. docs/storage.md says why a takeover cannot lose a write. */
 export const makePidFileLock: Effect.Effect<FileLock["Type"], never, FileSystem | Machine> = Effect.gen(function* () {
@@ -93,7 +98,7 @@ export const makePidFileLock: Effect.Effect<FileLock["Type"], never, FileSystem 
   /** Goes on until none is left, since a holder can make one more temp file before it finds its claim gone. */
   const deposeOthers = (file: string, claim: string): Effect.Effect<void, PlatformError> =>
     tempFilesOf(fs, file).pipe(
-      Effect.map((files) => files.filter((other) => other !== claim)),
+      Effect.map((files) => files.filter((other) => other !== claim && !isOtherLocksClaim(file, other))),
       Effect.tap((others) => Effect.forEach(others, (other) => ifPresent(retryWhileBusy(fs.remove(other))))),
       Effect.repeat({ until: (others) => others.length === 0 }),
       Effect.asVoid,

@@ -95,7 +95,7 @@ const proposed = await withService(m.proposeFromNotes("Anything."), m.Proposer, 
 assert.deepEqual(proposed.proposals, [{ number: 1, ...draft }]);
 
 const status = await withService(m.status, m.RepoIdentity, {
-  project: Effect.succeed({ scope: "ours", kind: "directory", root: "/", file: "/ours.json" }),
+  project: Effect.succeed({ scope: "ours", kind: "directory", root: "/", file: "/ours.json" } as const),
   earlierFiles: Effect.succeed([]),
   noteUse: Effect.void,
 });
