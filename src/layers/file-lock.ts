@@ -107,7 +107,7 @@ export const makePidFileLock: Effect.Effect<FileLock["Type"], never, FileSystem 
   const acquire = (file: string): Effect.Effect<Lease, LockLost | LockTimeout | WriteFailed, Scope> => {
     const path = `${file}.lock`;
     const claim = tempFileFor(`${path}.${machine.pidSpace}`);
-    const confirm = Effect.zipWith(isOurs(path), fs.exists(claim), (ours, claimed) => ours && claimed).pipe(
+    const confirm = Effect.zipWith(fs.exists(claim), isOurs(path), (claimed, ours) => claimed && ours).pipe(
       Effect.mapError(writeFailed(path)),
       Effect.flatMap((holds) => (holds ? Effect.void : new LockLost())),
     );

@@ -1,11 +1,12 @@
 import { dirname } from "node:path";
 import * as Effect from "effect/Effect";
+import { decodeLossily } from "../rules/encoding.js";
 import type { ReadError, WriteError } from "../schema/errors.js";
 import { fieldsOf, parseJson } from "../schema/json.js";
 import { FileLock } from "../services/FileLock.js";
 import { Files } from "../services/Files.js";
 import { RepoIdentity } from "../services/RepoIdentity.js";
-import { makePrivateDirectory, textIn, writeFailed } from "./files.js";
+import { makePrivateDirectory, readBytes, writeFailed } from "./files.js";
 
 export interface SideFile<State> {
   readonly read: Effect.Effect<State, ReadError>;
@@ -25,7 +26,7 @@ export const sideFile = <State extends object>(
   Effect.map(Effect.all([Files, FileLock, RepoIdentity]), ([fs, lock, identity]) => {
     const location = Effect.map(identity.project, ({ file }) => `${file}.${suffix}`);
     const read = Effect.gen(function* () {
-      const value = parseJson(yield* textIn(fs, yield* location));
+      const value = parseJson(decodeLossily((yield* readBytes(fs, yield* location)) ?? new Uint8Array()));
       return fieldsOf(value).version === version && isState(value) ? value : empty;
     });
     return {
