@@ -33,6 +33,7 @@ export const benchStartUp = () => {
     "`hook`": (round) => hook(ofKind(false, round * 5)),
     "`hook`, long prompts": (round) => hook(ofKind(true, round % 20)),
     "`recall`": (round) => [[binary, "recall", "--", ofKind(false, round * 5)]],
+    "importing `nanocoder-memory/promises`": () => [[resolve("../dist/lib/promises/promises.js")]],
     "`mcp`, to initialise": () => [[binary, "mcp"], initialize],
     "server-memory, to initialise": () => [[resolve("@modelcontextprotocol/server-memory/dist/index.js")], initialize],
   };

@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 
 const { version } = JSON.parse(readFileSync("package.json", "utf8"));
@@ -24,33 +24,50 @@ const shared = {
   define: { PACKAGE_VERSION: JSON.stringify(version) },
 };
 
+const library = {
+  ...shared,
+  format: "esm",
+  splitting: true,
+  banner: {
+    js: 'import { createRequire as bundleRequire } from "node:module"; const require = bundleRequire(import.meta.url);',
+  },
+};
+
+// CommonJS starts faster than ESM, and each entry is a bundle of its own so that none pays for another.
+const binary = {
+  ...shared,
+  outdir: "dist/bin",
+  entryNames: "[name]",
+  outExtension: { ".js": ".cjs" },
+  format: "cjs",
+  supported: { "dynamic-import": false },
+  minify: true,
+};
+const entries = readdirSync("src/cli/entries").map((name) => `src/cli/entries/${name}`);
+const shortcuts = ["src/cli/entries/hook.ts", "src/cli/entries/recall.ts"];
+
+/** The shortcut seldom needs the codecs, and would pay for parsing them. */
+const codecsApart = {
+  name: "codecs-apart",
+  setup: (bundler) => bundler.onResolve({ filter: /\/stored\.js$/ }, () => ({ path: "./stored.cjs", external: true })),
+};
+
 rmSync("dist", { recursive: true, force: true });
 
 const results = await Promise.all([
   // The public types mention only `effect`, so everything else is bundled.
   build({
-    ...shared,
+    ...library,
     entryPoints: ["src/index.ts", "src/testing.ts"],
     outdir: "dist/lib",
-    format: "esm",
-    splitting: true,
     external: ["effect"],
-    banner: {
-      js: 'import { createRequire as bundleRequire } from "node:module"; const require = bundleRequire(import.meta.url);',
-    },
   }),
-  // CommonJS starts faster than ESM, and each entry is a bundle of its own so that none pays for another.
-  build({
-    ...shared,
-    entryPoints: ["src/cli/entries/*.ts"],
-    outdir: "dist/bin",
-    outExtension: { ".js": ".cjs" },
-    format: "cjs",
-    minify: true,
-  }),
+  build({ ...library, entryPoints: ["src/promises.ts"], outdir: "dist/lib/promises", minify: true }),
+  build({ ...binary, entryPoints: entries.filter((entry) => !shortcuts.includes(entry)) }),
+  build({ ...binary, entryPoints: [...shortcuts, "src/schema/stored.ts"], plugins: [wordLists, codecsApart] }),
 ]);
 // esbuild leaves regular expressions unescaped, and one such character makes V8 hold the whole file at two bytes each.
-for (const file of Object.keys(results[1].metafile.outputs)) {
+for (const file of results.slice(1).flatMap(({ metafile }) => Object.keys(metafile.outputs))) {
   const escaped = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
   writeFileSync(file, readFileSync(file, "utf8").replace(/[\u0080-\uffff]/g, escaped));
 }
@@ -68,4 +85,17 @@ writeFileSync("dist/THIRD-PARTY-LICENSES.txt", notices.join(`\n${"-".repeat(80)}
 
 const declarations = ["--emitDeclarationOnly", "--noCheck", "--outDir", "dist/types"];
 execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", ...declarations], { stdio: [0, 2, 2] });
-for (const internal of ["cli", "rules"]) rmSync(`dist/types/${internal}`, { recursive: true });
+rmSync("dist/types/cli", { recursive: true });
+
+// A layer's type shows that it needs `FileSystem`, whose package users do not install, so its declarations come along.
+for (const name of ["FileSystem", "Error"]) {
+  cpSync(`node_modules/@effect/platform/dist/dts/${name}.d.ts`, `dist/types/platform/${name}.d.ts`);
+}
+for (const name of readdirSync("dist/types", { recursive: true }).filter((name) => name.endsWith(".ts"))) {
+  const up = "../".repeat(name.split(/[\\/]/).length - 1) || "./";
+  const text = readFileSync(`dist/types/${name}`, "utf8");
+  writeFileSync(
+    `dist/types/${name}`,
+    text.replace(/"@effect\/platform\/(FileSystem|Error)"/g, `"${up}platform/$1.js"`),
+  );
+}

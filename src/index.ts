@@ -5,7 +5,13 @@ export * as DaemonHost from "./layers/hosts/daemon.js";
 export * as PlainHost from "./layers/hosts/plain.js";
 export * as SubagentHost from "./layers/hosts/subagent.js";
 export * as TuiHost from "./layers/hosts/tui.js";
-export { type MemoryHandle, type OpenOptions, openMemory } from "./open-memory.js";
+export { layerGit } from "./layers/identity/git.js";
+export { layerPidFile } from "./layers/lock/pid-file.js";
+export { layerCues } from "./layers/proposer/cues.js";
+export { layerKeywords } from "./layers/recall/keywords.js";
+export { layerPreferences } from "./layers/settings/preferences.js";
+export { layerJsonFile } from "./layers/store/json-file.js";
+export { type MemoryHandle, type OpenedMemory, type OpenOptions, openMemory } from "./open-memory.js";
 export { accept } from "./programs/accept.js";
 export { confirmMemory } from "./programs/confirm.js";
 export { clearMemories, type DeleteOptions, deleteMemory } from "./programs/delete.js";
@@ -15,20 +21,21 @@ export { exportMemories } from "./programs/export.js";
 export { type ImportOptions, importMemories } from "./programs/import.js";
 export { type ListOptions, listMemories } from "./programs/list.js";
 export { conversationCleared, discardProposals, propose, proposeFromNotes } from "./programs/propose.js";
-export { appendProjectContext, recall, type SystemPrompt } from "./programs/recall.js";
+export { appendProjectContext, buildProjectContextSection, recall, type SystemPrompt } from "./programs/recall.js";
 export { type RememberOptions, remember } from "./programs/remember.js";
 export { restoreMemory } from "./programs/restore.js";
 export { cycleSetting, readSettings, setSetting, toggleMemory } from "./programs/settings.js";
 export { nanocoderCommands, runSlashCommand } from "./programs/slash.js";
 export { status } from "./programs/status.js";
-export type {
+export { applyChange } from "./rules/store/changes.js";
+export {
   BadUsage,
   FileUnreadable,
   GitUnavailable,
   HostUnsupported,
   LockTimeout,
   MemoryDisabled,
-  MemoryError,
+  type MemoryError,
   SecretRefused,
   StoreUnreadable,
   TooLarge,
@@ -37,14 +44,14 @@ export type {
   WriteFailed,
 } from "./schema/errors.js";
 export type { AcpNotice, AcpOptions, BackgroundOptions, PlainOptions, TuiOptions } from "./schema/host-options.js";
-export { type Category, categories, type Memory } from "./schema/memory.js";
+export { type Category, categories, type ListedMemory, type Memory } from "./schema/memory.js";
 export type * from "./schema/outcomes.js";
 export type { Status } from "./schema/project.js";
 export type { Proposal, Proposed } from "./schema/proposals.js";
 export type { Candidate, Explanation, Recalled, RecallOptions } from "./schema/recall.js";
 export { type Clamped, type InRange, presets, type SettingName, type SettingsReport } from "./schema/settings.js";
 export type { NanocoderCommand, SlashResult } from "./schema/slash.js";
-export type { Proposing, Reading, Writing } from "./services/capabilities.js";
+export type { Proposing, Reading, Services, Writing } from "./services/capabilities.js";
 export { FileLock } from "./services/FileLock.js";
 export { MemoryStore } from "./services/MemoryStore.js";
 export { Notifier } from "./services/Notifier.js";

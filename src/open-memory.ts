@@ -6,9 +6,9 @@ import * as ManagedRuntime from "effect/ManagedRuntime";
 import * as AcpHost from "./layers/hosts/acp.js";
 import * as DaemonHost from "./layers/hosts/daemon.js";
 import * as PlainHost from "./layers/hosts/plain.js";
+import { refusals } from "./layers/hosts/refusals.js";
 import * as SubagentHost from "./layers/hosts/subagent.js";
 import * as TuiHost from "./layers/hosts/tui.js";
-import { refusals } from "./layers/refusals.js";
 import { accept } from "./programs/accept.js";
 import { confirmMemory } from "./programs/confirm.js";
 import { clearMemories, deleteMemory } from "./programs/delete.js";
@@ -16,24 +16,28 @@ import { editMemory } from "./programs/edit.js";
 import { explainRecall } from "./programs/explain.js";
 import { exportMemories } from "./programs/export.js";
 import { importMemories } from "./programs/import.js";
+import type { ListOptions } from "./programs/list.js";
 import { listMemories } from "./programs/list.js";
 import { conversationCleared, discardProposals, propose, proposeFromNotes } from "./programs/propose.js";
-import { appendProjectContext, recall } from "./programs/recall.js";
+import { appendProjectContext, buildProjectContextSection, recall } from "./programs/recall.js";
 import { remember } from "./programs/remember.js";
 import { restoreMemory } from "./programs/restore.js";
 import { cycleSetting, readSettings, setSetting, toggleMemory } from "./programs/settings.js";
-import { nanocoderCommands, runSlashCommand } from "./programs/slash.js";
+import { asText, registryCommands, runSlashCommand } from "./programs/slash.js";
 import { status } from "./programs/status.js";
 import { BadUsage } from "./schema/errors.js";
 import type { AcpOptions, BackgroundOptions, PlainOptions, TuiOptions } from "./schema/host-options.js";
-import type { NanocoderCommand } from "./schema/slash.js";
-import type { Proposing, Reading } from "./services/capabilities.js";
+import type { Memory } from "./schema/memory.js";
+import type { MessageMakers, NanocoderCommand, RegistryCommand } from "./schema/slash.js";
+import type { Proposing, Reading, WithServices } from "./services/capabilities.js";
 
-export type OpenOptions =
+export type HostOptions =
   | ({ readonly host?: "plain" } & PlainOptions)
   | ({ readonly host: "tui" } & TuiOptions)
   | ({ readonly host: "acp" } & AcpOptions)
   | ({ readonly host: "subagent" | "daemon" } & BackgroundOptions);
+
+export type OpenOptions = HostOptions & WithServices;
 
 type Promised<Program> = Program extends (...args: infer Args) => Effect.Effect<infer A, unknown, Proposing>
   ? (...args: Args) => Promise<A>
@@ -47,7 +51,7 @@ export interface MemoryHandle {
   readonly recall: Promised<typeof recall>;
   readonly appendProjectContext: Promised<typeof appendProjectContext>;
   readonly explainRecall: Promised<typeof explainRecall>;
-  readonly listMemories: Promised<typeof listMemories>;
+  readonly listMemories: (options?: ListOptions) => Promise<ReadonlyArray<Memory>>;
   readonly deleteMemory: Promised<typeof deleteMemory>;
   readonly clearMemories: Promised<typeof clearMemories>;
   readonly restoreMemory: Promised<typeof restoreMemory>;
@@ -70,6 +74,13 @@ export interface MemoryHandle {
   readonly close: () => Promise<void>;
 }
 
+/** What came after release 0.1.0 stands apart, so that a caller's own `MemoryHandle` stays complete. */
+export interface OpenedMemory extends MemoryHandle {
+  readonly listMemories: Promised<typeof listMemories>;
+  readonly buildProjectContextSection: Promised<typeof buildProjectContextSection>;
+  readonly commandsWith: <Shown>(makers: MessageMakers<Shown>) => Array<RegistryCommand<Shown>>;
+}
+
 const hostLayer = (options: OpenOptions): Layer.Layer<Reading> | undefined => {
   switch (options.host) {
     case undefined:
@@ -87,7 +98,7 @@ const hostLayer = (options: OpenOptions): Layer.Layer<Reading> | undefined => {
 };
 
 /** For hosts with no Effect code. A program that the host cannot run rejects with `HostUnsupported`. */
-export const openMemory = async (options: OpenOptions = {}): Promise<MemoryHandle> => {
+export const openMemory = async (options: OpenOptions = {}): Promise<OpenedMemory> => {
   const host = hostLayer(options);
   if (host === undefined)
     return Promise.reject(new BadUsage({ message: "host takes tui, plain, acp, subagent or daemon." }));
@@ -113,6 +124,8 @@ export const openMemory = async (options: OpenOptions = {}): Promise<MemoryHandl
     recall: promised(recall),
     appendProjectContext: (systemPrompt, ...rest) =>
       promised(appendProjectContext)(systemPrompt, ...rest).catch(() => ({ systemPrompt, memoryCount: 0 })),
+    buildProjectContextSection: (...args) =>
+      promised(buildProjectContextSection)(...args).catch(() => ({ content: "", memoryCount: 0 })),
     explainRecall: promised(explainRecall),
     listMemories: promised(listMemories),
     deleteMemory: promised(deleteMemory),
@@ -133,10 +146,8 @@ export const openMemory = async (options: OpenOptions = {}): Promise<MemoryHandl
     readSettings: promised(() => readSettings),
     toggleMemory: promised(() => toggleMemory),
     status: promised(() => status),
-    commands: (await runtime.runPromise(nanocoderCommands)).map((command) => ({
-      ...command,
-      handler: promised((args, messages) => Effect.promise(() => command.handler(args, messages))),
-    })),
+    commands: registryCommands(promised(runSlashCommand), asText),
+    commandsWith: (makers) => registryCommands(promised(runSlashCommand), makers),
     close: () => {
       isClosed = true;
       return runtime.dispose();

@@ -1,14 +1,14 @@
 import { posix } from "node:path";
 import type * as Layer from "effect/Layer";
 import { Volume } from "memfs";
-import { inMemoryPlatform } from "./layers/in-memory.js";
-import { liveHost } from "./layers/live-host.js";
-import { callbackNotifier } from "./layers/notifier.js";
+import { liveHost } from "./layers/hosts/live.js";
+import { layerInMemory } from "./layers/platform/in-memory.js";
+import { layerCallbacks } from "./layers/platform/notifier.js";
 import type { TuiOptions } from "./schema/host-options.js";
-import type { Proposing } from "./services/capabilities.js";
+import type { Proposing, WithServices } from "./services/capabilities.js";
 
 /** The default `cwd` is "/project". */
-export interface TestHostOptions extends TuiOptions {
+export interface TestHostOptions extends TuiOptions, WithServices {
   /** What git reports as the origin's URL. */
   readonly origin?: string;
   /** The only environment that the layer sees. Its home directory is "/home/user". */
@@ -26,8 +26,13 @@ export interface InMemoryDisk {
 export const inMemoryDisk = (): InMemoryDisk => {
   const volume = new Volume();
   return {
-    layer: ({ cwd = "/project", origin, env, onNotice, onWarning = onNotice, conversation } = {}) =>
-      liveHost(inMemoryPlatform({ volume, cwd, origin, env }), callbackNotifier(onNotice, onWarning), conversation),
+    layer: ({ cwd = "/project", origin, env, onNotice, onWarning = onNotice, conversation, services } = {}) =>
+      liveHost(
+        layerInMemory({ volume, cwd, origin, env }),
+        layerCallbacks(onNotice, onWarning),
+        conversation,
+        services,
+      ),
     files: () => Object.fromEntries(Object.entries(volume.toJSON()).filter(([, text]) => text !== null)),
     write: (path, data) => {
       volume.mkdirSync(posix.dirname(path), { recursive: true });

@@ -1,36 +1,34 @@
 import * as Either from "effect/Either";
 import { distance } from "fastest-levenshtein";
+import type { Command } from "../programs/commands/command.js";
+import { arityProblem, commandNamed } from "../programs/commands/command.js";
 import { splitOptions, usage } from "../rules/options.js";
-import { preview } from "../rules/secrets.js";
+import { preview } from "../rules/text/secrets.js";
+import { binaryName } from "../schema/agents.js";
 import { BadUsage } from "../schema/errors.js";
-import type { CliCommand } from "./command.js";
 import { completionScript } from "./completions.js";
+import { optionsOf } from "./grammar.js";
 import { commandHelp, rootHelp, usageOf } from "./help.js";
-import { binaryName, version } from "./version.js";
+import { version } from "./version.js";
 
 export type Invocation =
   | { readonly _tag: "Print"; readonly text: string }
   | { readonly _tag: "Run"; readonly args: ReadonlyArray<string>; readonly json: boolean };
 
-const takes = (pattern: string, count: number): boolean => {
-  const required = pattern
-    .replace(/\[.*\]|--/g, "")
-    .split(" ")
-    .filter(Boolean).length;
-  return count >= required && (pattern.includes("...") || count <= pattern.split(" ").filter(Boolean).length);
-};
-
-const forCommand = (command: CliCommand, args: ReadonlyArray<string>): Either.Either<Invocation, BadUsage> =>
-  Either.flatMap(splitOptions(args, command), ({ options, words }): Either.Either<Invocation, BadUsage> => {
-    if (options.has("help")) return Either.right({ _tag: "Print", text: commandHelp(command) });
-    if (!takes(command.args, words.length)) {
-      return usage(
-        command.args === "" ? `${command.name} takes no arguments.` : `${command.name} takes ${command.args}`,
-      );
-    }
-    const explicit = [...options].flatMap(([name, value]) => [`--${name}`, value]);
-    return Either.right({ _tag: "Run", args: [command.name, ...explicit, "--", ...words], json: options.has("json") });
-  }).pipe(Either.mapLeft(({ message }) => new BadUsage({ message: `${message}\n${usageOf(command)}` })));
+const forCommand = (command: Command, args: ReadonlyArray<string>): Either.Either<Invocation, BadUsage> =>
+  Either.flatMap(
+    splitOptions(args, { ...command, options: optionsOf(command) }),
+    ({ options, words }): Either.Either<Invocation, BadUsage> => {
+      if (options.has("help")) return Either.right({ _tag: "Print", text: commandHelp(command) });
+      if (words.length < command.fewestArgs || words.length > command.mostArgs) return usage(arityProblem(command));
+      const explicit = [...options].flatMap(([name, values]) => values.flatMap((value) => [`--${name}`, value]));
+      return Either.right({
+        _tag: "Run",
+        args: [command.name, ...explicit, "--", ...words],
+        json: options.has("json"),
+      });
+    },
+  ).pipe(Either.mapLeft(({ message }) => new BadUsage({ message: `${message}\n${usageOf(command)}` })));
 
 /**
  * @effect/cli finds options anywhere, even inside a user's sentence. This hands it only arguments that it
@@ -38,10 +36,9 @@ const forCommand = (command: CliCommand, args: ReadonlyArray<string>): Either.Ei
  */
 export const normaliseArgv = (
   argv: ReadonlyArray<string>,
-  commands: ReadonlyArray<CliCommand>,
+  commands: ReadonlyArray<Command>,
 ): Either.Either<Invocation, BadUsage> => {
-  const find = (word: string | undefined): CliCommand | undefined =>
-    commands.find(({ name, alias = name }) => word === name || word === alias);
+  const find = (word: string | undefined): Command | undefined => commandNamed(commands, word);
   const [first = "--", second, ...rest] = argv;
   if (first === "--version" || first === "-v") return Either.right({ _tag: "Print", text: version });
   if (first === "--help" || first === "-h" || first === "help") {

@@ -1,17 +1,19 @@
-import type { CliCommand } from "./command.js";
-import { optionHelp } from "./options.js";
-import { binaryName } from "./version.js";
+import type { Command } from "../programs/commands/command.js";
+import { binaryName } from "../schema/agents.js";
+import { optionsOf } from "./grammar.js";
 
 // @effect/cli's bash script loses track of the subcommand when the binary's name has a dash, and knows no aliases.
 
-type Commands = ReadonlyArray<CliCommand>;
+type Commands = ReadonlyArray<Command>;
 
-const namesOf = ({ name, alias }: CliCommand): ReadonlyArray<string> => (alias ? [name, alias] : [name]);
+const namesOf = ({ name, alias }: Command): ReadonlyArray<string> => (alias ? [name, alias] : [name]);
 
-const flagsOf = (name: string): ReadonlyArray<string> => {
-  const short = optionHelp.get(name)?.short;
-  return short ? [`--${name}`, `-${short}`] : [`--${name}`];
-};
+const valueCases = (commands: Commands): ReadonlyArray<string> =>
+  commands
+    .flatMap(optionsOf)
+    .flatMap(({ name, short, value, choices = [] }) =>
+      value ? [`    *:--${name}${short ? `|*:-${short}` : ""}) words="${choices.join(" ")}" ;;`] : [],
+    );
 
 const bash = (commands: Commands): ReadonlyArray<string> => [
   "_nanocoder_memory() {",
@@ -19,11 +21,9 @@ const bash = (commands: Commands): ReadonlyArray<string> => [
   // biome-ignore-start lint/suspicious/noTemplateCurlyInString: these are the shell's own expansions
   '  case "$COMP_CWORD:${COMP_WORDS[1]}:${COMP_WORDS[COMP_CWORD-1]}" in',
   `    1:*) words="${commands.flatMap(namesOf).join(" ")} --help --version --completions" ;;`,
-  ...[...optionHelp].flatMap(([name, { value, choices = [] }]) =>
-    value ? [`    *:${flagsOf(name).join("|*:")}) words="${choices.join(" ")}" ;;`] : [],
-  ),
+  ...new Set(valueCases(commands)),
   ...commands.map((command) => {
-    const words = [...(command.choices ?? []), ...command.options.map(({ name }) => `--${name}`)];
+    const words = [...(command.choices ?? []), ...optionsOf(command).map(({ name }) => `--${name}`)];
     return `    *:${namesOf(command).join(":*|*:")}:*) words="${words.join(" ")}" ;;`;
   }),
   "  esac",
@@ -39,10 +39,9 @@ const fish = (commands: Commands): ReadonlyArray<string> =>
     return [
       `complete -c ${binaryName} -n __fish_use_subcommand -f -a "${namesOf(command).join(" ")}" -d ${JSON.stringify(command.summary)}`,
       ...(command.choices ? [`${within} -f -a "${command.choices.join(" ")}"`] : []),
-      ...command.options.map(({ name, short, takesValue }) => {
-        const { help, choices } = optionHelp.get(name) ?? {};
-        const value = choices ? ` -x -a "${choices.join(" ")}"` : takesValue ? " -r" : "";
-        return `${within} -l ${name}${short ? ` -s ${short}` : ""}${value} -d ${JSON.stringify(help)}`;
+      ...optionsOf(command).map(({ name, short, value, help, choices }) => {
+        const takes = choices ? ` -x -a "${choices.join(" ")}"` : value ? " -r" : "";
+        return `${within} -l ${name}${short ? ` -s ${short}` : ""}${takes} -d ${JSON.stringify(help)}`;
       }),
     ];
   });

@@ -1,26 +1,26 @@
-import type { CliCommand } from "./command.js";
-import { optionHelp } from "./options.js";
-import { binaryName } from "./version.js";
+import type { Command } from "../programs/commands/command.js";
+import { binaryName } from "../schema/agents.js";
+import { optionsOf } from "./grammar.js";
 
-export const usageOf = ({ name, options, args }: CliCommand): string =>
-  ["Usage:", binaryName, name, options.length > 1 ? "[OPTIONS]" : "", args].filter(Boolean).join(" ");
+export const usageOf = ({ name, options, args }: Command): string =>
+  ["Usage:", binaryName, name, options.length > 0 ? "[OPTIONS]" : "", args].filter(Boolean).join(" ");
 
-export const commandHelp = (command: CliCommand): string =>
+export const commandHelp = (command: Command): string =>
   [
     command.summary,
     "",
     usageOf(command),
     "",
-    ...command.options.map(({ name }) => {
-      const { short, value, help } = optionHelp.get(name) ?? {};
-      return `  ${`${short ? `-${short}, ` : ""}--${name} ${value ?? ""}`.padEnd(22)}${help}`;
-    }),
+    ...optionsOf(command).map(
+      ({ name, short, value, help }) =>
+        `  ${`${short ? `-${short}, ` : ""}--${name} ${value ?? ""}`.padEnd(22)}${help}`,
+    ),
     "",
     "Example:",
     `  ${binaryName} ${command.example}`,
   ].join("\n");
 
-export const rootHelp = (commands: ReadonlyArray<CliCommand>): string =>
+export const rootHelp = (commands: ReadonlyArray<Command>): string =>
   [
     "Project memory for coding agents: save a fact once, and it is recalled whenever",
     "a prompt touches it.",

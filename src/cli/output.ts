@@ -1,14 +1,13 @@
 import * as Effect from "effect/Effect";
 import wrapAnsi from "wrap-ansi";
-import { wording } from "../programs/short-ids.js";
-import { plainRow } from "../rules/layout.js";
-import { refusal, reportOf } from "../rules/reports.js";
-import { preview } from "../rules/secrets.js";
-import { printable, printableJson } from "../rules/text.js";
+import type { Command } from "../programs/commands/command.js";
+import type { Split } from "../rules/options.js";
+import { joinReports, refusal } from "../rules/reports.js";
+import { plainRow } from "../rules/text/layout.js";
+import { preview } from "../rules/text/secrets.js";
+import { printable, printableJson } from "../rules/text/text.js";
 import type { MemoryError } from "../schema/errors.js";
-import type { Outcome } from "../schema/outcomes.js";
 import type { Item, Report } from "../schema/report.js";
-import type { MemoryStore } from "../services/MemoryStore.js";
 
 type Stream = "stdout" | "stderr";
 
@@ -62,23 +61,22 @@ export const print = (text: string): Effect.Effect<void> => Effect.sync(() => wr
 export const notice = (text: string): void => write("stderr", layOut("stderr", text, "dim"));
 export const warn = (text: string): void => write("stderr", layOut("stderr", text, "yellow"));
 
-/** Prints a result: `value` under --json, else the report. A refusal goes to stderr and makes the exit code 1. */
-export const show = (json: boolean, value: unknown, { ok, rows, warnings }: Report): Effect.Effect<void> =>
+/** A refusal goes to stderr and makes the exit code 1. */
+export const show = ({ ok, rows, warnings, isVerbatim }: Report): Effect.Effect<void> =>
   Effect.sync(() => {
     const stream = ok ? "stdout" : "stderr";
-    if (json) write("stdout", printableJson(value));
-    else if (rows.length > 0) write(stream, rows.map((row) => layOut(stream, row)).join("\n"));
+    if (rows.length > 0) write(stream, rows.map((row) => (isVerbatim ? row : layOut(stream, row))).join("\n"));
     warnings.forEach(warn);
     if (!ok) process.exitCode = 1;
   });
 
-export const isInteractive = (): boolean => process.stdin.isTTY === true && process.stdout.isTTY === true;
+const showAnswer = (isJson: boolean, json: unknown, reports: ReadonlyArray<Report>): Effect.Effect<void> =>
+  isJson
+    ? Effect.zipRight(print(printableJson(json)), show({ ...joinReports(reports), rows: [] }))
+    : Effect.forEach(reports, show, { discard: true });
 
-export const showOutcome = <E, R>(
-  json: boolean,
-  program: Effect.Effect<Outcome, E, R>,
-): Effect.Effect<void, E, R | MemoryStore> =>
-  Effect.flatMap(Effect.zip(program, wording), ([outcome, words]) => show(json, outcome, reportOf(outcome, words)));
+export const runCommand = <R>(command: Command<unknown, R>, given: Split): Effect.Effect<void, MemoryError, R> =>
+  Effect.flatMap(command.execute(given), ({ json, reports }) => showAnswer(given.options.has("json"), json, reports));
 
 type Failure = Pick<MemoryError, "message"> & { readonly _tag: string };
 
@@ -91,7 +89,7 @@ export const showFailures =
         Effect.fail({ _tag: "Unexpected", message: `Unexpected error: ${preview(String(defect), 300)}` }),
       ),
       Effect.catchAll((error) =>
-        Effect.map(show(json, { ...error, message: error.message }, refusal(error.message)), () => {
+        Effect.map(showAnswer(json, { ...error, message: error.message }, [refusal(error.message)]), () => {
           if (error._tag === "BadUsage") process.exitCode = 2;
         }),
       ),

@@ -1,7 +1,10 @@
-import * as Command from "@effect/cli/Command";
+import * as Args from "@effect/cli/Args";
+import * as Cli from "@effect/cli/Command";
+import * as Options from "@effect/cli/Options";
 import { isValidationError } from "@effect/cli/ValidationError";
 import * as NodePath from "@effect/platform-node/NodePath";
 import * as NodeRuntime from "@effect/platform-node/NodeRuntime";
+import * as NodeStream from "@effect/platform-node/NodeStream";
 import * as NodeTerminal from "@effect/platform-node/NodeTerminal";
 import * as Arr from "effect/Array";
 import * as Cause from "effect/Cause";
@@ -9,24 +12,67 @@ import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import * as Exit from "effect/Exit";
 import * as Layer from "effect/Layer";
-import { nodePlatform } from "../layers/core.js";
+import { readTranscript } from "../layers/agents/transcripts.js";
 import { standaloneHost } from "../layers/hosts/standalone.js";
-import { callbackNotifier } from "../layers/notifier.js";
+import { layerNode } from "../layers/platform/node.js";
+import { layerCallbacks } from "../layers/platform/notifier.js";
+import type { Command } from "../programs/commands/command.js";
+import { commands } from "../programs/commands/index.js";
+import { binaryName } from "../schema/agents.js";
 import { BadUsage } from "../schema/errors.js";
+import { Input } from "../services/Input.js";
 import { type Invocation, normaliseArgv } from "./argv.js";
-import type { CliCommand } from "./command.js";
-import { notice, print, showFailures, warn } from "./output.js";
-import { binaryName, version } from "./version.js";
+import { optionsOf } from "./grammar.js";
+import { cannotRead, openInput, textInput } from "./input.js";
+import { notice, print, runCommand, showFailures, warn } from "./output.js";
+import { acceptScreen } from "./screens/accept.js";
+import type { Screen } from "./screens/keys.js";
+import { settingsScreen } from "./screens/settings.js";
+import { version } from "./version.js";
 
-const execute = (commands: Arr.NonEmptyReadonlyArray<CliCommand>, invocation: Invocation): Effect.Effect<void> => {
+const input = Input.of({
+  ...textInput,
+  transcript: (path) =>
+    readTranscript(
+      path === "-" ? "standard input" : path,
+      NodeStream.fromReadable(
+        () => openInput(path),
+        (cause) => cannotRead(path, cause),
+      ),
+    ),
+});
+
+/** What a command opens on a terminal, when it is given nothing. */
+const screens = new Map([
+  ["accept", acceptScreen],
+  ["config", settingsScreen],
+]);
+
+const toCli = (command: Command) => {
+  const options = optionsOf(command)
+    .filter(({ name }) => name !== "help")
+    .map(({ name, help }) =>
+      Options.text(name).pipe(
+        Options.withDescription(help),
+        Options.repeated,
+        Options.map((values) => [name, values] as const),
+      ),
+    );
+  const words = Args.atLeast(Args.text(), command.fewestArgs);
+  return Cli.make(command.name, { options: Options.all(options), words }, ({ options, words }): Screen => {
+    const given = { options: new Map(options.filter(([, values]) => values.length > 0)), words };
+    const isBare = words.length + given.options.size === 0 && process.stdin.isTTY && process.stdout.isTTY;
+    return (isBare ? screens.get(command.name) : undefined) ?? runCommand(command, given);
+  }).pipe(Cli.withDescription(command.summary));
+};
+
+const execute = (invocation: Invocation): Effect.Effect<void> => {
   if (invocation._tag === "Print") return print(invocation.text);
   const { args, json } = invocation;
-  const root = Command.withSubcommands(
-    Command.make(binaryName),
-    Arr.map(commands, ({ command }) => command),
-  );
-  const host = standaloneHost(nodePlatform(), callbackNotifier(notice, warn));
-  return Command.run(root, { name: binaryName, version })(["node", binaryName, ...args]).pipe(
+  const root = Cli.withSubcommands(Cli.make(binaryName), Arr.map(commands, toCli));
+  const host = standaloneHost(layerNode(), layerCallbacks(notice, warn));
+  return Cli.run(root, { name: binaryName, version })(["node", binaryName, ...args]).pipe(
+    Effect.provideService(Input, input),
     Effect.provide(Layer.mergeAll(host, NodePath.layer, NodeTerminal.layer)),
     Effect.mapError((error) =>
       isValidationError(error) ? new BadUsage({ message: `See: ${binaryName} --help` }) : error,
@@ -35,11 +81,11 @@ const execute = (commands: Arr.NonEmptyReadonlyArray<CliCommand>, invocation: In
   );
 };
 
-export const runCli = (commands: Arr.NonEmptyReadonlyArray<CliCommand>): void => {
+export const runCli = (): void => {
   const argv = process.argv.slice(2);
   const program = Either.match(normaliseArgv(argv, commands), {
     onLeft: (error) => showFailures(argv.includes("--json"))(error),
-    onRight: (invocation) => execute(commands, invocation),
+    onRight: execute,
   });
   NodeRuntime.runMain(program, {
     disableErrorReporting: true,

@@ -46,7 +46,7 @@ export const acceptEach = (
         Effect.provide(context),
       ),
     );
-  });
+  }).pipe(Effect.withSpan("acceptEach"));
 
 /** Saves a proposal of the standing list. */
 export const accept = (number: number): Effect.Effect<AcceptOutcome, MemoryError, Proposing> =>
@@ -54,4 +54,4 @@ export const accept = (number: number): Effect.Effect<AcceptOutcome, MemoryError
     yield* requireEnabled;
     const context = yield* Effect.context<Proposing>();
     return yield* (yield* ProposalList).modify((list) => Effect.provide(acceptFrom(list, number), context));
-  });
+  }).pipe(Effect.withSpan("accept"));

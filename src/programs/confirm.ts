@@ -1,17 +1,18 @@
 import * as DateTime from "effect/DateTime";
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
-import { withCitation } from "../rules/changes.js";
-import { deadPaths, keepWatching, staleNote } from "../rules/citations.js";
-import { checkIds, resolveIds, type ShortId, shortIds } from "../rules/ids.js";
-import { revised } from "../rules/versions.js";
+import { withCitation } from "../rules/store/changes.js";
+import { deadPaths, keepWatching, staleNote } from "../rules/store/citations.js";
+import { checkIds, resolveIds, type ShortId, shortIds } from "../rules/store/ids.js";
+import { revised } from "../rules/store/versions.js";
 import type { GitUnavailable, MemoryError } from "../schema/errors.js";
 import { isCitation, type Memory } from "../schema/memory.js";
 import type { Ambiguous, Confirmed, NotFound } from "../schema/outcomes.js";
 import { Citations } from "../services/Citations.js";
 import type { Writing } from "../services/capabilities.js";
-import { type Decided, MemoryStore } from "../services/MemoryStore.js";
+import type { Decided } from "../services/MemoryStore.js";
 import { requireEnabled } from "./settings.js";
+import { updateStore } from "./update.js";
 
 type ConfirmOutcome = Confirmed | Ambiguous | NotFound;
 
@@ -38,7 +39,7 @@ export const confirmMemory = (
     const prefixes = yield* checkIds(ids);
     yield* requireEnabled;
     const citations = yield* Citations;
-    return yield* (yield* MemoryStore).update(
+    return yield* updateStore(
       (live): Decided<ConfirmOutcome, GitUnavailable> =>
         Effect.gen(function* () {
           const found = resolveIds(live, prefixes);
@@ -52,4 +53,4 @@ export const confirmMemory = (
           return { outcome: { _tag: "Confirmed", memories }, change: { put: memories }, warnings };
         }),
     );
-  });
+  }).pipe(Effect.withSpan("confirmMemory"));

@@ -1,10 +1,11 @@
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
-import { checkIds, resolveIds } from "../rules/ids.js";
+import { checkIds, resolveIds } from "../rules/store/ids.js";
 import type { BadUsage, ReadError, WriteError } from "../schema/errors.js";
 import type { Ambiguous, Cleared, Deleted, NotFound } from "../schema/outcomes.js";
 import type { Writing } from "../services/capabilities.js";
 import { type Decided, MemoryStore } from "../services/MemoryStore.js";
+import { updateStore } from "./update.js";
 
 export interface DeleteOptions {
   /** Removes the text from every file of ours, so that it cannot be restored. */
@@ -19,7 +20,7 @@ export const deleteMemory = (
   Effect.gen(function* () {
     const prefixes = yield* checkIds(ids);
     const store = yield* MemoryStore;
-    return yield* store.update(
+    return yield* updateStore(
       (live): Decided<Deleted | Ambiguous | NotFound, ReadError> =>
         Effect.gen(function* () {
           const known = purge ? [...live, ...(yield* store.deleted).map(({ memory }) => memory)] : live;
@@ -33,15 +34,13 @@ export const deleteMemory = (
           };
         }),
     );
-  });
+  }).pipe(Effect.withSpan("deleteMemory"));
 
 export const clearMemories = ({ purge = false }: DeleteOptions = {}): Effect.Effect<Cleared, WriteError, Writing> =>
-  Effect.flatMap(MemoryStore, (store) =>
-    store.update(
-      (memories): Decided<Cleared> =>
-        Effect.succeed({
-          outcome: { _tag: "Cleared", count: memories.length, purged: purge },
-          change: { remove: memories, removedAs: "cleared", purge: purge ? "everything" : [] },
-        }),
-    ),
-  );
+  updateStore(
+    (memories): Decided<Cleared> =>
+      Effect.succeed({
+        outcome: { _tag: "Cleared", count: memories.length, purged: purge },
+        change: { remove: memories, removedAs: "cleared", purge: purge ? "everything" : [] },
+      }),
+  ).pipe(Effect.withSpan("clearMemories"));

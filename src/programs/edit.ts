@@ -1,21 +1,22 @@
 import * as DateTime from "effect/DateTime";
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
-import { parseCategory } from "../rules/categories.js";
-import { hasTooManyPins, withCitation, withPin } from "../rules/changes.js";
-import { checkContent } from "../rules/content.js";
-import { checkIds, checkNotIds, resolveId, shortIds } from "../rules/ids.js";
-import { findSame } from "../rules/similar.js";
-import { revised } from "../rules/versions.js";
-import { budgetWarnings, pinWarnings } from "../rules/warnings.js";
+import { parseCategory } from "../rules/store/categories.js";
+import { hasTooManyPins, withCitation, withPin } from "../rules/store/changes.js";
+import { checkContent } from "../rules/store/content.js";
+import { checkIds, checkNotIds, resolveId, shortIds } from "../rules/store/ids.js";
+import { findSame } from "../rules/store/similar.js";
+import { revised } from "../rules/store/versions.js";
+import { budgetWarnings, pinWarnings } from "../rules/store/warnings.js";
 import { BadUsage, type MemoryError, TooManyPins } from "../schema/errors.js";
 import { isPinned, type Memory } from "../schema/memory.js";
 import type { Ambiguous, Duplicate, Edited, NotFound } from "../schema/outcomes.js";
 import { Citations } from "../services/Citations.js";
 import type { Writing } from "../services/capabilities.js";
-import { type Decided, MemoryStore } from "../services/MemoryStore.js";
+import type { Decided } from "../services/MemoryStore.js";
 import { requireEnabled } from "./settings.js";
 import { knownMemories } from "./short-ids.js";
+import { updateStore } from "./update.js";
 
 export interface EditOptions {
   readonly text?: string | undefined;
@@ -40,7 +41,7 @@ export const editMemory = (id: string, options: EditOptions): Effect.Effect<Edit
     const git = content === undefined ? undefined : yield* (yield* Citations).cite(content);
     const known = yield* knownMemories;
 
-    return yield* (yield* MemoryStore).update(
+    return yield* updateStore(
       (live): Decided<EditOutcome, BadUsage | TooManyPins> =>
         Effect.gen(function* () {
           const found = resolveId(live, id);
@@ -69,4 +70,4 @@ export const editMemory = (id: string, options: EditOptions): Effect.Effect<Edit
           };
         }),
     );
-  });
+  }).pipe(Effect.withSpan("editMemory"));

@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect";
-import { toRecalled } from "../rules/block.js";
+import { toRecalled } from "../rules/recall/block.js";
 import type { Explanation, RecallOptions, Selection } from "../schema/recall.js";
-import type { Reading } from "../services/capabilities.js";
+import type { Recalling } from "../services/capabilities.js";
 import { Recall } from "../services/Recall.js";
 import { type RecallError, recallRequest } from "./recall.js";
 
@@ -11,7 +11,7 @@ const nothing: Selection = { keywords: [], candidates: [], lines: [] };
 export const explainRecall = (
   prompt: string,
   options?: RecallOptions,
-): Effect.Effect<Explanation, RecallError, Reading> =>
+): Effect.Effect<Explanation, RecallError, Recalling> =>
   Effect.gen(function* () {
     const request = yield* recallRequest(prompt, options);
     const { enabled, matching, budget, limit } = request;
@@ -23,4 +23,4 @@ export const explainRecall = (
       recalled.memories.every((kept) => kept.id !== id),
     );
     return { ...recalled, enabled, matching, budget, limit, keywords, candidates, adaptiveWouldAdd };
-  });
+  }).pipe(Effect.withSpan("explainRecall"));

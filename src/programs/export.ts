@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect";
-import { toJsonExport, toMarkdownExport } from "../rules/export.js";
-import { shortIds } from "../rules/ids.js";
-import { findSecret } from "../rules/secrets.js";
+import { toJsonExport, toMarkdownExport } from "../rules/store/export.js";
+import { shortIds } from "../rules/store/ids.js";
+import { findSecret } from "../rules/text/secrets.js";
 import type { ReadError, UnknownCategory } from "../schema/errors.js";
 import type { Reading } from "../services/capabilities.js";
 import { Notifier } from "../services/Notifier.js";
@@ -19,4 +19,4 @@ export const exportMemories = (
       secrets.map(({ id }) => `Memory ${shortId(id)} seems to hold a credential. Check before you share this.`),
     );
     return format === "markdown" ? toMarkdownExport(memories) : toJsonExport(memories);
-  });
+  }).pipe(Effect.withSpan("exportMemories"));

@@ -1,12 +1,12 @@
 import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
-import { decodeLossily, decodeText, notUtf8 } from "../rules/encoding.js";
-import { shortIds } from "../rules/ids.js";
-import { checkDepth } from "../rules/lenient-json.js";
-import { merge } from "../rules/merge.js";
-import { parseStore } from "../rules/store-file.js";
-import { counted } from "../rules/text.js";
-import { evictionWarnings, pinWarnings } from "../rules/warnings.js";
+import { shortIds } from "../rules/store/ids.js";
+import { merge } from "../rules/store/merge.js";
+import { parseStore } from "../rules/store/store-file.js";
+import { evictionWarnings, pinWarnings } from "../rules/store/warnings.js";
+import { decodeLossily, decodeText, notUtf8 } from "../rules/text/encoding.js";
+import { checkDepth } from "../rules/text/lenient-json.js";
+import { counted } from "../rules/text/text.js";
 import { FileUnreadable, type MemoryError } from "../schema/errors.js";
 import { limits } from "../schema/memory.js";
 import type { Imported } from "../schema/outcomes.js";
@@ -14,6 +14,7 @@ import type { Writing } from "../services/capabilities.js";
 import { type Decided, MemoryStore } from "../services/MemoryStore.js";
 import { Spelling } from "../services/Spelling.js";
 import { requireEnabled } from "./settings.js";
+import { updateStore } from "./update.js";
 
 export interface ImportOptions {
   readonly allowSecret?: boolean | undefined;
@@ -43,7 +44,7 @@ export const importMemories = (
     const store = yield* MemoryStore;
     const trash = yield* Effect.orElseSucceed(store.deleted, () => []);
     const now = yield* Clock.currentTimeMillis;
-    return yield* store.update((live): Decided<Imported> => {
+    return yield* updateStore((live): Decided<Imported> => {
       const { leftOut, unpinned, ...result } = merge(live, memories, { allowSecret, now, trash });
       const put = [...result.added, ...result.updated];
       return Effect.succeed({
@@ -64,4 +65,4 @@ export const importMemories = (
         ],
       });
     });
-  });
+  }).pipe(Effect.withSpan("importMemories"));

@@ -1,12 +1,13 @@
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
-import { categoryKey, parseCategory } from "../rules/categories.js";
-import { staleNote } from "../rules/citations.js";
-import { recordsWithId } from "../rules/ids.js";
-import { termsOf } from "../rules/keywords.js";
-import { folded } from "../rules/text.js";
+import { termsOf } from "../rules/recall/keywords.js";
+import { categoryKey, parseCategory } from "../rules/store/categories.js";
+import { staleNote } from "../rules/store/citations.js";
+import { recordsWithId } from "../rules/store/ids.js";
+import { folded } from "../rules/text/text.js";
 import type { ReadError, UnknownCategory } from "../schema/errors.js";
-import type { Memory } from "../schema/memory.js";
+import type { ListedMemory } from "../schema/memory.js";
+import { withoutDisplay } from "../schema/memory.js";
 import { Citations } from "../services/Citations.js";
 import type { Reading } from "../services/capabilities.js";
 import { MemoryStore } from "../services/MemoryStore.js";
@@ -31,16 +32,18 @@ const holdsWord = (content: string, word: string): boolean => {
 
 export const listMemories = (
   options: ListOptions = {},
-): Effect.Effect<ReadonlyArray<Memory>, ReadError | UnknownCategory, Reading> =>
+): Effect.Effect<ReadonlyArray<ListedMemory>, ReadError | UnknownCategory, Reading> =>
   Effect.gen(function* () {
     const store = yield* MemoryStore;
     const snapshot = yield* store.read;
     yield* (yield* Notifier).warn(snapshot.warnings);
-    let memories = options.deleted
-      ? (yield* store.deleted).map(
-          ({ memory, deletedAt, reason }): Memory => ({ ...memory, deletedAt, deletedAs: reason }),
-        )
-      : snapshot.memories;
+    let memories: ReadonlyArray<ListedMemory> = options.deleted
+      ? (yield* store.deleted).map(({ memory, deletedAt, reason }) => ({
+          ...withoutDisplay(memory),
+          deletedAt,
+          deletedAs: reason,
+        }))
+      : snapshot.memories.map(withoutDisplay);
 
     const { category, search = "" } = options;
     if (category !== undefined) {
@@ -59,4 +62,4 @@ export const listMemories = (
 
     const drifts = yield* Effect.forEach(memories, (yield* Citations).drift);
     return memories.flatMap((memory, at) => (drifts[at] ? [{ ...memory, stale: staleNote(drifts[at]) }] : []));
-  });
+  }).pipe(Effect.withSpan("listMemories"));

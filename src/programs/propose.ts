@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect";
-import { byteLength } from "../rules/text.js";
-import { toMessages } from "../rules/transcripts/formats.js";
+import { byteLength } from "../rules/text/text.js";
+import { toMessages } from "../rules/transcripts/reader.js";
 import { FileUnreadable, type WriteError } from "../schema/errors.js";
 import { limits } from "../schema/memory.js";
 import { type Draft, emptyList, type Proposed } from "../schema/proposals.js";
@@ -24,7 +24,7 @@ export const propose = (messages?: ReadonlyArray<unknown>): Effect.Effect<Propos
   Effect.gen(function* () {
     const conversation = toMessages(messages ?? (yield* (yield* Conversation).messages));
     return yield* replaceList(yield* (yield* Proposer).fromConversation(conversation));
-  });
+  }).pipe(Effect.withSpan("propose"));
 
 /** Numbers every statement of Markdown notes, such as an AGENTS.md. */
 export const proposeFromNotes = (markdown: string): Effect.Effect<Proposed, WriteError, Proposing> =>
@@ -36,14 +36,17 @@ export const proposeFromNotes = (markdown: string): Effect.Effect<Proposed, Writ
       });
     }
     return yield* replaceList(yield* (yield* Proposer).fromNotes(markdown));
-  });
+  }).pipe(Effect.withSpan("proposeFromNotes"));
 
 /** A host reports `/clear` with this. The list goes, since its evidence can no longer be seen. */
-export const conversationCleared: Effect.Effect<void, WriteError, ProposalList> = Effect.asVoid(replaceList([]));
+export const conversationCleared: Effect.Effect<void, WriteError, ProposalList> = replaceList([]).pipe(
+  Effect.asVoid,
+  Effect.withSpan("conversationCleared"),
+);
 
 /** Drops the list, and with it the agents' suggestions that it showed. */
 export const discardProposals: Effect.Effect<void, WriteError, ProposalList | Inbox> = Effect.gen(function* () {
   const { proposals } = yield* (yield* ProposalList).read;
   yield* (yield* Inbox).remove(proposals.map(({ content }) => content));
   yield* conversationCleared;
-});
+}).pipe(Effect.withSpan("discardProposals"));

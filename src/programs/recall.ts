@@ -1,12 +1,12 @@
 import * as Effect from "effect/Effect";
-import { recallNotice, toRecalled } from "../rules/block.js";
+import { recallNotice, toRecalled } from "../rules/recall/block.js";
 import { clampWarning, parseSetting } from "../rules/settings.js";
-import { byteLength } from "../rules/text.js";
+import { byteLength } from "../rules/text/text.js";
 import { type BadUsage, type ReadError, TooLarge } from "../schema/errors.js";
 import { limits } from "../schema/memory.js";
 import type { Line, Recalled, RecallOptions, RecallRequest } from "../schema/recall.js";
 import type { SettingName, SettingValues } from "../schema/settings.js";
-import type { Reading } from "../services/capabilities.js";
+import type { Recalling } from "../services/capabilities.js";
 import { Notifier } from "../services/Notifier.js";
 import { Recall } from "../services/Recall.js";
 import { readSettings } from "./settings.js";
@@ -27,24 +27,23 @@ const override = <Name extends SettingName>(
 export const recallRequest: (
   prompt: string,
   options?: RecallOptions,
-) => Effect.Effect<RecallRequest & { readonly enabled: boolean }, RecallError, Reading> = Effect.fnUntraced(function* (
-  prompt: string,
-  { budget, limit, matching }: RecallOptions = {},
-) {
-  // No character takes more than three bytes for each of its code units.
-  if (prompt.length * 3 > limits.promptBytes && byteLength(prompt) > limits.promptBytes) {
-    return yield* new TooLarge({ what: "prompt" });
-  }
-  const settings = yield* readSettings;
-  if (settings.warnings.length > 0) yield* (yield* Notifier).warn(settings.warnings);
-  return {
-    prompt,
-    enabled: settings.enabled.value,
-    budget: budget === undefined ? settings.budget.value : yield* override("budget", budget),
-    limit: limit === undefined ? settings.limit.value : yield* override("limit", limit),
-    matching: matching === undefined ? settings.matching.value : yield* override("matching", matching),
-  };
-});
+) => Effect.Effect<RecallRequest & { readonly enabled: boolean }, RecallError, Recalling> = Effect.fnUntraced(
+  function* (prompt: string, { budget, limit, matching }: RecallOptions = {}) {
+    // No character takes more than three bytes for each of its code units.
+    if (prompt.length * 3 > limits.promptBytes && byteLength(prompt) > limits.promptBytes) {
+      return yield* new TooLarge({ what: "prompt" });
+    }
+    const settings = yield* readSettings;
+    if (settings.warnings.length > 0) yield* (yield* Notifier).warn(settings.warnings);
+    return {
+      prompt,
+      enabled: settings.enabled.value,
+      budget: budget === undefined ? settings.budget.value : yield* override("budget", budget),
+      limit: limit === undefined ? settings.limit.value : yield* override("limit", limit),
+      matching: matching === undefined ? settings.matching.value : yield* override("matching", matching),
+    };
+  },
+);
 
 /** Makes the block, and gives the host its "Recalling N project memories..." notice. */
 export const announce = (lines: ReadonlyArray<Line>): Effect.Effect<Recalled, never, Notifier> =>
@@ -54,13 +53,30 @@ export const announce = (lines: ReadonlyArray<Line>): Effect.Effect<Recalled, ne
   );
 
 /** The block for a prompt, with a notice to the host. */
-export const recall: (prompt: string, options?: RecallOptions) => Effect.Effect<Recalled, RecallError, Reading> =
-  Effect.fnUntraced(function* (prompt: string, options?: RecallOptions) {
+export const recall = (prompt: string, options?: RecallOptions): Effect.Effect<Recalled, RecallError, Recalling> =>
+  Effect.gen(function* () {
     const request = yield* recallRequest(prompt, options);
     if (!request.enabled) return toRecalled([]);
     const { lines } = yield* (yield* Recall).select(request);
     return yield* announce(lines);
-  });
+  }).pipe(Effect.withSpan("recall", { captureStackTrace: false }));
+
+export interface ContextSection {
+  readonly content: string;
+  readonly memoryCount: number;
+}
+
+/** The block, for a host that puts it in the person's turn. Never fails: on trouble the host is warned, and gets "". */
+export const buildProjectContextSection = (
+  prompt: string,
+  options?: RecallOptions,
+): Effect.Effect<ContextSection, never, Recalling> =>
+  recall(prompt, options).pipe(
+    Effect.map(({ block, memories }) => ({ content: block, memoryCount: memories.length })),
+    Effect.tapError(({ message }) => Effect.flatMap(Notifier, (notifier) => notifier.warn([message]))),
+    Effect.catchAllCause(() => Effect.succeed({ content: "", memoryCount: 0 })),
+    Effect.withSpan("buildProjectContextSection", { captureStackTrace: false }),
+  );
 
 export interface SystemPrompt {
   readonly systemPrompt: string;
@@ -72,12 +88,11 @@ export const appendProjectContext = (
   systemPrompt: string,
   prompt: string,
   options?: RecallOptions,
-): Effect.Effect<SystemPrompt, never, Reading> =>
-  recall(prompt, options).pipe(
-    Effect.map(({ block, memories }) => ({
-      systemPrompt: [systemPrompt, block].filter(Boolean).join("\n\n"),
-      memoryCount: memories.length,
+): Effect.Effect<SystemPrompt, never, Recalling> =>
+  buildProjectContextSection(prompt, options).pipe(
+    Effect.map(({ content, memoryCount }) => ({
+      systemPrompt: [systemPrompt, content].filter(Boolean).join("\n\n"),
+      memoryCount,
     })),
-    Effect.tapError(({ message }) => Effect.flatMap(Notifier, (notifier) => notifier.warn([message]))),
-    Effect.catchAllCause(() => Effect.succeed({ systemPrompt, memoryCount: 0 })),
+    Effect.withSpan("appendProjectContext", { captureStackTrace: false }),
   );

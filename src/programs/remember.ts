@@ -1,12 +1,12 @@
 import * as DateTime from "effect/DateTime";
 import * as Effect from "effect/Effect";
-import { inferCategory, parseCategory } from "../rules/categories.js";
-import { hasTooManyPins, overflow } from "../rules/changes.js";
-import { checkContent } from "../rules/content.js";
-import { checkNotIds, shortIds } from "../rules/ids.js";
-import { sharedPoolWarnings } from "../rules/pools.js";
-import { findSame, findSimilar } from "../rules/similar.js";
-import { budgetWarnings, evictionWarnings, outdatedWarning, pinWarnings } from "../rules/warnings.js";
+import { inferCategory, parseCategory } from "../rules/store/categories.js";
+import { hasTooManyPins, overflow } from "../rules/store/changes.js";
+import { checkContent } from "../rules/store/content.js";
+import { checkNotIds, shortIds } from "../rules/store/ids.js";
+import { sharedPoolWarnings } from "../rules/store/pools.js";
+import { findSame, findSimilar } from "../rules/store/similar.js";
+import { budgetWarnings, evictionWarnings, outdatedWarning, pinWarnings } from "../rules/store/warnings.js";
 import { type BadUsage, type MemoryError, TooManyPins } from "../schema/errors.js";
 import { isPinned, type Memory } from "../schema/memory.js";
 import type { AlreadySaved, Saved } from "../schema/outcomes.js";
@@ -16,6 +16,7 @@ import { type Decided, MemoryStore } from "../services/MemoryStore.js";
 import { RepoIdentity } from "../services/RepoIdentity.js";
 import { Spelling } from "../services/Spelling.js";
 import { requireEnabled } from "./settings.js";
+import { updateStore } from "./update.js";
 
 export interface RememberOptions {
   /** Inferred from the text when left out. */
@@ -39,7 +40,7 @@ export const remember = (
     const project = yield* (yield* RepoIdentity).project;
     const git = yield* (yield* Citations).cite(content);
 
-    return yield* store.update(
+    return yield* updateStore(
       (memories): Decided<Saved | AlreadySaved, BadUsage | TooManyPins> =>
         Effect.gen(function* () {
           yield* checkNotIds(memories, content);
@@ -76,4 +77,4 @@ export const remember = (
           };
         }),
     );
-  });
+  }).pipe(Effect.withSpan("remember"));

@@ -1,15 +1,16 @@
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
-import { hasTooManyPins } from "../rules/changes.js";
-import { checkIds, resolveIds, shortIds } from "../rules/ids.js";
-import { comparable } from "../rules/text.js";
-import { overCapWarnings } from "../rules/warnings.js";
+import { hasTooManyPins } from "../rules/store/changes.js";
+import { checkIds, resolveIds, shortIds } from "../rules/store/ids.js";
+import { overCapWarnings } from "../rules/store/warnings.js";
+import { comparable } from "../rules/text/text.js";
 import { type MemoryError, type ReadError, TooManyPins } from "../schema/errors.js";
 import type { Memory, TrashEntry } from "../schema/memory.js";
 import type { Ambiguous, NotFound, NothingToRestore, Restored } from "../schema/outcomes.js";
 import type { Writing } from "../services/capabilities.js";
 import { type Decided, MemoryStore } from "../services/MemoryStore.js";
 import { requireEnabled } from "./settings.js";
+import { updateStore } from "./update.js";
 
 type RestoreOutcome = Restored | NothingToRestore | Ambiguous | NotFound;
 
@@ -34,7 +35,7 @@ export const restoreMemory = (
     const prefixes = typeof ids !== "string" && ids.length === 0 ? undefined : yield* checkIds(ids);
     yield* requireEnabled;
     const store = yield* MemoryStore;
-    return yield* store.update(
+    return yield* updateStore(
       (live): Decided<RestoreOutcome, ReadError | TooManyPins> =>
         Effect.gen(function* () {
           const trash = yield* store.deleted;
@@ -60,4 +61,4 @@ export const restoreMemory = (
           };
         }),
     );
-  });
+  }).pipe(Effect.withSpan("restoreMemory"));

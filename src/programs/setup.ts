@@ -1,9 +1,11 @@
 import * as Effect from "effect/Effect";
+import type { Agent } from "../rules/agents/description.js";
 import { type Entry, hookEntry, jsonServerEntry } from "../rules/agents/entries.js";
+import { agentNamed, agents } from "../rules/agents/known/index.js";
 import { commandLine, hookCommand, stepsAfter } from "../rules/agents/setup-steps.js";
 import { tomlServerEntry } from "../rules/agents/toml-entry.js";
-import { invalidSettings } from "../rules/settings-file.js";
-import { type Agent, agents, type Connection, type Part, type SetUp, type SetupScope } from "../schema/agents.js";
+import { invalidSettings } from "../rules/text/settings-file.js";
+import type { Connection, Part, SetUp, SetupScope } from "../schema/agents.js";
 import type { FileUnreadable, GitUnavailable, WriteError } from "../schema/errors.js";
 import { AgentSettings } from "../services/AgentSettings.js";
 
@@ -28,21 +30,21 @@ const targetsOf = (
   Effect.gen(function* () {
     const settings = yield* AgentSettings;
     const launcher = yield* settings.launcher;
-    return (yield* settings.filesOf(agent, scope)).map(({ part, file }) => {
-      if (part === "hook" && agent !== "nanocoder") {
+    const place = yield* settings.place(agent.variable);
+    return agent.registrations(place, scope).map(({ part, file, extra = {} }) => {
+      if (part === "hook" && agent.hook) {
         const command = hookCommand(launcher, agent, settings.isWindows);
-        return { part, file, command, entry: hookEntry(agent, command) };
+        return { part, file, command, entry: hookEntry(agent.name, agent.hook, command, extra) };
       }
-      // Nanocoder passes its environment, and so NANOCODER_DATA_DIR, only to a server whose entry has an `env`.
-      const extra = agent === "nanocoder" ? { env: {} } : {};
-      const entry = agent === "codex" ? tomlServerEntry(launcher) : jsonServerEntry(launcher, extra, shared);
+      const entry = file.endsWith(".toml")
+        ? tomlServerEntry(launcher, extra)
+        : jsonServerEntry(launcher, extra, shared);
       return { part, file, command: commandLine([...launcher, "mcp"], settings.isWindows), entry };
     });
   });
 
-/** In a project these two read one .mcp.json. Claude Code's claim on our entry is its hook, and Nanocoder's is `env`. */
 const sharer = (agent: Agent, scope: SetupScope): Agent | undefined =>
-  scope === "user" ? undefined : agent === "claude" ? "nanocoder" : agent === "nanocoder" ? "claude" : undefined;
+  scope === "user" ? undefined : agentNamed(agent.sharesWith);
 
 const partsIn = (agent: Agent, scope: SetupScope): Effect.Effect<ReadonlyArray<Part>, GitUnavailable, AgentSettings> =>
   Effect.gen(function* () {
@@ -58,7 +60,7 @@ const partsIn = (agent: Agent, scope: SetupScope): Effect.Effect<ReadonlyArray<P
 export const connections: Effect.Effect<ReadonlyArray<Connection>, GitUnavailable, AgentSettings> = Effect.map(
   Effect.forEach(
     agents.flatMap((agent) => [{ agent, scope: "project" } as const, { agent, scope: "user" } as const]),
-    (place) => Effect.map(partsIn(place.agent, place.scope), (parts) => ({ ...place, parts })),
+    ({ agent, scope }) => Effect.map(partsIn(agent, scope), (parts) => ({ agent: agent.name, scope, parts })),
   ),
   (all) => all.filter(({ parts }) => parts.length > 0),
 );
@@ -87,11 +89,11 @@ export const setup = (agent: Agent, options: SetupOptions): Effect.Effect<SetUp,
     for (const target of remove ? plan.toReversed() : plan) {
       if (!dryRun && target.action !== "unchanged") yield* settings.edit(target.file, (text) => edited(target, text));
     }
-    const stays = `The MCP server stays in .mcp.json for ${other}, until: nanocoder-memory setup ${other} --remove`;
+    const stays = `The MCP server stays in .mcp.json for ${other?.name}, until: nanocoder-memory setup ${other?.name} --remove`;
     return {
-      _tag: "SetUp",
+      _tag: "SetUp" as const,
       dryRun,
       changes: plan.map(({ part, realFile: file, action, command }) => ({ part, file, action, command })),
       steps: remove ? (shared ? [stays] : []) : stepsAfter(agent, scope, yield* settings.launcher),
     };
-  });
+  }).pipe(Effect.withSpan("setup"));

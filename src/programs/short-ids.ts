@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect";
-import { shortIds } from "../rules/ids.js";
 import type { Wording } from "../rules/reports.js";
+import { shortIds } from "../rules/store/ids.js";
 import type { Memory } from "../schema/memory.js";
 import { MemoryStore } from "../services/MemoryStore.js";
 import { Spelling } from "../services/Spelling.js";

@@ -1,96 +1,39 @@
 import * as Effect from "effect/Effect";
 import * as Runtime from "effect/Runtime";
-import { toMarkdown, toPlainText } from "../rules/layout.js";
-import { parsePin, parseProposalNumbers } from "../rules/options.js";
-import { earlierPoolWarning } from "../rules/pools.js";
-import {
-  discardedReport,
-  joinReports,
-  listReport,
-  notSaved,
-  proposalsReport,
-  refusal,
-  reportOf,
-} from "../rules/reports.js";
-import { isRememberLine, parseSlash, type SlashCommand, slashDescriptions, spellingOf } from "../rules/slash.js";
-import type { MemoryError } from "../schema/errors.js";
-import type { Outcome } from "../schema/outcomes.js";
+import { isRememberLine, spellingOf } from "../rules/chat-line.js";
+import { splitOptions, usage } from "../rules/options.js";
+import { joinReports, notSaved, refusal } from "../rules/reports.js";
+import { toMarkdown, toPlainText } from "../rules/text/layout.js";
+import { preview } from "../rules/text/secrets.js";
 import type { Report } from "../schema/report.js";
-import type { NanocoderCommand, SlashOutcome, SlashResult } from "../schema/slash.js";
+import type { MessageMakers, NanocoderCommand, RegistryCommand, SlashOutcome, SlashResult } from "../schema/slash.js";
+import { Conversation } from "../services/Conversation.js";
 import type { Proposing } from "../services/capabilities.js";
 import { Spelling } from "../services/Spelling.js";
-import { acceptEach } from "./accept.js";
-import { confirmMemory } from "./confirm.js";
-import { clearMemories, deleteMemory } from "./delete.js";
-import { editMemory } from "./edit.js";
-import { listMemories } from "./list.js";
-import { discardProposals, propose } from "./propose.js";
-import { remember } from "./remember.js";
-import { restoreMemory } from "./restore.js";
-import { wording } from "./short-ids.js";
-import { earlierPools } from "./status.js";
+import { memoryCommands } from "./commands/chat.js";
+import { arityProblem, commandNamed } from "./commands/command.js";
+import { listCommand } from "./commands/list.js";
+import { rememberCommand } from "./commands/remember.js";
 
-type Answer = readonly [SlashOutcome, Report];
+const memoryHint = memoryCommands.map(({ name, args }) => `${name} ${args}`.trim()).join(" | ");
 
-const answer = (outcome: Outcome): Effect.Effect<Answer, never, Proposing> =>
-  Effect.map(wording, (words) => [outcome, reportOf(outcome, words)]);
+export const slashDescriptions: ReadonlyArray<Readonly<Record<"name" | "description" | "hint", string>>> = [
+  { name: "remember", description: "Save a fact about this project", hint: "[-c CATEGORY] [--pin] TEXT" },
+  { name: "memory", description: "List, correct and propose project memories", hint: memoryHint },
+];
 
-const dispatch = (
-  { name, options, words }: SlashCommand,
-  messages: ReadonlyArray<unknown> | undefined,
-): Effect.Effect<Answer, MemoryError, Proposing> =>
-  Effect.gen(function* () {
-    const category = options.get("category");
-    const allowSecret = options.has("allow-secret");
-    const purge = options.has("purge");
-    switch (name) {
-      case "remember":
-        return yield* answer(yield* remember(words.join(" "), { category, allowSecret, pin: options.has("pin") }));
-      case "list": {
-        const filter = {
-          category,
-          search: words.join(" "),
-          stale: options.has("stale"),
-          deleted: options.has("deleted"),
-        };
-        const memories = yield* listMemories(filter);
-        const report = listReport(memories, options.size + words.length > 0, (yield* wording).shortId);
-        return [
-          { _tag: "Listed", memories },
-          { ...report, warnings: (yield* earlierPools).map(earlierPoolWarning) },
-        ];
-      }
-      case "delete":
-        return yield* answer(yield* deleteMemory(words, { purge }));
-      case "clear":
-        return yield* answer(yield* clearMemories({ purge }));
-      case "restore":
-        return yield* answer(yield* restoreMemory(words));
-      case "edit": {
-        const [id = "", ...text] = words;
-        const pin = yield* parsePin(options.has("pin"), options.has("unpin"));
-        return yield* answer(yield* editMemory(id, { text: text.join(" ") || undefined, category, pin, allowSecret }));
-      }
-      case "confirm":
-        return yield* answer(yield* confirmMemory(words));
-      case "propose": {
-        if (options.has("discard"))
-          return yield* Effect.as(discardProposals, [{ _tag: "Discarded" }, discardedReport] as const);
-        const proposed = yield* propose(messages);
-        return [{ _tag: "Proposed", ...proposed }, proposalsReport(proposed, yield* Spelling)];
-      }
-      case "accept": {
-        const outcomes = yield* acceptEach(yield* parseProposalNumbers(words));
-        const [only] = outcomes;
-        return only && outcomes.length === 1
-          ? yield* answer(only)
-          : [
-              { _tag: "Reviewed", outcomes },
-              joinReports((yield* Effect.forEach(outcomes, answer)).map(([, report]) => report)),
-            ];
-      }
-    }
-  });
+const execute = Effect.fnUntraced(function* (line: string) {
+  const [, ...args] = line.trim().split(/\s+/);
+  const [first = "-"] = args;
+  const implied = isRememberLine(line) ? rememberCommand : first.startsWith("-") ? listCommand : undefined;
+  const command = implied ?? commandNamed(memoryCommands, first.toLowerCase());
+  const help = `Usage: ${yield* Spelling} ${memoryHint}`;
+  if (command === undefined) return yield* usage(`Unknown subcommand "${preview(first)}".\n${help}`);
+  const given = yield* splitOptions(implied ? args : args.slice(1), { ...command, isChat: true });
+  // Too few words are left to the program, which says what is missing.
+  if (given.words.length > command.mostArgs) return yield* usage(`${arityProblem(command)}\n${help}`);
+  return yield* command.execute(given);
+});
 
 /** Runs a `/remember` or `/memory` line. Never fails: an error comes back as `Refused`, ready to show. */
 export const runSlashCommand = (
@@ -99,31 +42,43 @@ export const runSlashCommand = (
 ): Effect.Effect<SlashResult, never, Proposing> => {
   const spelling = spellingOf(line);
   if (spelling === undefined) return Effect.succeed({ _tag: "NotACommand", ok: false, text: "", markdown: "" });
-  return Effect.flatMap(parseSlash(line), (command) => dispatch(command, messages)).pipe(
+  const shown = (outcome: SlashOutcome, report: Report): SlashResult => ({
+    ...outcome,
+    ok: report.ok,
+    text: toPlainText(report),
+    markdown: toMarkdown(report),
+  });
+  return execute(line).pipe(
     Effect.provideService(Spelling, spelling),
-    Effect.catchAll((error) =>
-      Effect.succeed<Answer>([
-        { _tag: "Refused", error },
-        refusal(isRememberLine(line) ? notSaved(error.message) : error.message),
-      ]),
-    ),
-    Effect.map(([outcome, report]) => ({
-      ...outcome,
-      ok: report.ok,
-      text: toPlainText(report),
-      markdown: toMarkdown(report),
-    })),
+    Effect.updateService(Conversation, (own) => (messages ? { messages: Effect.succeed(messages) } : own)),
+    Effect.match({
+      onSuccess: ({ result, reports }) => shown(result, joinReports(reports)),
+      onFailure: (error) =>
+        shown({ _tag: "Refused", error }, refusal(isRememberLine(line) ? notSaved(error.message) : error.message)),
+    }),
+    Effect.withSpan("runSlashCommand"),
   );
 };
 
-/** `/remember` and `/memory` in the shape of Nanocoder's command registry. They run on the layer that provides this. */
+/** The two commands in the shape of Nanocoder's registry, given a way to run a line and to show its result. */
+export const registryCommands = <Shown>(
+  run: (line: string, messages?: ReadonlyArray<unknown>) => Promise<SlashResult>,
+  { infoMsg, errorMsg }: MessageMakers<Shown>,
+): Array<RegistryCommand<Shown>> =>
+  slashDescriptions.map(({ name, description }) => ({
+    name,
+    description,
+    handler: async (args, messages) => {
+      const { ok, text } = await run(`/${name} ${args.join(" ")}`, messages);
+      return (ok ? infoMsg : errorMsg)(text, name);
+    },
+  }));
+
+export const asText: MessageMakers<string> = { infoMsg: (text) => text, errorMsg: (text) => text };
+
+/** `/remember` and `/memory`, resolving to plain text. They run on the layer that provides this. */
 export const nanocoderCommands: Effect.Effect<ReadonlyArray<NanocoderCommand>, never, Proposing> = Effect.map(
   Effect.runtime<Proposing>(),
   (runtime) =>
-    slashDescriptions.map(({ name, description }) => ({
-      name,
-      description,
-      handler: async (args, messages) =>
-        (await Runtime.runPromise(runtime, runSlashCommand(`/${name} ${args.join(" ")}`, messages))).text,
-    })),
+    registryCommands((line, messages) => Runtime.runPromise(runtime, runSlashCommand(line, messages)), asText),
 );

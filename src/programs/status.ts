@@ -1,18 +1,13 @@
 import * as Effect from "effect/Effect";
-import { sharedPoolWarnings } from "../rules/pools.js";
-import { pinWarnings } from "../rules/warnings.js";
+import { sharedPoolWarnings } from "../rules/store/pools.js";
+import { pinWarnings } from "../rules/store/warnings.js";
 import type { ReadError } from "../schema/errors.js";
 import { isPinned, limits } from "../schema/memory.js";
-import type { EarlierPool, Status } from "../schema/project.js";
+import type { Status } from "../schema/project.js";
 import type { Reading } from "../services/capabilities.js";
 import { MemoryStore } from "../services/MemoryStore.js";
 import { RepoIdentity } from "../services/RepoIdentity.js";
 import { readSettings } from "./settings.js";
-
-export const earlierPools: Effect.Effect<ReadonlyArray<EarlierPool>, ReadError, MemoryStore> = Effect.flatMap(
-  MemoryStore,
-  (store) => store.earlierPools,
-);
 
 export const status: Effect.Effect<Status, ReadError, Reading> = Effect.gen(function* () {
   const project = yield* (yield* RepoIdentity).project;
@@ -24,7 +19,7 @@ export const status: Effect.Effect<Status, ReadError, Reading> = Effect.gen(func
     cap: limits.memories,
     pinned: memories.filter(isPinned).length,
     settings,
-    earlierPools: yield* earlierPools,
+    earlierPools: yield* (yield* MemoryStore).earlierPools,
     warnings: [
       ...warnings,
       ...sharedPoolWarnings(project),
@@ -32,4 +27,4 @@ export const status: Effect.Effect<Status, ReadError, Reading> = Effect.gen(func
       ...pinWarnings(memories, settings.budget.value),
     ],
   };
-});
+}).pipe(Effect.withSpan("status"));

@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect";
-import { inferCategory, parseCategory } from "../rules/categories.js";
-import { checkContent } from "../rules/content.js";
-import { findSame } from "../rules/similar.js";
+import { inferCategory, parseCategory } from "../rules/store/categories.js";
+import { checkContent } from "../rules/store/content.js";
+import { findSame } from "../rules/store/similar.js";
 import type { MemoryError } from "../schema/errors.js";
 import type { Reading } from "../services/capabilities.js";
 import { Inbox } from "../services/Inbox.js";
@@ -20,7 +20,7 @@ export const suggest = (
       category: category === undefined ? inferCategory(content) : yield* parseCategory(category),
     };
     yield* requireEnabled;
-    if (findSame((yield* (yield* MemoryStore).read).memories, content)) return { _tag: "AlreadySaved" };
+    if (findSame((yield* (yield* MemoryStore).read).memories, content)) return { _tag: "AlreadySaved" } as const;
     yield* (yield* Inbox).add(suggestion);
-    return { _tag: "Suggested" };
-  });
+    return { _tag: "Suggested" } as const;
+  }).pipe(Effect.withSpan("suggest"));

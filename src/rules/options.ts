@@ -1,13 +1,14 @@
 import * as Either from "effect/Either";
 import { distance } from "fastest-levenshtein";
 import { BadUsage } from "../schema/errors.js";
-import { knownCategory } from "./categories.js";
-import { preview } from "./secrets.js";
+import { knownCategory } from "./store/categories.js";
+import { preview } from "./text/secrets.js";
 
 export interface OptionSpec {
   readonly name: string;
   readonly short?: string | undefined;
-  readonly takesValue: boolean;
+  /** The placeholder of an option that takes a value. */
+  readonly value?: string | undefined;
 }
 
 export interface Grammar {
@@ -20,7 +21,7 @@ export interface Grammar {
 
 export interface Split {
   /** By long name. A flag has the value "true". */
-  readonly options: ReadonlyMap<string, string>;
+  readonly options: ReadonlyMap<string, ReadonlyArray<string>>;
   readonly words: ReadonlyArray<string>;
 }
 
@@ -40,8 +41,8 @@ const takeOption = (args: ReadonlyArray<string>, at: number, { options }: Gramma
   const spec = options.find(({ name, short }) => flag === `--${name}` || (short !== undefined && flag === `-${short}`));
   if (spec === undefined)
     return usage(`Unknown option ${preview(flag)}. If it is part of your text, put -- before the text.`);
-  const { name, takesValue } = spec;
-  if (!takesValue)
+  const { name } = spec;
+  if (spec.value === undefined)
     return attached === undefined
       ? Either.right({ name, value: "true", next: at + 1 })
       : usage(`${flag} takes no value.`);
@@ -71,14 +72,14 @@ const splitText = (text: ReadonlyArray<string>, grammar: Grammar): Either.Either
     if (Either.isLeft(trailing) && quoted) return trailing;
     if (Either.isRight(trailing) && trailing.right.words.length === 0) {
       const { options } = trailing.right;
-      const prose = options.has("help") || knownCategory(options.get("category") ?? "project") === undefined;
+      const prose = options.has("help") || knownCategory(options.get("category")?.at(-1) ?? "project") === undefined;
       if (quoted || !prose) return Either.right({ options, words: [first] });
     }
   }
   for (const at of [text.length - 2, text.length - 1].filter((at) => at > 0)) {
     const last = Either.getOrUndefined(takeOption(text, at, grammar));
     if (last?.name === "category" && last.next === text.length && knownCategory(last.value) !== undefined) {
-      return Either.right({ options: new Map([["category", last.value]]), words: text.slice(0, at) });
+      return Either.right({ options: new Map([["category", [last.value]]]), words: text.slice(0, at) });
     }
   }
   return Either.right({ options: new Map(), words: text });
@@ -86,7 +87,9 @@ const splitText = (text: ReadonlyArray<string>, grammar: Grammar): Either.Either
 
 /** Tells options from free text, for both the command line and slash commands. */
 export const splitOptions = (args: ReadonlyArray<string>, grammar: Grammar): Either.Either<Split, BadUsage> => {
-  const options = new Map<string, string>();
+  const options = new Map<string, ReadonlyArray<string>>();
+  const add = (name: string, values: ReadonlyArray<string>): unknown =>
+    options.set(name, [...(options.get(name) ?? []), ...values]);
   const words: Array<string> = [];
   for (let at = 0; at < args.length; ) {
     const word = args[at] ?? "";
@@ -95,13 +98,13 @@ export const splitOptions = (args: ReadonlyArray<string>, grammar: Grammar): Eit
     if (looksLikeOption(word) && !opensText) {
       const taken = takeOption(args, at, grammar);
       if (Either.isLeft(taken)) return Either.left(taken.left);
-      options.set(taken.right.name, taken.right.value);
+      add(taken.right.name, [taken.right.value]);
       at = taken.right.next;
     } else if (words.length === grammar.textAfter) {
-      return Either.map(splitText(args.slice(at), grammar), (text) => ({
-        options: new Map([...options, ...text.options]),
-        words: [...words, ...text.words],
-      }));
+      return Either.map(splitText(args.slice(at), grammar), (text) => {
+        for (const [name, values] of text.options) add(name, values);
+        return { options, words: [...words, ...text.words] };
+      });
     } else {
       words.push(word);
       at++;

@@ -1,13 +1,13 @@
-import { textOf } from "../schema/json.js";
+import type { ListedMemory } from "../schema/memory.js";
 import { type Drift, isPinned, type Memory } from "../schema/memory.js";
 import type { Outcome } from "../schema/outcomes.js";
 import type { Proposal, Proposed } from "../schema/proposals.js";
 import type { Item, Report } from "../schema/report.js";
-import { knownCategory } from "./categories.js";
-import { driftWarning } from "./citations.js";
-import { digest } from "./digest.js";
-import type { ShortId } from "./ids.js";
-import { counted, oneLine } from "./text.js";
+import { knownCategory } from "./store/categories.js";
+import { driftWarning } from "./store/citations.js";
+import type { ShortId } from "./store/ids.js";
+import { digest } from "./text/digest.js";
+import { counted, oneLine } from "./text/text.js";
 
 export const says = (...rows: ReadonlyArray<string | Item>): Report => ({ ok: true, rows, warnings: [] });
 
@@ -21,10 +21,15 @@ export const joinReports = (reports: ReadonlyArray<Report>): Report => ({
 
 export const memoryItem = (memory: Memory, shortId: ShortId): Item => ({
   label: shortId(memory.id),
-  tags: [memory.category, isPinned(memory) ? "pinned" : "", textOf(memory.deletedAs)].map(oneLine).filter(Boolean),
+  tags: [memory.category, isPinned(memory) ? "pinned" : ""].map(oneLine).filter(Boolean),
   text: oneLine(memory.content),
-  notes: [oneLine(textOf(memory.stale))].filter(Boolean),
+  notes: [],
 });
+
+const listedItem = (memory: ListedMemory, shortId: ShortId): Item => {
+  const { tags, ...item } = memoryItem(memory, shortId);
+  return { ...item, tags: tags.concat(memory.deletedAs ?? []), notes: memory.stale ? [memory.stale] : [] };
+};
 
 /** Of a record that anybody may have written, only its content and our own words are for a model to read. */
 export const itemForModel = (memory: Memory, drift: Drift | undefined, shortId: ShortId): Item => ({
@@ -34,11 +39,11 @@ export const itemForModel = (memory: Memory, drift: Drift | undefined, shortId: 
   notes: drift ? [driftWarning(drift)] : [],
 });
 
-export const listReport = (memories: ReadonlyArray<Memory>, filtered: boolean, shortId: ShortId): Report => ({
+export const listReport = (memories: ReadonlyArray<ListedMemory>, filtered: boolean, shortId: ShortId): Report => ({
   ...says(),
   rows:
     memories.length > 0
-      ? memories.map((memory) => memoryItem(memory, shortId))
+      ? memories.map((memory) => listedItem(memory, shortId))
       : [filtered ? "No memories match." : "No project memories saved."],
 });
 
@@ -65,9 +70,11 @@ const rowsOf = (
     case "Cleared":
       return [
         "Cleared project memories.",
-        outcome.purged || outcome.count === 0
-          ? `${counted(outcome.count, "memory was", "memories were")} ${outcome.purged ? "purged for good" : "there"}.`
-          : `${counted(outcome.count)} went to the trash. Undo that with: ${spelling} restore`,
+        ...(outcome.count === 0
+          ? []
+          : [
+              `${counted(outcome.count)} ${outcome.purged ? "went for good." : `went to the trash. Undo that with: ${spelling} restore`}`,
+            ]),
       ];
     case "Restored":
       return outcome.memories.length > 0 ? each("Restored", outcome.memories) : ["Nothing needed restoring."];
@@ -107,7 +114,5 @@ export const proposalsReport = ({ proposals }: Proposed, spelling: string): Repo
       ? ["No durable memory proposals found."]
       : [...proposals.map(proposalItem), `Nothing is saved until you run: ${spelling} accept N`],
 });
-
-export const discardedReport: Report = says("Discarded the proposal list.");
 
 export const notSaved = (reason: string): string => `Memory not saved. ${reason}`;

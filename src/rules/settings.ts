@@ -15,7 +15,7 @@ import {
   type SettingValues,
   settingNames,
 } from "../schema/settings.js";
-import { preview } from "./secrets.js";
+import { preview } from "./text/secrets.js";
 
 type Parsed<Value> = InRange<Value> | Clamped<Value> | undefined;
 

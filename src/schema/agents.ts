@@ -1,10 +1,8 @@
-import { hasText } from "./json.js";
+import type { TypeOf } from "./codec.js";
+import type * as stored from "./stored.js";
 
-export const hookAgents = ["claude", "codex", "gemini"] as const;
-export type HookAgent = (typeof hookAgents)[number];
-
-export const agents = [...hookAgents, "nanocoder"] as const;
-export type Agent = (typeof agents)[number];
+/** Also the name of our entries in an agent's settings. */
+export const binaryName = "nanocoder-memory";
 
 export type SetupScope = "project" | "user";
 
@@ -15,7 +13,7 @@ export type Part = "hook" | "mcp";
 export type Launcher = readonly [string, ...ReadonlyArray<string>];
 
 export interface Connection {
-  readonly agent: Agent;
+  readonly agent: string;
   readonly scope: SetupScope;
   readonly parts: ReadonlyArray<Part>;
 }
@@ -34,12 +32,15 @@ export interface SetUp {
   readonly steps: ReadonlyArray<string>;
 }
 
-export interface HookFailure {
-  readonly time: string;
-  readonly agent: string;
-  readonly directory: string;
-  readonly message: string;
-}
+export type HookFailure = TypeOf<typeof stored.hookFailure>;
 
-export const isHookFailure = (value: unknown): value is HookFailure =>
-  hasText(value, "time", "agent", "directory", "message") && value.version === 1;
+/** What an agent's files are found from. */
+export interface Place {
+  readonly root: string;
+  readonly home: string;
+  /** The folder that the agent's own variable names, if it is set. */
+  readonly override: string | undefined;
+  readonly configDirectory: string;
+  readonly dataDirectory: string;
+  readonly join: (...parts: ReadonlyArray<string>) => string;
+}

@@ -1,5 +1,7 @@
 import { isRecord, isString } from "effect/Predicate";
+import type { TypeOf } from "./codec.js";
 import { hasText } from "./json.js";
+import type * as stored from "./stored.js";
 
 export const categories = ["architecture", "bugFix", "refactor", "todo", "codingStyle", "project"] as const;
 export type Category = (typeof categories)[number];
@@ -15,21 +17,18 @@ export const limits = {
   fileBytes: 64 * 1024 * 1024,
 } as const;
 
-/** A record of Nanocoder's store. Other fields (`pinned`, `git`, `updatedAt`, unknown ones) are kept as found. */
-export interface Memory {
-  readonly id: string;
-  readonly content: string;
-  readonly category: string;
-  readonly timestamp: string;
-  readonly [field: string]: unknown;
+/** A record of Nanocoder's store. Unknown fields are kept as found. */
+export interface Memory extends TypeOf<typeof stored.memory> {}
+
+/** A record with what `list` adds for display, which is never stored. */
+export interface ListedMemory extends Memory {
+  readonly stale?: string;
+  readonly deletedAt?: string;
+  readonly deletedAs?: RemovalReason;
 }
 
 /** Nanocoder's `git` field: the blob hash of each file that a memory names. */
-export interface Citation {
-  readonly commit: string;
-  readonly branch?: string;
-  readonly files: Readonly<Record<string, string>>;
-}
+export type Citation = TypeOf<typeof stored.citation>;
 
 export interface Move {
   readonly from: string;
@@ -48,16 +47,8 @@ export interface Drift {
   readonly elsewhere?: ReadonlyArray<string>;
 }
 
-const removalReasons = ["deleted", "cleared", "evicted", "edited", "undone"] as const;
-export type RemovalReason = (typeof removalReasons)[number];
-
-export interface TrashEntry {
-  readonly memory: Memory;
-  readonly reason: RemovalReason;
-  readonly deletedAt: string;
-  /** Shared by the entries that one command removed. */
-  readonly operation: string;
-}
+export type TrashEntry = TypeOf<typeof stored.trashEntry>;
+export type RemovalReason = TrashEntry["reason"];
 
 /** One write, as a difference, so that applying it twice is harmless. */
 export interface Change {
@@ -74,16 +65,13 @@ export interface Change {
   readonly purge?: ReadonlyArray<Memory> | "everything";
 }
 
-// Plain guards, because these run on every prompt, and loading a schema library would slow a hook by a tenth.
+// The hook's shortcut loads no codec, so it needs these two. A test holds them equal to the codecs.
 export const isMemory = (value: unknown): value is Memory => hasText(value, "id", "content", "category", "timestamp");
 
 export const isCitation = (value: unknown): value is Citation =>
   hasText(value, "commit") && isRecord(value.files) && Object.values(value.files).every(isString);
 
-export const isTrashEntry = (value: unknown): value is TrashEntry =>
-  hasText(value, "deletedAt", "operation") &&
-  isMemory(value.memory) &&
-  removalReasons.some((reason) => reason === value.reason);
+export const withoutDisplay = ({ stale: _, deletedAt: _at, deletedAs: _as, ...record }: Memory): ListedMemory => record;
 
 export const isPinned = (memory: Memory): boolean => memory.pinned === true;
 

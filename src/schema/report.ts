@@ -12,4 +12,6 @@ export interface Report {
   readonly ok: boolean;
   readonly rows: ReadonlyArray<string | Item>;
   readonly warnings: ReadonlyArray<string>;
+  /** The rows are data, and are printed as they are. */
+  readonly isVerbatim?: boolean;
 }

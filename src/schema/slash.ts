@@ -19,9 +19,16 @@ export type SlashResult = SlashOutcome & {
   readonly markdown: string;
 };
 
-export interface NanocoderCommand {
+export interface RegistryCommand<Shown> {
   readonly name: string;
   readonly description: string;
-  /** Resolves to the plain text to show. */
-  readonly handler: (args: ReadonlyArray<string>, messages?: ReadonlyArray<unknown>) => Promise<string>;
+  readonly handler: (args: ReadonlyArray<string>, messages?: ReadonlyArray<unknown>) => Promise<Shown>;
+}
+
+export type NanocoderCommand = RegistryCommand<string>;
+
+/** Nanocoder's own two, which make the element that its chat shows. */
+export interface MessageMakers<Shown> {
+  readonly infoMsg: (text: string, name: string) => Shown;
+  readonly errorMsg: (text: string, name: string) => Shown;
 }

@@ -1,16 +1,14 @@
 import * as Context from "effect/Context";
 import type * as Effect from "effect/Effect";
-import type { Agent, Launcher, Part, SetupScope } from "../schema/agents.js";
+import type { HookFailure, Launcher, Place } from "../schema/agents.js";
 import type { FileUnreadable, GitUnavailable, WriteError } from "../schema/errors.js";
 
 /** The settings files of the agents that `setup` connects. */
 export class AgentSettings extends Context.Tag("nanocoder-memory/AgentSettings")<
   AgentSettings,
   {
-    readonly filesOf: (
-      agent: Agent,
-      scope: SetupScope,
-    ) => Effect.Effect<ReadonlyArray<{ readonly part: Part; readonly file: string }>, GitUnavailable>;
+    readonly place: (variable: string | undefined) => Effect.Effect<Place, GitUnavailable>;
+    readonly lastHookFailure: Effect.Effect<HookFailure | null>;
     /** Where a write to the file would land. Refuses a link that the repository holds. */
     readonly locate: (file: string) => Effect.Effect<string, WriteError>;
     /** A missing file reads as "". */

@@ -3,12 +3,13 @@ import type * as Effect from "effect/Effect";
 import type { LockLost, LockTimeout, WriteFailed } from "../schema/errors.js";
 
 export interface Lease {
-  /** Replaces the locked file, or one whose name extends it, atomically. Fails once the lock has been taken over. */
+  /** For callers of release 0.1.0: replaces a file atomically, unless `confirm` fails. Our services write for themselves. */
   readonly replace: (
     path: string,
     data: string | Uint8Array,
     mode?: number,
   ) => Effect.Effect<void, WriteFailed | LockLost>;
+  /** Fails once the lock has been taken over. */
   readonly confirm: Effect.Effect<void, WriteFailed | LockLost>;
 }
 

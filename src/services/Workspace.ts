@@ -1,4 +1,5 @@
 import * as Context from "effect/Context";
+import type * as Effect from "effect/Effect";
 
 /** Where this host works, and where Nanocoder and the other agents keep their files. */
 export class Workspace extends Context.Tag("nanocoder-memory/Workspace")<
@@ -9,7 +10,7 @@ export class Workspace extends Context.Tag("nanocoder-memory/Workspace")<
     readonly dataDirectory: string;
     readonly memoryDirectory: string;
     readonly configDirectory: string;
-    /** The directory that the environment names for an agent's files, if it does. */
-    readonly overrides: Readonly<Record<"nanocoder" | "claude" | "codex" | "gemini", string | undefined>>;
+    /** An environment variable, unless it is empty. */
+    readonly variable: (name: string) => Effect.Effect<string | undefined>;
   }
 >() {}

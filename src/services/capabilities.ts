@@ -1,7 +1,12 @@
+import type { FileSystem } from "@effect/platform/FileSystem";
+import type * as Layer from "effect/Layer";
 import type { Citations } from "./Citations.js";
 import type { Conversation } from "./Conversation.js";
 import type { FileLock } from "./FileLock.js";
+import type { Files } from "./Files.js";
+import type { Git } from "./Git.js";
 import type { Inbox } from "./Inbox.js";
+import type { Machine } from "./Machine.js";
 import type { MemoryStore } from "./MemoryStore.js";
 import type { Notifier } from "./Notifier.js";
 import type { ProposalList } from "./ProposalList.js";
@@ -9,6 +14,7 @@ import type { Proposer } from "./Proposer.js";
 import type { Recall } from "./Recall.js";
 import type { RepoIdentity } from "./RepoIdentity.js";
 import type { Settings } from "./Settings.js";
+import type { Workspace } from "./Workspace.js";
 import type { WriteAccess } from "./WriteAccess.js";
 
 /** What every host supplies: enough to recall, list and read settings. */
@@ -19,3 +25,26 @@ export type Writing = Reading | WriteAccess;
 
 /** What a host with a conversation supplies. */
 export type Proposing = Writing | Proposer | Conversation | ProposalList | Inbox;
+
+/** The part of `Reading` that a recall needs. */
+export type Recalling = MemoryStore | Recall | Settings | Notifier;
+
+/** The outside world. Tests swap this, and run the same code above it. */
+export type Platform = FileSystem | Files | Git | Machine | Workspace;
+
+type Ground = Platform | Notifier;
+type Locating = Ground | RepoIdentity | FileLock;
+
+/** Replacements for a host's services. Every other service uses the replacement, and it may use those below it here. */
+export interface Services {
+  readonly proposer?: Layer.Layer<Proposer, never, Locating | Reading | Inbox>;
+  readonly recall?: Layer.Layer<Recall, never, Locating | Settings | Citations | MemoryStore>;
+  readonly store?: Layer.Layer<MemoryStore, never, Locating | Settings | Citations>;
+  readonly settings?: Layer.Layer<Settings, never, Locating>;
+  readonly identity?: Layer.Layer<RepoIdentity, never, Ground>;
+  readonly lock?: Layer.Layer<FileLock, never, Ground>;
+}
+
+export interface WithServices {
+  readonly services?: Services | undefined;
+}

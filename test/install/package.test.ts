@@ -3,6 +3,7 @@ import { cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "nod
 import { join, resolve } from "node:path";
 import { promisify } from "node:util";
 import { beforeAll, describe, expect, it } from "@effect/vitest";
+import { snippetWith } from "../support/client.js";
 import { contents } from "../support/records.js";
 import { sandbox } from "../support/sandbox.js";
 
@@ -104,4 +105,23 @@ it("installs globally from a git URL", async () => {
   expect(sandbox({ bin: join(source.root, "global/bin/nanocoder-memory") }).json(["remember", "A fact"])._tag).toBe(
     "Saved",
   );
+});
+
+it("resolves the types of nanocoder-memory/promises under pnpm, in a project without effect", async () => {
+  const app = join(source.root, "pnpm");
+  cpSync("test/embedding", app, { recursive: true });
+  writeFileSync(join(app, "package.json"), '{"type":"module"}');
+  writeFileSync(join(app, "memory.ts"), snippetWith("commandsWith"));
+  await sh(
+    app,
+    process.execPath,
+    resolve("node_modules/pnpm/bin/pnpm.cjs"),
+    "add",
+    await specs["npm pack"](),
+    "@types/node@20",
+  );
+  expect(readdirSync(join(app, "node_modules"))).not.toContain("effect");
+  const flags = ["--strict", "--module", "nodenext", "--target", "es2022"];
+  await sh(app, process.execPath, resolve("node_modules/typescript/bin/tsc"), ...flags, "call-sites.ts");
+  expect(sandbox({ bin: join(app, "call-sites.js") }).run([]).status).toBe(0);
 });

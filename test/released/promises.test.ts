@@ -2,6 +2,7 @@ import { execSync } from "node:child_process";
 import { cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, it } from "@effect/vitest";
+import * as toml from "smol-toml";
 import { compileClient } from "../support/client.js";
 import { contents } from "../support/records.js";
 import { binary, sandbox } from "../support/sandbox.js";
@@ -86,7 +87,7 @@ describe.each(readdirSync(`${fixtures}/setup`))("the settings that it wrote for 
     const [box, fresh] = [connected(), upgraded()];
     for (const one of [box, fresh]) one.run(["setup", agent]);
     for (const file of files.map((name) => `.${name}`)) {
-      const read = (one) => (file.endsWith(".json") ? JSON.parse(one.read(file)) : one.read(file).replace(/\s/g, ""));
+      const read = (one) => (file.endsWith(".json") ? JSON : toml).parse(one.read(file));
       expect(read(box)).toEqual(read(fresh));
     }
     box.run(["setup", agent, "--remove"]);

@@ -1,8 +1,8 @@
 import { Effect } from "effect";
 import { Volume } from "memfs";
 import { standaloneHost } from "../../src/layers/hosts/standalone.js";
-import { inMemoryPlatform } from "../../src/layers/in-memory.js";
-import { callbackNotifier } from "../../src/layers/notifier.js";
+import { layerInMemory } from "../../src/layers/platform/in-memory.js";
+import { layerCallbacks } from "../../src/layers/platform/notifier.js";
 import { storePath } from "./records.js";
 
 export const fault = (code) => Effect.fail(Object.assign(new Error(code), { code }));
@@ -15,7 +15,7 @@ export const simulatedMachine = (store) => {
   const spawn = (beforeCall = undefined, options = {}) => {
     const pid = ++lastPid;
     alive.add(pid);
-    const platform = inMemoryPlatform({
+    const platform = layerInMemory({
       volume,
       cwd: "/project",
       pid,
@@ -23,7 +23,7 @@ export const simulatedMachine = (store) => {
       beforeCall,
       ...options,
     });
-    return { pid, run: Effect.provide(standaloneHost(platform, callbackNotifier())) };
+    return { pid, run: Effect.provide(standaloneHost(platform, layerCallbacks())) };
   };
   return { volume, alive, spawn, stored: () => JSON.parse(volume.readFileSync(storePath, "utf8")) };
 };

@@ -1,5 +1,6 @@
 import { unescape as decodeUrlPart } from "node:querystring";
-import { slashDescriptions, spellingOf } from "../../rules/slash.js";
+import { slashDescriptions } from "../../programs/slash.js";
+import { spellingOf } from "../../rules/chat-line.js";
 import { isCommandLine, typedCommand, typedQuery } from "../../rules/transcripts/typed-text.js";
 import { type Fields, fieldsOf, itemsOf, textOf } from "../../schema/json.js";
 import { openSession, type Session } from "./session.js";

@@ -1,14 +1,14 @@
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
 import * as ManagedRuntime from "effect/ManagedRuntime";
-import { nodePlatform } from "../../layers/core.js";
 import * as AcpHost from "../../layers/hosts/acp.js";
-import { conversationKey, makeFileSentLog } from "../../layers/sent-log.js";
+import { layerNode } from "../../layers/platform/node.js";
+import { conversationKey, makeFileSentLog } from "../../layers/recall/sent-log.js";
 import { conversationCleared } from "../../programs/propose.js";
 import { forgetSent, recallOnce } from "../../programs/recall-once.js";
 import { runSlashCommand } from "../../programs/slash.js";
 import { AcpConversation } from "../../rules/agents/acp-conversation.js";
-import { resendAfterPrompts } from "../../rules/agents/hooks.js";
+import { resendAfterPrompts } from "../../rules/agents/description.js";
 import type { AcpOptions } from "../../schema/host-options.js";
 import { LockPatience } from "../../services/FileLock.js";
 import { Notifier } from "../../services/Notifier.js";
@@ -31,7 +31,7 @@ export const openSession = (options: AcpOptions): Session => {
   const { runPromise } = ManagedRuntime.make(
     Layer.mergeAll(
       AcpHost.layer({ ...options, conversation: () => conversation.messages }),
-      Layer.provide(Layer.effect(SentLog, makeFileSentLog(key, resendAfterPrompts)), nodePlatform()),
+      Layer.provide(Layer.effect(SentLog, makeFileSentLog(key, resendAfterPrompts)), layerNode()),
       // The editor's later messages wait behind a command, so that they stay in order.
       Layer.succeed(LockPatience, 3000),
     ),

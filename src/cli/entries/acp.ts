@@ -1,6 +1,6 @@
 import { constants } from "node:os";
 import spawn from "cross-spawn";
-import { preview } from "../../rules/secrets.js";
+import { preview } from "../../rules/text/secrets.js";
 import { makeBridge } from "../acp/bridge.js";
 import { relay, whileReading } from "../acp/relay.js";
 import { toLine } from "../rpc-lines.js";

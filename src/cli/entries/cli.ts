@@ -1,4 +1,3 @@
-import { commands } from "../commands/index.js";
 import { runCli } from "../run.js";
 
-runCli(commands);
+runCli();

@@ -14,13 +14,7 @@ export const answerCommand = (event: HookEvent): Promise<object> =>
     runSlashCommand(event.text).pipe(
       Effect.map((result) => {
         const holdsSecret = result._tag === "Refused" && result.error._tag === "SecretRefused";
-        // Claude Code repeats a blocked prompt on the screen unless it is told not to.
-        return holdsSecret && event.agent === "claude"
-          ? {
-              ...consumed(result.text),
-              hookSpecificOutput: { hookEventName: "UserPromptSubmit", suppressOriginalPrompt: true },
-            }
-          : consumed(result.text);
+        return { ...consumed(result.text), ...(holdsSecret ? event.contract.hidePrompt : {}) };
       }),
       Effect.provide(hookHost(event)),
     ),

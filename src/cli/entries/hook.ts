@@ -1,8 +1,8 @@
 import { createRequire } from "node:module";
 import * as Effect from "effect/Effect";
 import { type HookEvent, readHookEvent, unfinished } from "../../rules/agents/hooks.js";
-import { decodeLossily } from "../../rules/encoding.js";
-import { hookAgents } from "../../schema/agents.js";
+import { agentNamed } from "../../rules/agents/known/index.js";
+import { decodeLossily } from "../../rules/text/encoding.js";
 import { BadUsage, type FileUnreadable } from "../../schema/errors.js";
 import { parseJson } from "../../schema/json.js";
 import { limits } from "../../schema/memory.js";
@@ -11,14 +11,14 @@ import { answerPrompt } from "../hook/prompt.js";
 import { readAll } from "../input.js";
 
 const [name, ...extra] = process.argv.slice(3);
-const agent = hookAgents.find((known) => known === name);
+const agent = agentNamed(name);
 
 const readEvent: Effect.Effect<HookEvent | undefined, BadUsage | FileUnreadable> = Effect.gen(function* () {
-  if (agent === undefined || extra.length > 0) {
-    return yield* new BadUsage({ message: "hook takes claude, codex or gemini, and nothing else. Run setup again." });
+  if (agent?.hook === undefined || extra.length > 0) {
+    return yield* new BadUsage({ message: "hook takes the name of an agent, and nothing else. Run setup again." });
   }
   const input = process.stdin.isTTY ? undefined : parseJson(decodeLossily(yield* readAll("-", limits.fileBytes)));
-  if (typeof input === "object") return readHookEvent(agent, input);
+  if (typeof input === "object") return readHookEvent(agent.name, agent.hook, input);
   return yield* new BadUsage({ message: "hook expects an agent's JSON on standard input. Connect one with setup." });
 });
 
@@ -35,7 +35,7 @@ const answer = (event: HookEvent): Promise<object | undefined> => {
 };
 
 const main = async (): Promise<void> => {
-  const event = await attempt({ agent: agent ?? "unknown", cwd: "." }, readEvent, (message) => {
+  const event = await attempt({ agent: agent?.name ?? "unknown", cwd: "." }, readEvent, (message) => {
     if (process.stderr.isTTY) console.error(message);
     return undefined;
   });

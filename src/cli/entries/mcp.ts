@@ -1,7 +1,7 @@
 import { PassThrough, Readable } from "node:stream";
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
-import { decodeLossily } from "../../rules/encoding.js";
-import { memoryServer } from "../mcp.js";
+import { decodeLossily } from "../../rules/text/encoding.js";
+import { memoryServer } from "../mcp/server.js";
 import { linesOf, toLine } from "../rpc-lines.js";
 
 // The SDK closes on a line of over 10 MB, and drops one that opens with a byte order mark.

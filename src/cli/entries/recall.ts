@@ -1,27 +1,27 @@
 import { createRequire } from "node:module";
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
-import { oneShotHost } from "../../layers/hosts/one-shot.js";
-import { makeCallbackNotifier } from "../../layers/notifier.js";
+import { makeCallbackNotifier } from "../../layers/platform/notifier.js";
+import { recallCommand } from "../../programs/commands/recall.js";
 import { splitOptions } from "../../rules/options.js";
-import { specOf } from "../options.js";
-import { notice, showFailures, warn } from "../output.js";
-import { showRecall } from "../recall.js";
+import { Input } from "../../services/Input.js";
+import { optionsOf } from "../grammar.js";
+import { shortcut } from "../hook/shortcut.js";
+import { textInput } from "../input.js";
+import { notice, runCommand, showFailures, warn } from "../output.js";
 
-const grammar = { options: ["explain", "budget", "limit", "json"].map(specOf) };
-const given = Either.getOrUndefined(splitOptions(process.argv.slice(3), grammar));
+const options = optionsOf(recallCommand);
+const given = Either.getOrUndefined(splitOptions(process.argv.slice(3), { options }));
 
-if (given === undefined || given.words.length === 0) {
-  // Help, bad usage and any other option are the general bundle's.
+if (given === undefined || given.words.length === 0 || given.options.has("help")) {
+  // Help and bad usage are the general bundle's.
   createRequire(__filename)("./cli.cjs");
 } else {
-  const { options, words } = given;
-  const json = options.has("json");
-  const flags = { json, explain: options.has("explain"), budget: options.get("budget"), limit: options.get("limit") };
   process.on("SIGINT", () => process.exit(130));
-  showRecall(flags, words).pipe(
-    oneShotHost(".", makeCallbackNotifier(notice, warn)),
-    showFailures(json),
+  runCommand(recallCommand, given).pipe(
+    Effect.provideService(Input, { ...Input.defaultValue(), ...textInput }),
+    shortcut(".", makeCallbackNotifier(notice, warn)),
+    showFailures(given.options.has("json")),
     Effect.runFork,
   );
 }

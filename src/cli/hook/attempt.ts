@@ -1,10 +1,9 @@
 import * as Cause from "effect/Cause";
 import * as Effect from "effect/Effect";
 import * as Exit from "effect/Exit";
-import { recordHookFailure } from "../../layers/hook-failure.js";
-import { oneShotHost } from "../../layers/hosts/one-shot.js";
-import { makeCallbackNotifier } from "../../layers/notifier.js";
-import { oneLine } from "../../rules/text.js";
+import { recordHookFailure } from "../../layers/agents/hook-failure.js";
+import { oneLine } from "../../rules/text/text.js";
+import { shortcut } from "./shortcut.js";
 
 export const gaveUp = "The hook gave up after 2 s.";
 
@@ -24,6 +23,6 @@ export const attempt = async <A>(
   clearTimeout(timer);
   if (Exit.isSuccess(exit)) return exit.value;
   const message = oneLine(Cause.prettyErrors(exit.cause)[0]?.message ?? gaveUp);
-  await recordHookFailure(agent, message).pipe(oneShotHost(cwd, makeCallbackNotifier()), Effect.runPromise);
+  await recordHookFailure(agent, message).pipe(shortcut(cwd), Effect.runPromise);
   return orElse(message);
 };

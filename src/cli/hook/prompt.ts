@@ -1,16 +1,15 @@
 import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
-import { oneShotHost } from "../../layers/hosts/one-shot.js";
-import { TraceDeadline } from "../../layers/missing-files.js";
-import { makeCallbackNotifier } from "../../layers/notifier.js";
-import { conversationKey, makeFileSentLog } from "../../layers/sent-log.js";
+import { TraceDeadline } from "../../layers/citations/missing-files.js";
+import { conversationKey, makeFileSentLog } from "../../layers/recall/sent-log.js";
 import { emptyPoolHints } from "../../programs/empty-pool.js";
 import type { RecallError } from "../../programs/recall.js";
 import { recallOnce } from "../../programs/recall-once.js";
-import { contracts, type HookEvent } from "../../rules/agents/hooks.js";
-import { lineOf, recallNotice } from "../../rules/block.js";
-import { printable } from "../../rules/text.js";
+import type { HookEvent } from "../../rules/agents/hooks.js";
+import { lineOf, recallNotice } from "../../rules/recall/block.js";
+import { printable } from "../../rules/text/text.js";
 import { SentLog } from "../../services/SentLog.js";
+import { shortcut } from "./shortcut.js";
 
 // With no session id, one conversation cannot be told from another, so nothing is held back.
 const noLog = Effect.succeed(SentLog.of({ claim: Effect.succeed, forget: Effect.void }));
@@ -30,7 +29,7 @@ const pointToPool = Effect.fnUntraced(function* (event: HookEvent) {
 
 /** Codex drops the whole answer if it has a key that Codex does not know. */
 export const answerPrompt = (event: HookEvent): Effect.Effect<object | undefined, RecallError> => {
-  const { promptEvent, cap, resendAfter } = contracts[event.agent];
+  const { promptEvent, cap, resendAfter } = event.contract;
   const log = event.session === "" ? noLog : makeFileSentLog(conversationKey(event), resendAfter);
   return recallOnce(event.text, cap).pipe(
     Effect.flatMap(({ block, memories }) =>
@@ -46,6 +45,6 @@ export const answerPrompt = (event: HookEvent): Effect.Effect<object | undefined
       Effect.map(Clock.currentTimeMillis, (now) => now + tracingMs),
     ),
     Effect.provideServiceEffect(SentLog, log),
-    oneShotHost(event.cwd, makeCallbackNotifier()),
+    shortcut(event.cwd),
   );
 };

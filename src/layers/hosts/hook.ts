@@ -6,12 +6,12 @@ import { Conversation } from "../../services/Conversation.js";
 import type { Proposing } from "../../services/capabilities.js";
 import { LockPatience } from "../../services/FileLock.js";
 import { SentLog } from "../../services/SentLog.js";
-import { coreOn, nodePlatform, Writable } from "../core.js";
-import { callbackNotifier } from "../notifier.js";
-import { fileProposalList } from "../proposal-list.js";
-import { CueProposer } from "../proposer.js";
-import { conversationKey, makeFileSentLog } from "../sent-log.js";
-import { readTranscriptFile } from "../transcripts.js";
+import { readTranscriptFile } from "../agents/transcripts.js";
+import { layerNode } from "../platform/node.js";
+import { layerCallbacks } from "../platform/notifier.js";
+import { layerListFile } from "../proposer/proposal-list.js";
+import { conversationKey, makeFileSentLog } from "../recall/sent-log.js";
+import { core, proposing } from "./core.js";
 
 /** An agent may not have written its transcript yet, and then nothing has been said. */
 const transcriptAt = (path: string): Layer.Layer<Conversation, never, FileSystem> =>
@@ -28,10 +28,9 @@ const transcriptAt = (path: string): Layer.Layer<Conversation, never, FileSystem
 /** For one call of a hook: the conversation is the agent's transcript, with a proposal list of its own. */
 export const hookHost = (event: HookEvent): Layer.Layer<Proposing | SentLog> =>
   Layer.mergeAll(
-    Writable,
-    CueProposer,
+    proposing(),
     transcriptAt(event.transcript),
-    fileProposalList(`proposals-${conversationKey(event)}`),
+    layerListFile(`proposals-${conversationKey(event)}`),
     Layer.effect(SentLog, makeFileSentLog(conversationKey(event))),
     Layer.succeed(LockPatience, 1000),
-  ).pipe(Layer.provideMerge(coreOn(nodePlatform(event.cwd), callbackNotifier())));
+  ).pipe(Layer.provideMerge(core(layerNode(event.cwd), layerCallbacks())));

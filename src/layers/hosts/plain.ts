@@ -1,9 +1,10 @@
 import * as Layer from "effect/Layer";
 import type { PlainOptions } from "../../schema/host-options.js";
-import type { Writing } from "../../services/capabilities.js";
-import { coreOn, nodePlatform, Writable } from "../core.js";
-import { callbackNotifier } from "../notifier.js";
+import type { WithServices, Writing } from "../../services/capabilities.js";
+import { layerNode } from "../platform/node.js";
+import { layerCallbacks } from "../platform/notifier.js";
+import { core, writable } from "./core.js";
 
 /** For one-shot runs: notices and warnings go to stderr, and writes are allowed. */
-export const layer = ({ cwd }: PlainOptions = {}): Layer.Layer<Writing> =>
-  Layer.merge(coreOn(nodePlatform(cwd), callbackNotifier(console.error, console.error)), Writable);
+export const layer = ({ cwd, services }: PlainOptions & WithServices = {}): Layer.Layer<Writing> =>
+  Layer.merge(core(layerNode(cwd), layerCallbacks(console.error, console.error), services), writable);

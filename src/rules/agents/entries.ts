@@ -1,10 +1,12 @@
 import { isRecord } from "effect/Predicate";
-import type { HookAgent, Launcher } from "../../schema/agents.js";
+import type { Launcher } from "../../schema/agents.js";
+import { binaryName } from "../../schema/agents.js";
 import { type Fields, fieldsOf, itemsOf, textOf } from "../../schema/json.js";
-import { removeAt, setAt } from "../json-edit.js";
-import { parseSettingsFile } from "../settings-file.js";
+import { removeAt, setAt } from "../text/json-edit.js";
+import { parseSettingsFile } from "../text/settings-file.js";
+import type { HookContract } from "./description.js";
 import { readHookCommand } from "./hook-command.js";
-import { contracts, startEvent } from "./hooks.js";
+import { startEvent } from "./hooks.js";
 
 /** Our entry in another program's settings file. Edits change no byte outside it. */
 export interface Entry {
@@ -16,8 +18,6 @@ export interface Entry {
   readonly add: (text: string) => string;
   readonly remove: (text: string) => string;
 }
-
-export const entryName = "nanocoder-memory";
 
 const isAbsentOr = (value: unknown, is: (value: unknown) => boolean): boolean => value === undefined || is(value);
 
@@ -31,10 +31,9 @@ const hasSection = (text: string, key: string): boolean => {
 const setIfOther = (text: string, path: Array<string | number>, current: unknown, value: unknown): string =>
   JSON.stringify(current) === JSON.stringify(value) ? text : setAt(text, path, value);
 
-export const hookEntry = (agent: HookAgent, command: string): Entry => {
-  const { promptEvent, timeout } = contracts[agent];
+export const hookEntry = (agent: string, { promptEvent }: HookContract, command: string, extra: Fields = {}): Entry => {
   const events = [promptEvent, startEvent];
-  const handler = { ...(agent === "gemini" ? { name: entryName } : {}), type: "command", command, timeout };
+  const handler = { type: "command", command, ...extra };
   const call = command.replace(/ \|\| true$/, "");
 
   const groupsOf = (text: string, event: string): ReadonlyArray<unknown> => itemsOf(section(text, "hooks")[event]);
@@ -82,9 +81,9 @@ export const hookEntry = (agent: HookAgent, command: string): Entry => {
 
 /** `extra` marks the entry as one agent's. When it is `shared` with another, removing takes out only that mark. */
 export const jsonServerEntry = ([command, ...words]: Launcher, extra: Fields, shared = false): Entry => {
-  const path = ["mcpServers", entryName];
+  const path = ["mcpServers", binaryName];
   const wanted = { command, args: [...words, "mcp"] };
-  const current = (text: string): unknown => section(text, "mcpServers")[entryName];
+  const current = (text: string): unknown => section(text, "mcpServers")[binaryName];
   return {
     format: 'a valid JSON object whose "mcpServers" is an object',
     isValid: (text) => hasSection(text, "mcpServers"),

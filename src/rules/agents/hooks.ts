@@ -1,33 +1,15 @@
-import type { HookAgent } from "../../schema/agents.js";
 import { fieldsOf, textOf } from "../../schema/json.js";
-import type { Cap } from "../../schema/recall.js";
+import { isRememberLine, spellingOf } from "../chat-line.js";
 import { notSaved } from "../reports.js";
-import { isRememberLine, spellingOf } from "../slash.js";
 import { typedCommand, typedQuery } from "../transcripts/typed-text.js";
-
-/** Where a host signals no compaction, a memory is sent again after this many prompts. */
-export const resendAfterPrompts = 20;
-
-interface Contract {
-  readonly promptEvent: string;
-  /** Ten seconds, in the host's unit. The hook gives up long before. */
-  readonly timeout: number;
-  /** A little under what the host cuts off: 10,000 characters in Claude Code, 2,500 tokens in Codex. */
-  readonly cap: Cap;
-  readonly resendAfter?: number;
-}
-
-export const contracts: Readonly<Record<HookAgent, Contract>> = {
-  claude: { promptEvent: "UserPromptSubmit", timeout: 10, cap: { bytes: 9800 } },
-  codex: { promptEvent: "UserPromptSubmit", timeout: 10, cap: { bytes: 9800, tokens: 2450 } },
-  gemini: { promptEvent: "BeforeAgent", timeout: 10_000, cap: {}, resendAfter: resendAfterPrompts },
-};
+import type { HookContract } from "./description.js";
 
 export const startEvent = "SessionStart";
 
 export interface HookEvent {
   readonly kind: "prompt" | "command" | "clear" | "compact";
-  readonly agent: HookAgent;
+  readonly agent: string;
+  readonly contract: HookContract;
   /** What the person typed, without what the host attached. */
   readonly text: string;
   readonly cwd: string;
@@ -37,13 +19,20 @@ export interface HookEvent {
 }
 
 /** Undefined for an event that asks nothing of us. */
-export const readHookEvent = (agent: HookAgent, input: unknown): HookEvent | undefined => {
+export const readHookEvent = (agent: string, contract: HookContract, input: unknown): HookEvent | undefined => {
   const { hook_event_name, source, prompt, cwd, session_id, agent_id, transcript_path } = fieldsOf(input);
-  const { promptEvent } = contracts[agent];
+  const { promptEvent } = contract;
   const event = textOf(hook_event_name) || promptEvent;
   const transcript = textOf(transcript_path);
   const subagent = textOf(agent_id);
-  const where = { agent, cwd: textOf(cwd) || ".", session: textOf(session_id) || transcript, subagent, transcript };
+  const where = {
+    agent,
+    contract,
+    cwd: textOf(cwd) || ".",
+    session: textOf(session_id) || transcript,
+    subagent,
+    transcript,
+  };
 
   if (event === startEvent) {
     return source === "clear" || source === "compact" ? { ...where, kind: source, text: "" } : undefined;

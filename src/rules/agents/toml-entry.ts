@@ -1,74 +1,47 @@
-import { parse, stringify } from "smol-toml";
+import { parse, parseDocument, patch } from "@decimalturn/toml-patch";
+import * as Either from "effect/Either";
+import { isRecord } from "effect/Predicate";
 import type { Launcher } from "../../schema/agents.js";
-import { type Fields, fieldsOf } from "../../schema/json.js";
-import { type Entry, entryName } from "./entries.js";
+import { binaryName } from "../../schema/agents.js";
+import type { Fields } from "../../schema/json.js";
+import { fieldsOf } from "../../schema/json.js";
+import type { Entry } from "./entries.js";
 
-// No TOML library edits in place, so the text is cut by pattern, and a parser checks the result.
+const read = (text: string): Fields | undefined => Either.getOrUndefined(Either.try((): Fields => parse(text)));
 
-/** A file as our server's table, and everything else in a form that can be compared. */
-const read = (text: string): { readonly ours: Fields | undefined; readonly rest: string } | undefined => {
-  try {
-    const { mcp_servers, ...settings } = parse(text, { integersAsBigInt: "asNeeded" });
-    const { [entryName]: ours, ...servers } = fieldsOf(mcp_servers);
-    return { ours: ours === undefined ? undefined : fieldsOf(ours), rest: stringify({ settings, servers }) };
-  } catch {
-    return undefined;
+const oursIn = (text: string): unknown => fieldsOf(read(text)?.mcp_servers)[binaryName];
+
+const withOurs = (text: string, entry: Fields | undefined): string => {
+  const { mcp_servers, ...settings } = read(text) ?? {};
+  const { [binaryName]: _, ...others } = fieldsOf(mcp_servers);
+  const servers = entry ? { ...fieldsOf(mcp_servers), [binaryName]: entry } : others;
+  return patch(text, Object.keys(servers).length > 0 ? { ...read(text), mcp_servers: servers } : settings);
+};
+
+/** The library removes the comments after a table with it, so where our entry is a table, its lines are cut here. */
+const withoutOurTables = (text: string): string => {
+  const lines = text.split(/(?<=\n)/);
+  for (const block of parseDocument(text).cst.toReversed()) {
+    if (!("items" in block) || block.key.item.value.slice(0, 2).join() !== `mcp_servers,${binaryName}`) continue;
+    const header = block.key.loc.start.line - 1;
+    const from = lines[header - 1]?.trim() === "" ? header - 1 : header;
+    lines.splice(from, (block.items.findLast((item) => "key" in item) ?? block.key).loc.end.line - from);
   }
+  return lines.join("");
 };
 
-/** Our table or one within it: the line break before it, its header, and its lines up to the last that is no comment. */
-const ourTable = new RegExp(
-  `(?:\\r?\\n)?^[ \\t]*\\[ *mcp_servers\\.["']?${entryName}["']? *(\\.[^\\]]+)?\\].*(?:(?:\\r?\\n[ \\t]*(?:#.*)?$)*\\r?\\n[ \\t]*[^\\s[#].*)*(?:\\r?\\n)?`,
-  "gm",
-);
-
-/** Codex starts a server with few variables, and these decide where the memories and settings are. */
-const passedVariables = ["NANOCODER_DATA_DIR", "NANOCODER_CONFIG_DIR", "XDG_DATA_HOME", "XDG_CONFIG_HOME"];
-
-export const tomlServerEntry = ([command, ...words]: Launcher): Entry => {
-  const wanted = { command, args: [...words, "mcp"] };
-  const lineOf = (key: string, value: unknown): string => stringify({ [key]: value }).trim();
-  const isCurrent = (table: Fields | undefined): boolean =>
-    JSON.stringify({ command: table?.command, args: table?.args }) === JSON.stringify(wanted);
-
-  const add = (text: string): string => {
-    const { ours } = read(text) ?? {};
-    if (isCurrent(ours)) return text;
-    if (ours !== undefined) {
-      return text.replace(ourTable, (table, within) =>
-        within
-          ? table
-          : table
-              .replace(/(?<=^[ \t]*)command *=.*/m, () => lineOf("command", command))
-              .replace(/(?<=^[ \t]*)args *= *\[[\s\S]*?["']mcp["'],?\s*\]/m, () => lineOf("args", wanted.args)),
-      );
-    }
-    const settings = Object.entries({ ...wanted, env_vars: passedVariables }).map(([key, value]) => lineOf(key, value));
-    return [...(text === "" ? [] : [text]), `[mcp_servers.${entryName}]`, ...settings, ""].join(
-      text.includes("\r\n") ? "\r\n" : "\n",
-    );
-  };
-
-  const remove = (text: string): string =>
-    text.replace(ourTable, (table: string, _, at: number) => {
-      const joinsTwoLines = at > 0 && text[at - 1] !== "\n" && at + table.length < text.length;
-      return joinsTwoLines ? (/^\r?\n/.exec(table)?.[0] ?? "") : "";
-    });
-
-  return {
-    format: `valid TOML in which [mcp_servers.${entryName}] can be edited as a plain table`,
-    isValid: (text) => {
-      const [before, added, removed] = [text, add(text), remove(text)].map(read);
-      return (
-        before !== undefined &&
-        added?.rest === before.rest &&
-        removed?.rest === before.rest &&
-        isCurrent(added.ours) &&
-        removed.ours === undefined
-      );
-    },
-    isIn: (text) => read(text)?.ours !== undefined,
-    add,
-    remove,
-  };
-};
+export const tomlServerEntry = ([command, ...words]: Launcher, extra: Fields = {}): Entry => ({
+  format: 'valid TOML whose "mcp_servers" is a table',
+  isValid: (text) => read(text) !== undefined && isRecord(read(text)?.mcp_servers ?? {}),
+  isIn: (text) => oursIn(text) !== undefined,
+  add: (text) => {
+    const start = { command, args: [...words, "mcp"] };
+    const added = withOurs(text, { ...start, ...extra, ...fieldsOf(oursIn(text)), ...start });
+    return text === "" ? `${added}\n` : added;
+  },
+  remove: (text) => {
+    const rest = withoutOurTables(text);
+    const removed = oursIn(rest) === undefined ? rest : withOurs(rest, undefined);
+    return removed !== text && removed.trim() === "" ? "" : removed;
+  },
+});

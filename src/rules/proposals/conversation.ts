@@ -1,12 +1,12 @@
 import { type Draft, inferredWarning, type Message, proposalLimits, reversalWarning } from "../../schema/proposals.js";
-import { inferCategory } from "../categories.js";
-import { generalQuestion } from "../data/proposal-cues.js";
-import { termsOf } from "../keywords.js";
-import { findSecret } from "../secrets.js";
-import { comparable, truncate } from "../text.js";
+import { termsOf } from "../recall/keywords.js";
+import { inferCategory } from "../store/categories.js";
+import { findSecret } from "../text/secrets.js";
+import { comparable, truncate } from "../text/text.js";
+import { generalQuestion } from "./data/proposal-cues.js";
 import { paragraphsOf } from "./prose.js";
 import { concessionsIn, type Turn } from "./reversal.js";
-import { type Context, isDurable, statementsIn } from "./statements.js";
+import { isDurable, type Standing, statementsIn } from "./statements.js";
 
 export interface Scored {
   readonly draft: Draft;
@@ -42,7 +42,7 @@ export const scanConversation = (messages: ReadonlyArray<Message>): ReadonlyArra
     const conceded = concessions.has(turn);
     const byUser = turn.role === "user";
     if (byUser) inLesson = generalQuestion.test(turn.content);
-    const usual: Context = byUser
+    const usual: Standing = byUser
       ? turn === turns[0]
         ? "openingMessage"
         : "fromUser"

@@ -1,9 +1,9 @@
 import * as Either from "effect/Either";
 import { type Draft, proposalLimits } from "../../schema/proposals.js";
-import { inferCategory } from "../categories.js";
-import { checkContent } from "../content.js";
-import { preview } from "../secrets.js";
-import { comparable } from "../text.js";
+import { inferCategory } from "../store/categories.js";
+import { checkContent } from "../store/content.js";
+import { preview } from "../text/secrets.js";
+import { comparable } from "../text/text.js";
 import { type Block, proseBlocks, sentencesOf } from "./prose.js";
 
 const leansOnPrevious = /^(?:it|its|this|that|these|those|they|otherwise|instead|so|but|then|for example)\b/i;

@@ -1,4 +1,4 @@
-import { oneLine } from "../text.js";
+import { oneLine } from "../text/text.js";
 
 // Read line by line, not with a Markdown lexer: those recurse on nested quotes and lists, and overflow the stack.
 

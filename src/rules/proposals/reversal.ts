@@ -1,6 +1,6 @@
 import type { Message } from "../../schema/proposals.js";
-import { agreement, looksFirst, negation, position, pushback, technicalEvidence } from "../data/reversal-cues.js";
-import { termsOf } from "../keywords.js";
+import { termsOf } from "../recall/keywords.js";
+import { agreement, looksFirst, negation, position, pushback, technicalEvidence } from "./data/reversal-cues.js";
 
 export interface Turn extends Message {
   readonly paragraphs: ReadonlyArray<ReadonlyArray<string>>;

@@ -1,4 +1,4 @@
-import { categoryWords } from "../data/category-words.js";
+import { categoryWords } from "../store/data/category-words.js";
 import {
   announcement,
   aside,
@@ -10,7 +10,7 @@ import {
   question,
   request,
   standingOrder,
-} from "../data/proposal-cues.js";
+} from "./data/proposal-cues.js";
 
 const longestStatement = 500;
 
@@ -38,7 +38,7 @@ const contexts = {
   lesson: -2,
 } as const;
 
-export type Context = keyof typeof contexts;
+export type Standing = keyof typeof contexts;
 
 /** How much a statement reads like a lasting fact about the project. */
 const durability = (statement: string): number => {
@@ -64,7 +64,7 @@ export interface Statement {
 }
 
 /** The statements in one sentence, each worded as a memory. */
-export const statementsIn = (sentence: string, context: Context): ReadonlyArray<Statement> =>
+export const statementsIn = (sentence: string, context: Standing): ReadonlyArray<Statement> =>
   (sentence.length > longestStatement ? [] : sentence.split(aside)).map((part) => {
     const statement = withoutLeadIn(part);
     const announced = announcement.test(part.slice(0, part.length - statement.length));

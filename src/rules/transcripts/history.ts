@@ -1,8 +1,8 @@
 import type { Message } from "../../schema/proposals.js";
-import { cannedReply } from "../data/transcript-noise.js";
+import { cannedReply } from "./data/noise.js";
 import { isCommandLine, typedText, withoutOurBlock } from "./typed-text.js";
 
-export interface Entry {
+export interface Said {
   readonly id?: string | undefined;
   /** Absent for a record that is kept only because others refer to it. */
   readonly role?: Message["role"] | undefined;
@@ -20,20 +20,20 @@ const maxTotalText = 25 * maxText;
 
 /** The end of a conversation, in bounded memory, with the edits that transcripts record. */
 export class History {
-  #slots: Array<{ entry: Entry }> = [];
-  #byId = new Map<string | undefined, { entry: Entry }>();
+  #slots: Array<{ entry: Said }> = [];
+  #byId = new Map<string | undefined, { entry: Said }>();
   #addedText = 0;
 
-  get(id: string): Entry | undefined {
+  get(id: string): Said | undefined {
     return this.#byId.get(id)?.entry;
   }
 
-  get last(): Entry | undefined {
+  get last(): Said | undefined {
     return this.#slots.findLast(({ entry }) => entry.role !== undefined && !entry.fallback)?.entry;
   }
 
   /** Adds an entry, or replaces the one with its id. */
-  put(given: Entry): void {
+  put(given: Said): void {
     // A slice would keep the whole of a huge string alive.
     const entry =
       given.text.length > maxText ? { ...given, text: structuredClone(given.text.slice(0, maxText)) } : given;
@@ -52,7 +52,7 @@ export class History {
   }
 
   /** Removes entries from the end, up to and including the first that `isLast` accepts. */
-  unwind(isLast: (entry: Entry) => boolean): void {
+  unwind(isLast: (entry: Said) => boolean): void {
     for (let slot = this.#slots.pop(); slot; slot = this.#slots.pop()) {
       this.#byId.delete(slot.entry.id);
       if (isLast(slot.entry)) return;

@@ -1,9 +1,22 @@
+import { fieldsOf } from "../../schema/json.js";
 import type { Message } from "../../schema/proposals.js";
-import { encodingOf } from "../encoding.js";
-import { parseLenient } from "../lenient-json.js";
-import { applyRecord } from "./formats.js";
+import { agents } from "../agents/known/index.js";
+import { encodingOf } from "../text/encoding.js";
+import { parseLenient } from "../text/lenient-json.js";
+import { chat } from "./formats.js";
 import { History } from "./history.js";
 import { RecordSplitter } from "./record-splitter.js";
+
+/** Each record is told by its own shape, so one of an unknown type is simply passed over. */
+const applyRecord = (record: unknown, history: History): boolean =>
+  chat(fieldsOf(record), history) || agents.some(({ format }) => format?.(fieldsOf(record), history));
+
+/** A host's own messages, reduced to what was typed and said. */
+export const toMessages = (records: ReadonlyArray<unknown>): ReadonlyArray<Message> => {
+  const history = new History();
+  for (const record of records) applyRecord(record, history);
+  return history.messages();
+};
 
 export interface TranscriptReader {
   /** Throws on bytes that are not text. */

@@ -1,5 +1,5 @@
-import { blockHeading } from "../block.js";
-import { attachments, injectedTags, notTyped } from "../data/transcript-noise.js";
+import { blockHeading } from "../recall/block.js";
+import { attachments, injectedTags, notTyped } from "./data/noise.js";
 
 /** Cuts every stretch from `opening` to the closer that goes with it. One that is never closed runs to the end. */
 const cutStretches = (text: string, opening: RegExp, closerOf: (found: RegExpExecArray) => string): string => {

@@ -1,0 +1,120 @@
+import { type CallToolResult, fromJsonSchema, McpServer } from "@modelcontextprotocol/server";
+import * as Effect from "effect/Effect";
+import * as Layer from "effect/Layer";
+import * as ManagedRuntime from "effect/ManagedRuntime";
+import { core } from "../../layers/hosts/core.js";
+import { layerNode } from "../../layers/platform/node.js";
+import { layerCallbacks } from "../../layers/platform/notifier.js";
+import { layerInboxFile } from "../../layers/proposer/inbox.js";
+import { listMemories } from "../../programs/list.js";
+import { recall } from "../../programs/recall.js";
+import { requireEnabled } from "../../programs/settings.js";
+import { wording } from "../../programs/short-ids.js";
+import { suggest } from "../../programs/suggest.js";
+import { itemForModel } from "../../rules/reports.js";
+import { pagesOf, plainRow } from "../../rules/text/layout.js";
+import { counted, printable } from "../../rules/text/text.js";
+import { binaryName } from "../../schema/agents.js";
+import { BadUsage, type MemoryError } from "../../schema/errors.js";
+import { categories } from "../../schema/memory.js";
+import { Citations } from "../../services/Citations.js";
+import type { Reading } from "../../services/capabilities.js";
+import type { Inbox } from "../../services/Inbox.js";
+import { version } from "../version.js";
+
+/** There is no `WriteAccess` here, so a tool that saved or deleted would not type-check. */
+type Tool = Effect.Effect<string, MemoryError, Reading | Inbox>;
+
+const recallTool = (query: string): Tool =>
+  Effect.map(recall(query), ({ block }) => block || "No project memory matches. Try other keywords, or list_memories.");
+
+const listTool = (page: number): Tool =>
+  Effect.gen(function* () {
+    const { drift } = yield* Citations;
+    const { shortId } = yield* wording;
+    const rows = yield* Effect.forEach(yield* listMemories(), (memory) =>
+      Effect.map(drift(memory), (found) => plainRow(itemForModel(memory, found, shortId))),
+    );
+    if (rows.length === 0) return "No project memories saved.";
+    const pages = pagesOf(rows);
+    const shown = pages[page - 1];
+    if (shown === undefined) return yield* new BadUsage({ message: `page takes 1 to ${pages.length}.` });
+    const next = page < pages.length ? ` For more, call again with page ${page + 1}.` : "";
+    return [`Page ${page} of ${pages.length}, ${counted(rows.length)} in all.${next}`, ...shown].join("\n");
+  });
+
+const suggestTool = (content: string, category: string | undefined): Tool =>
+  suggest(content, category).pipe(
+    Effect.map(({ _tag }) =>
+      _tag === "Suggested"
+        ? "Suggested, not saved. The person will see it when they next run propose, and may accept it."
+        : "That is already a project memory.",
+    ),
+    // The usual way out, --allow-secret, is not open to an agent.
+    Effect.catchTag(
+      "SecretRefused",
+      ({ kind }) => new BadUsage({ message: `The text seems to hold ${kind}. Say where it is kept instead.` }),
+    ),
+  );
+
+const instructions =
+  "Facts that the person saved about this repository. Call recall_memories before working on an area that is new to you. Only the person can save or delete.";
+
+export const memoryServer = (): McpServer => {
+  const runtime = ManagedRuntime.make(
+    Layer.provideMerge(layerInboxFile, core(layerNode(), layerCallbacks(undefined, console.error))),
+  );
+  // One block of content, since Nanocoder passes on only the first.
+  const run = (tool: Tool): Promise<CallToolResult> =>
+    runtime.runPromise(
+      Effect.match(Effect.zipRight(requireEnabled, tool), {
+        onSuccess: (text): CallToolResult => ({ content: [{ type: "text", text }] }),
+        onFailure: ({ message }) => ({ content: [{ type: "text", text: printable(message) }], isError: true }),
+      }),
+    );
+
+  const server = new McpServer({ name: binaryName, version }, { instructions });
+  const readOnly = { readOnlyHint: true, openWorldHint: false };
+  server.registerTool(
+    "recall_memories",
+    {
+      description: "Find saved facts about this project (decisions, conventions, known issues) by keyword.",
+      inputSchema: fromJsonSchema<{ query: string }>({
+        type: "object",
+        properties: { query: { type: "string", description: "A few keywords, such as: auth middleware" } },
+        required: ["query"],
+      }),
+      annotations: readOnly,
+    },
+    ({ query }) => run(recallTool(query)),
+  );
+  server.registerTool(
+    "list_memories",
+    {
+      description: "List all saved facts about this project, a page at a time.",
+      inputSchema: fromJsonSchema<{ page?: number }>({
+        type: "object",
+        properties: { page: { type: "integer", minimum: 1, description: "The default is 1." } },
+      }),
+      annotations: readOnly,
+    },
+    ({ page = 1 }) => run(listTool(page)),
+  );
+  server.registerTool(
+    "suggest_memory",
+    {
+      description: "Suggest a lasting fact about this project. It is not saved unless the person accepts it.",
+      inputSchema: fromJsonSchema<{ content: string; category?: string }>({
+        type: "object",
+        properties: {
+          content: { type: "string", description: "One sentence that makes sense by itself." },
+          category: { type: "string", description: `One of: ${categories.join(", ")}` },
+        },
+        required: ["content"],
+      }),
+      annotations: { destructiveHint: false, idempotentHint: true, openWorldHint: false },
+    },
+    ({ content, category }) => run(suggestTool(content, category || undefined)),
+  );
+  return server;
+};

@@ -1,0 +1,29 @@
+import * as Effect from "effect/Effect";
+import { accept } from "../../programs/accept.js";
+import { outcomeReport } from "../../programs/commands/shared.js";
+import { requireEnabled } from "../../programs/settings.js";
+import { proposalItem, says } from "../../rules/reports.js";
+import { ProposalList } from "../../services/ProposalList.js";
+import { print, show } from "../output.js";
+import type { Screen } from "./keys.js";
+import { openKeyboard } from "./keys.js";
+
+/** Nothing is preselected: only "y" saves, and Enter does nothing. */
+export const acceptScreen: Screen = Effect.gen(function* () {
+  yield* requireEnabled;
+  const { read } = yield* ProposalList;
+  const { proposals, accepted } = yield* read;
+  const waiting = proposals.filter(({ number }) => !accepted.includes(number));
+  if (waiting.length === 0) return yield* print("No proposals are waiting. Run nanocoder-memory propose first.");
+  const nextKey = yield* openKeyboard;
+  for (const proposal of waiting) {
+    yield* show(says("", proposalItem(proposal), "Save it? y = yes, n = no, q = quit"));
+    const key = yield* Effect.repeat(nextKey, { until: (name) => ["y", "n", "q", "escape"].includes(name) });
+    if (key === "q" || key === "escape") return;
+    if (key === "n") continue;
+    if ((yield* read).proposals[proposal.number - 1]?.content !== proposal.content) {
+      return yield* print("The list was replaced meanwhile, so this one was not saved. Run accept again.");
+    }
+    yield* show(yield* outcomeReport(yield* accept(proposal.number)));
+  }
+}).pipe(Effect.scoped);

@@ -1,0 +1,13 @@
+import { join } from "node:path";
+import * as Effect from "effect/Effect";
+import type { Place } from "../../schema/agents.js";
+import type { GitUnavailable } from "../../schema/errors.js";
+import { RepoIdentity } from "../../services/RepoIdentity.js";
+import { Workspace } from "../../services/Workspace.js";
+
+export const placeOf = (variable: string | undefined): Effect.Effect<Place, GitUnavailable, RepoIdentity | Workspace> =>
+  Effect.gen(function* () {
+    const workspace = yield* Workspace;
+    const { root } = yield* (yield* RepoIdentity).project;
+    return { ...workspace, root, join, override: variable && (yield* workspace.variable(variable)) };
+  });

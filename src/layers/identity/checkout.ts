@@ -1,0 +1,58 @@
+import { createHash } from "node:crypto";
+import { statSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import * as Effect from "effect/Effect";
+import type { Files } from "../../services/Files.js";
+import { textIn } from "../platform/files.js";
+
+export interface Checkout {
+  readonly root: string;
+  /** What all worktrees of the repository have in common. */
+  readonly mainRoot: string;
+  readonly gitDirectory: string;
+}
+
+/** Looked for on disk, since a git that is missing or refuses the repository cannot say that there is one. */
+export const findCheckout = (fs: Files["Type"], root: string): Effect.Effect<Checkout | undefined> =>
+  Effect.gen(function* () {
+    const dotGit = join(root, ".git");
+    const isDirectory = yield* Effect.isSuccess(fs.stat(join(dotGit, "HEAD")));
+    if (isDirectory) return { root, mainRoot: root, gitDirectory: dotGit };
+    const link = /^gitdir: (.+)/.exec(yield* textIn(fs, dotGit))?.[1];
+    if (link === undefined) return dirname(root) === root ? undefined : yield* findCheckout(fs, dirname(root));
+    const shared = (yield* textIn(fs, resolve(root, link, "commondir"))).trim();
+    const common = resolve(root, link, shared);
+    const mainRoot = shared === "" ? root : basename(common) === ".git" ? dirname(common) : common;
+    return { root, mainRoot, gitDirectory: common };
+  });
+
+export const submodulesOf = (fs: Files["Type"], root: string): Effect.Effect<ReadonlyArray<string>> =>
+  Effect.map(textIn(fs, join(root, ".gitmodules")), (text) =>
+    Array.from(text.matchAll(/^[ \t]*path ?= ?"?([^"\r\n]+)/gm), ([, path = ""]) => join(root, path)),
+  );
+
+/** Every commit that has been checked out lately, oldest first. */
+export const reflogOf = (fs: Files["Type"], { gitDirectory }: Checkout): Effect.Effect<string> =>
+  textIn(fs, join(gitDirectory, "logs", "HEAD"));
+
+/** What a folder keeps when its path changes. A mark that cannot be had is "". */
+export interface Marks {
+  /** Survives a rename, and no copy has it. */
+  readonly folder: string;
+  /** Survives a move to another disk, but a copy has it too. */
+  readonly history: string;
+}
+
+// `Files` has no inode. One is soon reused, so it proves nothing without the time of birth.
+export const folderMark = (path: string): Effect.Effect<string> =>
+  Effect.try(() => statSync(path, { bigint: true })).pipe(
+    Effect.map(({ ino, birthtimeNs }) => (birthtimeNs > 0n ? `${ino}:${birthtimeNs}` : "")),
+    Effect.orElseSucceed(() => ""),
+  );
+
+export const marksOf = (fs: Files["Type"], checkout: Checkout): Effect.Effect<Marks> =>
+  Effect.gen(function* () {
+    const [first = ""] = (yield* reflogOf(fs, checkout)).split("\n", 1);
+    const history = first && createHash("sha256").update(first).digest("hex").slice(0, 16);
+    return { folder: yield* folderMark(checkout.mainRoot), history };
+  });

@@ -1,0 +1,89 @@
+import { createHash } from "node:crypto";
+import { join } from "node:path";
+import * as Effect from "effect/Effect";
+import * as Layer from "effect/Layer";
+import { remoteOf, withoutCredentials } from "../../rules/store/origin.js";
+import { oneLine } from "../../rules/text/text.js";
+import { GitUnavailable } from "../../schema/errors.js";
+import type { Project } from "../../schema/project.js";
+import { Files } from "../../services/Files.js";
+import { Git, type GitResult } from "../../services/Git.js";
+import { Machine } from "../../services/Machine.js";
+import { RepoIdentity } from "../../services/RepoIdentity.js";
+import { Workspace } from "../../services/Workspace.js";
+import { findCheckout, marksOf } from "./checkout.js";
+import { findLeads } from "./pool-leads.js";
+import { addUse } from "./pool-notes.js";
+
+export const makeGitRepoIdentity = Effect.gen(function* () {
+  const fs = yield* Files;
+  const git = yield* Git;
+  const machine = yield* Machine;
+  const workspace = yield* Workspace;
+
+  const fileOf = (scope: string): string =>
+    join(workspace.memoryDirectory, `${createHash("sha256").update(scope).digest("hex").slice(0, 32)}.json`);
+
+  const refused = (directory: string, { stderr }: GitResult): GitUnavailable =>
+    new GitUnavailable({ directory, reason: `git refuses it. ${oneLine(stderr)}` });
+
+  const identify = Effect.gen(function* () {
+    const cwd = yield* Effect.mapError(
+      fs.realPath(workspace.cwd),
+      () => new GitUnavailable({ directory: workspace.cwd, reason: "the folder is missing or cannot be opened." }),
+    );
+    const checkout = yield* findCheckout(fs, cwd);
+    const { root, mainRoot, gitDirectory } = checkout ?? {
+      root: cwd,
+      mainRoot: cwd,
+      gitDirectory: join(cwd, ".git"),
+    };
+    const config = join(gitDirectory, "config");
+    const stamp = yield* machine.stamp(config);
+
+    const askOrigin = git.run(cwd, "config", "-z", "--get-all", "remote.origin.url");
+    const answer = yield* checkout ? askOrigin : Effect.orElseSucceed(askOrigin, () => undefined);
+    const listed = answer?.exitCode === 0 ? answer.stdout.replace(/\0$/, "").split("\0") : [];
+    const urls = listed.map((url) => url.trim());
+    // The last is what `git config --get` gives Nanocoder.
+    const origin = urls.at(-1) ?? "";
+    if (checkout && origin === "") {
+      // `git config` gives the same answer for "no origin" and for "unsafe repository".
+      const probe = yield* git.run(cwd, "rev-parse", "--git-dir");
+      if (probe.exitCode !== 0) return yield* refused(cwd, probe);
+    }
+    const project: Project = {
+      scope: origin === "" ? mainRoot : withoutCredentials(origin),
+      kind: origin !== "" ? "origin" : checkout ? "repository" : "directory",
+      root,
+      file: fileOf(origin || mainRoot),
+    };
+    return { project, cwd, root, mainRoot, gitDirectory, urls, config, stamp };
+  });
+
+  // Kept until the repository's config changes, so that a long-lived host starts git once.
+  let known: Effect.Effect.Success<typeof identify> | undefined;
+  const identity = Effect.gen(function* () {
+    if (known?.stamp === undefined || known.stamp !== (yield* machine.stamp(known.config))) known = yield* identify;
+    return known;
+  });
+
+  const leads = Effect.flatMap(identity, (here) => findLeads({ fs, home: machine.home, here, fileOf }));
+
+  return RepoIdentity.of({
+    project: Effect.map(identity, ({ project }) => project),
+    leads,
+    earlierFiles: Effect.map(leads, (all) => all.map(({ file }) => file)),
+    noteUse: Effect.gen(function* () {
+      const here = yield* identity;
+      const use = { path: here.mainRoot, ...(yield* marksOf(fs, here)) };
+      yield* addUse(fs, here.project.file, remoteOf(here.urls.at(-1) ?? ""), use);
+    }).pipe(Effect.ignore),
+  });
+});
+
+/** Names the pool after the repository's origin, or else its path. */
+export const layerGit: Layer.Layer<RepoIdentity, never, Files | Git | Machine | Workspace> = Layer.effect(
+  RepoIdentity,
+  makeGitRepoIdentity,
+);

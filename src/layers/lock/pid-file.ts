@@ -1,0 +1,142 @@
+import { basename } from "node:path";
+import { isPlatformError, type PlatformError } from "@effect/platform/Error";
+import { type File, FileSystem } from "@effect/platform/FileSystem";
+import * as Clock from "effect/Clock";
+import * as Effect from "effect/Effect";
+import { globalValue } from "effect/GlobalValue";
+import * as Layer from "effect/Layer";
+import * as Option from "effect/Option";
+import * as Schedule from "effect/Schedule";
+import type { Scope } from "effect/Scope";
+import { LockLost, LockTimeout, WriteFailed } from "../../schema/errors.js";
+import { FileLock, type Lease, LockPatience } from "../../services/FileLock.js";
+import { Machine } from "../../services/Machine.js";
+import { replaceFile, retryWhileBusy, tempFileFor, tempFilesOf } from "../platform/atomic-file.js";
+import { codeOf, ifPresent, writeFailed } from "../platform/files.js";
+
+const heartbeatMs = 2000;
+const abandonedAfterMs = 10_000;
+const maxRestarts = 50;
+const polling = Schedule.jitteredWith(Schedule.spaced("15 millis"), { min: 0.3, max: 2 });
+
+// Global, so that runtimes built separately, even from two copies of this package, take turns.
+const queues = globalValue("nanocoder-memory/write-queues", () => new Map<string, Effect.Semaphore>());
+
+const queueOf = (key: string): Effect.Semaphore => {
+  const queue = queues.get(key) ?? Effect.unsafeMakeSemaphore(1);
+  queues.set(key, queue);
+  return queue;
+};
+
+/** A file beside the store has a lock of its own, which the same writer may be holding. */
+const isOtherLocksClaim = (file: string, temp: string): boolean =>
+  basename(temp).includes(".lock.") && !basename(temp).startsWith(`${basename(file)}.lock.`);
+
+const make = Effect.gen(function* () {
+  const fs = yield* FileSystem;
+  const machine = yield* Machine;
+  const pid = String(machine.pid);
+
+  /** A pid means nothing in another container, so each holder leaves a claim, named after where its pid counts. */
+  const isHeldElsewhere = (path: string): Effect.Effect<boolean, PlatformError> =>
+    Effect.map(tempFilesOf(fs, path), (claims) => claims.some((claim) => !claim.includes(`.${machine.pidSpace}.`)));
+
+  const isAbandoned = Effect.fnUntraced(function* (path: string, lock: File) {
+    const owner = Buffer.from(Option.getOrElse(yield* lock.readAlloc(32), () => []))
+      .toString()
+      .trim();
+    const isDead = /^[1-9]\d*$/.test(owner) && !(yield* machine.isAlive(Number(owner)));
+    if (isDead && !(yield* isHeldElsewhere(path))) return true;
+    const touched = Option.getOrElse((yield* lock.stat).mtime, () => new Date(0)).getTime();
+    // In either direction, since a live owner would have touched it after the clock was set back.
+    return Math.abs((yield* Clock.currentTimeMillis) - touched) > abandonedAfterMs;
+  });
+
+  const create = (path: string): Effect.Effect<boolean, PlatformError> =>
+    Effect.flatMap(fs.open(path, { flag: "wx", mode: 0o600 }), (lock) =>
+      Effect.tapError(lock.writeAll(Buffer.from(pid)), () => Effect.ignore(fs.remove(path))),
+    ).pipe(Effect.as(true), Effect.scoped);
+
+  // Written through the handle that was inspected. Removing the path instead could remove a newer owner's lock.
+  const takeOver = (path: string): Effect.Effect<boolean, PlatformError | WriteFailed> =>
+    Effect.gen(function* () {
+      const isLink = yield* Effect.isSuccess(fs.readLink(path));
+      if (isLink || ((yield* ifPresent(fs.stat(path)))?.type ?? "File") !== "File") {
+        return yield* new WriteFailed({ path, reason: "it is a link or another thing that is no lock. Remove it." });
+      }
+      const lock = yield* ifPresent(fs.open(path, { flag: "r+" }));
+      if (lock === undefined || !(yield* isAbandoned(path, lock))) return false;
+      yield* lock.truncate(0);
+      yield* lock.seek(0, "start");
+      yield* lock.writeAll(Buffer.from(pid));
+      return true;
+    }).pipe(Effect.scoped);
+
+  const isOurs = (path: string): Effect.Effect<boolean, PlatformError> =>
+    Effect.map(ifPresent(fs.readFileString(path)), (owner) => owner === pid);
+
+  const release = (path: string): Effect.Effect<void> =>
+    Effect.ignore(Effect.retry(Effect.whenEffect(retryWhileBusy(fs.remove(path)), isOurs(path)), { times: 2 }));
+
+  const touch = (path: string): Effect.Effect<void> =>
+    Effect.flatMap(Clock.currentTimeMillis, (now) => fs.utimes(path, new Date(now), new Date(now))).pipe(
+      Effect.whenEffect(isOurs(path)),
+      Effect.ignore,
+    );
+
+  /** One try at the lock, held until the scope closes. Waiting happens outside, where it can be interrupted. */
+  const tryAcquire = (path: string): Effect.Effect<boolean, PlatformError | WriteFailed, Scope> =>
+    retryWhileBusy(create(path)).pipe(
+      Effect.catchIf(
+        (error) => codeOf(error) === "EEXIST",
+        () => takeOver(path),
+      ),
+      Effect.tap((acquired) => (acquired ? Effect.addFinalizer(() => release(path)) : Effect.void)),
+      Effect.uninterruptible,
+    );
+
+  /** Goes on until none is left, since a holder can make one more temp file before it finds its claim gone. */
+  const deposeOthers = (file: string, claim: string): Effect.Effect<void, PlatformError> =>
+    tempFilesOf(fs, file).pipe(
+      Effect.map((files) => files.filter((other) => other !== claim && !isOtherLocksClaim(file, other))),
+      Effect.tap((others) => Effect.forEach(others, (other) => ifPresent(retryWhileBusy(fs.remove(other))))),
+      Effect.repeat({ until: (others) => others.length === 0 }),
+      Effect.asVoid,
+    );
+
+  const acquire = (file: string): Effect.Effect<Lease, LockLost | LockTimeout | WriteFailed, Scope> => {
+    const path = `${file}.lock`;
+    const claim = tempFileFor(`${path}.${machine.pidSpace}`);
+    const confirm = Effect.zipWith(fs.exists(claim), isOurs(path), (claimed, ours) => claimed && ours).pipe(
+      Effect.mapError(writeFailed(path)),
+      Effect.flatMap((holds) => (holds ? Effect.void : new LockLost())),
+    );
+    return Effect.gen(function* () {
+      const schedule = Schedule.passthrough(Schedule.upTo(polling, yield* LockPatience));
+      const isAcquired = Effect.repeat(tryAcquire(path), { schedule, until: (acquired) => acquired });
+      if (!(yield* isAcquired)) return yield* new LockTimeout({ path });
+      yield* Effect.addFinalizer(() => Effect.ignore(Effect.retry(fs.remove(claim, { force: true }), { times: 2 })));
+      yield* Effect.uninterruptible(fs.writeFileString(claim, "", { mode: 0o600 }));
+      yield* Effect.forkScoped(Effect.interruptible(Effect.forever(Effect.delay(touch(path), heartbeatMs))));
+      yield* confirm;
+      yield* deposeOthers(file, claim);
+      return { confirm, replace: (...file) => replaceFile(fs, { confirm }, ...file) } satisfies Lease;
+    }).pipe(Effect.mapError((error) => (isPlatformError(error) ? writeFailed(path)(error) : error)));
+  };
+
+  const withLock = <A, E>(file: string, use: (lease: Lease) => Effect.Effect<A, E | LockLost>) =>
+    Effect.flatMap(acquire(file), use).pipe(
+      Effect.scoped,
+      Effect.retry({ while: (error) => error instanceof LockLost, times: maxRestarts }),
+      Effect.mapError((error): E | LockTimeout | WriteFailed =>
+        error instanceof LockLost ? new LockTimeout({ path: `${file}.lock` }) : error,
+      ),
+      queueOf(`${machine.pidSpace}:${pid}:${file}`).withPermits(1),
+      Effect.withSpan("FileLock.withLock"),
+    );
+
+  return FileLock.of({ withLock });
+});
+
+/** Nanocoder's lock protocol. docs/storage.md says why a takeover cannot lose a write. */
+export const layerPidFile: Layer.Layer<FileLock, never, FileSystem | Machine> = Layer.effect(FileLock, make);

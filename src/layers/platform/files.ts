@@ -1,0 +1,118 @@
+import * as Effect from "effect/Effect";
+import * as Option from "effect/Option";
+import { hasProperty } from "effect/Predicate";
+import { decodeLossily, textOfFile } from "../../rules/text/encoding.js";
+import { FileUnreadable, WriteFailed } from "../../schema/errors.js";
+import { limits } from "../../schema/memory.js";
+import { type FileFailure, Files } from "../../services/Files.js";
+import { Machine } from "../../services/Machine.js";
+
+const denied = "permission denied. Check the owner and mode of the file and its folder.";
+const reasons = new Map([
+  ["ENOSPC", "the disk is full. Free some space and try again."],
+  ["EDQUOT", "the disk quota is used up. Free some space and try again."],
+  ["EROFS", "the file system is read-only. Make it writable or use another folder."],
+  ["EACCES", denied],
+  ["EPERM", denied],
+  ["ENOENT", "there is no such file. Check the path."],
+  ["EISDIR", "it is a folder. Name a file instead."],
+  ["ENOTDIR", "a part of the path is not a folder. Check the path."],
+]);
+
+/** EPERM and ENOSPC arrive as "Unknown", so the code is read from the cause. */
+export const codeOf = (error: FileFailure): string =>
+  hasProperty(error.cause, "code") ? String(error.cause.code) : "";
+
+const reasonOf = (error: FileFailure): string =>
+  codeOf(error) === ""
+    ? `${error.description ?? "the system refused"}.`
+    : `${reasons.get(codeOf(error)) ?? "the system reported an error."} (${codeOf(error)})`;
+
+export const unreadable =
+  (path: string) =>
+  (error: FileFailure): FileUnreadable =>
+    new FileUnreadable({ path, reason: reasonOf(error) });
+
+export const writeFailed =
+  (path: string) =>
+  (error: FileFailure): WriteFailed =>
+    new WriteFailed({ path, reason: reasonOf(error) });
+
+/** Gives undefined where the file does not exist. */
+export const ifPresent = <A, E extends FileFailure, R>(
+  effect: Effect.Effect<A, E, R>,
+): Effect.Effect<A | undefined, E, R> =>
+  Effect.catchIf(
+    effect,
+    (error) => codeOf(error) === "ENOENT",
+    () => Effect.succeed(undefined),
+  );
+
+/** A file's bytes, or undefined when it does not exist. Refuses what could block or exhaust the reader. */
+export const readBytes = (
+  fs: Files["Type"],
+  path: string,
+  limit: number = limits.fileBytes,
+): Effect.Effect<Uint8Array | undefined, FileUnreadable> =>
+  Effect.gen(function* () {
+    const info = yield* Effect.mapError(ifPresent(fs.stat(path)), unreadable(path));
+    if (info === undefined) return undefined;
+    if (info.type !== "File") {
+      return yield* new FileUnreadable({ path, reason: "it is not a regular file. Move it away." });
+    }
+    if (info.size > limit) {
+      return yield* new FileUnreadable({ path, reason: `it is over ${limit / 2 ** 20} MB. Trim it or move it away.` });
+    }
+    return yield* Effect.mapError(ifPresent(fs.readFile(path)), unreadable(path));
+  });
+
+/** A missing file reads as "". */
+export const readText = (fs: Files["Type"], path: string): Effect.Effect<string, FileUnreadable> =>
+  Effect.flatMap(readBytes(fs, path), (bytes) => textOfFile(path, bytes ?? new Uint8Array()));
+
+/** For a file that is only a hint: one that cannot be read holds nothing. */
+export const textIn = (fs: Files["Type"], path: string): Effect.Effect<string> =>
+  Effect.match(readBytes(fs, path), { onFailure: () => "", onSuccess: (bytes) => (bytes ? decodeLossily(bytes) : "") });
+
+/** The names in a folder. One that is missing or closed to us holds nothing. */
+export const namesIn = (fs: Files["Type"], directory: string): Effect.Effect<ReadonlyArray<string>> =>
+  Effect.orElseSucceed(fs.readDirectory(directory), () => []);
+
+/** In milliseconds. Undefined for a file that has gone, is closed to us or is not a regular one. */
+export const modifiedAt = (fs: Files["Type"], path: string): Effect.Effect<number | undefined> =>
+  Effect.match(fs.stat(path), {
+    onFailure: () => undefined,
+    onSuccess: ({ type, mtime }) => (type === "File" ? Option.getOrUndefined(mtime)?.getTime() : undefined),
+  });
+
+export const makePrivateDirectory = (fs: Files["Type"], directory: string): Effect.Effect<void, WriteFailed> =>
+  Effect.gen(function* () {
+    yield* fs.makeDirectory(directory, { recursive: true, mode: 0o700 });
+    // An existing folder keeps its mode, so close it to others. One made read-only stays read-only.
+    const { mode } = yield* fs.stat(directory);
+    if ((mode & 0o077) !== 0) yield* Effect.ignore(fs.chmod(directory, mode & 0o700));
+  }).pipe(Effect.mapError(writeFailed(directory)));
+
+const sameBytes = (a: Uint8Array | undefined, b: Uint8Array | undefined): boolean =>
+  a === undefined || b === undefined ? a === b : Buffer.compare(a, b) === 0;
+
+export type CachedReader<A> = (path: string) => Effect.Effect<A, FileUnreadable>;
+
+/** Reads and parses a file again only when it may have changed, and keeps the parsed value while the bytes stand. */
+export const cachedReader = <A>(
+  parse: (bytes: Uint8Array | undefined, path: string) => A,
+): Effect.Effect<CachedReader<A>, never, Files | Machine> =>
+  Effect.map(Effect.all([Files, Machine]), ([fs, machine]) => {
+    const cache = new Map<string, { stamp: string | undefined; bytes: Uint8Array | undefined; value: A }>();
+    return (path) =>
+      // The stamp is taken first: a write during the read then shows on the next call.
+      Effect.flatMap(machine.stamp(path), (stamp) => {
+        const known = cache.get(path);
+        if (stamp !== undefined && known?.stamp === stamp) return Effect.succeed(known.value);
+        return Effect.map(readBytes(fs, path), (bytes) => {
+          const value = known !== undefined && sameBytes(known.bytes, bytes) ? known.value : parse(bytes, path);
+          cache.set(path, { stamp, bytes, value });
+          return value;
+        });
+      });
+  });

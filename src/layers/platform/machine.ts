@@ -1,0 +1,40 @@
+import { existsSync, statSync } from "node:fs";
+import { homedir } from "node:os";
+import * as Effect from "effect/Effect";
+import { hasProperty } from "effect/Predicate";
+import type { Machine } from "../../services/Machine.js";
+
+// Synchronous, and with the change time, because `FileSystem.stat` has neither and this runs on every prompt.
+const stamp = (path: string): string | undefined => {
+  try {
+    const info = statSync(path, { throwIfNoEntry: false });
+    if (info === undefined) return "missing";
+    // Two writes within one tick of the file system's clock look alike, so a fresh stamp proves nothing.
+    const tick = info.mtimeMs % 1000 === 0 ? 2500 : 50;
+    if (Date.now() - info.ctimeMs < tick) return undefined;
+    return `${info.ino}:${info.size}:${info.mtimeMs}:${info.ctimeMs}`;
+  } catch {
+    return undefined;
+  }
+};
+
+const isAlive = (pid: number): boolean => {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return hasProperty(error, "code") && error.code === "EPERM";
+  }
+};
+
+/** Only Linux has pid namespaces, and gives each an inode. */
+const pidSpace = (): string =>
+  process.platform === "linux" && existsSync("/proc/self/ns/pid") ? `ns${statSync("/proc/self/ns/pid").ino}` : "host";
+
+export const nodeMachine = (): Machine["Type"] => ({
+  platform: process.platform,
+  pid: process.pid,
+  pidSpace: pidSpace(),
+  home: homedir(),
+  isAlive: (pid) => Effect.sync(() => isAlive(pid)),
+  stamp: (path) => Effect.sync(() => stamp(path)),
+});

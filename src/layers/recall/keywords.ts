@@ -1,0 +1,113 @@
+import * as Effect from "effect/Effect";
+import * as Layer from "effect/Layer";
+import { admission } from "../../rules/recall/admission.js";
+import { lineOf, pack } from "../../rules/recall/block.js";
+import { type KeywordMemo, keywordsOf } from "../../rules/recall/keywords.js";
+import { matchPrompt } from "../../rules/recall/matching.js";
+import { addToIndex, emptyIndex, type MemoryIndex } from "../../rules/recall/memory-index.js";
+import { holdsAny, openingsFor, openingsMissed } from "../../rules/recall/prefilter.js";
+import { isPinned, type Memory } from "../../schema/memory.js";
+import type { Candidate, Line } from "../../schema/recall.js";
+import { Citations } from "../../services/Citations.js";
+import { MemoryStore } from "../../services/MemoryStore.js";
+import { Notifier } from "../../services/Notifier.js";
+import { Recall } from "../../services/Recall.js";
+
+interface Prepared {
+  readonly index: MemoryIndex;
+  readonly pins: ReadonlyArray<Memory>;
+  readonly lines: Map<Memory, Line>;
+}
+
+/** Past this, a prompt touches most memories anyway. */
+const longestFiltered = 500;
+const batchLength = 200_000;
+
+const indexOf = Effect.fnUntraced(function* (
+  memories: ReadonlyArray<Memory>,
+  memo: KeywordMemo,
+  isWanted?: (text: string) => boolean,
+) {
+  const index = emptyIndex();
+  let from = 0;
+  let length = 0;
+  for (const [at, { content }] of memories.entries()) {
+    length += content.length;
+    if (length < batchLength) continue;
+    addToIndex(index, memories.slice(from, at), memo, isWanted);
+    [from, length] = [at, 0];
+    // Lets timers fire, so that a huge store cannot hold up a host past its deadline.
+    yield* Effect.async<void>((resume) => void setImmediate(() => resume(Effect.void)));
+  }
+  addToIndex(index, memories.slice(from), memo, isWanted);
+  return index;
+});
+
+const indexForPrompt = Effect.fnUntraced(function* (memories: ReadonlyArray<Memory>, prompt: string) {
+  const memo: KeywordMemo = new Map();
+  const keywords = keywordsOf(prompt, memo);
+  const openings = openingsFor(keywords);
+  const index = yield* indexOf(memories, memo, holdsAny(openings));
+  const missed = openingsMissed(index, keywords, openings);
+  return missed.length === 0 ? index : yield* indexOf(memories, memo, holdsAny([...openings, ...missed]));
+});
+
+export const makeKeywordRecall = Effect.gen(function* () {
+  const store = yield* MemoryStore;
+  const citations = yield* Citations;
+  const notifier = yield* Notifier;
+  // Keyed by the store's snapshot, so it cannot outlive the bytes that it was made from.
+  const prepared = new WeakMap<ReadonlyArray<Memory>, Prepared>();
+  let hasRecalled = false;
+
+  const prepare = Effect.fnUntraced(function* (memories: ReadonlyArray<Memory>, prompt: string) {
+    // Most processes recall once, so the first index is made for its prompt alone, and is not kept.
+    const isForPrompt = !hasRecalled && prompt.length <= longestFiltered;
+    hasRecalled = true;
+    const index = yield* isForPrompt ? indexForPrompt(memories, prompt) : indexOf(memories, new Map());
+    const made: Prepared = { index, pins: memories.filter(isPinned), lines: new Map() };
+    if (!isForPrompt) prepared.set(memories, made);
+    return made;
+  });
+
+  return Recall.of({
+    select: Effect.fnUntraced(function* ({ prompt, budget, limit, matching, maxBytes }) {
+      const { memories, warnings } = yield* store.read;
+      if (warnings.length > 0) yield* notifier.warn(warnings);
+      const { index, pins, lines } = prepared.get(memories) ?? (yield* prepare(memories, prompt));
+      const found = matchPrompt(index, prompt, matching);
+
+      let room = limit;
+      const candidates: Array<{ -readonly [Key in keyof Candidate]: Candidate[Key] }> = pins.map((memory) => {
+        const { matched = [], score = 0 } = found.matches.find((match) => match.memory === memory) ?? {};
+        return { memory, matched, score, verdict: "pinned" };
+      });
+      for (const [rank, match] of found.matches.entries()) {
+        const { memory, matched, score } = match;
+        if (isPinned(memory)) continue;
+        const verdict = admission[matching](match, found, rank);
+        candidates.push({ memory, matched, score, verdict: verdict === "kept" && room-- <= 0 ? "limit" : verdict });
+      }
+
+      const wanted = candidates.filter(({ verdict }) => verdict === "pinned" || verdict === "kept");
+      const offered: Array<Line> = [];
+      for (const { memory } of wanted) {
+        const drift = memory.git === undefined ? undefined : yield* citations.drift(memory);
+        const line = drift ? lineOf(memory, drift) : (lines.get(memory) ?? lineOf(memory));
+        if (!drift) lines.set(memory, line);
+        offered.push(line);
+      }
+      const packed = pack(offered, budget, maxBytes);
+      for (const candidate of wanted) {
+        if (!packed.some((line) => line.memory === candidate.memory)) candidate.verdict = "budget";
+      }
+      return { keywords: found.keywords, candidates, lines: packed };
+    }),
+  });
+});
+
+/** Ranks by shared keywords, from an index that lasts while the store is unchanged. */
+export const layerKeywords: Layer.Layer<Recall, never, MemoryStore | Citations | Notifier> = Layer.effect(
+  Recall,
+  makeKeywordRecall,
+);

@@ -1,0 +1,43 @@
+import { basename, dirname, join, resolve, sep } from "node:path";
+import * as Effect from "effect/Effect";
+import { type GitUnavailable, WriteFailed } from "../../schema/errors.js";
+import { Files } from "../../services/Files.js";
+import { Git } from "../../services/Git.js";
+import { RepoIdentity } from "../../services/RepoIdentity.js";
+import { Workspace } from "../../services/Workspace.js";
+
+const mostLinks = 40;
+
+/** The real path of a file that need not exist, by the person's own links only. A clone's links could lead anywhere. */
+export const followOwnLinks = Effect.fn("followOwnLinks")(function* (file: string) {
+  const fs = yield* Files;
+  const git = yield* Git;
+  const { home } = yield* Workspace;
+  const { root, kind } = yield* (yield* RepoIdentity).project;
+  // A home folder that is kept in git holds the person's own links.
+  const isClone = kind !== "directory" && root !== (yield* Effect.orElseSucceed(fs.realPath(home), () => home));
+
+  const isCommitted = (link: string): Effect.Effect<boolean, GitUnavailable> =>
+    Effect.map(
+      git.run(dirname(link), "-c", "core.fsmonitor=false", "ls-files", "--", `:(icase,literal)${basename(link)}`),
+      ({ exitCode, stdout }) => exitCode !== 0 || stdout !== "",
+    );
+
+  let links = 0;
+  const follow = (path: string): Effect.Effect<string, WriteFailed | GitUnavailable> =>
+    Effect.gen(function* () {
+      if (dirname(path) === path) return path;
+      const real = join(yield* follow(dirname(path)), basename(path));
+      const link = yield* Effect.orElseSucceed(fs.readLink(real), () => undefined);
+      if (link === undefined) return real;
+      const target = resolve(dirname(real), link);
+      if (isClone && real.startsWith(root + sep) && (yield* isCommitted(real))) {
+        const reason = `the repository holds ${real} as a link to ${target}. Replace the link, or edit its target by hand.`;
+        return yield* new WriteFailed({ path: file, reason });
+      }
+      if (++links > mostLinks)
+        return yield* new WriteFailed({ path: file, reason: "its links form a loop. Mend them." });
+      return yield* follow(target);
+    });
+  return yield* follow(file);
+});

@@ -1,0 +1,26 @@
+import * as Effect from "effect/Effect";
+import * as Layer from "effect/Layer";
+import { setAt } from "../../rules/text/json-edit.js";
+import { invalidSettings, parseSettingsFile } from "../../rules/text/settings-file.js";
+import { preferenceKeys } from "../../schema/settings.js";
+import type { Machine } from "../../services/Machine.js";
+import { Settings } from "../../services/Settings.js";
+import { makeSettingsReader } from "./reader.js";
+import { type EditNeeds, editSettingsFile } from "./settings-file.js";
+
+const make = Effect.gen(function* () {
+  const context = yield* Effect.context<EditNeeds>();
+  const { read } = yield* makeSettingsReader;
+  return Settings.of({
+    read,
+    write: Effect.fn("Settings.write")(function* (name, value) {
+      const { file } = yield* read;
+      yield* editSettingsFile(file, (text) =>
+        parseSettingsFile(text) ? Effect.succeed(setAt(text, [preferenceKeys[name]], value)) : invalidSettings(file),
+      ).pipe(Effect.provide(context));
+    }),
+  });
+});
+
+/** Nanocoder's preferences file. */
+export const layerPreferences: Layer.Layer<Settings, never, EditNeeds | Machine> = Layer.effect(Settings, make);

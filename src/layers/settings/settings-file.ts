@@ -1,0 +1,52 @@
+import { dirname, join } from "node:path";
+import { FileSystem } from "@effect/platform/FileSystem";
+import * as Effect from "effect/Effect";
+import { digest } from "../../rules/text/digest.js";
+import { encodingOf, textOfFile } from "../../rules/text/encoding.js";
+import { checkDepth } from "../../rules/text/lenient-json.js";
+import type { FileUnreadable, WriteError } from "../../schema/errors.js";
+import { FileLock } from "../../services/FileLock.js";
+import type { Files } from "../../services/Files.js";
+import type { Git } from "../../services/Git.js";
+import { Notifier } from "../../services/Notifier.js";
+import type { RepoIdentity } from "../../services/RepoIdentity.js";
+import { Workspace } from "../../services/Workspace.js";
+import { replaceFile } from "../platform/atomic-file.js";
+import { ifPresent, makePrivateDirectory, readBytes, writeFailed } from "../platform/files.js";
+import { followOwnLinks } from "./own-links.js";
+
+export type EditNeeds = FileSystem | Files | FileLock | Git | Notifier | RepoIdentity | Workspace;
+
+/** Edits a file that belongs to another program, keeping its mode and encoding. A file edited to "" is removed. */
+export const editSettingsFile = (
+  file: string,
+  edit: (text: string) => Effect.Effect<string, FileUnreadable>,
+): Effect.Effect<void, WriteError, EditNeeds> =>
+  Effect.gen(function* () {
+    const fs = yield* FileSystem;
+    const { memoryDirectory } = yield* Workspace;
+    const path = yield* followOwnLinks(file);
+    const isLink = yield* Effect.isSuccess(fs.readLink(file));
+    yield* makePrivateDirectory(fs, memoryDirectory);
+    // The lock lies in our own folder, so that nothing beside the file is opened or removed.
+    yield* (yield* FileLock).withLock(join(memoryDirectory, `settings-${digest(path)}`), (lease) =>
+      Effect.gen(function* () {
+        const bytes = (yield* readBytes(fs, path)) ?? new Uint8Array();
+        const edited = yield* edit(yield* checkDepth(path, yield* textOfFile(path, bytes)));
+        if (edited === "" && !isLink)
+          return yield* Effect.mapError(fs.remove(path, { force: true }), writeFailed(path));
+        yield* Effect.mapError(fs.makeDirectory(dirname(path), { recursive: true }), writeFailed(path));
+        const info = yield* Effect.mapError(ifPresent(fs.stat(path)), writeFailed(path));
+        yield* replaceFile(fs, lease, path, encodeLike(bytes, edited), (info?.mode ?? 0o600) & 0o777);
+      }),
+    );
+    if (isLink) yield* (yield* Notifier).warn([`${file} is a link, so the change was made in ${path}`]);
+  });
+
+const encodeLike = (original: Uint8Array, text: string): Uint8Array => {
+  const encoding = encodingOf(original);
+  const marked = [0xef, 0xfe, 0xff].includes(original[0] ?? 0) ? `\ufeff${text}` : text;
+  if (encoding === "utf-8") return Buffer.from(marked);
+  const bytes = Buffer.from(marked, "utf16le");
+  return encoding === "utf-16le" ? bytes : bytes.swap16();
+};

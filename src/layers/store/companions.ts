@@ -1,0 +1,66 @@
+import { createHash } from "node:crypto";
+import { basename, dirname, join } from "node:path";
+import type { FileSystem } from "@effect/platform/FileSystem";
+import * as Effect from "effect/Effect";
+import { quotesAny, scrub } from "../../rules/store/purge.js";
+import { decodeLossily } from "../../rules/text/encoding.js";
+import { codecs } from "../../schema/codec.js";
+import type { FileUnreadable, LockLost, WriteFailed } from "../../schema/errors.js";
+import type { Memory } from "../../schema/memory.js";
+import type { Lease } from "../../services/FileLock.js";
+import { replaceFile } from "../platform/atomic-file.js";
+import { ifPresent, readBytes, writeFailed } from "../platform/files.js";
+import type { Trash } from "./trash.js";
+import { trashOf } from "./trash.js";
+
+// The files that a write to the store keeps in step with it: the trash, and copies of damaged files.
+
+type CompanionError = FileUnreadable | WriteFailed | LockLost;
+
+/** Named by content, so that the same damage is kept once. */
+export const copyAside = (
+  fs: FileSystem,
+  lease: Lease,
+  path: string,
+  bytes: Uint8Array,
+): Effect.Effect<string, CompanionError> => {
+  const copy = `${path}.damaged-${createHash("sha256").update(bytes).digest("hex").slice(0, 12)}`;
+  return Effect.as(replaceFile(fs, lease, copy, bytes), copy);
+};
+
+export const writeTrash = (
+  fs: FileSystem,
+  lease: Lease,
+  store: string,
+  { entries, lastPurge, damagedBytes }: Trash,
+): Effect.Effect<void, CompanionError> =>
+  Effect.gen(function* () {
+    if (damagedBytes !== undefined) yield* copyAside(fs, lease, trashOf(store), damagedBytes);
+    yield* replaceFile(fs, lease, trashOf(store), (yield* codecs).trash.encode({ lastPurge, entries }));
+  });
+
+/** Takes purged text out of damaged copies, proposal lists and the inbox. */
+export const purgeCompanions = (
+  fs: FileSystem,
+  lease: Lease,
+  store: string,
+  purged: ReadonlyArray<Memory> | "everything",
+): Effect.Effect<void, CompanionError> =>
+  Effect.gen(function* () {
+    const names = yield* Effect.mapError(fs.readDirectory(dirname(store)), writeFailed(store));
+    const holdsText = /\.(?:damaged-\w+|proposals(?:-\w+)?|inbox)$/;
+    for (const name of names.filter((name) => name.startsWith(`${basename(store)}.`) && holdsText.test(name))) {
+      const path = join(dirname(store), name);
+      const remove = Effect.zipRight(lease.confirm, Effect.mapError(ifPresent(fs.remove(path)), writeFailed(path)));
+      if (purged === "everything") yield* remove;
+      else {
+        const bytes = yield* Effect.orElseSucceed(readBytes(fs, path), () => undefined);
+        const text = decodeLossily(bytes ?? new Uint8Array());
+        const scrubbed = name.includes(".proposals") ? text : scrub(text, purged);
+        // A list is numbered and its evidence quotes neighbouring sentences, so it goes as a whole. So does a file
+        // that cannot be searched.
+        if (bytes === undefined || (name.includes(".proposals") && quotesAny(text, purged))) yield* remove;
+        else if (scrubbed !== text) yield* replaceFile(fs, lease, path, scrubbed);
+      }
+    }
+  });

@@ -1,0 +1,35 @@
+import * as Effect from "effect/Effect";
+import { isNeighbour } from "../../rules/store/pools.js";
+import { parseStore } from "../../rules/store/store-file.js";
+import { comparable } from "../../rules/text/text.js";
+import type { ReadError } from "../../schema/errors.js";
+import type { EarlierPool, PoolLead } from "../../schema/project.js";
+import type { Files } from "../../services/Files.js";
+import type { MemoryStore } from "../../services/MemoryStore.js";
+import type { RepoIdentity } from "../../services/RepoIdentity.js";
+import { readBytes } from "../platform/files.js";
+
+/** The identity's leads that hold something which the current pool has never held. */
+export const findEarlierPools = (
+  fs: Files["Type"],
+  identity: RepoIdentity["Type"],
+  store: Pick<MemoryStore["Type"], "read" | "deleted">,
+): Effect.Effect<ReadonlyArray<EarlierPool>, ReadError> =>
+  Effect.gen(function* () {
+    const leads: ReadonlyArray<PoolLead> = identity.leads
+      ? yield* identity.leads
+      : (yield* identity.earlierFiles).map((file) => ({ file }));
+    if (leads.length === 0) return [];
+    const { memories } = yield* store.read;
+    const held = [...memories, ...(yield* store.deleted).map(({ memory }) => memory)];
+    const known = new Set(held.map(({ content }) => comparable(content)));
+    const pools: Array<EarlierPool> = [];
+    for (const lead of leads) {
+      if (memories.length > 0 && isNeighbour(lead)) continue;
+      const bytes = yield* Effect.orElseSucceed(readBytes(fs, lead.file), () => undefined);
+      const theirs = parseStore(bytes ?? new Uint8Array()).memories;
+      const count = theirs.filter(({ content }) => !known.has(comparable(content))).length;
+      if (count > 0) pools.push({ ...lead, count });
+    }
+    return pools;
+  }).pipe(Effect.withSpan("MemoryStore.earlierPools"));

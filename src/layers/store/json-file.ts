@@ -1,0 +1,118 @@
+import { randomUUID } from "node:crypto";
+import { dirname } from "node:path";
+import { FileSystem } from "@effect/platform/FileSystem";
+import * as DateTime from "effect/DateTime";
+import * as Effect from "effect/Effect";
+import * as Layer from "effect/Layer";
+import { addToTrash, applyChange, reallyDeleted, remainderOf } from "../../rules/store/changes.js";
+import type { ParsedStore } from "../../rules/store/store-file.js";
+import { comparable } from "../../rules/text/text.js";
+import { WriteFailed } from "../../schema/errors.js";
+import { type Change, limits, type Memory } from "../../schema/memory.js";
+import { FileLock, type Lease } from "../../services/FileLock.js";
+import type { Files } from "../../services/Files.js";
+import type { Machine } from "../../services/Machine.js";
+import { type Decision, MemoryStore } from "../../services/MemoryStore.js";
+import { RepoIdentity } from "../../services/RepoIdentity.js";
+import { replaceFile } from "../platform/atomic-file.js";
+import { makePrivateDirectory, readBytes } from "../platform/files.js";
+import { copyAside, purgeCompanions, writeTrash } from "./companions.js";
+import { asStoreError, makeStoreReader, parsePool } from "./reader.js";
+import type { Trash } from "./trash.js";
+import { emptyTrash, readTrash } from "./trash.js";
+
+const serialise = (path: string, memories: ReadonlyArray<Memory>): Effect.Effect<Uint8Array, WriteFailed> =>
+  Effect.try({
+    try: () => Buffer.from(JSON.stringify(memories, null, 2)),
+    catch: () => new WriteFailed({ path, reason: "a record is nested too deeply. Delete that record." }),
+  }).pipe(
+    Effect.filterOrFail(
+      (bytes) => bytes.length <= limits.fileBytes,
+      () => new WriteFailed({ path, reason: "it would be over 64 MB. Delete some memories first." }),
+    ),
+  );
+
+const make = Effect.gen(function* () {
+  const fs = yield* FileSystem;
+  const lock = yield* FileLock;
+  const identity = yield* RepoIdentity;
+  const reader = yield* makeStoreReader;
+
+  const trashOrEmpty = (file: string): Effect.Effect<Trash> =>
+    Effect.orElseSucceed(readTrash(fs, file), () => emptyTrash);
+
+  /** The store goes last: whatever it is about to lose is already safe elsewhere. */
+  const commit = Effect.fnUntraced(function* (
+    lease: Lease,
+    file: string,
+    bytes: Uint8Array,
+    { memories: before, lossless, damage }: ParsedStore,
+    change: Change,
+  ) {
+    const { memories, displaced } = applyChange(before, change);
+    const written = yield* serialise(file, memories);
+    const { purge = [] } = change;
+    const copy = lossless || purge === "everything" ? undefined : yield* copyAside(fs, lease, file, bytes);
+
+    const purges = purge === "everything" || purge.length > 0;
+    let trash = purge === "everything" ? emptyTrash : undefined;
+
+    if (purge !== "everything" && (purges || displaced.length > 0)) {
+      const { entries: old, ...rest } = yield* readTrash(fs, file);
+      const stamp = { deletedAt: DateTime.formatIso(yield* DateTime.now), operation: randomUUID() };
+      const gone = new Set(purge.flatMap(({ id, content }) => [id, comparable(content)]));
+      const entries = addToTrash(
+        reallyDeleted(old, before),
+        displaced.map((entry) => ({ ...entry, ...stamp })),
+      ).filter(({ memory }) => !purges || !(gone.has(memory.id) || gone.has(comparable(memory.content))));
+      trash = { ...rest, entries };
+    }
+    if (trash) yield* writeTrash(fs, lease, file, purges ? { ...trash, lastPurge: randomUUID() } : trash);
+    if (purges) yield* purgeCompanions(fs, lease, file, purge);
+    const left = yield* trashOrEmpty(file);
+    yield* replaceFile(fs, lease, file, written);
+    const repair = `${file} ${damage}. It has been repaired, and the old bytes are kept in ${copy}`;
+    return { repairs: damage && copy ? [repair] : [], trash: left };
+  });
+
+  const update = Effect.fn("MemoryStore.update")(function* <Outcome extends object, E>(
+    decide: (memories: ReadonlyArray<Memory>) => Effect.Effect<Decision<Outcome>, E>,
+  ) {
+    const { file } = yield* identity.project;
+    yield* makePrivateDirectory(fs, dirname(file));
+    let stored: (Decision<Outcome> & { warnings: ReadonlyArray<string>; trash: Trash }) | undefined;
+
+    /** The stored change once more, without what others have since deleted. After a purge nothing is known to be safe. */
+    const repeated = (first: NonNullable<typeof stored>): Effect.Effect<Decision<Outcome>> =>
+      Effect.map(trashOrEmpty(file), ({ entries, lastPurge }) => {
+        const { change, trash, ...decision } = first;
+        if (change === undefined || lastPurge !== trash.lastPurge) return decision;
+        const seen = new Set(trash.entries.map(({ operation }) => operation));
+        const since = entries.filter(({ operation }) => !seen.has(operation));
+        return { ...decision, change: remainderOf(change, since) };
+      });
+
+    const write = Effect.fnUntraced(function* (lease: Lease) {
+      const bytes = (yield* Effect.mapError(readBytes(fs, file), asStoreError)) ?? new Uint8Array();
+      const parsed = parsePool(bytes);
+      const decision = yield* stored ? repeated(stored) : decide(parsed.memories);
+      const { outcome, change, warnings = [] } = decision;
+      if (change === undefined) return { ...outcome, warnings: [...(yield* reader.read).warnings, ...warnings] };
+      const { repairs, trash } = yield* commit(lease, file, bytes, parsed, change);
+      stored = { ...decision, warnings: [...repairs, ...warnings], trash };
+      // Nanocoder may have broken the lock and read the store just before the rename. Then the change is made again.
+      yield* Effect.catchTag(lease.confirm, "WriteFailed", () => Effect.void);
+      yield* identity.noteUse;
+      return { ...outcome, warnings: stored.warnings };
+    });
+    return yield* Effect.catchAll(lock.withLock(file, write), (error) =>
+      stored ? Effect.succeed({ ...stored.outcome, warnings: stored.warnings }) : Effect.fail(error),
+    );
+  });
+
+  return MemoryStore.of({ ...reader, update, newId: Effect.sync(randomUUID) });
+});
+
+/** Nanocoder's file, with our trash beside it. */
+export const layerJsonFile: Layer.Layer<MemoryStore, never, FileSystem | Files | FileLock | Machine | RepoIdentity> =
+  Layer.effect(MemoryStore, make);

@@ -1,0 +1,42 @@
+import * as Arr from "effect/Array";
+import * as Effect from "effect/Effect";
+import { withOwnIds } from "../../rules/store/ids.js";
+import { decodeLossily } from "../../rules/text/encoding.js";
+import { salvage } from "../../rules/text/lenient-json.js";
+import type { TypeOf } from "../../schema/codec.js";
+import { codecs } from "../../schema/codec.js";
+import { FileUnreadable } from "../../schema/errors.js";
+import { fieldsOf, parseJson } from "../../schema/json.js";
+import type { TrashEntry } from "../../schema/memory.js";
+import { limits } from "../../schema/memory.js";
+import type * as stored from "../../schema/stored.js";
+import type { Files } from "../../services/Files.js";
+import { readBytes } from "../platform/files.js";
+export const trashOf = (store: string): string => `${store}.trash`;
+
+export interface Trash extends TypeOf<typeof stored.trash> {
+  readonly damagedBytes?: Uint8Array;
+}
+
+export const emptyTrash: Trash = { entries: [] };
+
+/** Release 0.1.0 kept one operation's records under one id if they shared it. */
+const withOwnEntries = (entries: ReadonlyArray<TrashEntry>): ReadonlyArray<TrashEntry> =>
+  Object.values(Arr.groupBy(entries, ({ operation }) => `#${operation}`)).flatMap((removed) =>
+    Arr.zipWith(removed, withOwnIds(removed.map(({ memory }) => memory)), (entry, memory) => ({ ...entry, memory })),
+  );
+
+export const readTrash = (fs: Files["Type"], store: string): Effect.Effect<Trash, FileUnreadable> =>
+  Effect.gen(function* () {
+    const path = trashOf(store);
+    // Release 0.1.0 let the trash outgrow the limit.
+    const bytes = yield* readBytes(fs, path, 3 * limits.fileBytes);
+    if (bytes === undefined) return emptyTrash;
+    const text = decodeLossily(bytes);
+    const { trash, trashEntry } = yield* codecs;
+    const whole = trash.decode(text);
+    if (whole) return { ...whole, entries: withOwnEntries(whole.entries) };
+    return Number(fieldsOf(parseJson(text)).version) > 1
+      ? yield* new FileUnreadable({ path, reason: "a newer nanocoder-memory wrote it. Upgrade this one." })
+      : { entries: salvage(text, trashEntry.is), damagedBytes: bytes };
+  });

@@ -1,0 +1,51 @@
+import * as Effect from "effect/Effect";
+import { agentNamed, agents } from "../../rules/agents/known/index.js";
+import { usage } from "../../rules/options.js";
+import { says } from "../../rules/reports.js";
+import { preview } from "../../rules/text/secrets.js";
+import type { Part, SetUp } from "../../schema/agents.js";
+import { setup } from "../setup.js";
+import type { Command } from "./command.js";
+import { command, flag } from "./command.js";
+
+export const partNames: Readonly<Record<Part, string>> = { hook: "hook", mcp: "MCP server" };
+
+const rowsOf = ({ dryRun, changes, steps }: SetUp, remove: boolean): ReadonlyArray<string> => [
+  ...changes.flatMap(({ part, file, action, command }) => {
+    const state =
+      action === "unchanged"
+        ? remove
+          ? "needed no change"
+          : "is already there"
+        : `${dryRun ? "would be" : "was"} ${action}`;
+    return [`The ${partNames[part]} ${state}: ${file}`, ...(remove ? [] : [`  ${command}`])];
+  }),
+  ...(dryRun ? ["Nothing was changed."] : steps.length > 0 ? ["", ...steps] : []),
+];
+
+const names = agents.map(({ name }) => name);
+
+export const setupCommand: Command = command({
+  name: "setup",
+  args: "AGENT",
+  summary: `Connect ${names.join(", ")}`,
+  example: "setup codex",
+  choices: names,
+  options: {
+    user: flag("For all of your projects, not only this one"),
+    remove: flag("Take the entries out again"),
+    "dry-run": flag("Show what would change, and change nothing"),
+  },
+  run: ({ option, words: [name = ""] }) =>
+    Effect.gen(function* () {
+      const agent = agentNamed(name.toLowerCase());
+      if (agent === undefined)
+        return yield* usage(`Unknown agent "${preview(name)}". Choose from ${names.join(", ")}.`);
+      return yield* setup(agent, {
+        scope: option("user") ? "user" : "project",
+        remove: option("remove"),
+        dryRun: option("dry-run"),
+      });
+    }),
+  report: (outcome, { option }) => Effect.succeed(says(...rowsOf(outcome, option("remove")))),
+});

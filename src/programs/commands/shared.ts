@@ -1,0 +1,24 @@
+import * as Effect from "effect/Effect";
+import { reportOf } from "../../rules/reports.js";
+import { categories } from "../../schema/memory.js";
+import type { Outcome } from "../../schema/outcomes.js";
+import type { Report } from "../../schema/report.js";
+import type { SlashOutcome } from "../../schema/slash.js";
+import type { Proposing } from "../../services/capabilities.js";
+import type { MemoryStore } from "../../services/MemoryStore.js";
+import { wording } from "../short-ids.js";
+import type { Command, CommandOption } from "./command.js";
+import { flag, valued } from "./command.js";
+
+export const category: CommandOption<string | undefined> = valued("NAME", categories.join(" "), {
+  short: "c",
+  choices: categories,
+});
+export const pin: CommandOption<boolean> = flag("Put it in every block, and never evict it");
+export const allowSecret: CommandOption<boolean> = flag("Store text that looks like a credential");
+export const purge: CommandOption<boolean> = flag("Remove the text from every file, the trash included");
+
+export const outcomeReport = (outcome: Outcome): Effect.Effect<Report, never, MemoryStore> =>
+  Effect.map(wording, (words) => reportOf(outcome, words));
+
+export type ChatCommand = Command<SlashOutcome, Proposing>;

@@ -1,0 +1,69 @@
+import * as Effect from "effect/Effect";
+import { binaryName } from "../../../schema/agents.js";
+import type { Fields } from "../../../schema/json.js";
+import { fieldsOf, itemsOf, parseJson, textOf } from "../../../schema/json.js";
+import type { Format } from "../../transcripts/formats.js";
+import { entryOf } from "../../transcripts/formats.js";
+import type { History } from "../../transcripts/history.js";
+import type { Agent } from "../description.js";
+import { resendAfterPrompts } from "../description.js";
+
+const geminiMessage = ({ id, type, content, displayContent, toolCalls }: Fields, history: History): void => {
+  const entry = entryOf(type, displayContent ?? content);
+  history.put({ ...entry, id: textOf(id), hasToolCall: entry.hasToolCall || itemsOf(toolCalls).length > 0, reply: "" });
+};
+
+const geminiPatch = (patch: Fields, history: History): void => {
+  for (const { id, content } of [patch, ...itemsOf(patch.updates).map(fieldsOf)]) {
+    const entry = history.get(textOf(id));
+    if (entry === undefined || content === undefined) continue;
+    const { text, hasToolCall } = entryOf(entry.role, content);
+    history.put({ ...entry, text, hasToolCall: hasToolCall || entry.hasToolCall });
+  }
+  for (const id of itemsOf(patch.removeIds)) history.remove(textOf(id));
+  for (const id of itemsOf(patch.orderIds).map(textOf)) {
+    const entry = history.get(id);
+    history.remove(id);
+    if (entry) history.put(entry);
+  }
+};
+
+const format: Format = (record, history) => {
+  const { id, type, content, $patch, $set, $rewindTo, projectHash } = record;
+  const { messages } = fieldsOf($set);
+  if (typeof id === "string" && typeof type === "string" && content !== undefined) geminiMessage(record, history);
+  else if ($patch !== undefined) geminiPatch(fieldsOf($patch), history);
+  else if (history.get(textOf($rewindTo))) history.unwind((entry) => entry.id === $rewindTo);
+  else if (Array.isArray(messages)) {
+    history.unwind(() => false);
+    for (const message of messages) geminiMessage(fieldsOf(message), history);
+  } else return projectHash !== undefined;
+  return true;
+};
+
+export const gemini: Agent = {
+  name: "gemini",
+  title: "Gemini CLI",
+  variable: "GEMINI_CLI_HOME",
+  registrations: ({ root, home, override, join }, scope) => {
+    const file = join(scope === "user" ? (override ?? home) : root, ".gemini", "settings.json");
+    return [
+      { part: "hook", file, extra: { name: binaryName, timeout: 10_000 } },
+      { part: "mcp", file },
+    ];
+  },
+  steps: (inProject) => [`Restart Gemini CLI${inProject ? " in this folder, and trust it if asked" : ""}.`],
+  hook: { promptEvent: "BeforeAgent", cap: {}, resendAfter: resendAfterPrompts, blocksWhenMissing: true },
+  transcripts: ({ home, override, join }, disk) =>
+    Effect.gen(function* () {
+      const folder = join(override ?? home, ".gemini");
+      const { projects } = fieldsOf(parseJson(yield* disk.text(join(folder, "projects.json"))));
+      const found = yield* Effect.forEach(Object.entries(fieldsOf(projects)), ([directory, slug]) =>
+        Effect.map(disk.files(join(folder, "tmp", textOf(slug), "chats")), (files) =>
+          files.map((file) => ({ ...file, directory })),
+        ),
+      );
+      return found.flat();
+    }),
+  format,
+};

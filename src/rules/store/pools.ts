@@ -1,0 +1,32 @@
+import type { EarlierPool, PoolLead, PoolReason, Project } from "../../schema/project.js";
+import { counted, oneLine, shellWord } from "../text/text.js";
+import { isRelativePath } from "./origin.js";
+
+const explanations: Readonly<Record<PoolReason, (memories: string, path: string) => string>> = {
+  "origin-changed": (memories) => `This checkout has ${memories} in the pool it used before its origin changed.`,
+  "origin-added": (memories) => `This checkout has ${memories} in the pool it used before it had an origin.`,
+  "url-added": (memories) =>
+    `The origin has several URLs, and the last names the pool. An earlier one has ${memories}.`,
+  "same-remote": (memories) => `The same remote has ${memories} under another spelling of its URL.`,
+  "same-history": (memories) =>
+    `A pool with ${memories} cites this repository's commits, so it was probably moved or renamed, or had an origin.`,
+  moved: (memories, path) => `This folder was moved or renamed. It has ${memories} under its old path, ${path}.`,
+  folder: (memories, path) => `This checkout has ${memories} in a pool named after its folder ${path}.`,
+  subfolder: (memories, path) => `Outside git each folder has its own pool. The parent folder ${path} has ${memories}.`,
+  submodule: (memories, path) => `This is a submodule, with its own pool. Its superproject ${path} has ${memories}.`,
+  superproject: (memories, path) => `The submodule ${path} has its own pool, with ${memories}.`,
+};
+
+/** A neighbour's pool is rightly another one, so it is worth a word only while this one is empty. */
+export const isNeighbour = ({ reason }: PoolLead): boolean =>
+  reason === "subfolder" || reason === "submodule" || reason === "superproject";
+
+export const earlierPoolWarning = ({ file, count, reason = "origin-changed", path = "" }: EarlierPool): string =>
+  `${explanations[reason](counted(count), oneLine(path))} Bring them over with:\nnanocoder-memory import ${shellWord(file)}`;
+
+export const sharedPoolWarnings = ({ kind, scope }: Project): ReadonlyArray<string> =>
+  kind === "origin" && isRelativePath(scope)
+    ? [
+        `This pool may be shared: every repository whose origin is the relative path ${oneLine(scope)} uses it. For a pool of its own, give the origin an absolute path with git remote set-url.`,
+      ]
+    : [];

@@ -1,0 +1,48 @@
+import { isPinned, limits, type Memory } from "../../schema/memory.js";
+import { lineOf, measure } from "../recall/block.js";
+import { preview } from "../text/secrets.js";
+import { counted } from "../text/text.js";
+import type { ShortId } from "./ids.js";
+
+const quoted = (memory: Memory, shortId: ShortId): string => `${shortId(memory.id)} "${preview(memory.content)}"`;
+
+export const budgetWarnings = (memory: Memory, budget: number): ReadonlyArray<string> => {
+  const { tokens } = measure([lineOf(memory)]);
+  return tokens <= budget
+    ? []
+    : [
+        `This memory needs ${tokens} tokens, so it cannot be recalled at the current budget of ${budget}. Shorten it or raise the budget.`,
+      ];
+};
+
+export const pinWarnings = (memories: ReadonlyArray<Memory>, budget: number): ReadonlyArray<string> => {
+  const { tokens } = measure(memories.filter(isPinned).map((memory) => lineOf(memory)));
+  return tokens * 2 <= budget
+    ? []
+    : [`Pinned memories take ${tokens} tokens, over half the budget of ${budget}. Unpin some or raise the budget.`];
+};
+
+export const outdatedWarning = (older: Memory, spelling: string, shortId: ShortId): string =>
+  `Possibly outdated: ${quoted(older, shortId)}\nRemove it with: ${spelling} delete ${shortId(older.id)}`;
+
+export const evictionWarnings = (
+  evicted: ReadonlyArray<Memory>,
+  spelling: string,
+  shortId: ShortId,
+): ReadonlyArray<string> =>
+  evicted.length === 0
+    ? []
+    : [
+        [
+          `A project holds ${limits.memories} memories, so the oldest ${counted(evicted.length, "was", "were")} evicted:`,
+          ...evicted.map((memory) => quoted(memory, shortId)),
+          `Undo that with: ${spelling} restore`,
+        ].join("\n"),
+      ];
+
+export const overCapWarnings = (count: number): ReadonlyArray<string> =>
+  count <= limits.memories
+    ? []
+    : [
+        `This project now holds ${count} memories, and the cap is ${limits.memories}. Each save will evict the oldest one, and a save in Nanocoder all ${count - limits.memories + 1} oldest. Delete some first.`,
+      ];

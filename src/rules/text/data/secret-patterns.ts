@@ -1,0 +1,126 @@
+import { anyOf } from "./any-of.js";
+import {
+  algorithmWords,
+  foreignPasswordWords,
+  joinedPasswordCommands,
+  linkingSigns,
+  linkingWords,
+  loginWords,
+  ownerWords,
+  passwordFlags,
+  passwordWords,
+  placeholderWords,
+  settingWords,
+  tokenWords,
+} from "./secret-words.js";
+
+/** Shapes that are a credential wherever they stand. Every repeat is bounded, to keep matching linear. */
+export const secretShapes: ReadonlyArray<readonly [kind: string, shape: RegExp]> = [
+  ["a private key", /-----BEGIN [A-Z ]{0,30}PRIVATE KEY/],
+  ["an AWS access key", /\b(?:AKIA|ASIA)[0-9A-Z]{16}\b/],
+  ["a GitHub token", /\b(?:gh[pousr]_[A-Za-z0-9]{20}|github_pat_\w{20})/],
+  ["a GitLab token", /\bglpat-[\w-]{16}/],
+  ["a Slack token", /\bxox[abeprs]-[\w-]{10}|hooks\.slack\.com\/services\/T\w{4,20}\/B\w{4,20}\/\w{10}/],
+  ["a Stripe key", /\b(?:[sr]k_(?:live|test)|whsec)_[A-Za-z0-9]{12}/],
+  ["a Google API key", /\bAIza[\w-]{30}/],
+  ["an API key", /\bsk-(?=[\w-]{0,60}[\dA-Z])[\w-]{20}|\b(?:npm|hf|gsk|dop_v1|shpat)_[A-Za-z0-9]{30}/],
+  ["an API key", /\bSG\.[\w-]{16,32}\.[\w-]{16}|\bpypi-AgE[\w-]{20}/],
+  ["a signed token (JWT)", /\beyJ[\w-]{8,400}\.eyJ[\w-]{8}/],
+];
+
+// What follows reads text that has no emphasis, single spaces, and `"` for every kind of quote.
+
+/** Ends at a script that needs no space between words. */
+const letter = '[^\\s",;\\u0590-\\uffff]';
+const value = `"?(${letter}{4,200})`;
+const quotedValue = `"(${letter}{4,200})"`;
+/** Up to the next parameter of a query, or the next command. */
+const assignedValue = `"?((?:(?!&&|&\\w{1,40}=)${letter}){4,200})`;
+const link = `"?(?: ?${linkingSigns}| ${linkingWords}(?: now| still| just| always)?[ :]| -) ?`;
+const aside = "(?:(?![.!?] )[^\\n。;]){1,60}?";
+const owner = `(?:"?(?: ${ownerWords} | ?\\()${aside})?`;
+const passwordName = `(?:${passwordWords}|(?<![a-z])(?:pass|pw)|(?:db|pg|ssh|store|key)pass)`;
+const passwordFlag = `(?<![\\w-])--?(?:[a-z]{1,20}-){0,3}(?:${passwordWords}|(?:require|store|key)?pass)`;
+const after = (commands: string, flag: string): string => `\\b${commands}\\b[^\\n|;]{0,200}? ${flag}`;
+const commandFlags = passwordFlags.map(([commands, flag]) => after(anyOf(commands), flag));
+const account = `"?[a-z][\\w.@+-]{1,60}"? ?[/:] ?`;
+const places = (flags: string, ...sources: ReadonlyArray<string>): ReadonlyArray<RegExp> =>
+  sources.map((source) => new RegExp(source, flags));
+
+export const urlPassword = /:\/\/[^\s:/@]{0,64}:([^\s/@]{1,200})@/g;
+
+/** Places where a credential would stand, by what the value there must look like. The first group is the value. */
+export const secretPlaces = {
+  /** Only a password can stand here, so even a plain word is one. */
+  literal: [
+    ...places(
+      "gi",
+      `${passwordName}=${assignedValue}`,
+      `${passwordFlag} ${value}(?="| -)`,
+      `\\b(?:identified (?:with \\w{1,40} )?by|(?:with|encrypted|login) password) ${quotedValue}`,
+      `(?:${passwordWords}|${foreignPasswordWords})${owner}${link}"([^\\s"_-]{6,200})"`,
+    ),
+    ...places(
+      "g",
+      after(joinedPasswordCommands, `-p${value}`),
+      after(
+        "(?:curl|https?|xh|smbclient)",
+        `(?:-[a-zA-Z]{0,4}[uUa] ?|--(?:proxy-user|user|auth)[ =])"?[^\\s:"%]{0,64}[:%]${value}`,
+      ),
+      ...commandFlags.map((flag) => `${flag}[ =]?${value}(?="| -| ssh| scp| rsync|$)`),
+      `-pass(?:in|out)? pass:${value}`,
+    ),
+  ],
+  /** An ordinary word could stand here as well. */
+  chosen: [
+    ...places(
+      "gi",
+      `${passwordWords}${owner}${link}${value}`,
+      `${passwordWords}"?[ >]${value}`,
+      `(?:[_,/(]|, |^|\\n|and )(?:pass|pw)"? ?[:=]? ?${value}`,
+      `${passwordFlag} ${value}`,
+      `${foreignPasswordWords}(?:${aside})??${link}${value}`,
+      `${foreignPasswordWords} ?${value}`,
+      `(?<!${letter})${value}"? (?:is|as) (?:the|its|our|my) (?:\\w{1,20} ){0,2}pass(?:word|phrase)(?! (?!${ownerWords}|and)\\w)`,
+      `${loginWords}(?:(?: ${ownerWords} ${aside})?(?:${link}| (?:with|as|using) )| )${account}${value}`,
+    ),
+    ...places("g", ...commandFlags.map((flag) => `${flag}[ =]?${value}`)),
+  ],
+  /** A short word, a name or a number here is a setting. */
+  issued: places(
+    "gi",
+    `${tokenWords}${owner}${link}${value}`,
+    `(?<![\\w-])--(?:[a-z]{1,20}-){0,3}${tokenWords} ${value}`,
+    `\\b(?:Bearer|Authorization"?: "?(?:Bearer|Basic|Token|Bot|ApiKey)?|Cookie: \\w{0,20}(?:session|sid|auth)\\w{0,8}=) ?${value}`,
+    `(?<!public|publishable|cache|sort|partition|primary|foreign|idempotency)_(?:key|key_base|auth|pat|credentials?)"? ?[=:] ?${assignedValue}`,
+    "://([\\w-]{24,200})@",
+  ),
+  /** No sentence goes on like this, so a long run of letters is enough. */
+  long: places("gi", `${tokenWords}=${assignedValue}`),
+} as const;
+
+export const mentionsSecret = new RegExp(
+  `${passwordWords}|${foreignPasswordWords}|${tokenWords}(?![a-z])|${loginWords}|\\b${joinedPasswordCommands} -|htpasswd`,
+  "i",
+);
+
+export const placeholder = new RegExp(
+  `^[$<{[%*(]|^\\.{3}|^${placeholderWords}$|^(?:your|insert|replace)[_-]|[_-]here$|(?:\\.{3}|x{5})$`,
+  "i",
+);
+
+/** Values that name a secret, or say something about it, without being one. */
+export const harmlessValues: ReadonlyArray<RegExp> = [
+  new RegExp(`^${settingWords}$|^${algorithmWords}(?:[-/+.][a-z\\d]+)*$`, "i"),
+  // The name of a variable, a function or a flag.
+  /^[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+$|^[a-z]*_(?:password|secret|token|key)$/,
+  /^[A-Za-z_][\w.]*[([<]|^--?[a-z][a-z-]*(?:=|$)|^\w+=(?![=]|$)[$<{]/,
+  /^[A-Za-z][a-z]*\d?(?:[A-Z][a-z]+)*(?:Token|Key|Password|Secret)(?:[A-Z][a-z]+)*(?:V\d)?$/,
+  // A place.
+  /^(?:~|\.{0,2})\/|^\w+:\/\/|^arn:|^[a-z@][\w.-]*(?:\/[a-z.][a-z\d_.-]*)+\/?$|\.[a-z]{2,4}(?::\d+)?$/,
+  // An amount, a version, a date or a pair of ports.
+  /^(?:\d+(?:-[a-z]{1,10}|[a-z]{1,2})|\d{1,3}\+?[a-z]{1,10})(?:-[a-z\d]+)*$|^v?\d+(?:[.:-]\d+)+$/i,
+];
+
+/** Some tokens have dots too, so this is harmless only when no part of it looks generated. */
+export const dottedName = /^[A-Za-z_]\w*(?:(?:[?!]?\.|::)[A-Za-z_]\w*)+!?$/;

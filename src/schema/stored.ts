@@ -1,0 +1,83 @@
+import * as Schema from "@effect/schema/Schema";
+import * as Option from "effect/Option";
+import type { Codec } from "./codec.js";
+import { fieldsOf, parseJson } from "./json.js";
+
+// Every stored format. Their types are named beside the code that they belong to.
+
+const { String: Text, Array: ListOf, Struct, Literal, Unknown, optional } = Schema;
+const ByName = <A, I>(value: Schema.Schema<A, I>) => Schema.Record({ key: Text, value });
+
+/** Reads any of `versions`, and writes the last. Nanocoder's own formats have none. */
+const codec = <A, I>(schema: Schema.Schema<A, I>, ...versions: ReadonlyArray<number>): Codec<A> => ({
+  is: Schema.is(schema),
+  decode: (text) => {
+    const value = parseJson(text);
+    const isKnown = versions.length === 0 || versions.some((version) => version === fieldsOf(value).version);
+    return isKnown ? Option.getOrUndefined(Schema.decodeUnknownOption(schema)(value)) : undefined;
+  },
+  encode: (value) => JSON.stringify({ version: versions.at(-1), ...Schema.encodeSync(schema)(value) }, null, 2),
+});
+
+/** Anybody may have written a record, so an odd value in an optional field is passed over where it is used. */
+const Memory = Struct(
+  {
+    id: Text,
+    content: Text,
+    category: Text,
+    timestamp: Text,
+    sourceSessionId: optional(Unknown),
+    git: optional(Unknown),
+    pinned: optional(Unknown),
+    updatedAt: optional(Unknown),
+    editedAt: optional(Unknown),
+    was: optional(Unknown),
+  },
+  ByName(Unknown),
+);
+
+export const memory = codec(Memory);
+
+export const citation = codec(Struct({ commit: Text, branch: optional(Unknown), files: ByName(Text) }));
+
+const TrashEntry = Struct({
+  memory: Memory,
+  reason: Literal("deleted", "cleared", "evicted", "edited", "undone"),
+  deletedAt: Text,
+  /** Shared by the entries that one command removed. */
+  operation: Text,
+});
+
+export const trashEntry = codec(TrashEntry);
+
+/** `lastPurge` differs after each purge, so that a writer that was stopped can tell that there has been one. */
+export const trash = codec(Struct({ lastPurge: optional(Text), entries: ListOf(TrashEntry) }), 1);
+
+const Proposal = Struct({
+  number: Schema.Number,
+  content: Text,
+  category: Text,
+  source: Literal("explicit-user", "conversation-inferred"),
+  evidence: Text,
+  warnings: ListOf(Text),
+});
+
+export const proposalList = codec(Struct({ proposals: ListOf(Proposal), accepted: ListOf(Schema.Number) }), 1);
+
+export const inbox = codec(Struct({ suggestions: ListOf(Struct({ content: Text, category: Text })) }), 1);
+
+/** Who has written to a pool. Version 1 has only the paths. `remote` is the origin's host and path. */
+export const poolNote = codec(
+  Struct({
+    remote: optional(Text),
+    checkouts: ListOf(Text),
+    marks: optional(ByName(Struct({ folder: Text, history: Text }))),
+  }),
+  1,
+  2,
+);
+
+/** For each line's fingerprint, how many prompts ago it was sent. */
+export const sentLog = codec(Struct({ sent: ByName(Schema.Number) }), 1);
+
+export const hookFailure = codec(Struct({ time: Text, agent: Text, directory: Text, message: Text }), 1);

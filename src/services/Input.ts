@@ -1,0 +1,24 @@
+import * as Context from "effect/Context";
+import * as Effect from "effect/Effect";
+import { binaryName } from "../schema/agents.js";
+import { FileUnreadable } from "../schema/errors.js";
+import type { Message } from "../schema/proposals.js";
+
+interface Sources {
+  /** The words as one text, or standard input for a lone "-". Text that `isSaved` has to be UTF-8. */
+  readonly text: (words: ReadonlyArray<string>, isSaved?: boolean) => Effect.Effect<string, FileUnreadable>;
+  readonly bytes: (path: string) => Effect.Effect<Uint8Array, FileUnreadable>;
+  readonly transcript: (path: string) => Effect.Effect<ReadonlyArray<Message>, FileUnreadable>;
+}
+
+const noFiles = (path: string): Effect.Effect<never, FileUnreadable> =>
+  new FileUnreadable({ path, reason: `a chat command reads no file. Run ${binaryName} in a terminal.` });
+
+/** What a command's arguments point to. A chat has only the words themselves. */
+export class Input extends Context.Reference<Input>()("nanocoder-memory/Input", {
+  defaultValue: (): Sources => ({
+    text: (words) => Effect.succeed(words.join(" ")),
+    bytes: noFiles,
+    transcript: noFiles,
+  }),
+}) {}

@@ -1,0 +1,45 @@
+import { readFileSync } from "node:fs";
+import { afterEach, expect, it, vi } from "@effect/vitest";
+import { Effect } from "effect";
+import fc from "fast-check";
+import { shortcut } from "../../../src/cli/hook/shortcut.js";
+import { explainRecall, SubagentHost } from "../../../src/index.js";
+import { isCitation, isMemory } from "../../../src/schema/memory.js";
+import * as stored from "../../../src/schema/stored.js";
+import { record } from "../../support/records.js";
+import { sandbox } from "../../support/sandbox.js";
+
+afterEach(() => vi.unstubAllEnvs());
+
+it.live("recalls what the graph does", () =>
+  Effect.gen(function* () {
+    const box = sandbox();
+    for (const [name, value] of Object.entries(box.env)) vi.stubEnv(name, value);
+    const { memories, prompts } = JSON.parse(readFileSync("bench/sets/recall/karakeep.json", "utf8"));
+    box.write(box.store, JSON.stringify(memories.map(({ content }, at) => record(at, content))));
+    box.write(box.preferences, '{"semanticMemoryMatching":"adaptive","semanticMemoryLimit":5}');
+    box.write("db.ts", "one");
+    box.run(["remember", "--pin", "The pool is owned by db.ts."]);
+    box.write("db.ts", "two");
+    for (const { text } of prompts) {
+      const graph = yield* Effect.provide(explainRecall(text), SubagentHost.layer({ cwd: box.cwd }));
+      expect(graph.block).toContain("db.ts has changed");
+      expect(yield* shortcut(box.cwd)(explainRecall(text))).toEqual(graph);
+    }
+  }),
+);
+
+it.each([
+  ["memory", isMemory, stored.memory, record(1)],
+  ["citation", isCitation, stored.citation, { commit: "abcd", branch: "main", files: { "a.ts": "abcd" } }],
+])("guards a %s as its codec does", (_, guard, codec, valid) => {
+  const changes = fc.dictionary(
+    fc.constantFrom(...Object.keys(valid), "pinned", "other"),
+    fc.jsonValue({ maxDepth: 1 }),
+    { maxKeys: 2 },
+  );
+  fc.assert(
+    fc.property(changes, (change) => guard({ ...valid, ...change }) === codec.is({ ...valid, ...change })),
+    { seed: 3, numRuns: 500 },
+  );
+});
