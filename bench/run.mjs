@@ -1,14 +1,25 @@
 import { writeFileSync } from "node:fs";
 import { cpus } from "node:os";
 import { chart } from "./chart.mjs";
+import { benchEvents } from "./events.mjs";
 import { benchDaemon, benchWarm } from "./library.mjs";
 import { benchGrowth, benchStartUp, benchTranscript } from "./processes.mjs";
 import { benchQuality } from "./quality.mjs";
+
+// These score sets that are not part of the project, and take their path.
+const withSets = { tasks: async (path) => (await import("./tasks.mjs")).benchTasks(path) };
+const [first, path] = process.argv.slice(2);
+if (Object.hasOwn(withSets, first ?? "") && path !== undefined) {
+  console.log("The sets are model-labelled.");
+  await withSets[first](path);
+  process.exit(0);
+}
 
 // With no argument, runs every part. `chart` redraws the picture in the docs.
 const parts = {
   quality: benchQuality,
   "start-up": benchStartUp,
+  events: benchEvents,
   warm: benchWarm,
   growth: benchGrowth,
   daemon: benchDaemon,
@@ -19,7 +30,7 @@ const extras = { chart: async () => writeFileSync("docs/recall.svg", chart(await
 const all = { ...parts, ...extras };
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(parts);
 if (!chosen.every((name) => Object.hasOwn(all, name))) {
-  console.error(`Choose from: ${Object.keys(all).join(", ")}`);
+  console.error(`Choose from: ${Object.keys(all).join(", ")}, or ${Object.keys(withSets).join(" or ")} with a path`);
   process.exit(2);
 }
 console.log(`Node ${process.version} on ${process.platform}, ${cpus().length} cores of ${cpus()[0]?.model}`);

@@ -22,6 +22,7 @@ export { type ImportOptions, importMemories } from "./programs/import.js";
 export { type ListOptions, listMemories } from "./programs/list.js";
 export { conversationCleared, discardProposals, propose, proposeFromNotes } from "./programs/propose.js";
 export { appendProjectContext, buildProjectContextSection, recall, type SystemPrompt } from "./programs/recall.js";
+export { type ActionOptions, recallForAction } from "./programs/recall-action.js";
 export { type RememberOptions, remember } from "./programs/remember.js";
 export { restoreMemory } from "./programs/restore.js";
 export { cycleSetting, readSettings, setSetting, toggleMemory } from "./programs/settings.js";
@@ -48,7 +49,7 @@ export { type Category, categories, type ListedMemory, type Memory } from "./sch
 export type * from "./schema/outcomes.js";
 export type { Status } from "./schema/project.js";
 export type { Proposal, Proposed } from "./schema/proposals.js";
-export type { Candidate, Explanation, Recalled, RecallOptions } from "./schema/recall.js";
+export type { Action, Candidate, Explanation, Recalled, RecallOptions } from "./schema/recall.js";
 export { type Clamped, type InRange, presets, type SettingName, type SettingsReport } from "./schema/settings.js";
 export type { NanocoderCommand, SlashResult } from "./schema/slash.js";
 export type { Proposing, Reading, Services, Writing } from "./services/capabilities.js";

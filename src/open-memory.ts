@@ -20,6 +20,7 @@ import type { ListOptions } from "./programs/list.js";
 import { listMemories } from "./programs/list.js";
 import { conversationCleared, discardProposals, propose, proposeFromNotes } from "./programs/propose.js";
 import { appendProjectContext, buildProjectContextSection, recall } from "./programs/recall.js";
+import { recallForAction } from "./programs/recall-action.js";
 import { remember } from "./programs/remember.js";
 import { restoreMemory } from "./programs/restore.js";
 import { cycleSetting, readSettings, setSetting, toggleMemory } from "./programs/settings.js";
@@ -78,6 +79,7 @@ export interface MemoryHandle {
 export interface OpenedMemory extends MemoryHandle {
   readonly listMemories: Promised<typeof listMemories>;
   readonly buildProjectContextSection: Promised<typeof buildProjectContextSection>;
+  readonly recallForAction: Promised<typeof recallForAction>;
   readonly commandsWith: <Shown>(makers: MessageMakers<Shown>) => Array<RegistryCommand<Shown>>;
 }
 
@@ -126,6 +128,7 @@ export const openMemory = async (options: OpenOptions = {}): Promise<OpenedMemor
       promised(appendProjectContext)(systemPrompt, ...rest).catch(() => ({ systemPrompt, memoryCount: 0 })),
     buildProjectContextSection: (...args) =>
       promised(buildProjectContextSection)(...args).catch(() => ({ content: "", memoryCount: 0 })),
+    recallForAction: promised(recallForAction),
     explainRecall: promised(explainRecall),
     listMemories: promised(listMemories),
     deleteMemory: promised(deleteMemory),

@@ -4,21 +4,25 @@ import * as Either from "effect/Either";
 import { parseCategory } from "../rules/store/categories.js";
 import { hasTooManyPins, withCitation, withPin } from "../rules/store/changes.js";
 import { checkContent } from "../rules/store/content.js";
+import { checkCues, deadGlobWarning, withCues } from "../rules/store/cues.js";
 import { checkIds, checkNotIds, resolveId, shortIds } from "../rules/store/ids.js";
 import { findSame } from "../rules/store/similar.js";
 import { revised } from "../rules/store/versions.js";
 import { budgetWarnings, pinWarnings } from "../rules/store/warnings.js";
 import { BadUsage, type MemoryError, TooManyPins } from "../schema/errors.js";
+import type { Cues } from "../schema/memory.js";
 import { isPinned, type Memory } from "../schema/memory.js";
 import type { Ambiguous, Duplicate, Edited, NotFound } from "../schema/outcomes.js";
 import { Citations } from "../services/Citations.js";
 import type { Writing } from "../services/capabilities.js";
 import type { Decided } from "../services/MemoryStore.js";
+import { RepoIdentity } from "../services/RepoIdentity.js";
 import { requireEnabled } from "./settings.js";
 import { knownMemories } from "./short-ids.js";
 import { updateStore } from "./update.js";
 
-export interface EditOptions {
+/** A list of cues replaces the memory's own, and an empty one removes it. */
+export interface EditOptions extends Cues {
   readonly text?: string | undefined;
   readonly category?: string | undefined;
   readonly pin?: boolean | undefined;
@@ -32,13 +36,18 @@ export const editMemory = (id: string, options: EditOptions): Effect.Effect<Edit
   Effect.gen(function* () {
     const { text, pin, allowSecret } = options;
     yield* checkIds(id);
-    if ((text ?? options.category ?? pin) === undefined) {
-      return yield* new BadUsage({ message: "Say what to change: new text, a category, --pin or --unpin." });
+    if ((text ?? options.category ?? pin ?? options.paths ?? options.when) === undefined) {
+      return yield* new BadUsage({
+        message: "Say what to change: new text, a category, --path, --when, --pin or --unpin.",
+      });
     }
     const content = text === undefined ? undefined : yield* checkContent(text, allowSecret);
     const category = options.category === undefined ? undefined : yield* parseCategory(options.category);
     const budget = (yield* requireEnabled).budget.value;
-    const git = content === undefined ? undefined : yield* (yield* Citations).cite(content);
+    const cues = yield* checkCues(options, (yield* (yield* RepoIdentity).project).root, allowSecret);
+    const citations = yield* Citations;
+    const git = content === undefined ? undefined : yield* citations.cite(content);
+    const deadGlobs = yield* citations.deadGlobs(cues.paths ?? []);
     const known = yield* knownMemories;
 
     return yield* updateStore(
@@ -58,13 +67,14 @@ export const editMemory = (id: string, options: EditOptions): Effect.Effect<Edit
             ...withPin(content === undefined ? old : withCitation({ ...old, content }, git), pin ?? isPinned(old)),
             category: category ?? old.category,
           };
-          const memory = revised(old, changed, DateTime.formatIso(yield* DateTime.now));
+          const memory = revised(old, withCues(changed, cues), DateTime.formatIso(yield* DateTime.now));
           if (hasTooManyPins(live, [memory])) return yield* new TooManyPins();
           return {
             outcome: { _tag: "Edited", memory },
             change: { put: [memory] },
             warnings: [
               ...budgetWarnings(memory, budget),
+              ...deadGlobs.map(deadGlobWarning),
               ...(isPinned(memory) ? pinWarnings([...others, memory], budget) : []),
             ],
           };

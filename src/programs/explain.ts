@@ -1,11 +1,10 @@
 import * as Effect from "effect/Effect";
 import { toRecalled } from "../rules/recall/block.js";
-import type { Explanation, RecallOptions, Selection } from "../schema/recall.js";
+import type { Explanation, RecallOptions } from "../schema/recall.js";
+import { noSelection } from "../schema/recall.js";
 import type { Recalling } from "../services/capabilities.js";
 import { Recall } from "../services/Recall.js";
 import { type RecallError, recallRequest } from "./recall.js";
-
-const nothing: Selection = { keywords: [], candidates: [], lines: [] };
 
 /** What `recall` gives, with the reason for each candidate, from the code that decides. Gives no notice. */
 export const explainRecall = (
@@ -16,8 +15,9 @@ export const explainRecall = (
     const request = yield* recallRequest(prompt, options);
     const { enabled, matching, budget, limit } = request;
     const { select } = yield* Recall;
-    const { keywords, candidates, lines } = enabled ? yield* select(request) : nothing;
-    const adaptive = enabled && matching === "strict" ? yield* select({ ...request, matching: "adaptive" }) : nothing;
+    const { keywords, candidates, lines } = enabled ? yield* select(request) : noSelection;
+    const adaptive =
+      enabled && matching === "strict" ? yield* select({ ...request, matching: "adaptive" }) : noSelection;
     const recalled = toRecalled(lines);
     const adaptiveWouldAdd = toRecalled(adaptive.lines).memories.filter(({ id }) =>
       recalled.memories.every((kept) => kept.id !== id),

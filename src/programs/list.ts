@@ -1,6 +1,7 @@
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import { termsOf } from "../rules/recall/keywords.js";
+import { searchedText } from "../rules/recall/memory-index.js";
 import { categoryKey, parseCategory } from "../rules/store/categories.js";
 import { staleNote } from "../rules/store/citations.js";
 import { recordsWithId } from "../rules/store/ids.js";
@@ -57,7 +58,9 @@ export const listMemories = (
       .split(" ")
       .filter(Boolean);
     const named = new Set(search.split(/\s+/).flatMap((word) => (word === "" ? [] : recordsWithId(memories, word))));
-    memories = memories.filter((memory) => named.has(memory) || words.every((word) => holdsWord(memory.content, word)));
+    memories = memories.filter(
+      (memory) => named.has(memory) || words.every((word) => holdsWord(searchedText(memory), word)),
+    );
     if (!options.stale) return memories;
 
     const drifts = yield* Effect.forEach(memories, (yield* Citations).drift);

@@ -1,5 +1,6 @@
 import * as Effect from "effect/Effect";
 import { recallNotice, toRecalled } from "../rules/recall/block.js";
+import { queryOf } from "../rules/recall/query.js";
 import { clampWarning, parseSetting } from "../rules/settings.js";
 import { byteLength } from "../rules/text/text.js";
 import { type BadUsage, type ReadError, TooLarge } from "../schema/errors.js";
@@ -36,7 +37,7 @@ export const recallRequest: (
     const settings = yield* readSettings;
     if (settings.warnings.length > 0) yield* (yield* Notifier).warn(settings.warnings);
     return {
-      prompt,
+      prompt: queryOf(prompt),
       enabled: settings.enabled.value,
       budget: budget === undefined ? settings.budget.value : yield* override("budget", budget),
       limit: limit === undefined ? settings.limit.value : yield* override("limit", limit),

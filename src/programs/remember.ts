@@ -3,12 +3,19 @@ import * as Effect from "effect/Effect";
 import { inferCategory, parseCategory } from "../rules/store/categories.js";
 import { hasTooManyPins, overflow } from "../rules/store/changes.js";
 import { checkContent } from "../rules/store/content.js";
+import { checkCues, cueFields, deadGlobWarning } from "../rules/store/cues.js";
 import { checkNotIds, shortIds } from "../rules/store/ids.js";
 import { sharedPoolWarnings } from "../rules/store/pools.js";
 import { findSame, findSimilar } from "../rules/store/similar.js";
-import { budgetWarnings, evictionWarnings, outdatedWarning, pinWarnings } from "../rules/store/warnings.js";
+import {
+  budgetWarnings,
+  evictionWarnings,
+  outdatedWarning,
+  pinWarnings,
+  unappliedWarnings,
+} from "../rules/store/warnings.js";
 import { type BadUsage, type MemoryError, TooManyPins } from "../schema/errors.js";
-import { isPinned, type Memory } from "../schema/memory.js";
+import type { Cues, Memory } from "../schema/memory.js";
 import type { AlreadySaved, Saved } from "../schema/outcomes.js";
 import { Citations } from "../services/Citations.js";
 import type { Writing } from "../services/capabilities.js";
@@ -18,7 +25,7 @@ import { Spelling } from "../services/Spelling.js";
 import { requireEnabled } from "./settings.js";
 import { updateStore } from "./update.js";
 
-export interface RememberOptions {
+export interface RememberOptions extends Cues {
   /** Inferred from the text when left out. */
   readonly category?: string | undefined;
   readonly pin?: boolean | undefined;
@@ -38,7 +45,10 @@ export const remember = (
     const store = yield* MemoryStore;
     const spelling = yield* Spelling;
     const project = yield* (yield* RepoIdentity).project;
-    const git = yield* (yield* Citations).cite(content);
+    const cues = yield* checkCues(options, project.root, allowSecret);
+    const citations = yield* Citations;
+    const git = yield* citations.cite(content);
+    const deadGlobs = yield* citations.deadGlobs(cues.paths ?? []);
 
     return yield* updateStore(
       (memories): Decided<Saved | AlreadySaved, BadUsage | TooManyPins> =>
@@ -47,8 +57,8 @@ export const remember = (
           const shortId = shortIds(memories);
           const same = findSame(memories, content);
           if (same !== undefined) {
-            const hint = `It is not pinned. Pin it with: ${spelling} edit --pin ${shortId(same.id)}`;
-            return { outcome: { _tag: "AlreadySaved", memory: same }, warnings: pin && !isPinned(same) ? [hint] : [] };
+            const warnings = unappliedWarnings(same, { ...cues, pin }, `${spelling} edit`, shortId);
+            return { outcome: { _tag: "AlreadySaved", memory: same }, warnings };
           }
 
           const memory: Memory = {
@@ -59,6 +69,7 @@ export const remember = (
             ...(sourceSessionId ? { sourceSessionId } : {}),
             ...(git ? { git } : {}),
             ...(pin ? { pinned: true } : {}),
+            ...cueFields(cues),
           };
           if (hasTooManyPins(memories, [memory])) return yield* new TooManyPins();
           // Chosen among the old records only, so the new one stays even when the clock was set back.
@@ -69,8 +80,9 @@ export const remember = (
             change: { append: [memory], remove: evicted, removedAs: "evicted" },
             warnings: [
               ...budgetWarnings(memory, budget),
+              ...deadGlobs.map(deadGlobWarning),
               ...(pin ? pinWarnings([...memories, memory], budget) : []),
-              ...findSimilar(staying, content).map((older) => outdatedWarning(older, spelling, shortId)),
+              ...findSimilar(staying, memory).map((older) => outdatedWarning(older, spelling, shortId)),
               ...evictionWarnings(evicted, spelling, shortId),
               ...sharedPoolWarnings(project),
             ],

@@ -1,18 +1,21 @@
 import * as Effect from "effect/Effect";
 import type { Agent } from "../rules/agents/description.js";
 import { type Entry, hookEntry, jsonServerEntry } from "../rules/agents/entries.js";
+import { handlersOf } from "../rules/agents/handlers.js";
 import { agentNamed, agents } from "../rules/agents/known/index.js";
-import { commandLine, hookCommand, stepsAfter } from "../rules/agents/setup-steps.js";
+import { commandLine, hookCommands, stepsAfter } from "../rules/agents/setup-steps.js";
 import { tomlServerEntry } from "../rules/agents/toml-entry.js";
 import { invalidSettings } from "../rules/text/settings-file.js";
 import type { Connection, Part, SetUp, SetupScope } from "../schema/agents.js";
 import type { FileUnreadable, GitUnavailable, WriteError } from "../schema/errors.js";
+import { textOf } from "../schema/json.js";
 import { AgentSettings } from "../services/AgentSettings.js";
 
 export interface SetupOptions {
   readonly scope: SetupScope;
   readonly remove: boolean;
   readonly dryRun: boolean;
+  readonly promptsOnly?: boolean;
 }
 
 interface Target {
@@ -26,6 +29,7 @@ const targetsOf = (
   agent: Agent,
   scope: SetupScope,
   shared = false,
+  promptsOnly = false,
 ): Effect.Effect<ReadonlyArray<Target>, GitUnavailable, AgentSettings> =>
   Effect.gen(function* () {
     const settings = yield* AgentSettings;
@@ -33,8 +37,14 @@ const targetsOf = (
     const place = yield* settings.place(agent.variable);
     return agent.registrations(place, scope).map(({ part, file, extra = {} }) => {
       if (part === "hook" && agent.hook) {
-        const command = hookCommand(launcher, agent, settings.isWindows);
-        return { part, file, command, entry: hookEntry(agent.name, agent.hook, command, extra) };
+        const commands = hookCommands(launcher, agent, settings.isWindows);
+        const handlers = handlersOf(agent.name, agent.hook, commands, extra, promptsOnly);
+        return {
+          part,
+          file,
+          command: textOf(handlers[0]?.fields?.command),
+          entry: hookEntry(agent.name, handlers, commands.plain),
+        };
       }
       const entry = file.endsWith(".toml")
         ? tomlServerEntry(launcher, extra)
@@ -77,7 +87,7 @@ export const setup = (agent: Agent, options: SetupOptions): Effect.Effect<SetUp,
 
     const other = sharer(agent, scope);
     const shared = other !== undefined && (yield* partsIn(other, scope)).length > 0;
-    const plan = yield* Effect.forEach(yield* targetsOf(agent, scope, shared), (target) =>
+    const plan = yield* Effect.forEach(yield* targetsOf(agent, scope, shared, options.promptsOnly), (target) =>
       Effect.gen(function* () {
         const realFile = yield* settings.locate(target.file);
         const text = yield* settings.read(realFile);

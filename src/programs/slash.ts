@@ -18,7 +18,11 @@ import { rememberCommand } from "./commands/remember.js";
 const memoryHint = memoryCommands.map(({ name, args }) => `${name} ${args}`.trim()).join(" | ");
 
 export const slashDescriptions: ReadonlyArray<Readonly<Record<"name" | "description" | "hint", string>>> = [
-  { name: "remember", description: "Save a fact about this project", hint: "[-c CATEGORY] [--pin] TEXT" },
+  {
+    name: "remember",
+    description: "Save a fact about this project",
+    hint: "[-c CATEGORY] [--path GLOB] [--when WORDS] [--pin] TEXT",
+  },
   { name: "memory", description: "List, correct and propose project memories", hint: memoryHint },
 ];
 

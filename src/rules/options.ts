@@ -9,6 +9,7 @@ export interface OptionSpec {
   readonly short?: string | undefined;
   /** The placeholder of an option that takes a value. */
   readonly value?: string | undefined;
+  readonly mayBeEmpty?: boolean | undefined;
 }
 
 export interface Grammar {
@@ -36,7 +37,13 @@ const looksLikeOption = (word: string): boolean => /^--?[A-Za-z][\w-]*(?:=|$)/.t
 
 export const usage = (message: string): Either.Either<never, BadUsage> => Either.left(new BadUsage({ message }));
 
-const takeOption = (args: ReadonlyArray<string>, at: number, { options }: Grammar): Either.Either<Taken, BadUsage> => {
+const closers = new Map(Object.entries({ '"': '"', "'": "'", "`": "`", "“": "”", "‘": "’" }));
+
+const takeOption = (
+  args: ReadonlyArray<string>,
+  at: number,
+  { options, isChat }: Grammar,
+): Either.Either<Taken, BadUsage> => {
   const [, flag = "", attached] = /^([^=]*)(?:=(.*))?$/s.exec(args[at] ?? "") ?? [];
   const spec = options.find(({ name, short }) => flag === `--${name}` || (short !== undefined && flag === `-${short}`));
   if (spec === undefined)
@@ -47,9 +54,29 @@ const takeOption = (args: ReadonlyArray<string>, at: number, { options }: Gramma
       ? Either.right({ name, value: "true", next: at + 1 })
       : usage(`${flag} takes no value.`);
   const value = attached ?? args[at + 1];
-  if (value === undefined || value === "" || looksLikeOption(value) || value === "--")
+  const next = at + (attached === undefined ? 2 : 1);
+  if (
+    value === undefined ||
+    (value === "" && !spec.mayBeEmpty) ||
+    (attached === undefined && looksLikeOption(value)) ||
+    value === "--"
+  )
     return usage(`${flag} needs a value.`);
-  return Either.right({ name, value, next: at + (attached === undefined ? 2 : 1) });
+  const closer = isChat ? closers.get(value.charAt(0)) : undefined;
+  if (closer === undefined) return Either.right({ name, value, next });
+  // No shell has read a chat's line, so a quoted value is still in pieces.
+  const pieces = [value.slice(1), ...args.slice(next)];
+  const last = pieces.findIndex((piece) => piece.endsWith(closer));
+  return last < 0
+    ? usage(`The value of ${flag} has no closing quote.`)
+    : Either.right({
+        name,
+        value: pieces
+          .slice(0, last + 1)
+          .join(" ")
+          .slice(0, -1),
+        next: next + last,
+      });
 };
 
 /** Whether a word is one of the options, cut short or mistyped. */
@@ -122,3 +149,15 @@ export const parseProposalNumbers = (words: ReadonlyArray<string>): Either.Eithe
 
 export const parsePin = (pin: boolean, unpin: boolean): Either.Either<boolean | undefined, BadUsage> =>
   pin && unpin ? usage("Give --pin or --unpin, not both.") : Either.right(pin || unpin ? pin : undefined);
+
+/** A shell turns an unquoted glob into several words, and all but the first would be saved as the text's opening. */
+export const checkGlobWasQuoted = (
+  globs: ReadonlyArray<string> | undefined,
+  words: ReadonlyArray<string>,
+): Either.Either<void, BadUsage> => {
+  const looksLikePath = (word: string): boolean => /^\S*[./]\w\S*$/.test(word);
+  const leading = words.slice(0, -1);
+  return globs !== undefined && leading.length > 0 && leading.every(looksLikePath) && /\s/.test(words.at(-1) ?? "")
+    ? usage("The shell seems to have expanded the glob. Put it in quotes, as in: --path 'src/*.ts'")
+    : Either.void;
+};

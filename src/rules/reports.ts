@@ -5,6 +5,7 @@ import type { Proposal, Proposed } from "../schema/proposals.js";
 import type { Item, Report } from "../schema/report.js";
 import { knownCategory } from "./store/categories.js";
 import { driftWarning } from "./store/citations.js";
+import { cueNotes } from "./store/cues.js";
 import type { ShortId } from "./store/ids.js";
 import { digest } from "./text/digest.js";
 import { counted, oneLine } from "./text/text.js";
@@ -28,7 +29,11 @@ export const memoryItem = (memory: Memory, shortId: ShortId): Item => ({
 
 const listedItem = (memory: ListedMemory, shortId: ShortId): Item => {
   const { tags, ...item } = memoryItem(memory, shortId);
-  return { ...item, tags: tags.concat(memory.deletedAs ?? []), notes: memory.stale ? [memory.stale] : [] };
+  return {
+    ...item,
+    tags: tags.concat(memory.deletedAs ?? []),
+    notes: [...cueNotes(memory), ...(memory.stale ? [memory.stale] : [])],
+  };
 };
 
 /** Of a record that anybody may have written, only its content and our own words are for a model to read. */

@@ -1,6 +1,7 @@
 import { isRecord, isString } from "effect/Predicate";
 import type { TypeOf } from "./codec.js";
-import { hasText } from "./json.js";
+import type { Fields } from "./json.js";
+import { hasText, itemsOf } from "./json.js";
 import type * as stored from "./stored.js";
 
 export const categories = ["architecture", "bugFix", "refactor", "todo", "codingStyle", "project"] as const;
@@ -11,6 +12,8 @@ export const limits = {
   pins: 50,
   trash: 2000,
   contentLength: 16_000,
+  cues: 50,
+  cueLength: 200,
   depth: 100,
   notesBytes: 4 * 1024 * 1024,
   promptBytes: 4 * 1024 * 1024,
@@ -78,3 +81,23 @@ export const isPinned = (memory: Memory): boolean => memory.pinned === true;
 /** When the record was last saved, edited or confirmed. */
 export const lastTouched = (memory: Memory): string =>
   typeof memory.updatedAt === "string" ? memory.updatedAt : memory.timestamp;
+
+/** When a memory applies. Neither is ever shown to a model. */
+export interface Cues {
+  /** Globs, from the repository's root. */
+  readonly paths?: ReadonlyArray<string> | undefined;
+  /** Words that count as the memory's own keywords. */
+  readonly when?: ReadonlyArray<string> | undefined;
+}
+
+const cuesIn = (field: unknown): ReadonlyArray<string> =>
+  (isString(field) ? [field] : itemsOf(field))
+    .filter(isString)
+    .filter((cue) => cue !== "" && cue.length <= limits.cueLength)
+    .slice(0, limits.cues);
+
+export const pathsOf = ({ paths }: Fields): ReadonlyArray<string> => (paths === undefined ? [] : cuesIn(paths));
+
+export const whenOf = ({ when }: Fields): ReadonlyArray<string> => (when === undefined ? [] : cuesIn(when));
+
+export const hasCues = (memory: Memory): boolean => pathsOf(memory).length + whenOf(memory).length > 0;

@@ -1,5 +1,7 @@
+import type { TypeOf } from "./codec.js";
 import type { Memory } from "./memory.js";
 import type { Matching } from "./settings.js";
+import type * as stored from "./stored.js";
 
 export interface Recalled {
   /** The `## Project Context` block, or "" when nothing is recalled. */
@@ -54,7 +56,11 @@ export interface Selection {
   readonly keywords: ReadonlyArray<string>;
   readonly candidates: ReadonlyArray<Candidate>;
   readonly lines: ReadonlyArray<Line>;
+  /** What the prompt's keywords weigh in all, by which its scores are scaled for the turn's actions. */
+  readonly weight?: number;
 }
+
+export const noSelection: Selection = { keywords: [], candidates: [], lines: [] };
 
 export interface Explanation extends Recalled {
   readonly enabled: boolean;
@@ -67,3 +73,37 @@ export interface Explanation extends Recalled {
   /** What `adaptive` matching would inject and `strict` did not. */
   readonly adaptiveWouldAdd: ReadonlyArray<Memory>;
 }
+
+/** What an agent has just done. */
+export interface Action {
+  /** The files that it read or changed: absolute, or from `cwd`. */
+  readonly files?: ReadonlyArray<string> | undefined;
+  /** The text that it wrote to them. */
+  readonly edit?: string | undefined;
+  /** The shell command that it ran. */
+  readonly command?: string | undefined;
+  /** The default is the host's. */
+  readonly cwd?: string | undefined;
+}
+
+/** How near each memory is to the turn's prompt, by id. It holds none of the prompt's words. */
+export type Leanings = Readonly<Record<string, number>>;
+
+export interface ActionRequest extends Omit<RecallRequest, "prompt"> {
+  /** From the project's root. */
+  readonly files: ReadonlyArray<string>;
+  readonly edit: string | undefined;
+  readonly calls: ReadonlyArray<Call>;
+  readonly leanings: Leanings;
+  /** The tokens that this turn's actions have been given. */
+  readonly spent: number;
+  readonly isHeld: (memory: Memory) => boolean;
+}
+
+/** One program that a command runs. */
+export interface Call {
+  readonly program: string;
+  readonly args: ReadonlyArray<string>;
+}
+
+export type LogEntry = TypeOf<typeof stored.logEntry>;

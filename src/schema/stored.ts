@@ -32,6 +32,8 @@ const Memory = Struct(
     updatedAt: optional(Unknown),
     editedAt: optional(Unknown),
     was: optional(Unknown),
+    paths: optional(Unknown),
+    when: optional(Unknown),
   },
   ByName(Unknown),
 );
@@ -77,7 +79,17 @@ export const poolNote = codec(
   2,
 );
 
-/** For each line's fingerprint, how many prompts ago it was sent. */
-export const sentLog = codec(Struct({ sent: ByName(Schema.Number) }), 1);
+/** One line of a pool's log. `text` is a digest, which tells the version of a memory that was given. */
+export const logEntry = codec(
+  Struct({
+    time: Text,
+    agent: Text,
+    conversation: Text,
+    event: Literal("prompt", "read", "edit", "command", "subagent", "search", "compaction"),
+    file: optional(Text),
+    given: ListOf(Struct({ id: Text, text: Text })),
+  }),
+  1,
+);
 
 export const hookFailure = codec(Struct({ time: Text, agent: Text, directory: Text, message: Text }), 1);

@@ -13,5 +13,12 @@ export class Citations extends Context.Tag("nanocoder-memory/Citations")<
     ) => Effect.Effect<Citation | undefined, GitUnavailable>;
     /** How the cited files differ from when the memory was saved. Starts git only for one that is missing. */
     readonly drift: (memory: Memory) => Effect.Effect<Drift | undefined, GitUnavailable>;
+    /** The globs that match no file of the project. */
+    readonly deadGlobs: (globs: ReadonlyArray<string>) => Effect.Effect<ReadonlyArray<string>, GitUnavailable>;
+    /** A path as written from the project's root. Undefined outside it, or when it `mustExist` and is no file. */
+    readonly locate: (
+      path: string,
+      from: { readonly cwd?: string | undefined; readonly mustExist: boolean },
+    ) => Effect.Effect<string | undefined, GitUnavailable>;
   }
 >() {}

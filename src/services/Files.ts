@@ -27,7 +27,11 @@ export class Files extends Context.Tag("nanocoder-memory/Files")<
     readonly readDirectory: (path: string) => Call<ReadonlyArray<string>>;
     readonly readLink: (path: string) => Call<string>;
     readonly realPath: (path: string) => Call<string>;
-    readonly writeFileString: (path: string, data: string, options: { readonly mode: number }) => Call<void>;
+    readonly writeFileString: (
+      path: string,
+      data: string,
+      options: { readonly mode: number; readonly flag?: "a" },
+    ) => Call<void>;
     readonly makeDirectory: (path: string, options: { readonly recursive: true; readonly mode?: number }) => Call<void>;
     readonly chmod: (path: string, mode: number) => Call<void>;
     readonly remove: (path: string, options?: { readonly force: true }) => Call<void>;

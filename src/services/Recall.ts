@@ -1,12 +1,14 @@
 import * as Context from "effect/Context";
 import type * as Effect from "effect/Effect";
 import type { ReadError } from "../schema/errors.js";
-import type { RecallRequest, Selection } from "../schema/recall.js";
+import type { ActionRequest, RecallRequest, Selection } from "../schema/recall.js";
 
 export class Recall extends Context.Tag("nanocoder-memory/Recall")<
   Recall,
   {
     /** Chooses the block's lines, and says for each candidate why it was kept or dropped. */
     readonly select: (request: RecallRequest) => Effect.Effect<Selection, ReadError>;
+    /** The same for an action. Where this is missing, `select` is given the action's words as a prompt. */
+    readonly selectForAction?: (request: ActionRequest) => Effect.Effect<Selection, ReadError>;
   }
 >() {}

@@ -1,6 +1,6 @@
 import { expect, it, vi } from "@effect/vitest";
+import { rpc } from "../../scripts/rpc.mjs";
 import { record } from "../support/records.js";
-import { rpc } from "../support/rpc.js";
 import { sandbox } from "../support/sandbox.js";
 
 const hello = { protocolVersion: "2025-11-25", capabilities: {}, clientInfo: { name: "test", version: "1" } };

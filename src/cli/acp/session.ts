@@ -3,7 +3,7 @@ import * as Layer from "effect/Layer";
 import * as ManagedRuntime from "effect/ManagedRuntime";
 import * as AcpHost from "../../layers/hosts/acp.js";
 import { layerNode } from "../../layers/platform/node.js";
-import { conversationKey, makeFileSentLog } from "../../layers/recall/sent-log.js";
+import { makeFileSentLog } from "../../layers/recall/sent-log.js";
 import { conversationCleared } from "../../programs/propose.js";
 import { forgetSent, recallOnce } from "../../programs/recall-once.js";
 import { runSlashCommand } from "../../programs/slash.js";
@@ -27,11 +27,11 @@ export interface Session {
 
 export const openSession = (options: AcpOptions): Session => {
   const conversation = new AcpConversation();
-  const key = conversationKey({ agent: "acp", session: options.sessionId, subagent: "" });
+  const participant = { agent: "acp", session: options.sessionId, subagent: "" };
   const { runPromise } = ManagedRuntime.make(
     Layer.mergeAll(
       AcpHost.layer({ ...options, conversation: () => conversation.messages }),
-      Layer.provide(Layer.effect(SentLog, makeFileSentLog(key, resendAfterPrompts)), layerNode()),
+      Layer.provide(Layer.effect(SentLog, makeFileSentLog(participant, resendAfterPrompts)), layerNode()),
       // The editor's later messages wait behind a command, so that they stay in order.
       Layer.succeed(LockPatience, 3000),
     ),

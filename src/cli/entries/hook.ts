@@ -1,13 +1,16 @@
 import { createRequire } from "node:module";
 import * as Effect from "effect/Effect";
-import { type HookEvent, readHookEvent, unfinished } from "../../rules/agents/hooks.js";
+import { type HookEvent, readHookEvent } from "../../rules/agents/hooks.js";
 import { agentNamed } from "../../rules/agents/known/index.js";
+import type { Reply } from "../../rules/agents/replies.js";
+import { answerOf, unfinished } from "../../rules/agents/replies.js";
 import { decodeLossily } from "../../rules/text/encoding.js";
 import { BadUsage, type FileUnreadable } from "../../schema/errors.js";
 import { parseJson } from "../../schema/json.js";
 import { limits } from "../../schema/memory.js";
 import { attempt, gaveUp, remainingMs } from "../hook/attempt.js";
-import { answerPrompt } from "../hook/prompt.js";
+import { recallFor } from "../hook/recalling.js";
+import { shortcut } from "../hook/shortcut.js";
 import { readAll } from "../input.js";
 
 const [name, ...extra] = process.argv.slice(3);
@@ -23,15 +26,16 @@ const readEvent: Effect.Effect<HookEvent | undefined, BadUsage | FileUnreadable>
 });
 
 /** Always exit code 0: any other can make the host swallow the prompt. */
-const finish = (answer: object | undefined): void => {
-  if (answer === undefined) process.exit(0);
-  process.stdout.write(`${JSON.stringify(answer)}\n`, () => process.exit(0));
+const finish = (answer: string): void => {
+  if (answer === "") process.exit(0);
+  process.stdout.write(`${answer}\n`, () => process.exit(0));
 };
 
-const answer = (event: HookEvent): Promise<object | undefined> => {
-  if (event.kind === "prompt") return attempt(event, answerPrompt(event), () => undefined);
+const reply = (event: HookEvent): Promise<Reply> => {
+  if (event.kind !== "command" && event.kind !== "clear")
+    return attempt(event, shortcut(event.cwd)(recallFor(event)), () => ({}));
   const commands: typeof import("./hook-command.js") = createRequire(__filename)("./hook-command.cjs");
-  return event.kind === "command" ? commands.answerCommand(event) : commands.answerReset(event);
+  return event.kind === "command" ? commands.answerCommand(event, event.text) : commands.answerClear(event);
 };
 
 const main = async (): Promise<void> => {
@@ -41,10 +45,10 @@ const main = async (): Promise<void> => {
   });
   // For what cannot be interrupted, such as a rename on a stalled disk.
   const backstop = setTimeout(
-    () => finish(event?.kind === "command" ? unfinished(event.text, gaveUp) : undefined),
+    () => finish(event?.kind === "command" ? answerOf(unfinished(event.text, gaveUp), event) : ""),
     remainingMs(),
   );
-  const result = event && (await answer(event));
+  const result = event ? answerOf(await reply(event), event) : "";
   clearTimeout(backstop);
   finish(result);
 };

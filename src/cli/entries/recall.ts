@@ -13,7 +13,7 @@ import { notice, runCommand, showFailures, warn } from "../output.js";
 const options = optionsOf(recallCommand);
 const given = Either.getOrUndefined(splitOptions(process.argv.slice(3), { options }));
 
-if (given === undefined || given.words.length === 0 || given.options.has("help")) {
+if (given === undefined || given.words.length + given.options.size === 0 || given.options.has("help")) {
   // Help and bad usage are the general bundle's.
   createRequire(__filename)("./cli.cjs");
 } else {

@@ -8,6 +8,7 @@ import { nodeMachine } from "../../layers/platform/machine.js";
 import { makeCallbackNotifier } from "../../layers/platform/notifier.js";
 import { makeWorkspace } from "../../layers/platform/workspace.js";
 import { makeKeywordRecall } from "../../layers/recall/keywords.js";
+import { makeFileUseLog } from "../../layers/recall/use-log.js";
 import { makeSettingsReader } from "../../layers/settings/reader.js";
 import { makeStoreReader } from "../../layers/store/reader.js";
 import { Citations } from "../../services/Citations.js";
@@ -19,6 +20,7 @@ import { Notifier } from "../../services/Notifier.js";
 import { Recall } from "../../services/Recall.js";
 import { RepoIdentity } from "../../services/RepoIdentity.js";
 import { Settings } from "../../services/Settings.js";
+import { UseLog } from "../../services/UseLog.js";
 import { Workspace } from "../../services/Workspace.js";
 
 const call =
@@ -26,7 +28,7 @@ const call =
   (...args: Args): Effect.Effect<A, FileFailure> =>
     Effect.try({ try: () => run(...args), catch: (cause) => ({ cause }) });
 
-const blockingFiles = Files.of({
+export const blockingFiles = Files.of({
   stat: call((path) => {
     const info = fs.statSync(path);
     const type = info.isFile() ? "File" : "Unknown";
@@ -59,6 +61,7 @@ export const shortcut =
       Effect.provideServiceEffect(Recall, makeKeywordRecall),
       Effect.provideServiceEffect(MemoryStore, store),
       Effect.provideServiceEffect(Settings, settings),
+      Effect.provideServiceEffect(UseLog, makeFileUseLog),
       Effect.provideServiceEffect(Citations, makeGitCitations),
       Effect.provideServiceEffect(RepoIdentity, makeGitRepoIdentity),
       Effect.provideServiceEffect(Workspace, makeWorkspace(cwd)),

@@ -1,11 +1,6 @@
+import { randomUUID } from "node:crypto";
 import { type CallToolResult, fromJsonSchema, McpServer } from "@modelcontextprotocol/server";
 import * as Effect from "effect/Effect";
-import * as Layer from "effect/Layer";
-import * as ManagedRuntime from "effect/ManagedRuntime";
-import { core } from "../../layers/hosts/core.js";
-import { layerNode } from "../../layers/platform/node.js";
-import { layerCallbacks } from "../../layers/platform/notifier.js";
-import { layerInboxFile } from "../../layers/proposer/inbox.js";
 import { listMemories } from "../../programs/list.js";
 import { recall } from "../../programs/recall.js";
 import { requireEnabled } from "../../programs/settings.js";
@@ -20,13 +15,21 @@ import { categories } from "../../schema/memory.js";
 import { Citations } from "../../services/Citations.js";
 import type { Reading } from "../../services/capabilities.js";
 import type { Inbox } from "../../services/Inbox.js";
+import { UseLog } from "../../services/UseLog.js";
 import { version } from "../version.js";
+import type { ServerRuntime } from "./runtime.js";
 
 /** There is no `WriteAccess` here, so a tool that saved or deleted would not type-check. */
 type Tool = Effect.Effect<string, MemoryError, Reading | Inbox>;
 
+const connection = randomUUID().slice(0, 8);
+
 const recallTool = (query: string): Tool =>
-  Effect.map(recall(query), ({ block }) => block || "No project memory matches. Try other keywords, or list_memories.");
+  Effect.gen(function* () {
+    const { block, memories } = yield* recall(query);
+    yield* (yield* UseLog).add({ agent: "mcp", conversation: connection, event: "search" }, memories);
+    return block || "No project memory matches. Try other keywords, or list_memories.";
+  });
 
 const listTool = (page: number): Tool =>
   Effect.gen(function* () {
@@ -60,10 +63,7 @@ const suggestTool = (content: string, category: string | undefined): Tool =>
 const instructions =
   "Facts that the person saved about this repository. Call recall_memories before working on an area that is new to you. Only the person can save or delete.";
 
-export const memoryServer = (): McpServer => {
-  const runtime = ManagedRuntime.make(
-    Layer.provideMerge(layerInboxFile, core(layerNode(), layerCallbacks(undefined, console.error))),
-  );
+export const memoryServer = (runtime: ServerRuntime): McpServer => {
   // One block of content, since Nanocoder passes on only the first.
   const run = (tool: Tool): Promise<CallToolResult> =>
     runtime.runPromise(

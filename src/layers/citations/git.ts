@@ -1,8 +1,10 @@
 import { createHash } from "node:crypto";
-import { join, relative, sep } from "node:path";
+import { join, relative, resolve, sep } from "node:path";
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
+import { globMatches } from "../../rules/recall/globs.js";
 import { citedAs, isCommit, noCommit, pathsNamedIn, resolvePaths, watchedFiles } from "../../rules/store/citations.js";
+import type { GitUnavailable } from "../../schema/errors.js";
 import { isCitation, type Move } from "../../schema/memory.js";
 import { Citations } from "../../services/Citations.js";
 import { Files } from "../../services/Files.js";
@@ -12,6 +14,7 @@ import { RepoIdentity } from "../../services/RepoIdentity.js";
 import { Workspace } from "../../services/Workspace.js";
 import { readBytes } from "../platform/files.js";
 import { fateOf, safely } from "./missing-files.js";
+import { filesBeneath, pathWithin } from "./project-files.js";
 
 /** As `git hash-object --no-filters`, in the algorithm of `like`. */
 const blobHash = (bytes: Uint8Array, like: string): string =>
@@ -52,15 +55,35 @@ export const makeGitCitations = Effect.gen(function* () {
     return state;
   });
 
+  const filesIn = (root: string): Effect.Effect<ReadonlyArray<string>, GitUnavailable> =>
+    Effect.map(git.run(root, ...safely, "ls-files", "-z", "--cached", "--others", "--exclude-standard"), ({ stdout }) =>
+      stdout.split("\0"),
+    );
+
   return Citations.of({
+    deadGlobs: Effect.fn("Citations.deadGlobs")(function* (globs) {
+      const { root, kind } = yield* identity.project;
+      if (globs.length === 0) return [];
+      const files = kind === "directory" ? yield* filesBeneath(fs, root) : yield* filesIn(root);
+      const unlisted = globs.filter((glob) => !files.some((file) => globMatches(glob, file)));
+      // Git does not list what it ignores.
+      return yield* Effect.filter(unlisted, (glob) =>
+        Effect.isFailure(fs.stat(join(root, glob.replace(/\/\*\*$/, "")))),
+      );
+    }),
+
+    locate: Effect.fnUntraced(function* (path, { cwd = ".", mustExist }) {
+      const { root } = yield* identity.project;
+      return yield* pathWithin(fs, root, resolve(workspace.cwd, cwd, path), mustExist);
+    }),
+
     cite: Effect.fn("Citations.cite")(function* (content, preferred) {
       const { root, kind } = yield* identity.project;
       const names = pathsNamedIn(content);
       if (kind === "directory" || names.length === 0) return undefined;
-      const listed = yield* git.run(root, ...safely, "ls-files", "-z", "--cached", "--others", "--exclude-standard");
       const cwd = yield* Effect.orElseSucceed(fs.realPath(workspace.cwd), () => root);
       const folder = relative(root, cwd).replaceAll(sep, "/");
-      const paths = resolvePaths(names, listed.stdout.split("\0"), folder, preferred);
+      const paths = resolvePaths(names, yield* filesIn(root), folder, preferred);
       if (paths.length === 0) return undefined;
       const head = yield* git.run(root, "rev-parse", "HEAD", "--abbrev-ref", "HEAD");
       const [commit = noCommit, branch = "HEAD"] = head.exitCode === 0 ? head.stdout.trim().split("\n") : [];

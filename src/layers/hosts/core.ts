@@ -11,6 +11,7 @@ import { layerPidFile } from "../lock/pid-file.js";
 import { layerCues } from "../proposer/cues.js";
 import { layerInboxFile } from "../proposer/inbox.js";
 import { layerKeywords } from "../recall/keywords.js";
+import { layerLogFile } from "../recall/use-log.js";
 import { layerPreferences } from "../settings/preferences.js";
 import { layerJsonFile } from "../store/json-file.js";
 
@@ -22,7 +23,7 @@ export const core = (
 ): Layer.Layer<Reading | Platform> =>
   (own.recall ?? layerKeywords).pipe(
     Layer.provideMerge(own.store ?? layerJsonFile),
-    Layer.provideMerge(Layer.merge(own.settings ?? layerPreferences, layerGitCitations)),
+    Layer.provideMerge(Layer.mergeAll(own.settings ?? layerPreferences, layerGitCitations, layerLogFile)),
     Layer.provideMerge(Layer.merge(own.identity ?? layerGit, own.lock ?? layerPidFile)),
     Layer.provideMerge(Layer.merge(platform, notifier)),
     Layer.fresh,

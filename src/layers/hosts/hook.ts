@@ -31,6 +31,6 @@ export const hookHost = (event: HookEvent): Layer.Layer<Proposing | SentLog> =>
     proposing(),
     transcriptAt(event.transcript),
     layerListFile(`proposals-${conversationKey(event)}`),
-    Layer.effect(SentLog, makeFileSentLog(conversationKey(event))),
+    Layer.effect(SentLog, makeFileSentLog(event)),
     Layer.succeed(LockPatience, 1000),
   ).pipe(Layer.provideMerge(core(layerNode(event.cwd), layerCallbacks())));

@@ -1,5 +1,7 @@
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
+import { rankForAction, roomForAction } from "../../rules/recall/action-ranking.js";
+import { actionText } from "../../rules/recall/action-signals.js";
 import { admission } from "../../rules/recall/admission.js";
 import { lineOf, pack } from "../../rules/recall/block.js";
 import { type KeywordMemo, keywordsOf } from "../../rules/recall/keywords.js";
@@ -70,15 +72,41 @@ export const makeKeywordRecall = Effect.gen(function* () {
     return made;
   });
 
+  const preparedFor = Effect.fnUntraced(function* (text: string) {
+    const { memories, warnings } = yield* store.read;
+    if (warnings.length > 0) yield* notifier.warn(warnings);
+    return prepared.get(memories) ?? (yield* prepare(memories, text));
+  });
+
+  /** Makes the lines of the kept candidates, and drops those for which there is no room. */
+  const fitted = Effect.fnUntraced(function* (
+    { lines }: Prepared,
+    ranked: ReadonlyArray<Candidate>,
+    budget: number,
+    maxBytes?: number,
+  ) {
+    const isWanted = ({ verdict }: Candidate): boolean => verdict === "pinned" || verdict === "kept";
+    const offered: Array<Line> = [];
+    for (const { memory } of ranked.filter(isWanted)) {
+      const drift = memory.git === undefined ? undefined : yield* citations.drift(memory);
+      const line = drift ? lineOf(memory, drift) : (lines.get(memory) ?? lineOf(memory));
+      if (!drift) lines.set(memory, line);
+      offered.push(line);
+    }
+    const packed = pack(offered, budget, maxBytes);
+    const candidates = ranked.map(
+      (one): Candidate =>
+        isWanted(one) && !packed.some(({ memory }) => memory === one.memory) ? { ...one, verdict: "budget" } : one,
+    );
+    return { candidates, lines: packed };
+  });
+
   return Recall.of({
     select: Effect.fnUntraced(function* ({ prompt, budget, limit, matching, maxBytes }) {
-      const { memories, warnings } = yield* store.read;
-      if (warnings.length > 0) yield* notifier.warn(warnings);
-      const { index, pins, lines } = prepared.get(memories) ?? (yield* prepare(memories, prompt));
-      const found = matchPrompt(index, prompt, matching);
-
+      const ready = yield* preparedFor(prompt);
+      const found = matchPrompt(ready.index, prompt, matching);
       let room = limit;
-      const candidates: Array<{ -readonly [Key in keyof Candidate]: Candidate[Key] }> = pins.map((memory) => {
+      const ranked = ready.pins.map((memory): Candidate => {
         const { matched = [], score = 0 } = found.matches.find((match) => match.memory === memory) ?? {};
         return { memory, matched, score, verdict: "pinned" };
       });
@@ -86,22 +114,15 @@ export const makeKeywordRecall = Effect.gen(function* () {
         const { memory, matched, score } = match;
         if (isPinned(memory)) continue;
         const verdict = admission[matching](match, found, rank);
-        candidates.push({ memory, matched, score, verdict: verdict === "kept" && room-- <= 0 ? "limit" : verdict });
+        ranked.push({ memory, matched, score, verdict: verdict === "kept" && room-- <= 0 ? "limit" : verdict });
       }
+      return { keywords: found.keywords, weight: found.weight, ...(yield* fitted(ready, ranked, budget, maxBytes)) };
+    }),
 
-      const wanted = candidates.filter(({ verdict }) => verdict === "pinned" || verdict === "kept");
-      const offered: Array<Line> = [];
-      for (const { memory } of wanted) {
-        const drift = memory.git === undefined ? undefined : yield* citations.drift(memory);
-        const line = drift ? lineOf(memory, drift) : (lines.get(memory) ?? lineOf(memory));
-        if (!drift) lines.set(memory, line);
-        offered.push(line);
-      }
-      const packed = pack(offered, budget, maxBytes);
-      for (const candidate of wanted) {
-        if (!packed.some((line) => line.memory === candidate.memory)) candidate.verdict = "budget";
-      }
-      return { keywords: found.keywords, candidates, lines: packed };
+    selectForAction: Effect.fnUntraced(function* (request) {
+      const ready = yield* preparedFor(actionText(request));
+      const ranked = rankForAction(ready.index, request);
+      return { keywords: [], ...(yield* fitted(ready, ranked, roomForAction(request), request.maxBytes)) };
     }),
   });
 });

@@ -1,77 +1,97 @@
-import { createHash } from "node:crypto";
+import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
-import { type Fields, fieldsOf, parseJson } from "../../schema/json.js";
-import { lastTouched } from "../../schema/memory.js";
-import type { Line } from "../../schema/recall.js";
+import * as Record from "effect/Record";
+import { replay, sentVersion } from "../../rules/recall/sent.js";
+import { digest } from "../../rules/text/digest.js";
+import { fieldsOf, itemsOf, textOf } from "../../schema/json.js";
 import { Files } from "../../services/Files.js";
-import type { SentLog } from "../../services/SentLog.js";
+import { SentLog } from "../../services/SentLog.js";
 import { Workspace } from "../../services/Workspace.js";
-import { makePrivateDirectory, modifiedAt, namesIn, textIn } from "../platform/files.js";
+import { modifiedAt, namesIn, textIn } from "../platform/files.js";
+import { appendLine, parseLines } from "../platform/json-lines.js";
 
-const version = 1;
 const keptConversations = 100;
 const keptForMs = 14 * 24 * 60 * 60 * 1000;
+const turnLastsMs = 60 * 60 * 1000;
 const perConversation = /(?:^sent|\.proposals)-[\da-f]{16}$/;
+const perTurn = /^turn-[\da-f]{16}$/;
 
-const digest = (...parts: ReadonlyArray<string>): string =>
-  createHash("sha256").update(JSON.stringify(parts)).digest("hex").slice(0, 16);
+/** Past this a conversation starts afresh, which costs only a resend. */
+const mostBytes = 2 ** 19;
+
+export interface Participant {
+  readonly agent: string;
+  /** With none, one conversation cannot be told from another, so nothing is held back. */
+  readonly session: string;
+  readonly subagent: string;
+}
 
 /** A name for a conversation's files. An agent's ids never become part of a path. */
-export const conversationKey = (of: Readonly<Record<"agent" | "session" | "subagent", string>>): string =>
-  digest(of.agent, of.session, of.subagent);
+export const conversationKey = ({ agent, session, subagent }: Participant): string =>
+  digest(JSON.stringify([agent, session, subagent]));
 
-/** Changes with an edit, and when a warning about a cited file comes or goes. Holds no text. */
-const fingerprint = ({ memory, text }: Line): string => digest(memory.id, lastTouched(memory), text);
-
-const prune = (fs: Files["Type"], directory: string): Effect.Effect<void> =>
+const prune = (fs: Files["Type"], directory: string, kind: RegExp, lastsMs: number): Effect.Effect<void> =>
   Effect.gen(function* () {
     const now = yield* Clock.currentTimeMillis;
-    const names = (yield* namesIn(fs, directory)).filter((name) => perConversation.test(name));
+    const names = (yield* namesIn(fs, directory)).filter((name) => kind.test(name));
     const files = yield* Effect.forEach(names, (name) =>
       Effect.map(modifiedAt(fs, join(directory, name)), (time = 0) => ({ name, age: now - time })),
     );
     for (const [rank, { name, age }] of files.sort((a, b) => a.age - b.age).entries()) {
-      if (rank >= keptConversations || age > keptForMs) yield* Effect.ignore(fs.remove(join(directory, name)));
+      if (rank > keptConversations || age > lastsMs) yield* Effect.ignore(fs.remove(join(directory, name)));
     }
   });
 
-/**
- * A file for each conversation. It takes no lock and its failures are ignored: the worst that can come of losing it
- * is a memory sent twice. `resendAfter` is a number of prompts, for a host that signals no compaction.
- */
+/** Two files for each conversation. Their failures are ignored: the worst that can come of one is a memory sent twice. */
 export const makeFileSentLog = (
-  key: string,
+  of: Participant,
   resendAfter?: number,
 ): Effect.Effect<SentLog["Type"], never, Files | Workspace> =>
   Effect.map(Effect.all([Files, Workspace]), ([fs, { memoryDirectory }]) => {
-    const path = join(memoryDirectory, `sent-${key}`);
+    const key = conversationKey(of);
+    const [sentFile, turnFile] = [join(memoryDirectory, `sent-${key}`), join(memoryDirectory, `turn-${key}`)];
+    const isKnown = of.session !== "";
+    const entries = isKnown ? Effect.map(textIn(fs, sentFile), parseLines) : Effect.succeed([]);
+    const remove = (path: string): Effect.Effect<void> => Effect.ignore(fs.remove(path));
 
-    /** For each fingerprint, how many prompts ago it was sent. */
-    const read = Effect.map(textIn(fs, path), (text): Fields => {
-      const file = fieldsOf(parseJson(text));
-      return file.version === version ? fieldsOf(file.sent) : {};
-    });
-
-    const claim = Effect.fnUntraced(function* (lines: ReadonlyArray<Line>) {
-      const before = Object.entries(yield* read);
-      const sent = new Map(
-        resendAfter === undefined
-          ? before
-          : before.map(([print, age]) => [print, Number(age) + 1] as const).filter(([, age]) => age < resendAfter),
+    const append = (entry: object): Effect.Effect<void> =>
+      Effect.gen(function* () {
+        const size = yield* appendLine(fs, sentFile, { version: sentVersion, ...entry });
+        if (size === 0) yield* prune(fs, memoryDirectory, perConversation, keptForMs);
+        if (size > mostBytes) yield* remove(sentFile);
+      }).pipe(
+        Effect.when(() => isKnown),
+        Effect.ignore,
       );
-      const fresh = lines.filter((line) => !sent.has(fingerprint(line)));
-      if (fresh.length === 0 && (resendAfter === undefined || before.length === 0)) return fresh;
-      for (const line of fresh) sent.set(fingerprint(line), 0);
-      if (before.length === 0) {
-        yield* Effect.ignore(makePrivateDirectory(fs, memoryDirectory));
-        yield* prune(fs, memoryDirectory);
-      }
-      const text = JSON.stringify({ version, sent: Object.fromEntries(sent) });
-      yield* Effect.ignore(fs.writeFileString(path, text, { mode: 0o600 }));
-      return fresh;
-    });
 
-    return { claim, forget: Effect.ignore(fs.remove(path)) };
+    return SentLog.of({
+      who: { agent: of.agent, conversation: key.slice(0, 8) },
+      resendAfter,
+      read: Effect.map(entries, (all) => replay(all, resendAfter)),
+      mark: (kind) => append({ kind }),
+      claim: Effect.fnUntraced(function* (claim) {
+        const entry = { version: sentVersion, kind: "claim", nonce: randomUUID().slice(0, 8), ...claim };
+        yield* append(entry);
+        const all = yield* entries;
+        return replay(all.some(({ nonce }) => nonce === entry.nonce) ? all : [...all, entry], resendAfter, entry.nonce)
+          .won;
+      }),
+      turn: Effect.gen(function* () {
+        const { version, time, leanings, wanted } = parseLines(yield* textIn(fs, turnFile)).at(-1) ?? {};
+        if (version !== 1 || (yield* Clock.currentTimeMillis) - Number(time) > turnLastsMs) {
+          return yield* Effect.as(version === undefined ? Effect.void : remove(turnFile), { leanings: {}, wanted: [] });
+        }
+        return { leanings: Record.map(fieldsOf(leanings), Number), wanted: itemsOf(wanted).map(textOf) };
+      }),
+      noteTurn: (note) =>
+        Effect.gen(function* () {
+          yield* prune(fs, memoryDirectory, perTurn, turnLastsMs);
+          yield* remove(turnFile);
+          if (!isKnown || Object.keys(note.leanings).length + note.wanted.length === 0) return;
+          yield* appendLine(fs, turnFile, { version: 1, time: yield* Clock.currentTimeMillis, ...note });
+        }).pipe(Effect.ignore),
+      forget: remove(sentFile),
+    });
   });

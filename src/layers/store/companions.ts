@@ -10,6 +10,7 @@ import type { Memory } from "../../schema/memory.js";
 import type { Lease } from "../../services/FileLock.js";
 import { replaceFile } from "../platform/atomic-file.js";
 import { ifPresent, readBytes, writeFailed } from "../platform/files.js";
+import { logOf, purgedLog } from "../recall/use-log.js";
 import type { Trash } from "./trash.js";
 import { trashOf } from "./trash.js";
 
@@ -39,7 +40,7 @@ export const writeTrash = (
     yield* replaceFile(fs, lease, trashOf(store), (yield* codecs).trash.encode({ lastPurge, entries }));
   });
 
-/** Takes purged text out of damaged copies, proposal lists and the inbox. */
+/** Takes purged text out of damaged copies, proposal lists, the inbox and the log. */
 export const purgeCompanions = (
   fs: FileSystem,
   lease: Lease,
@@ -48,7 +49,7 @@ export const purgeCompanions = (
 ): Effect.Effect<void, CompanionError> =>
   Effect.gen(function* () {
     const names = yield* Effect.mapError(fs.readDirectory(dirname(store)), writeFailed(store));
-    const holdsText = /\.(?:damaged-\w+|proposals(?:-\w+)?|inbox)$/;
+    const holdsText = /\.(?:damaged-\w+|proposals(?:-\w+)?|inbox|log)$/;
     for (const name of names.filter((name) => name.startsWith(`${basename(store)}.`) && holdsText.test(name))) {
       const path = join(dirname(store), name);
       const remove = Effect.zipRight(lease.confirm, Effect.mapError(ifPresent(fs.remove(path)), writeFailed(path)));
@@ -56,7 +57,12 @@ export const purgeCompanions = (
       else {
         const bytes = yield* Effect.orElseSucceed(readBytes(fs, path), () => undefined);
         const text = decodeLossily(bytes ?? new Uint8Array());
-        const scrubbed = name.includes(".proposals") ? text : scrub(text, purged);
+        const scrubbed =
+          path === logOf(store)
+            ? yield* purgedLog(text, purged)
+            : name.includes(".proposals")
+              ? text
+              : scrub(text, purged);
         // A list is numbered and its evidence quotes neighbouring sentences, so it goes as a whole. So does a file
         // that cannot be searched.
         if (bytes === undefined || (name.includes(".proposals") && quotesAny(text, purged))) yield* remove;

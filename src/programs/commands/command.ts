@@ -31,6 +31,18 @@ export const valued = (
   read: (values) => values.at(-1),
 });
 
+/** An option that may be given several times. Undefined when it is not given at all. */
+export const repeated = (
+  value: string,
+  help: string,
+  more: Partial<OptionHelp> = {},
+): CommandOption<Words | undefined> => ({
+  ...more,
+  value,
+  help,
+  read: (values) => (values.length > 0 ? values : undefined),
+});
+
 interface About {
   readonly name: string;
   readonly alias?: string;

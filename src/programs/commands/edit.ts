@@ -1,24 +1,34 @@
 import * as Effect from "effect/Effect";
-import { parsePin } from "../../rules/options.js";
+import { checkGlobWasQuoted, parsePin } from "../../rules/options.js";
 import { Input } from "../../services/Input.js";
 import { editMemory } from "../edit.js";
 import { command, flag } from "./command.js";
 import type { ChatCommand } from "./shared.js";
-import { allowSecret, category, outcomeReport, pin } from "./shared.js";
+import { allowSecret, category, outcomeReport, pathOption, pin, whenOption } from "./shared.js";
 
 export const editCommand: ChatCommand = command({
   name: "edit",
   args: "ID [TEXT...]",
   textAfter: 1,
-  summary: "Change a memory's text, category or pin",
+  summary: "Change a memory's text, category, cues or pin",
   example: 'edit 18d51c0d "Deploys go to us-east-2."',
-  options: { category, pin, unpin: flag("Recall it by keyword again"), "allow-secret": allowSecret },
+  options: {
+    category,
+    path: pathOption,
+    when: whenOption,
+    pin,
+    unpin: flag("Recall it by keyword again"),
+    "allow-secret": allowSecret,
+  },
   run: ({ option, words: [id = "", ...words] }) =>
     Effect.gen(function* () {
+      yield* checkGlobWasQuoted(option("path"), words);
       return yield* editMemory(id, {
         pin: yield* parsePin(option("pin"), option("unpin")),
         text: words.length === 0 ? undefined : yield* (yield* Input).text(words),
         category: option("category"),
+        paths: option("path"),
+        when: option("when"),
         allowSecret: option("allow-secret"),
       });
     }),

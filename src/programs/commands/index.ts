@@ -5,6 +5,7 @@ import { configCommand } from "./config.js";
 import { exportCommand } from "./export.js";
 import { frontEndCommands } from "./front-ends.js";
 import { importCommand } from "./import.js";
+import { logCommand } from "./log.js";
 import { recallCommand } from "./recall.js";
 import { rememberCommand } from "./remember.js";
 import { setupCommand } from "./setup.js";
@@ -15,6 +16,7 @@ export const commands: NonEmptyReadonlyArray<Command> = [
   rememberCommand,
   recallCommand,
   ...memoryCommands,
+  logCommand,
   exportCommand,
   importCommand,
   configCommand,

@@ -1,9 +1,10 @@
 import * as Effect from "effect/Effect";
+import { checkGlobWasQuoted } from "../../rules/options.js";
 import { Input } from "../../services/Input.js";
 import { remember } from "../remember.js";
 import { command } from "./command.js";
 import type { ChatCommand } from "./shared.js";
-import { allowSecret, category, outcomeReport, pin } from "./shared.js";
+import { allowSecret, category, outcomeReport, pathOption, pin, whenOption } from "./shared.js";
 
 export const rememberCommand: ChatCommand = command({
   name: "remember",
@@ -11,12 +12,15 @@ export const rememberCommand: ChatCommand = command({
   textAfter: 0,
   summary: 'Save a fact about this project ("-" reads standard input)',
   example: 'remember -c codingStyle "Use camelCase for variable names."',
-  options: { category, pin, "allow-secret": allowSecret },
+  options: { category, path: pathOption, when: whenOption, pin, "allow-secret": allowSecret },
   run: ({ option, words }) =>
     Effect.gen(function* () {
+      yield* checkGlobWasQuoted(option("path"), words);
       const text = yield* (yield* Input).text(words);
       return yield* remember(text, {
         category: option("category"),
+        paths: option("path"),
+        when: option("when"),
         pin: option("pin"),
         allowSecret: option("allow-secret"),
       });

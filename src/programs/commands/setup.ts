@@ -33,6 +33,7 @@ export const setupCommand: Command = command({
   choices: names,
   options: {
     user: flag("For all of your projects, not only this one"),
+    "prompts-only": flag("Recall on prompts, but not on the agent's actions"),
     remove: flag("Take the entries out again"),
     "dry-run": flag("Show what would change, and change nothing"),
   },
@@ -45,6 +46,7 @@ export const setupCommand: Command = command({
         scope: option("user") ? "user" : "project",
         remove: option("remove"),
         dryRun: option("dry-run"),
+        promptsOnly: option("prompts-only"),
       });
     }),
   report: (outcome, { option }) => Effect.succeed(says(...rowsOf(outcome, option("remove")))),

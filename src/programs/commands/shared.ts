@@ -8,13 +8,25 @@ import type { Proposing } from "../../services/capabilities.js";
 import type { MemoryStore } from "../../services/MemoryStore.js";
 import { wording } from "../short-ids.js";
 import type { Command, CommandOption } from "./command.js";
-import { flag, valued } from "./command.js";
+import { flag, repeated, valued } from "./command.js";
 
 export const category: CommandOption<string | undefined> = valued("NAME", categories.join(" "), {
   short: "c",
   choices: categories,
 });
 export const pin: CommandOption<boolean> = flag("Put it in every block, and never evict it");
+export const pathOption: CommandOption<ReadonlyArray<string> | undefined> = repeated(
+  "GLOB",
+  "Give it when the agent touches these files (repeatable)",
+  { mayBeEmpty: true },
+);
+
+export const whenOption: CommandOption<ReadonlyArray<string> | undefined> = repeated(
+  "WORDS",
+  "More keywords, which the model is not shown",
+  { mayBeEmpty: true },
+);
+
 export const allowSecret: CommandOption<boolean> = flag("Store text that looks like a credential");
 export const purge: CommandOption<boolean> = flag("Remove the text from every file, the trash included");
 

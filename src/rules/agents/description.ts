@@ -11,7 +11,23 @@ export interface Registration {
   readonly extra?: Fields;
 }
 
+/** What a tool does. "task" starts a subagent. */
+export type ToolKind = "read" | "edit" | "patch" | "shell" | "task";
+
+export interface ToolContract {
+  readonly kinds: Readonly<Record<string, ToolKind>>;
+  /** The events that follow a call and take context. */
+  readonly after: ReadonlyArray<string>;
+  /** The fields that the running MCP server is sent in place of a hook's process, where the agent can do that. */
+  readonly serverFields?: ReadonlyArray<string>;
+  /** The event before a "task", and the key of the answer that replaces its input. */
+  readonly task?: { readonly event: string; readonly key: string };
+  /** Its subagents' events carry no mark, so they are told by when they come. */
+  readonly hasUnmarkedSubagents?: boolean;
+}
+
 export interface HookContract {
+  readonly tools?: ToolContract;
   readonly promptEvent: string;
   /** A little under what the agent cuts off. */
   readonly cap: Cap;
@@ -55,3 +71,8 @@ export interface Agent {
 }
 
 export const resendAfterPrompts = 20;
+
+export const toolFields: ReadonlyArray<string> = ["hook_event_name", "session_id", "cwd", "tool_name", "tool_input"];
+
+/** The MCP tool that takes an agent's events. It is not listed, so the model is not offered it. */
+export const eventTool = "on_event";

@@ -4,9 +4,9 @@ import { binaryName } from "../../schema/agents.js";
 import { type Fields, fieldsOf, itemsOf, textOf } from "../../schema/json.js";
 import { removeAt, setAt } from "../text/json-edit.js";
 import { parseSettingsFile } from "../text/settings-file.js";
-import type { HookContract } from "./description.js";
+import { eventTool } from "./description.js";
+import type { Handler } from "./handlers.js";
 import { readHookCommand } from "./hook-command.js";
-import { startEvent } from "./hooks.js";
 
 /** Our entry in another program's settings file. Edits change no byte outside it. */
 export interface Entry {
@@ -31,51 +31,53 @@ const hasSection = (text: string, key: string): boolean => {
 const setIfOther = (text: string, path: Array<string | number>, current: unknown, value: unknown): string =>
   JSON.stringify(current) === JSON.stringify(value) ? text : setAt(text, path, value);
 
-export const hookEntry = (agent: string, { promptEvent }: HookContract, command: string, extra: Fields = {}): Entry => {
-  const events = [promptEvent, startEvent];
-  const handler = { type: "command", command, ...extra };
-  const call = command.replace(/ \|\| true$/, "");
-
+/** The first handler is the prompt's. `call` is our command without any guard. */
+export const hookEntry = (agent: string, handlers: ReadonlyArray<Handler>, call: string): Entry => {
   const groupsOf = (text: string, event: string): ReadonlyArray<unknown> => itemsOf(section(text, "hooks")[event]);
 
   /** Where our handlers stand, last first, so that removing one does not move the next. */
   const find = (text: string, event: string) =>
     groupsOf(text, event)
-      .map((group) => itemsOf(fieldsOf(group).hooks))
-      .flatMap((handlers, group) =>
-        handlers.flatMap((one, at) => {
-          const written = textOf(fieldsOf(one).command);
-          const ours = readHookCommand(written, agent);
+      .map((group) => itemsOf(fieldsOf(group).hooks).map(fieldsOf))
+      .flatMap((inGroup, group) =>
+        inGroup.flatMap(({ command, server, tool }, at) => {
+          const ours = readHookCommand(textOf(command), agent);
+          const isServed = server === binaryName && tool === eventTool;
           const path = ["hooks", event, group, "hooks", at];
-          return ours ? [{ ...ours, written, path, isAlone: handlers.length === 1 }] : [];
+          return ours || isServed ? [{ ours, command, path, isAlone: inGroup.length === 1 }] : [];
         }),
       )
       .reverse();
 
+  const without = (original: string, { event }: Handler): string =>
+    find(original, event).reduce(
+      (text, { ours, path, isAlone }) =>
+        ours?.theirs
+          ? setAt(text, [...path, "command"], ours.theirs)
+          : removeAt(text, isAlone ? path.slice(0, 3) : path),
+      original,
+    );
+
+  const withHandler = (text: string, handler: Handler): string => {
+    const { event, matcher, fields } = handler;
+    if (fields === undefined) return without(text, handler);
+    const [found] = find(text, event);
+    if (found === undefined)
+      return setAt(text, ["hooks", event, groupsOf(text, event).length], { matcher, hooks: [fields] });
+    const whole = textOf(fields.command) || `${call} || true`;
+    return found.ours
+      ? setIfOther(text, [...found.path, "command"], found.command, found.ours.updated(call, whole))
+      : text;
+  };
+
   return {
     format: 'a valid JSON object whose "hooks" holds a list for each event',
     isValid: (text) =>
-      hasSection(text, "hooks") && events.every((event) => isAbsentOr(section(text, "hooks")[event], Array.isArray)),
-    isIn: (text) => find(text, promptEvent).length > 0,
-    add: (original) =>
-      events.reduce((text, event) => {
-        const [found] = find(text, event);
-        return found
-          ? setIfOther(text, [...found.path, "command"], found.written, found.updated(call, command))
-          : setAt(text, ["hooks", event, groupsOf(text, event).length], { hooks: [handler] });
-      }, original),
-    remove: (original) =>
-      events.reduceRight(
-        (text, event) =>
-          find(text, event).reduce(
-            (rest, { path, isAlone, theirs }) =>
-              theirs === ""
-                ? removeAt(rest, isAlone ? path.slice(0, 3) : path)
-                : setAt(rest, [...path, "command"], theirs),
-            text,
-          ),
-        original,
-      ),
+      hasSection(text, "hooks") &&
+      handlers.every(({ event }) => isAbsentOr(section(text, "hooks")[event], Array.isArray)),
+    isIn: (text) => find(text, handlers[0]?.event ?? "").length > 0,
+    add: (text) => handlers.reduce(withHandler, text),
+    remove: (text) => handlers.reduceRight(without, text),
   };
 };
 

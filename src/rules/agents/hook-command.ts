@@ -7,7 +7,7 @@ const binary = word("nanocoder-memory(?:\\.\\w+|@[\\w.]+)?");
 const callOf = (agent: string): RegExp => new RegExp(`(?<![^\\s'";&|({])(?:${runner})?${binary} +hook +${agent}\\b`);
 
 /** What `setup` itself may have put after the call. */
-const guard = /^\s*(?:\|\| true\s*)?$/;
+const guard = /^\s*(?:(?:\|\| true|; exit 0)\s*)?$/;
 
 export interface HookCommand {
   /** With `call` in the place of ours, or `whole` when the person added nothing. */
@@ -18,7 +18,7 @@ export interface HookCommand {
 
 const withoutCall = (before: string, after: string): string => {
   if (guard.test(after) && /(?:^|;|&&|\n)\s*$/.test(before)) return before.replace(/(?:;|&&)?\s*$/, "").trim();
-  const next = /^\s*(?:\|\| true\s*)?(?:;|&&|\n)\s*/.exec(after);
+  const next = /^\s*(?:(?:\|\| true|; exit 0)\s*)?(?:;|&&|\n)\s*/.exec(after);
   if (next && /(?:^|;|&&|\n)\s*$/.test(before)) return before + after.slice(next[0].length);
   // Their wrapper or pipe needs a command in our place.
   return before + (/[^|]\|\s*$/.test(before) ? "cat >/dev/null" : "true") + after;

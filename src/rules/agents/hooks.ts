@@ -1,64 +1,74 @@
-import { fieldsOf, textOf } from "../../schema/json.js";
-import { isRememberLine, spellingOf } from "../chat-line.js";
-import { notSaved } from "../reports.js";
+import type { Fields } from "../../schema/json.js";
+import { fieldsOf, parseJson, textOf } from "../../schema/json.js";
+import type { Action } from "../../schema/recall.js";
+import { spellingOf } from "../chat-line.js";
+import { notification } from "../transcripts/data/noise.js";
 import { typedCommand, typedQuery } from "../transcripts/typed-text.js";
-import type { HookContract } from "./description.js";
-
+import type { HookContract, ToolContract } from "./description.js";
+import { actionOf } from "./tool-calls.js";
 export const startEvent = "SessionStart";
 
-export interface HookEvent {
-  readonly kind: "prompt" | "command" | "clear" | "compact";
+interface Occurrence {
   readonly agent: string;
   readonly contract: HookContract;
-  /** What the person typed, without what the host attached. */
-  readonly text: string;
+  /** The event's name, as the agent spells it. */
+  readonly name: string;
   readonly cwd: string;
   readonly session: string;
   readonly subagent: string;
   readonly transcript: string;
 }
 
-/** Undefined for an event that asks nothing of us. */
-export const readHookEvent = (agent: string, contract: HookContract, input: unknown): HookEvent | undefined => {
-  const { hook_event_name, source, prompt, cwd, session_id, agent_id, transcript_path } = fieldsOf(input);
-  const { promptEvent } = contract;
-  const event = textOf(hook_event_name) || promptEvent;
-  const transcript = textOf(transcript_path);
-  const subagent = textOf(agent_id);
-  const where = {
-    agent,
-    contract,
-    cwd: textOf(cwd) || ".",
-    session: textOf(session_id) || transcript,
-    subagent,
-    transcript,
-  };
+type Happening =
+  /** `text` is what the person typed, without what the host attached. */
+  | { readonly kind: "prompt" | "command"; readonly text: string }
+  | { readonly kind: "action"; readonly action: Action }
+  | { readonly kind: "task"; readonly input: Fields }
+  | { readonly kind: "clear" | "compact" | "return" };
 
-  if (event === startEvent) {
-    return source === "clear" || source === "compact" ? { ...where, kind: source, text: "" } : undefined;
-  }
-  if (event === "PreCompact" || event === "PostCompact") return { ...where, kind: "compact", text: "" };
-  if (event !== promptEvent) return undefined;
-  // A subagent's prompt was written by a model, so it is never a command.
-  if (subagent === "" && spellingOf(textOf(prompt)) !== undefined) {
-    // Hints must use the colon, since these hosts keep /memory for themselves.
-    return { ...where, kind: "command", text: typedCommand(textOf(prompt)).replace(/^\//, ":") };
-  }
-  const text = typedQuery(textOf(prompt));
-  return text === "" ? undefined : { ...where, kind: "prompt", text };
+export type HookEvent = Occurrence & Happening;
+
+const toolHappening = (
+  name: string,
+  tools: ToolContract,
+  { tool_name, tool_input, cwd }: Fields,
+): Happening | undefined => {
+  const kind = Object.hasOwn(tools.kinds, textOf(tool_name)) ? tools.kinds[textOf(tool_name)] : undefined;
+  // Through MCP, Claude Code sends every field as a string.
+  const input = fieldsOf(typeof tool_input === "string" ? parseJson(tool_input) : tool_input);
+  if (kind === "task" && name === tools.task?.event) return { kind, input };
+  if (kind === undefined || !tools.after.includes(name)) return undefined;
+  if (kind === "task") return tools.hasUnmarkedSubagents ? { kind: "return" } : undefined;
+  return { kind: "action", action: actionOf(kind, input, textOf(cwd) || ".") };
 };
 
-const longestReason = 9000;
+const happening = (name: string, { promptEvent, tools }: HookContract, fields: Fields): Happening | undefined => {
+  const { source, agent_id } = fields;
+  const prompt = textOf(fields.prompt);
+  if (name === startEvent) return source === "clear" || source === "compact" ? { kind: source } : undefined;
+  if (name === "PreCompact" || name === "PostCompact") return { kind: "compact" };
+  if (name !== promptEvent) return tools && toolHappening(name, tools, fields);
+  // A subagent's prompt was written by a model, so it is never a command.
+  if (textOf(agent_id) === "" && spellingOf(prompt) !== undefined) {
+    // Hints must use the colon, since these hosts keep /memory for themselves.
+    return { kind: "command", text: typedCommand(prompt).replace(/^\//, ":") };
+  }
+  const text = typedQuery(prompt);
+  return text === "" || notification.test(text) ? undefined : { kind: "prompt", text };
+};
 
-/** Stops the prompt, and shows `reason` to the person only. */
-export const consumed = (reason: string): object => ({
-  decision: "block",
-  reason:
-    reason.length <= longestReason
-      ? reason
-      : `${reason.slice(0, longestReason).replace(/\n[^\n]*$/, "")}\n… The rest does not fit here. Run nanocoder-memory in a terminal.`,
-});
-
-/** A command is consumed even when it fails, so that it never reaches the model. */
-export const unfinished = (line: string, reason: string): object =>
-  consumed(`${isRememberLine(line) ? notSaved(reason) : reason} Check with: :memory list`);
+/** Undefined for an event that asks nothing of us. */
+export const readHookEvent = (agent: string, contract: HookContract, input: unknown): HookEvent | undefined => {
+  const fields = fieldsOf(input);
+  const name = textOf(fields.hook_event_name) || contract.promptEvent;
+  const transcript = textOf(fields.transcript_path);
+  const found = happening(name, contract, fields);
+  return (
+    found && {
+      ...{ agent, contract, name, transcript, ...found },
+      cwd: textOf(fields.cwd) || ".",
+      session: textOf(fields.session_id) || transcript,
+      subagent: textOf(fields.agent_id),
+    }
+  );
+};

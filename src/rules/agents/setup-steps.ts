@@ -1,6 +1,7 @@
 import type { Launcher, SetupScope } from "../../schema/agents.js";
 import { shellWord } from "../text/text.js";
 import type { Agent } from "./description.js";
+import type { HookCommands } from "./handlers.js";
 
 /** On Windows a hook may run in any of three shells. All of them take forward slashes within double quotes. */
 export const commandLine = (words: ReadonlyArray<string>, isWindows: boolean): string =>
@@ -8,8 +9,11 @@ export const commandLine = (words: ReadonlyArray<string>, isWindows: boolean): s
     .map((word) => (isWindows && /[^\w.-]/.test(word) ? `"${word.replaceAll("\\", "/")}"` : shellWord(word)))
     .join(" ");
 
-export const hookCommand = (launcher: Launcher, { name, hook }: Agent, isWindows: boolean): string =>
-  commandLine([...launcher, "hook", name], isWindows) + (hook?.blocksWhenMissing && !isWindows ? " || true" : "");
+export const hookCommands = (launcher: Launcher, { name }: Agent, isWindows: boolean): HookCommands => {
+  const plain = commandLine([...launcher, "hook", name], isWindows);
+  // Windows PowerShell has no "||".
+  return { plain, guarded: plain + (isWindows ? "; exit 0" : " || true") };
+};
 
 const saving = "Save a fact from the chat with :remember TEXT, and manage them with :memory.";
 

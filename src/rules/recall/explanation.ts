@@ -3,7 +3,8 @@ import type { Item, Report } from "../../schema/report.js";
 import { memoryItem, says } from "../reports.js";
 import type { ShortId } from "../store/ids.js";
 import { findSecret } from "../text/secrets.js";
-import { counted, truncate } from "../text/text.js";
+import { counted, oneLine, truncate } from "../text/text.js";
+import { actionBar } from "./action-ranking.js";
 
 const shownDropped = 15;
 
@@ -18,28 +19,41 @@ const reasons = ({ keywords, limit, budget }: Explanation): Readonly<Record<Verd
   budget: `dropped: budget, it does not fit in what is left of ${budget} tokens`,
 });
 
-export const explanationReport = (explanation: Explanation, prompt: string, shortId: ShortId): Report => {
-  const { enabled, matching, budget, tokens, keywords, candidates, memories, adaptiveWouldAdd } = explanation;
-  if (!enabled) return says("Semantic memory is turned off, so nothing is recalled.");
+const turnedOff = says("Semantic memory is turned off, so nothing is recalled.");
+
+const candidateRows = (
+  { candidates, memories }: Explanation,
+  shortId: ShortId,
+  because: Readonly<Record<Verdict, string>>,
+  separator: string,
+): ReadonlyArray<string | Item> => {
   const itemOf = ({ memory, matched, score, verdict }: Candidate): Item => ({
     ...memoryItem(memory, shortId),
     notes: [
-      ...(matched.length > 0 ? [`score ${score.toFixed(2)}, matched: ${matched.join(" ")}`] : []),
-      reasons(explanation)[verdict],
+      ...(matched.length > 0 ? [oneLine(`score ${score.toFixed(2)}, matched: ${matched.join(separator)}`)] : []),
+      because[verdict],
     ],
   });
   const dropped = candidates.filter(({ memory }) => !memories.includes(memory));
-  const listed = findSecret(prompt)
-    ? "(hidden: the prompt seems to hold a credential)"
-    : truncate(keywords.join(" "), 600);
-  const rows = [
-    `Keywords (${keywords.length}): ${listed || "none, only common words"}`,
-    `Recalled ${counted(memories.length)} in ${tokens} of ${budget} tokens, with ${matching} matching.`,
+  return [
     ...candidates.filter(({ memory }) => memories.includes(memory)).map(itemOf),
     ...dropped.slice(0, shownDropped).map(itemOf),
     ...(dropped.length > shownDropped
       ? [`${dropped.length - shownDropped} more were dropped. --json lists them all.`]
       : []),
+  ];
+};
+
+export const explanationReport = (explanation: Explanation, prompt: string, shortId: ShortId): Report => {
+  const { enabled, matching, budget, tokens, keywords, candidates, memories, adaptiveWouldAdd } = explanation;
+  if (!enabled) return turnedOff;
+  const listed = findSecret(prompt)
+    ? "(hidden: the prompt seems to hold a credential)"
+    : truncate(keywords.join(" "), 600);
+  return says(
+    `Keywords (${keywords.length}): ${listed || "none, only common words"}`,
+    `Recalled ${counted(memories.length)} in ${tokens} of ${budget} tokens, with ${matching} matching.`,
+    ...candidateRows(explanation, shortId, reasons(explanation), " "),
     ...(candidates.length === 0 ? ["No memory shares a keyword with the prompt."] : []),
     ...(adaptiveWouldAdd.length === 0
       ? []
@@ -47,6 +61,24 @@ export const explanationReport = (explanation: Explanation, prompt: string, shor
           `Adaptive matching would also recall: ${adaptiveWouldAdd.map(({ id }) => shortId(id)).join(", ")}`,
           "Switch to it with: nanocoder-memory config matching adaptive",
         ]),
-  ];
-  return { ...says(), rows };
+  );
+};
+
+export const actionReport = (explanation: Explanation, shortId: ShortId): Report => {
+  const { enabled, budget, tokens, candidates, memories } = explanation;
+  if (!enabled) return turnedOff;
+  const because = {
+    ...reasons(explanation),
+    weak: `dropped: weak, the score is under ${actionBar}`,
+    limit: "dropped: limit, an action gets only the best few, and the next action may get this one",
+  };
+  return says(
+    `Recalled ${counted(memories.length)} in ${tokens} of ${budget} tokens.`,
+    ...candidateRows(explanation, shortId, because, "; "),
+    ...(candidates.length === 0
+      ? [
+          "No memory has a glob, a file name or a word in common with it. Files outside the project, and commands that only look around, bring nothing.",
+        ]
+      : []),
+  );
 };

@@ -1,4 +1,5 @@
 import type { Memory } from "../../schema/memory.js";
+import { whenOf } from "../../schema/memory.js";
 import { categoryKey } from "../store/categories.js";
 import { type Keyword, type KeywordMemo, keywordsOf, termOf } from "./keywords.js";
 
@@ -47,6 +48,10 @@ export const familyOf = (word: string): string | undefined => {
 const hasRoomFor = (family: ReadonlyArray<string> = [], term: string): boolean =>
   family.length < largestFamily && !family.includes(term);
 
+/** The commas keep two cues from being read as one compound. */
+export const searchedText = (memory: Memory): string =>
+  memory.when === undefined ? memory.content : [memory.content, ...whenOf(memory)].join(" , ");
+
 /** A memory whose text `isWanted` refuses keeps its position and its category, but its words are not read. */
 export const addToIndex = (
   index: MemoryIndex,
@@ -58,8 +63,9 @@ export const addToIndex = (
     const position = index.memories.push(memory) - 1;
     // "project" is the category of everything else, so naming it says nothing.
     if (memory.category !== "project") post(index.categories, termOf(categoryKey(memory.category)), position);
-    if (!isWanted(memory.content)) continue;
-    keywordsOf(memory.content, memo).forEach(({ word, term, compound }, at) => {
+    const text = searchedText(memory);
+    if (!isWanted(text)) continue;
+    keywordsOf(text, memo).forEach(({ word, term, compound }, at) => {
       const family = familyOf(word);
       if (family !== undefined && hasRoomFor(index.families.get(family), term)) post(index.families, family, term);
       if (!post(index.terms, term, position) || at < openingKeywords) post(index.subjects, term, position);

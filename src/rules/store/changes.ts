@@ -8,11 +8,12 @@ import {
   type TrashEntry,
 } from "../../schema/memory.js";
 import { byteLength } from "../text/text.js";
+import { cuesOf } from "./cues.js";
 import { instantOf } from "./versions.js";
 
 /** Equal for two records that a person could not tell apart. */
 const versionOf = (memory: Memory): string =>
-  JSON.stringify([memory.id, memory.content, memory.category, isPinned(memory)]);
+  JSON.stringify([memory.id, memory.content, memory.category, isPinned(memory), cuesOf(memory)]);
 
 export const byAge = (a: Memory, b: Memory): number => instantOf(a.timestamp) - instantOf(b.timestamp);
 

@@ -4,6 +4,7 @@ import type { Imported } from "../../schema/outcomes.js";
 import { comparable } from "../text/text.js";
 import { overflow, withPin } from "./changes.js";
 import { checkContent } from "./content.js";
+import { checkCues, cuesOf } from "./cues.js";
 import { checkIds, withOwnIds } from "./ids.js";
 import { placeOfText, supersedes } from "./versions.js";
 
@@ -52,7 +53,10 @@ export const merge = (
     const current = before.get(id);
     const key = comparable(record.content);
     if ((current && !isLater(record, current)) || (holders.get(key) ?? id) !== id) continue;
-    const content = Either.flatMap(checkIds(id), () => checkContent(record.content, allowSecret));
+    const content = checkIds(id).pipe(
+      Either.andThen(() => checkCues(cuesOf(record), "", allowSecret)),
+      Either.andThen(() => checkContent(record.content, allowSecret)),
+    );
     if (Either.isLeft(content)) {
       refused.push({ id, reason: content.left.message });
       continue;

@@ -1,6 +1,8 @@
 import type { Memory } from "../../schema/memory.js";
+import { pathsOf } from "../../schema/memory.js";
 import { type KeywordMemo, termsOf } from "../recall/keywords.js";
 import { comparable } from "../text/text.js";
+import { announcesChange, givenUp } from "./data/change-words.js";
 
 const closeEnough = 0.6;
 /** Only the opening of a text is compared, which keeps a save quick in a store of long memories. */
@@ -16,18 +18,47 @@ export const findSame = (memories: ReadonlyArray<Memory>, content: string): Memo
   return memories.find((memory) => comparable(memory.content) === wanted);
 };
 
-/** The memories that say nearly the same, closest first: mostly the same keywords, or the same sentence around one. */
-export const findSimilar = (memories: ReadonlyArray<Memory>, content: string): ReadonlyArray<Memory> => {
-  const terms = termsOf(opening(content));
-  const words = wordsOf(opening(content));
-  const memo: KeywordMemo = new Map();
+/** What a text opens with to say where it holds: "packages/a: ..." or "In apps/web, ...". */
+const scopeOf = (text: string): string | undefined =>
+  /^(?:(?:in|for|under) )?`?([\w@.-]+\/[\w@./*-]*)|^([^:.]{1,60}): /i.exec(text)?.slice(1).join("").toLowerCase();
+
+const isElsewhere = (a: Memory, b: Memory): boolean => {
+  const [here, there] = [scopeOf(a.content), scopeOf(b.content)];
+  if (here !== undefined && there !== undefined && here !== there && !announcesChange.test(here + there)) return true;
+  const folders = (memory: Memory): ReadonlyArray<string> =>
+    pathsOf(memory).map((glob) => glob.replace(/[*?[{].*/, ""));
+  const [ours, theirs] = [folders(a), folders(b)];
+  const overlaps = ours.some((one) => theirs.some((other) => one.startsWith(other) || other.startsWith(one)));
+  return ours.length > 0 && theirs.length > 0 && !overlaps;
+};
+
+/** The memories that a text may outdate, closest first: they say nearly the same, or stand by what it gives up. */
+export const findSimilar = (
+  memories: ReadonlyArray<Memory>,
+  newer: Memory,
+  memo: KeywordMemo = new Map(),
+): ReadonlyArray<Memory> => {
+  const text = opening(newer.content);
+  const terms = termsOf(text, memo);
+  const words = wordsOf(text);
+  const isChange = announcesChange.test(text);
+  const given = givenUp
+    .map((pattern) => [...termsOf(pattern.exec(text)?.[1] ?? "")])
+    .filter(({ length }) => length > 0);
+
   const likeness = (other: string): number => {
-    const shared = dice(terms, termsOf(other, memo));
-    return shared === 0 ? 0 : Math.max(shared, dice(words, wordsOf(other)));
+    const theirs = termsOf(other, memo);
+    const shared = [...terms].filter((term) => theirs.has(term)).length;
+    if (shared === 0) return 0;
+    const alike = Math.max(dice(terms, theirs), dice(words, wordsOf(other)));
+    const standsBy = given.some((old) => old.every((term) => theirs.has(term))) && !announcesChange.test(other);
+    const isSameSubject = isChange && shared >= 2 && dice(terms, theirs) >= closeEnough / 2;
+    return standsBy || isSameSubject ? closeEnough + alike : alike;
   };
+
   return memories
     .map((memory) => ({ memory, likeness: likeness(opening(memory.content)) }))
-    .filter((found) => found.likeness >= closeEnough)
+    .filter(({ memory, likeness }) => likeness >= closeEnough && !isElsewhere(memory, newer))
     .sort((a, b) => b.likeness - a.likeness)
     .slice(0, 3)
     .map(({ memory }) => memory);

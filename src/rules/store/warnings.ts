@@ -1,7 +1,8 @@
-import { isPinned, limits, type Memory } from "../../schema/memory.js";
+import type { Cues } from "../../schema/memory.js";
+import { isPinned, limits, type Memory, pathsOf, whenOf } from "../../schema/memory.js";
 import { lineOf, measure } from "../recall/block.js";
 import { preview } from "../text/secrets.js";
-import { counted } from "../text/text.js";
+import { counted, shellWord } from "../text/text.js";
 import type { ShortId } from "./ids.js";
 
 const quoted = (memory: Memory, shortId: ShortId): string => `${shortId(memory.id)} "${preview(memory.content)}"`;
@@ -46,3 +47,21 @@ export const overCapWarnings = (count: number): ReadonlyArray<string> =>
     : [
         `This project now holds ${count} memories, and the cap is ${limits.memories}. Each save will evict the oldest one, and a save in Nanocoder all ${count - limits.memories + 1} oldest. Delete some first.`,
       ];
+
+/** Saving a text again changes nothing, so what was asked for with it needs an edit. */
+export const unappliedWarnings = (
+  saved: Memory,
+  { pin, paths = [], when = [] }: Cues & { readonly pin?: boolean | undefined },
+  edit: string,
+  shortId: ShortId,
+): ReadonlyArray<string> => {
+  const option = (name: string, held: ReadonlyArray<string>, wanted: ReadonlyArray<string>): ReadonlyArray<string> =>
+    wanted.every((cue) => held.includes(cue))
+      ? []
+      : [...new Set([...held, ...wanted])].map((cue) => `--${name}=${shellWord(cue)}`);
+  const cues = [...option("path", pathsOf(saved), paths), ...option("when", whenOf(saved), when)];
+  return [
+    ...(pin && !isPinned(saved) ? [`It is not pinned. Pin it with: ${edit} --pin ${shortId(saved.id)}`] : []),
+    ...(cues.length > 0 ? [`It lacks those cues. Add them with: ${edit} ${cues.join(" ")} ${shortId(saved.id)}`] : []),
+  ];
+};

@@ -1,8 +1,8 @@
 import { mkdirSync, readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { describe, expect, it, vi } from "@effect/vitest";
+import { rpc } from "../../../scripts/rpc.mjs";
 import { record } from "../../support/records.js";
-import { rpc } from "../../support/rpc.js";
 import { sandbox } from "../../support/sandbox.js";
 
 const fact = "The auth module uses Clerk.";

@@ -1,6 +1,6 @@
 import { expect, it } from "@effect/vitest";
+import { rpc } from "../../../scripts/rpc.mjs";
 import { record, records } from "../../support/records.js";
-import { rpc } from "../../support/rpc.js";
 import { sandbox } from "../../support/sandbox.js";
 
 const serving = (name, memories, body) =>

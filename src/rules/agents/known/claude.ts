@@ -4,6 +4,7 @@ import type { Format } from "../../transcripts/formats.js";
 import { entryOf } from "../../transcripts/formats.js";
 import { typedText } from "../../transcripts/typed-text.js";
 import type { Agent } from "../description.js";
+import { toolFields } from "../description.js";
 
 const format: Format = (record, history) => {
   const { type, uuid, parentUuid, message, attachment, isSidechain, isMeta, isCompactSummary } = record;
@@ -48,6 +49,22 @@ export const claude: Agent = {
   hook: {
     promptEvent: "UserPromptSubmit",
     cap: { bytes: 9800 },
+    tools: {
+      kinds: {
+        Read: "read",
+        Edit: "edit",
+        MultiEdit: "edit",
+        Write: "edit",
+        NotebookEdit: "edit",
+        Bash: "shell",
+        PowerShell: "shell",
+        Agent: "task",
+        Task: "task",
+      },
+      after: ["PostToolUse", "PostToolUseFailure"],
+      serverFields: [...toolFields, "agent_id"],
+      task: { event: "PreToolUse", key: "updatedInput" },
+    },
     hidePrompt: { hookSpecificOutput: { hookEventName: "UserPromptSubmit", suppressOriginalPrompt: true } },
   },
   transcripts: ({ root, home, override, join }, disk) =>

@@ -5,6 +5,7 @@ import { entryOf, roles } from "../../transcripts/formats.js";
 import type { History } from "../../transcripts/history.js";
 import { typedText } from "../../transcripts/typed-text.js";
 import type { Agent } from "../description.js";
+import { toolFields } from "../description.js";
 
 const codexItem = (item: Fields, history: History): void => {
   const { type, role, content } = item;
@@ -53,7 +54,12 @@ export const codex: Agent = {
   steps: (inProject) => [
     `Start codex${inProject ? ", trust this project," : ""} and approve the hooks when it asks. Until you do, it skips them in silence.`,
   ],
-  hook: { promptEvent: "UserPromptSubmit", cap: { bytes: 9800, tokens: 2450 } },
+  hook: {
+    promptEvent: "UserPromptSubmit",
+    cap: { bytes: 9800, tokens: 2450 },
+    // A field that an event lacks fails the hook, so agent_id cannot be asked for.
+    tools: { kinds: { Bash: "shell", apply_patch: "patch" }, after: ["PostToolUse"], serverFields: toolFields },
+  },
   transcripts: ({ home, override, join }, disk) => disk.files(join(override ?? join(home, ".codex"), "sessions"), 3),
   format,
 };

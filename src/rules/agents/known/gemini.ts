@@ -53,7 +53,25 @@ export const gemini: Agent = {
     ];
   },
   steps: (inProject) => [`Restart Gemini CLI${inProject ? " in this folder, and trust it if asked" : ""}.`],
-  hook: { promptEvent: "BeforeAgent", cap: {}, resendAfter: resendAfterPrompts, blocksWhenMissing: true },
+  hook: {
+    promptEvent: "BeforeAgent",
+    cap: {},
+    resendAfter: resendAfterPrompts,
+    blocksWhenMissing: true,
+    tools: {
+      kinds: {
+        read_file: "read",
+        read_many_files: "read",
+        replace: "edit",
+        write_file: "edit",
+        run_shell_command: "shell",
+        invoke_agent: "task",
+      },
+      after: ["AfterTool"],
+      task: { event: "BeforeTool", key: "tool_input" },
+      hasUnmarkedSubagents: true,
+    },
+  },
   transcripts: ({ home, override, join }, disk) =>
     Effect.gen(function* () {
       const folder = join(override ?? home, ".gemini");

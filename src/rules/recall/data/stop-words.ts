@@ -39,7 +39,25 @@ puedo que quien quiero se ser si siempre sin sobre solo son su sus tambien tengo
 au aux avec bonjour ce ces cette dans doit du elle est et etre faire faut il ils je les mais merci ne nous ou par pas
 peut pour pourquoi quand quel quelle qui sont sur tous tout une vous
 ao da em foi isso nao na obrigado onde pelo sao uma voce che degli della delle di gli grazie nel nella non perche sono
-bir bu icin ile nasil ve het een niet van voor zijn
+ainda aos apenas ate dele ela ele essa esse estao isto mais mesmo meu minha muito nas pela pode quando sem seu sua tambem tem
+ancora anche alla che chi cosa dalla dei deve dove essere molto piu puo quello questa questo sul sulla tutti
+aussi cela cet comme donc encore leur mon notre peux sans ses suis tres votre
+ama bir bu cok daha degil gibi hic icin ile kadar lutfen misin nasil neden olan olarak sonra su ve veya yok
+aan bij deze dit een geen het hoe maar moet naar niet nog ook van voor waarom wat wel worden wordt zijn
+att av det eller fran ikke inte jag och og pa ska som varfor vara
+ale byc czy dla dlaczego jak jako jest jsou juz ktora ktore ktory musi nebo neni oraz proc prosze przez sie tego tylko zeby
+acest aceasta dar daca este fie nu pentru sunt trebuie
+adalah akan atau bagaimana belum bisa dalam dan dari dengan harus ini itu jangan juga kami kenapa kita oleh pada saya
+sudah tidak tolong untuk yang
+bi cac cai chi cho chua chung co cua cung đa đang đay đe đen đeu đi đo đuoc gi giup hay hoac khi khong lai ma mot nao nay
+neu nhu nhung nua phai rat roi sao thi toi trong tren tu va vao vay vi voi
+але бути він вона для коли має може треба це цеи чи чому що як якщо від та і
+αλλα απο αυτο για γιατι δεν ειναι ενα η θα και με μια να ο οι που πως σε στη στην στο τα τη την της το τον του των
+أن ان التي الذي او أو إلى الي بعد ذلك غير قبل كان كل لا لم لماذا ليس مع هو هي يجب
+از است این با باید برای به چرا در را شود که می نمی نیست و یک
+אבל או אם גם הוא היא כל לא למה עם צריך
+एक कर करें कि क्यों चाहिए था नहीं ने भी लिए वह हो होता
+এই একটি এবং করে কি কেন জন্য থেকে না হবে হয়
 а без бы был была были было быть в вам вас ведь во вот все всегда вы где да даваи для до его ее если есть еще же за
 зачем здесь и из или им их к как какая какие какои когда кто куда ли меня мне мы можно мои на надо нам нас наш не нет
 нельзя никогда но нужно о об он она они от очень по под пожалуиста после почему при привет про с сеичас сколько со
@@ -65,3 +83,9 @@ export const properNames: ReadonlySet<string> = new Set([
 ]);
 
 export const goAsVerb = /\bGo(?= (?:ahead|back|for|on|over|through|to|with)\b)/g;
+
+/** Keywords in "the work queue", but a sentence that has no others only says that the last try failed. */
+export const complaintWords: ReadonlySet<string> = new Set(
+  `break broke broken fail failed failing fails fix fixed issue luck problem redo result retry time work worked working
+  works worse wrong`.split(/\s+/),
+);

@@ -9,6 +9,13 @@ user_instructions ide_opened_file ide_selection user-prompt-submit-hook`
 export const notTyped =
   /^(?:<(?:conversation-summary|command-(?:name|message)|local-command-\w+|bash-(?:input|stdout|stderr)|task-notification|skill|user_shell_command|subagent_notification|turn_aborted)>|# AGENTS\.md instructions|Bash command output:|Please continue with|Please provide a summary|You produced reasoning|Context has been compacted|Your previous response contained|Automatic diagnostics|\[Request interrupted)/;
 
+/** A live prompt that opens like this is a host's report of work in the background. */
+export const notification =
+  /^\s*(?:<(?:[\w:-]*notification|ci-monitor-event|turn_aborted|local-command-\w+)[\s>]|\[SYSTEM NOTIFICATION)/i;
+
+/** What a host puts before the parts of a subagent's task. */
+export const taskLabel = /^(?:Task|Description|Prompt|Instructions|(?:Additional )?[Cc]ontext):(?=\s)/gm;
+
 /** From here to the end of the message, a host has attached files or instructions. */
 export const attachments =
   /--- Content from referenced files ---|^## Included Command Instructions|^Contents of \S+:\n+```/m;

@@ -1,0 +1,21 @@
+import { resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+import { build } from "esbuild";
+
+/** Names that the package does not export, by their module under src/. */
+export const importSource = async (names) => {
+  const outfile = resolve("node_modules/.cache/bench-source.mjs");
+  const contents = Object.entries(names)
+    .map(([module, name]) => `export { ${name} } from "./src/${module}.ts";`)
+    .join("\n");
+  await build({
+    stdin: { contents, resolveDir: "." },
+    outfile,
+    bundle: true,
+    platform: "node",
+    format: "esm",
+    mainFields: ["module", "main"],
+    external: ["effect", "@effect/*", "memfs"],
+  });
+  return import(pathToFileURL(outfile));
+};

@@ -1,0 +1,72 @@
+import * as Clock from "effect/Clock";
+import * as Effect from "effect/Effect";
+import { TraceDeadline } from "../../layers/citations/missing-files.js";
+import { makeFileSentLog } from "../../layers/recall/sent-log.js";
+import type { Conversing } from "../../programs/deliver.js";
+import { emptyPoolHints } from "../../programs/empty-pool.js";
+import type { RecallError } from "../../programs/recall.js";
+import { forgetSent, recallForSubagent, recallOnce, recallOnceForAction } from "../../programs/recall-once.js";
+import type { HookEvent } from "../../rules/agents/hooks.js";
+import type { Reply } from "../../rules/agents/replies.js";
+import { digest } from "../../rules/text/digest.js";
+import { printable } from "../../rules/text/text.js";
+import { textOf } from "../../schema/json.js";
+import type { Files } from "../../services/Files.js";
+import { SentLog } from "../../services/SentLog.js";
+import type { Workspace } from "../../services/Workspace.js";
+
+/** How long git may take to say what became of missing files, out of the hook's two seconds. */
+const tracingMs = 800;
+
+/** Tells the person where the memories probably are. It has a log of its own, which a compaction does not reset. */
+const tellPerson = Effect.fnUntraced(function* (event: HookEvent) {
+  const hints = yield* emptyPoolHints;
+  if (hints.length === 0) return "";
+  const log = yield* makeFileSentLog({ ...event, subagent: "person" });
+  const won = yield* log.claim({
+    withdraws: [],
+    lines: hints.map((hint) => ({ print: digest(hint), id: "", text: "", pool: "", tokens: 0 })),
+  });
+  return printable(hints.filter((hint) => won.has(digest(hint))).join("\n"));
+});
+
+const replyTo = Effect.fnUntraced(function* (
+  event: HookEvent,
+): Effect.fn.Return<Reply, RecallError, Conversing | Files | Workspace> {
+  const { cap, tools } = event.contract;
+  const log = yield* SentLog;
+  switch (event.kind) {
+    case "prompt": {
+      const { block, notice } = yield* recallOnce(event.text, cap);
+      return { context: block, notice: notice || (yield* tellPerson(event)) };
+    }
+    case "action": {
+      const { block, notice } = yield* recallOnceForAction(event.action, cap);
+      return { context: block, notice };
+    }
+    case "task": {
+      if (tools?.hasUnmarkedSubagents) yield* log.mark("delegate");
+      const task = textOf(event.input.prompt);
+      const block = task === "" ? "" : yield* recallForSubagent(task, cap);
+      return block === "" ? {} : { taskInput: { ...event.input, prompt: `${task}\n\n${block}` } };
+    }
+    case "return":
+      return yield* Effect.as(log.mark("return"), {});
+    case "compact":
+      return yield* Effect.as(forgetSent, {});
+    default:
+      return {};
+  }
+});
+
+/** The events that only recall. The hook's process and the MCP server both answer them with this. */
+export const recallFor = (
+  event: HookEvent,
+): Effect.Effect<Reply, RecallError, Exclude<Conversing, SentLog> | Files | Workspace> =>
+  replyTo(event).pipe(
+    Effect.provideServiceEffect(
+      TraceDeadline,
+      Effect.map(Clock.currentTimeMillis, (now) => now + tracingMs),
+    ),
+    Effect.provideServiceEffect(SentLog, makeFileSentLog(event, event.contract.resendAfter)),
+  );

@@ -1,0 +1,53 @@
+import * as Cause from "effect/Cause";
+import * as Effect from "effect/Effect";
+import { recordHookFailure } from "../../layers/agents/hook-failure.js";
+import { eventTool } from "../../rules/agents/description.js";
+import type { HookEvent } from "../../rules/agents/hooks.js";
+import { readHookEvent } from "../../rules/agents/hooks.js";
+import { agentNamed } from "../../rules/agents/known/index.js";
+import { answerOf } from "../../rules/agents/replies.js";
+import { oneLine } from "../../rules/text/text.js";
+import type { Fields } from "../../schema/json.js";
+import { fieldsOf, textOf } from "../../schema/json.js";
+import { Files } from "../../services/Files.js";
+import { gaveUp } from "../hook/attempt.js";
+import { recallFor } from "../hook/recalling.js";
+import { blockingFiles } from "../hook/shortcut.js";
+import type { ServerRuntime } from "./runtime.js";
+
+const patienceMs = 2000;
+
+const eventIn = ({ arguments: given, _meta }: Fields): HookEvent | undefined => {
+  const fields = fieldsOf(given);
+  const agent = agentNamed(textOf(fields.agent));
+  // Codex names a subagent only by its thread.
+  const thread = textOf(fieldsOf(_meta).threadId);
+  const agent_id = fields.agent_id ?? (thread === fields.session_id ? "" : thread);
+  return agent?.hook && readHookEvent(agent.name, agent.hook, { ...fields, agent_id });
+};
+
+/**
+ * The reply to a call of the unlisted tool, or undefined for any other message. Only actions are served, so a model
+ * that guessed the name could run no command. A failure is a quiet success, and shows in `status`.
+ */
+export const answerEvent = (runtime: ServerRuntime, { id, method, params }: Fields): Promise<object> | undefined => {
+  if (method !== "tools/call" || fieldsOf(params).name !== eventTool) return undefined;
+  const event = eventIn(fieldsOf(params));
+  const answer =
+    event?.kind === "action"
+      ? recallFor(event).pipe(
+          Effect.map((reply) => answerOf(reply, event)),
+          Effect.timeout(patienceMs),
+          Effect.catchAllCause((cause) =>
+            Effect.as(recordHookFailure(event.agent, oneLine(Cause.prettyErrors(cause)[0]?.message ?? gaveUp)), ""),
+          ),
+          // Each call that goes through Node's thread pool would cost more than the ranking does.
+          Effect.provideService(Files, blockingFiles),
+        )
+      : Effect.succeed("");
+  return runtime.runPromise(answer).then((text) => ({
+    jsonrpc: "2.0",
+    id,
+    result: { resultType: "complete", content: text === "" ? [] : [{ type: "text", text }] },
+  }));
+};

@@ -1,0 +1,28 @@
+import { dirname } from "node:path";
+import * as Effect from "effect/Effect";
+import type { WriteFailed } from "../../schema/errors.js";
+import type { Fields } from "../../schema/json.js";
+import { fieldsOf, parseJson } from "../../schema/json.js";
+import type { FileFailure, Files } from "../../services/Files.js";
+import { ifPresent, makePrivateDirectory } from "./files.js";
+/** A line that was cut off, or is not an object, is passed over. */
+export const parseLines = (text: string): ReadonlyArray<Fields> =>
+  text
+    .split("\n")
+    .filter(Boolean)
+    .map((line) => fieldsOf(parseJson(line)));
+
+/** One write, which other processes' writes do not split. It opens a line of its own, whatever the last one left. */
+export const appendLine = (
+  fs: Files["Type"],
+  path: string,
+  value: object,
+): Effect.Effect<number, FileFailure | WriteFailed> =>
+  Effect.gen(function* () {
+    const info = yield* ifPresent(fs.stat(path));
+    if (info === undefined) yield* makePrivateDirectory(fs, dirname(path));
+    // A write to a FIFO would wait for ever.
+    else if (info.type !== "File") return yield* Effect.fail({ description: "it is not a regular file" });
+    yield* fs.writeFileString(path, `\n${JSON.stringify(value)}`, { mode: 0o600, flag: "a" });
+    return Number(info?.size ?? 0);
+  });

@@ -1,0 +1,68 @@
+import * as Clock from "effect/Clock";
+import * as Effect from "effect/Effect";
+import * as Layer from "effect/Layer";
+import { textDigest } from "../../rules/recall/sent.js";
+import { compareText } from "../../rules/text/text.js";
+import { codecs } from "../../schema/codec.js";
+import type { Memory } from "../../schema/memory.js";
+import { limits } from "../../schema/memory.js";
+import type { LogEntry } from "../../schema/recall.js";
+import { Files } from "../../services/Files.js";
+import { RepoIdentity } from "../../services/RepoIdentity.js";
+import { UseLog } from "../../services/UseLog.js";
+import { textIn } from "../platform/files.js";
+import { appendLine } from "../platform/json-lines.js";
+
+const mostBytes = 2 ** 20;
+
+export const logOf = (store: string): string => `${store}.log`;
+
+const asLines = (entries: ReadonlyArray<object>): string =>
+  entries.map((entry) => JSON.stringify({ version: 1, ...entry })).join("\n");
+
+const decodeLog = (text: string): Effect.Effect<ReadonlyArray<LogEntry>> =>
+  Effect.map(codecs, ({ logEntry }) => text.split("\n").flatMap((line) => logEntry.decode(line) ?? []));
+
+/** The log without these memories. */
+export const purgedLog = (text: string, purged: ReadonlyArray<Memory>): Effect.Effect<string> =>
+  Effect.map(decodeLog(text), (entries) =>
+    asLines(
+      entries
+        .map((entry) => ({
+          ...entry,
+          given: entry.given.filter(({ id }) => purged.every((memory) => memory.id !== id)),
+        }))
+        .filter(({ given }) => given.length > 0),
+    ),
+  );
+
+/** The newest quarter, and before that each memory's last use, so that a quiet memory does not pass for an unused one. */
+const trimmed = (entries: ReadonlyArray<LogEntry>): ReadonlyArray<LogEntry> => {
+  const lastUses = new Map(entries.flatMap((entry) => entry.given.map(({ id }) => [id, entry] as const)));
+  const kept = new Set([...lastUses.values()].sort((a, b) => compareText(a.time, b.time)).slice(-2 * limits.memories));
+  return entries.filter((entry, at) => at >= entries.length * 0.75 || kept.has(entry));
+};
+
+export const makeFileUseLog: Effect.Effect<UseLog["Type"], never, Files | RepoIdentity> = Effect.gen(function* () {
+  const fs = yield* Files;
+  const location = Effect.map((yield* RepoIdentity).project, ({ file }) => logOf(file));
+  const read = location.pipe(
+    Effect.flatMap((path) => textIn(fs, path)),
+    Effect.flatMap(decodeLog),
+    Effect.orElseSucceed(() => []),
+  );
+  return UseLog.of({
+    read,
+    add: (entry, memories) =>
+      Effect.gen(function* () {
+        if (memories.length === 0) return;
+        const path = yield* location;
+        const time = new Date(yield* Clock.currentTimeMillis).toISOString();
+        const given = memories.map((memory) => ({ id: memory.id, text: textDigest(memory) }));
+        const size = yield* appendLine(fs, path, { version: 1, time, ...entry, given });
+        if (size > mostBytes) yield* fs.writeFileString(path, asLines(trimmed(yield* read)), { mode: 0o600 });
+      }).pipe(Effect.ignore),
+  });
+});
+
+export const layerLogFile: Layer.Layer<UseLog, never, Files | RepoIdentity> = Layer.effect(UseLog, makeFileUseLog);

@@ -1,0 +1,69 @@
+import * as Struct from "effect/Struct";
+import type { Memory } from "../../schema/memory.js";
+import type { ActionRequest, Leanings, Selection } from "../../schema/recall.js";
+import type { Signals } from "./action-signals.js";
+import { gatherEvidence, leaning } from "./action-signals.js";
+import type { MemoryIndex } from "./memory-index.js";
+
+/** A logistic model of whether a memory is needed. docs/benchmarks.md says how it was fitted. */
+const weights: Readonly<Signals> = {
+  glob: 0.74,
+  rareGlob: 2.25,
+  longGlob: -0.6,
+  folder: 0.81,
+  pathWords: 6.36,
+  textWords: 8.93,
+  identifiers: 1.25,
+  promptWords: 5.21,
+  isEdit: -0.44,
+  hasCues: -0.7,
+};
+
+export const actionBar = 1.52;
+
+/** The most memories for one action, and the most of those that only their score speaks for. */
+const most = { inAll: 3, byScore: 2 } as const;
+
+/** A turn's actions get this many budgets between them. */
+export const turnBudgets = 2;
+
+export interface Ranked {
+  readonly memory: Memory;
+  readonly matched: ReadonlyArray<string>;
+  readonly score: number;
+  readonly verdict: "kept" | "weak" | "limit";
+}
+
+/** Best first. Memories that the conversation holds are left out. */
+export const rankForAction = (index: MemoryIndex, request: ActionRequest): ReadonlyArray<Ranked> => {
+  // Early in a turn there is room for any memory whose glob matches, however many others do.
+  const hasRoom = request.spent < request.budget / 2;
+  const scored = gatherEvidence(index, request)
+    .filter(({ memory }) => !request.isHeld(memory))
+    .map((evidence) => ({
+      ...evidence,
+      score: Struct.keys(weights).reduce((sum, name) => sum + weights[name] * evidence.signals[name], 0),
+    }))
+    .sort((a, b) => Number(b.isSure) - Number(a.isSure) || b.score - a.score);
+  let kept = 0;
+  return scored.map(({ memory, reasons: matched, signals, isSure, score }) => {
+    if (!(isSure || score >= actionBar || (hasRoom && signals.glob > 0)))
+      return { memory, matched, score, verdict: "weak" };
+    const isKept = kept++ < Math.min(request.limit, isSure ? most.inAll : most.byScore);
+    return { memory, matched, score, verdict: isKept ? "kept" : "limit" };
+  });
+};
+
+/** The most tokens that one action may be given now. */
+export const roomForAction = ({ budget, spent }: Pick<ActionRequest, "budget" | "spent">): number =>
+  Math.min(budget, turnBudgets * budget - spent);
+
+const keptLeanings = 50;
+
+export const leaningsOf = ({ candidates, weight }: Selection): Leanings =>
+  Object.fromEntries(
+    candidates
+      .filter(({ score }) => score > 0)
+      .slice(0, keptLeanings)
+      .map(({ memory, score }) => [memory.id, Number(leaning(score, weight).toFixed(3))]),
+  );

@@ -1,0 +1,87 @@
+import type { Fields } from "../../schema/json.js";
+import { fieldsOf, itemsOf, textOf } from "../../schema/json.js";
+import type { Memory } from "../../schema/memory.js";
+import { lastTouched } from "../../schema/memory.js";
+import type { Line } from "../../schema/recall.js";
+import type { Given, Sent } from "../../schema/sent.js";
+import { digest } from "../text/digest.js";
+// A conversation's file is only appended to, so hooks that run at once need no lock: each appends its claim, and all
+// come to the same verdict by replaying the file. The hook loads no codec, so the lines are read field by field.
+
+export const sentVersion = 2;
+
+interface State extends Sent {
+  given: Map<string, Given & { readonly turn: number }>;
+  turn: number;
+  spent: number;
+}
+
+export interface Replayed extends Sent {
+  /** The prints that the claim with the given nonce has won, to send or to withdraw. */
+  readonly won: ReadonlySet<string>;
+}
+
+export const isStillHeld = ({ given, turn }: Sent, print: string, resendAfter = Infinity): boolean =>
+  turn - (given.get(print)?.turn ?? -Infinity) < resendAfter;
+
+const grant = (
+  state: State,
+  { lines, withdraws, turnLimit }: Fields,
+  resendAfter: number | undefined,
+): ReadonlyArray<string> => {
+  const won = itemsOf(withdraws)
+    .map(textOf)
+    .filter((print) => state.given.delete(print));
+  for (const { print, id, text, pool, tokens } of itemsOf(lines).map(fieldsOf)) {
+    const spent = state.spent + (turnLimit === undefined ? 0 : Number(tokens));
+    if (isStillHeld(state, textOf(print), resendAfter) || spent > Number(turnLimit)) continue;
+    state.spent = spent;
+    state.given.set(textOf(print), {
+      print: textOf(print),
+      id: textOf(id),
+      text: textOf(text),
+      pool: textOf(pool),
+      turn: state.turn,
+    });
+    won.push(textOf(print));
+  }
+  return won;
+};
+
+export const replay = (entries: ReadonlyArray<Fields>, resendAfter?: number, nonce?: string): Replayed => {
+  const fresh = (): State => ({ given: new Map(), turn: 0, spent: 0 });
+  const parent = fresh();
+  const subagents: Array<State> = [];
+  let won: ReadonlyArray<string> = [];
+  for (const entry of entries) {
+    const state = subagents.at(-1) ?? parent;
+    // Version 1 is one line: how many prompts ago each print was sent.
+    for (const [print, age] of Object.entries(entry.version === 1 ? fieldsOf(entry.sent) : {})) {
+      parent.given.set(print, { print, id: "", text: "", pool: "", turn: -Number(age) });
+    }
+    if (entry.version !== sentVersion) continue;
+    if (entry.kind === "claim") {
+      const granted = grant(state, entry, resendAfter);
+      if (entry.nonce === nonce) won = granted;
+    } else if (entry.kind === "delegate") subagents.push(fresh());
+    else if (entry.kind === "return") subagents.pop();
+    else if (entry.kind === "prompt") [subagents.length, parent.turn, parent.spent] = [0, parent.turn + 1, 0];
+    else if (entry.kind === "resume") {
+      // It may have gone back to any message, and only the first turn is sure to remain.
+      for (const { print, turn } of parent.given.values()) if (turn > 1) parent.given.delete(print);
+    }
+  }
+  return { ...(subagents.at(-1) ?? parent), won: new Set(won) };
+};
+
+const textDigests = new WeakMap<Memory, string>();
+
+export const textDigest = (memory: Memory): string => {
+  const found = textDigests.get(memory) ?? digest(memory.content, 8);
+  textDigests.set(memory, found);
+  return found;
+};
+
+/** As release 0.1.0 made it, so that a conversation outlives an upgrade. */
+export const printOf = ({ memory, text }: Line): string =>
+  digest(JSON.stringify([memory.id, lastTouched(memory), text]));
