@@ -7,25 +7,26 @@ import type { MemoryIndex } from "./memory-index.js";
 
 /** A logistic model of whether a memory is needed. docs/benchmarks.md says how it was fitted. */
 const weights: Readonly<Signals> = {
-  glob: 0.74,
-  rareGlob: 2.25,
-  longGlob: -0.6,
-  folder: 0.81,
-  pathWords: 6.36,
-  textWords: 8.93,
+  glob: 1.2,
+  rareGlob: 2.4,
+  longGlob: -0.8,
+  folder: 0.2,
+  pathWords: 6.6,
+  textWords: 10.7,
   identifiers: 1.25,
-  promptWords: 5.21,
-  isEdit: -0.44,
-  hasCues: -0.7,
+  promptWords: 6.9,
+  isEdit: -0.55,
+  hasCues: -1.4,
 };
 
-export const actionBar = 1.52;
+/** The fewer memories there are, the less likely a match is to be chance. */
+const barFor = (storeSize: number): number => 1.66 + 0.2 * Math.log(storeSize / 140);
 
 /** The most memories for one action, and the most of those that only their score speaks for. */
 const most = { inAll: 3, byScore: 2 } as const;
 
 /** A turn's actions get this many budgets between them. */
-export const turnBudgets = 2;
+export const turnBudgets = 1.8;
 
 export interface Ranked {
   readonly memory: Memory;
@@ -47,7 +48,7 @@ export const rankForAction = (index: MemoryIndex, request: ActionRequest): Reado
     .sort((a, b) => Number(b.isSure) - Number(a.isSure) || b.score - a.score);
   let kept = 0;
   return scored.map(({ memory, reasons: matched, signals, isSure, score }) => {
-    if (!(isSure || score >= actionBar || (hasRoom && signals.glob > 0)))
+    if (!(isSure || score >= barFor(index.memories.length) || (hasRoom && signals.glob > 0)))
       return { memory, matched, score, verdict: "weak" };
     const isKept = kept++ < Math.min(request.limit, isSure ? most.inAll : most.byScore);
     return { memory, matched, score, verdict: isKept ? "kept" : "limit" };

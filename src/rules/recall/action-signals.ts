@@ -3,10 +3,9 @@ import type { Memory } from "../../schema/memory.js";
 import { hasCues, pathsOf, whenOf } from "../../schema/memory.js";
 import type { ActionRequest } from "../../schema/recall.js";
 import { citedAs } from "../store/citations.js";
-import { programmingWords } from "./data/programming-words.js";
 import { vagueNames } from "./data/shell-words.js";
 import { globMatches } from "./globs.js";
-import { termsOf } from "./keywords.js";
+import { termOf, termsOf } from "./keywords.js";
 import { matchPrompt } from "./matching.js";
 import type { MemoryIndex } from "./memory-index.js";
 import { searchedText } from "./memory-index.js";
@@ -19,7 +18,7 @@ export interface Signals {
   rareGlob: number;
   /** That again, by the memory's length: a long one that matches broadly is seldom worth its tokens. */
   longGlob: number;
-  /** Its text names the file's folder. */
+  /** Its text names one of the file's folders. */
   folder: number;
   pathWords: number;
   /** Words shared with what was written or run. */
@@ -28,7 +27,7 @@ export interface Signals {
   promptWords: number;
   /** An edit has more words, and so more chance matches. */
   isEdit: number;
-  /** So has a memory with cues. */
+  /** It says where it applies, so elsewhere it needs more to speak for it. */
   hasCues: number;
 }
 
@@ -42,6 +41,9 @@ export interface Evidence {
 }
 
 const fewGlobs = 3;
+
+/** In a larger store, some cue turns up in most edits by chance. */
+const smallStore = 50;
 
 const cached = <A>(compute: (memory: Memory) => A): ((memory: Memory) => A) => {
   const known = new WeakMap<Memory, A>();
@@ -59,6 +61,8 @@ const identifiersIn = (text: string): ReadonlySet<string> =>
   );
 
 const identifiersOf = cached((memory) => identifiersIn(searchedText(memory)));
+
+const cueTermsOf = cached((memory) => termsOf(whenOf(memory).join(" ")));
 
 /** Scales a score by the memory's length, as a cosine would. */
 const sizeOf = cached((memory) => Math.sqrt(termsOf(searchedText(memory)).size + 5));
@@ -88,10 +92,12 @@ export const gatherEvidence = (index: MemoryIndex, request: ActionRequest): Read
     if (!evidence.reasons.includes(reason)) evidence.reasons.push(reason);
     evidence.isSure ||= isSure;
   };
+  const cued = new Set<Memory>();
   const noteWords = (text: string, signal: "pathWords" | "textWords"): void => {
     const { matches, weight } = matchPrompt(index, text, "strict");
     for (const { memory, matched, score } of matches) {
       note(memory, `words ${matched.join(" ")}`, { [signal]: leaning(score, weight) / sizeOf(memory) });
+      if (memory.when !== undefined && matched.some((word) => cueTermsOf(memory).has(termOf(word)))) cued.add(memory);
     }
   };
 
@@ -107,16 +113,17 @@ export const gatherEvidence = (index: MemoryIndex, request: ActionRequest): Read
     const name = file.slice(file.lastIndexOf("/") + 1);
     const naming = memories.filter(({ content }) => content.includes(name) && citedAs(content, file) !== undefined);
     for (const memory of naming) note(memory, `file ${name}`, {}, naming.length === 1);
-    const folder = file.slice(0, -name.length);
-    if (folder !== "" && !programmingWords.includes(folder.slice(0, -1))) {
-      for (const memory of memories)
-        if (memory.content.includes(folder)) note(memory, `folder ${folder}`, { folder: 1 });
+    for (const folder of file.split("/").slice(0, -1)) {
+      const within = memories.filter(({ content }) => content.includes(`${folder}/`));
+      for (const memory of within) note(memory, `folder ${folder}`, { folder: 1 });
     }
     noteWords(pathWords(file), "pathWords");
   }
 
   const text = doneText(request);
   if (text !== "") noteWords(text, "textWords");
+  if (cued.size === 1 && memories.length <= smallStore)
+    for (const memory of cued) note(memory, "one of its cues", {}, true);
   const shared = new Map<Memory, number>();
   for (const identifier of identifiersIn(text)) {
     const holders = memories.filter((memory) => identifiersOf(memory).has(identifier));

@@ -4,7 +4,6 @@ import { memoryItem, says } from "../reports.js";
 import type { ShortId } from "../store/ids.js";
 import { findSecret } from "../text/secrets.js";
 import { counted, oneLine, truncate } from "../text/text.js";
-import { actionBar } from "./action-ranking.js";
 
 const shownDropped = 15;
 
@@ -69,7 +68,7 @@ export const actionReport = (explanation: Explanation, shortId: ShortId): Report
   if (!enabled) return turnedOff;
   const because = {
     ...reasons(explanation),
-    weak: `dropped: weak, the score is under ${actionBar}`,
+    weak: "dropped: weak, too little ties it to this action",
     limit: "dropped: limit, an action gets only the best few, and the next action may get this one",
   };
   return says(
