@@ -81,7 +81,7 @@ it("Nanocoder, behind the bridge, is given a fact that was saved with /remember"
 
 it("Nanocoder calls recall_memories over MCP, and gets it", async () => {
   expect(box.run(["setup", "nanocoder"]).status).toBe(0);
-  model.script.push({ tool: { name: "recall_memories", arguments: '{"query":"auth"}' } });
+  model.script.push({ tool: "recall_memories", input: { query: "auth" } });
   const requests = await ask("nanocoder", ["--plain", "--trust-directory", "--mode", "yolo", "run", "Look it up."]);
   expect([timesIn(requests.slice(0, 1)), timesIn(requests)]).toEqual([0, 1]);
 });
@@ -90,10 +90,11 @@ const hosts = {
   codex: {
     name: "Codex",
     said: "We never deploy on Fridays.",
+    read: { tool: "exec_command", input: { cmd: "cat ledger/sum.go" } },
     configure: () =>
       box.write(
         home(".codex/config.toml"),
-        `model = "mock"
+        `model = "gpt-5.5"
 model_provider = "mock"
 check_for_update_on_startup = false
 model_providers.mock = { name = "mock", base_url = "${model.url}/v1", env_key = "MOCK_KEY", wire_api = "responses" }
@@ -104,13 +105,25 @@ projects.${JSON.stringify(box.cwd)} = { trust_level = "trusted" }
       ),
     // A person approves the hook in Codex's own screen. The flag stands in for that, for our hook in this scratch home.
     prompt: (text, resume) =>
-      ask("codex", ["exec", "--dangerously-bypass-hook-trust", ...(resume ? ["resume", "--last"] : []), text], {
-        MOCK_KEY: "dummy",
-      }),
+      ask(
+        "codex",
+        [
+          "exec",
+          "-s",
+          "workspace-write",
+          "--dangerously-bypass-hook-trust",
+          ...(resume ? ["resume", "--last"] : []),
+          text,
+        ],
+        {
+          MOCK_KEY: "dummy",
+        },
+      ),
   },
   gemini: {
     name: "Gemini CLI",
     said: "We always squash commits before merging.",
+    read: { tool: "read_file", input: { file_path: "ledger/sum.go" } },
     configure: () =>
       box.write(
         home(".gemini/settings.json"),
@@ -146,6 +159,14 @@ it.each(Object.keys(hosts))("after setup, %s is given the same fact, and only wh
 
   expect((await prompt(said)).at(-1)).not.toContain("## Project Context");
   expectProposal(name, said);
+});
+
+it.each(Object.keys(hosts))("%s is given a fact after a read that the prompt gave no hint of", async (agent) => {
+  box.write("ledger/sum.go", "package ledger");
+  box.run(["remember", "--path", "ledger/**", "Amounts are whole cents."]);
+  model.script.push(hosts[agent].read);
+  const requests = await hosts[agent].prompt("Add a discount.");
+  expect(requests.map((request) => request.includes("whole cents"))).toEqual([false, true]);
 });
 
 it("Gemini CLI still takes prompts once the binary is gone", async () => {

@@ -5,6 +5,7 @@ import { describe, expect, it } from "@effect/vitest";
 import fc from "fast-check";
 import { parse } from "smol-toml";
 import { hookEntry, jsonServerEntry } from "../../src/rules/agents/entries.js";
+import { handlersOf } from "../../src/rules/agents/handlers.js";
 import { agentNamed } from "../../src/rules/agents/known/index.js";
 import { commandLine } from "../../src/rules/agents/setup-steps.js";
 import { tomlServerEntry } from "../../src/rules/agents/toml-entry.js";
@@ -70,10 +71,14 @@ it("writes each host's own events and unit of time, and names what is left to do
   mkdirSync(join(box.root, "bin"));
   symlinkSync(binary, join(box.root, "bin", "nanocoder-memory"));
   mkdirSync(join(box.cwd, "src"));
-  const setup = (agent) =>
-    box.run(["setup", agent], { cwd: join(box.cwd, "src"), env: { PATH: `${box.root}/bin:${box.env.PATH}` } }).stdout;
+  const setup = (...args) =>
+    box.run(["setup", ...args], { cwd: join(box.cwd, "src"), env: { PATH: `${box.root}/bin:${box.env.PATH}` } }).stdout;
 
   expect(setup("codex")).toContain("approve the hooks");
+  expect(JSON.parse(box.read(".codex/hooks.json")).hooks.PostToolUse).toMatchObject([
+    { matcher: "Bash|apply_patch", hooks: [{ type: "mcp_tool", server: "nanocoder-memory" }] },
+  ]);
+  setup("codex", "--prompts-only");
   const groups = [{ hooks: [{ type: "command", command: "nanocoder-memory hook codex", timeout: 10 }] }];
   expect(JSON.parse(box.read(".codex/hooks.json"))).toEqual({
     hooks: { UserPromptSubmit: groups, SessionStart: groups },
@@ -113,8 +118,11 @@ it.each([
   expect(existsSync(join(box.cwd, ".mcp.json"))).toBe(false);
 });
 
+const entryFor = (agent, plain) =>
+  hookEntry(agent, handlersOf(agent, agentNamed(agent).hook, { plain, guarded: `${plain} || true` }, {}, false), plain);
+
 describe("an entry", () => {
-  const hook = hookEntry("codex", agentNamed("codex").hook, "nanocoder-memory hook codex");
+  const hook = entryFor("codex", "nanocoder-memory hook codex");
   const server = jsonServerEntry(["nanocoder-memory"], {});
 
   it("comes out of any settings file as it went in", () => {
@@ -186,7 +194,7 @@ it.each([
   ["timeout 5 OURS 2>>log", "timeout 5 true 2>>log"],
   ["sh -c 'cd app && OURS'", "sh -c 'cd app && true'"],
 ])("keeps the person's part of the hook command %s", (shape, theirs) => {
-  const entry = hookEntry("claude", agentNamed("claude").hook, "/new/nanocoder-memory hook claude");
+  const entry = entryFor("claude", "/new/nanocoder-memory hook claude");
   const commandIn = (text) => JSON.parse(text).hooks.UserPromptSubmit[0].hooks[0].command;
   for (const old of ["/old/bin/nanocoder-memory", "node /old/nanocoder-memory.cjs", "npx -y nanocoder-memory"]) {
     const command = shape.replace("OURS", `${old} hook claude`);
@@ -194,4 +202,11 @@ it.each([
     expect(commandIn(text)).toBe(shape.replace("OURS", "/new/nanocoder-memory hook claude"));
     expect(commandIn(entry.remove(text))).toBe(theirs);
   }
+});
+
+it("writes tool hooks that succeed on a machine without the binary", () => {
+  const box = sandbox();
+  box.run(["setup", "claude"]);
+  const { command } = JSON.parse(box.read(".claude/settings.json")).hooks.PreToolUse[0].hooks[0];
+  expect(String(execSync(command.replace(/^\S+/, "missing"), { ...box, stdio: "pipe" }))).toBe("");
 });

@@ -82,9 +82,13 @@ describe("a memory is sent once a conversation", () => {
     utimesSync(box.store, 1, 1);
     for (let n = 0; n < 150; n++) box.write(join(dirname(box.store), `sent-${String(n).padStart(16, "f")}`), "{}");
     box.prompt("fix auth");
-    expect([existsSync(old), existsSync(box.store), box.files().length]).toEqual([false, true, 102]);
-    const log = box.files().find((file) => box.read(file).includes('"sent"'));
-    expect(box.read(log)).toMatch(/^\{"version":1,"sent":\{"\w{16}":0\}\}$/);
+    expect([existsSync(old), existsSync(box.store), box.files().filter((file) => /sent-/.test(file)).length]).toEqual([
+      false,
+      true,
+      101,
+    ]);
+    const log = box.files().find((file) => box.read(file).includes('"claim"'));
+    expect(box.read(log)).not.toMatch(/auth|Clerk/);
     expect(statSync(log).mode & 0o777).toBe(0o600);
   });
 });

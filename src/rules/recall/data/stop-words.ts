@@ -26,7 +26,7 @@ const taskWords = `
 add added adding adds belong belongs called change changed changes changing correctly current existing implement keep
 keeping keeps kept lives new possible properly ran run running runs stay stays usually`;
 
-// Words that are also English technical terms (man, mit, bin, todo, os, dos, ha, car) are left out. Accents are folded away, й too.
+// Words that are also English technical terms (man, mit, bin, todo, os, dos, jest, proc) are left out. Accents are folded away, й too.
 const otherLanguages = `
 aber alle als auch auf aus bei beim bitte danke dann darf das dass dem den denn der des die diese dieser dieses doch
 durch ein eine einem einen einer eines er es etwas fur gibt habe haben hallo hat ich ihr immer ist ja jede jeder kann kannst
@@ -45,7 +45,7 @@ aussi cela cet comme donc encore leur mon notre peux sans ses suis tres votre
 ama bir bu cok daha degil gibi hic icin ile kadar lutfen misin nasil neden olan olarak sonra su ve veya yok
 aan bij deze dit een geen het hoe maar moet naar niet nog ook van voor waarom wat wel worden wordt zijn
 att av det eller fran ikke inte jag och og pa ska som varfor vara
-ale byc czy dla dlaczego jak jako jest jsou juz ktora ktore ktory musi nebo neni oraz proc prosze przez sie tego tylko zeby
+ale byc czy dla dlaczego jak jako jsou juz ktora ktore ktory musi nebo neni oraz prosze przez sie tego tylko zeby
 acest aceasta dar daca este fie nu pentru sunt trebuie
 adalah akan atau bagaimana belum bisa dalam dan dari dengan harus ini itu jangan juga kami kenapa kita oleh pada saya
 sudah tidak tolong untuk yang
