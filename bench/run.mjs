@@ -7,7 +7,10 @@ import { benchGrowth, benchStartUp, benchTranscript } from "./processes.mjs";
 import { benchQuality } from "./quality.mjs";
 
 // These score sets that are not part of the project, and take their path.
-const withSets = { tasks: async (path) => (await import("./tasks.mjs")).benchTasks(path) };
+const withSets = {
+  tasks: async (path) => (await import("./tasks.mjs")).benchTasks(path),
+  conversations: async (path) => (await import("./conversations.mjs")).benchConversations(path),
+};
 const [first, path] = process.argv.slice(2);
 if (Object.hasOwn(withSets, first ?? "") && path !== undefined) {
   console.log("The sets are model-labelled.");

@@ -32,6 +32,7 @@ import { version } from "./version.js";
 
 const input = Input.of({
   ...textInput,
+  path: Effect.succeed,
   transcript: (path) =>
     readTranscript(
       path === "-" ? "standard input" : path,

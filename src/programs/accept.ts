@@ -1,14 +1,24 @@
 import * as Effect from "effect/Effect";
 import * as Tuple from "effect/Tuple";
+import { cuesOf } from "../rules/store/cues.js";
 import type { MemoryError } from "../schema/errors.js";
-import type { AcceptOutcome } from "../schema/outcomes.js";
+import type { AcceptOutcome, NoSuchProposal } from "../schema/outcomes.js";
 import type { StandingList } from "../schema/proposals.js";
 import type { Proposing } from "../services/capabilities.js";
 import { Inbox } from "../services/Inbox.js";
 import { ProposalList } from "../services/ProposalList.js";
 import { Spelling } from "../services/Spelling.js";
-import { remember } from "./remember.js";
+import { save } from "./remember.js";
 import { requireEnabled } from "./settings.js";
+
+export const noSuchProposal = (
+  { proposals: { length } }: StandingList,
+  number: number,
+  spelling: string,
+): NoSuchProposal => {
+  const wayOut = length === 0 ? `Run ${spelling} propose first.` : `Choose from 1 to ${length}.`;
+  return { _tag: "NoSuchProposal", number, message: `There is no proposal ${number}. ${wayOut}` };
+};
 
 const acceptFrom = (
   list: StandingList,
@@ -16,15 +26,11 @@ const acceptFrom = (
 ): Effect.Effect<readonly [AcceptOutcome, StandingList], MemoryError, Proposing> =>
   Effect.gen(function* () {
     const proposal = list.proposals.find((one) => one.number === number);
-    if (proposal === undefined) {
-      const count = list.proposals.length;
-      const wayOut = count === 0 ? `Run ${yield* Spelling} propose first.` : `Choose from 1 to ${count}.`;
-      return [{ _tag: "NoSuchProposal", number, message: `There is no proposal ${number}. ${wayOut}` }, list];
-    }
+    if (proposal === undefined) return [noSuchProposal(list, number, yield* Spelling), list];
     if (list.accepted.includes(number)) {
       return [{ _tag: "AlreadyAccepted", number, message: `Proposal ${number} was already saved.` }, list];
     }
-    const saved = yield* remember(proposal.content, { category: proposal.category });
+    const saved = yield* save(proposal.content, { category: proposal.category, ...cuesOf(proposal) }, proposal);
     // A suggestion that stays behind is not proposed again, since it is now saved.
     yield* Effect.ignore((yield* Inbox).remove([proposal.content]));
     return [

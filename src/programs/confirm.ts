@@ -6,11 +6,12 @@ import { deadPaths, keepWatching, staleNote } from "../rules/store/citations.js"
 import { checkIds, resolveIds, type ShortId, shortIds } from "../rules/store/ids.js";
 import { revised } from "../rules/store/versions.js";
 import type { GitUnavailable, MemoryError } from "../schema/errors.js";
-import { isCitation, type Memory } from "../schema/memory.js";
+import { isCitation, type Memory, withoutNotes } from "../schema/memory.js";
 import type { Ambiguous, Confirmed, NotFound } from "../schema/outcomes.js";
 import { Citations } from "../services/Citations.js";
 import type { Writing } from "../services/capabilities.js";
 import type { Decided } from "../services/MemoryStore.js";
+import { Notes } from "../services/Notes.js";
 import { requireEnabled } from "./settings.js";
 import { updateStore } from "./update.js";
 
@@ -39,14 +40,20 @@ export const confirmMemory = (
     const prefixes = yield* checkIds(ids);
     yield* requireEnabled;
     const citations = yield* Citations;
+    const notes = yield* Notes;
     return yield* updateStore(
       (live): Decided<ConfirmOutcome, GitUnavailable> =>
         Effect.gen(function* () {
           const found = resolveIds(live, prefixes);
           if (Either.isLeft(found)) return { outcome: found.left };
           const now = DateTime.formatIso(yield* DateTime.now);
+          const lost = new Set(yield* notes.lost(found.right));
           const cited = yield* Effect.forEach(found.right, (memory) =>
-            citeAgain(citations, revised(memory, memory, now), shortIds(live)),
+            citeAgain(
+              citations,
+              revised(memory, lost.has(memory) ? withoutNotes(memory) : memory, now),
+              shortIds(live),
+            ),
           );
           const memories = cited.map(({ memory }) => memory);
           const warnings = cited.flatMap(({ warnings }) => warnings);
@@ -54,3 +61,16 @@ export const confirmMemory = (
         }),
     );
   }).pipe(Effect.withSpan("confirmMemory"));
+
+/** For notes that were moved here on purpose: every memory whose line is gone stands by itself from now on. */
+export const confirmMovedNotes: Effect.Effect<Confirmed, MemoryError, Writing> = Effect.gen(function* () {
+  yield* requireEnabled;
+  const notes = yield* Notes;
+  return yield* updateStore(
+    (live): Decided<Confirmed, GitUnavailable> =>
+      Effect.map(notes.lost(live), (lost) => {
+        const memories = lost.map(withoutNotes);
+        return { outcome: { _tag: "Confirmed", memories }, ...(lost.length > 0 ? { change: { put: memories } } : {}) };
+      }),
+  );
+}).pipe(Effect.withSpan("confirmMovedNotes"));

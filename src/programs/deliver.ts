@@ -86,3 +86,13 @@ export const deliver = (
     );
     return { block: toRecalled([...withdrawn, ...given]).block, notice };
   });
+
+/** Those of the texts that are new to a log of what the person has been told. */
+export const untold = (log: SentLog["Type"], texts: ReadonlyArray<string>): Effect.Effect<ReadonlyArray<string>> =>
+  Effect.map(
+    log.claim({
+      withdraws: [],
+      lines: texts.map((text) => ({ print: digest(text), id: "", text: "", pool: "", tokens: 0 })),
+    }),
+    (won) => texts.filter((text) => won.has(digest(text))),
+  );

@@ -9,13 +9,14 @@ import { checkIds, checkNotIds, resolveId, shortIds } from "../rules/store/ids.j
 import { findSame } from "../rules/store/similar.js";
 import { revised } from "../rules/store/versions.js";
 import { budgetWarnings, pinWarnings } from "../rules/store/warnings.js";
-import { BadUsage, type MemoryError, TooManyPins } from "../schema/errors.js";
+import { BadUsage, type GitUnavailable, type MemoryError, TooManyPins } from "../schema/errors.js";
 import type { Cues } from "../schema/memory.js";
-import { isPinned, type Memory } from "../schema/memory.js";
+import { isPinned, type Memory, withoutNotes } from "../schema/memory.js";
 import type { Ambiguous, Duplicate, Edited, NotFound } from "../schema/outcomes.js";
 import { Citations } from "../services/Citations.js";
 import type { Writing } from "../services/capabilities.js";
 import type { Decided } from "../services/MemoryStore.js";
+import { Notes } from "../services/Notes.js";
 import { RepoIdentity } from "../services/RepoIdentity.js";
 import { requireEnabled } from "./settings.js";
 import { knownMemories } from "./short-ids.js";
@@ -49,9 +50,10 @@ export const editMemory = (id: string, options: EditOptions): Effect.Effect<Edit
     const git = content === undefined ? undefined : yield* citations.cite(content);
     const deadGlobs = yield* citations.deadGlobs(cues.paths ?? []);
     const known = yield* knownMemories;
+    const notes = yield* Notes;
 
     return yield* updateStore(
-      (live): Decided<EditOutcome, BadUsage | TooManyPins> =>
+      (live): Decided<EditOutcome, BadUsage | TooManyPins | GitUnavailable> =>
         Effect.gen(function* () {
           const found = resolveId(live, id);
           if (Either.isLeft(found)) return { outcome: found.left };
@@ -67,7 +69,13 @@ export const editMemory = (id: string, options: EditOptions): Effect.Effect<Edit
             ...withPin(content === undefined ? old : withCitation({ ...old, content }, git), pin ?? isPinned(old)),
             category: category ?? old.category,
           };
-          const memory = revised(old, withCues(changed, cues), DateTime.formatIso(yield* DateTime.now));
+          // New text answers the news that its line in the notes has changed.
+          const isFreed = content !== undefined && (yield* notes.lost([old])).length > 0;
+          const memory = revised(
+            old,
+            withCues(isFreed ? withoutNotes(changed) : changed, cues),
+            DateTime.formatIso(yield* DateTime.now),
+          );
           if (hasTooManyPins(live, [memory])) return yield* new TooManyPins();
           return {
             outcome: { _tag: "Edited", memory },

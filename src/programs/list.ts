@@ -1,5 +1,6 @@
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
+import { lostLineNote } from "../rules/proposals/notes-files.js";
 import { termsOf } from "../rules/recall/keywords.js";
 import { searchedText } from "../rules/recall/memory-index.js";
 import { categoryKey, parseCategory } from "../rules/store/categories.js";
@@ -8,17 +9,18 @@ import { recordsWithId } from "../rules/store/ids.js";
 import { folded } from "../rules/text/text.js";
 import type { ReadError, UnknownCategory } from "../schema/errors.js";
 import type { ListedMemory } from "../schema/memory.js";
-import { withoutDisplay } from "../schema/memory.js";
+import { notesOf, withoutDisplay } from "../schema/memory.js";
 import { Citations } from "../services/Citations.js";
 import type { Reading } from "../services/capabilities.js";
 import { MemoryStore } from "../services/MemoryStore.js";
+import { Notes } from "../services/Notes.js";
 import { Notifier } from "../services/Notifier.js";
 
 export interface ListOptions {
   readonly category?: string | undefined;
   /** Only memories that hold each of these words, in any form, or whose id is one of them. */
   readonly search?: string | undefined;
-  /** Only memories whose cited files have changed or gone. Each gains `stale`, the warning that recall shows. */
+  /** Only memories whose cited files, or line in the notes, have changed or gone. Each gains `stale`, the warning that recall shows. */
   readonly stale?: boolean | undefined;
   /** The trash instead of the store. Each record gains `deletedAt` and `deletedAs`. */
   readonly deleted?: boolean | undefined;
@@ -64,5 +66,12 @@ export const listMemories = (
     if (!options.stale) return memories;
 
     const drifts = yield* Effect.forEach(memories, (yield* Citations).drift);
-    return memories.flatMap((memory, at) => (drifts[at] ? [{ ...memory, stale: staleNote(drifts[at]) }] : []));
+    const lost = new Set(yield* (yield* Notes).lost(memories));
+    return memories.flatMap((memory, at) => {
+      const notes = [
+        drifts[at] && staleNote(drifts[at]),
+        lost.has(memory) && lostLineNote(notesOf(memory)?.file ?? ""),
+      ];
+      return notes.some(Boolean) ? [{ ...memory, stale: notes.filter(Boolean).join(" ") }] : [];
+    });
   }).pipe(Effect.withSpan("listMemories"));

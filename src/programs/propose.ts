@@ -1,19 +1,26 @@
 import * as Effect from "effect/Effect";
+import { distinctDrafts, withRewrites } from "../rules/proposals/drafts.js";
+import { notesHint } from "../rules/proposals/notes-files.js";
 import { byteLength } from "../rules/text/text.js";
 import { toMessages } from "../rules/transcripts/reader.js";
 import { FileUnreadable, type WriteError } from "../schema/errors.js";
-import { limits } from "../schema/memory.js";
+import type { Memory } from "../schema/memory.js";
+import { limits, notesOf } from "../schema/memory.js";
 import { type Draft, emptyList, type Proposed } from "../schema/proposals.js";
 import { Conversation } from "../services/Conversation.js";
 import type { Proposing } from "../services/capabilities.js";
 import { Inbox } from "../services/Inbox.js";
+import { Input } from "../services/Input.js";
+import { MemoryStore } from "../services/MemoryStore.js";
+import { Notes } from "../services/Notes.js";
 import { ProposalList } from "../services/ProposalList.js";
 import { Proposer } from "../services/Proposer.js";
+import { Spelling } from "../services/Spelling.js";
 
 const replaceList = (drafts: ReadonlyArray<Draft>): Effect.Effect<Proposed, WriteError, ProposalList> =>
   Effect.gen(function* () {
     const list = yield* ProposalList;
-    const proposals = drafts.map((draft, at) => ({ number: at + 1, ...draft }));
+    const proposals = distinctDrafts(drafts).map((draft, at) => ({ number: at + 1, ...draft }));
     if (proposals.length > 0) yield* list.modify(() => Effect.succeed([undefined, { proposals, accepted: [] }]));
     else if ((yield* list.read).proposals.length > 0) yield* list.modify(() => Effect.succeed([undefined, emptyList]));
     return { proposals };
@@ -50,3 +57,45 @@ export const discardProposals: Effect.Effect<void, WriteError, ProposalList | In
   yield* (yield* Inbox).remove(proposals.map(({ content }) => content));
   yield* conversationCleared;
 }).pipe(Effect.withSpan("discardProposals"));
+
+export interface ProposedFromFiles extends Proposed {
+  /** The notes files that were read. */
+  readonly files: ReadonlyArray<string>;
+  /** The memories whose line in the notes has been rewritten or is gone. */
+  readonly lost: ReadonlyArray<Memory>;
+  readonly warnings: ReadonlyArray<string>;
+}
+
+/** One list from the files and folders named, and from the repository's own notes if `withTracked`. */
+export const proposeFromFiles = (
+  paths: ReadonlyArray<string>,
+  withTracked: boolean,
+): Effect.Effect<ProposedFromFiles, WriteError, Proposing> =>
+  Effect.gen(function* () {
+    const input = yield* Input;
+    const notes = yield* Notes;
+    const proposer = yield* Proposer;
+    const read = withTracked ? [yield* notes.readTracked] : [];
+    const said: Array<Draft> = [];
+    for (const path of new Set(paths)) {
+      const found = yield* Effect.flatMap(input.path(path), notes.readAt);
+      if (found) read.push(found);
+      else said.push(...(yield* proposer.fromConversation(toMessages(yield* input.transcript(path)))));
+    }
+    const files = [...new Map(read.flatMap(({ files }) => files).map((file) => [file.name, file])).values()];
+    const noted = yield* Effect.forEach(files, ({ text, file, folder }) => proposer.fromNotes(text, { file, folder }));
+    const { memories } = yield* (yield* MemoryStore).read;
+    const isRead = (memory: Memory): boolean => withTracked || files.some(({ file }) => file === notesOf(memory)?.file);
+    const lost = yield* notes.lost(memories.filter(isRead));
+    return {
+      ...(yield* replaceList([...withRewrites(noted.flat(), lost), ...said])),
+      files: files.map(({ name }) => name),
+      lost,
+      warnings: read.flatMap(({ warnings }) => warnings),
+    };
+  }).pipe(Effect.withSpan("proposeFromFiles"));
+
+/** Tells a newcomer of the notes that could fill the memory. */
+export const notesHints: Effect.Effect<ReadonlyArray<string>, never, Notes> = Effect.gen(function* () {
+  return notesHint(yield* Effect.orElseSucceed((yield* Notes).tracked, () => []), yield* Spelling);
+});

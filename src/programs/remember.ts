@@ -1,5 +1,7 @@
 import * as DateTime from "effect/DateTime";
 import * as Effect from "effect/Effect";
+import type { Origin } from "../rules/proposals/replacement.js";
+import { inherited, replacedBy, replacementWarnings } from "../rules/proposals/replacement.js";
 import { inferCategory, parseCategory } from "../rules/store/categories.js";
 import { hasTooManyPins, overflow } from "../rules/store/changes.js";
 import { checkContent } from "../rules/store/content.js";
@@ -33,9 +35,11 @@ export interface RememberOptions extends Cues {
   readonly sourceSessionId?: string | undefined;
 }
 
-export const remember = (
+/** `remember`, for text that may come from a proposal. */
+export const save = (
   text: string,
-  options: RememberOptions = {},
+  options: RememberOptions,
+  origin: Origin = {},
 ): Effect.Effect<Saved | AlreadySaved, MemoryError, Writing> =>
   Effect.gen(function* () {
     const { pin, allowSecret, sourceSessionId } = options;
@@ -51,10 +55,12 @@ export const remember = (
     const deadGlobs = yield* citations.deadGlobs(cues.paths ?? []);
 
     return yield* updateStore(
-      (memories): Decided<Saved | AlreadySaved, BadUsage | TooManyPins> =>
+      (live): Decided<Saved | AlreadySaved, BadUsage | TooManyPins> =>
         Effect.gen(function* () {
-          yield* checkNotIds(memories, content);
-          const shortId = shortIds(memories);
+          yield* checkNotIds(live, content);
+          const shortId = shortIds(live);
+          const old = replacedBy(origin, live);
+          const memories = live.filter((memory) => memory !== old);
           const same = findSame(memories, content);
           if (same !== undefined) {
             const warnings = unappliedWarnings(same, { ...cues, pin }, `${spelling} edit`, shortId);
@@ -70,15 +76,19 @@ export const remember = (
             ...(git ? { git } : {}),
             ...(pin ? { pinned: true } : {}),
             ...cueFields(cues),
+            ...inherited(origin, old),
           };
           if (hasTooManyPins(memories, [memory])) return yield* new TooManyPins();
           // Chosen among the old records only, so the new one stays even when the clock was set back.
-          const evicted = overflow(memories, memories.length, 1);
+          const evicted = old ? [] : overflow(memories, memories.length, 1);
           const staying = memories.filter((other) => !evicted.includes(other));
           return {
             outcome: { _tag: "Saved", memory, evicted },
-            change: { append: [memory], remove: evicted, removedAs: "evicted" },
+            change: old
+              ? { append: [memory], remove: [old] }
+              : { append: [memory], remove: evicted, removedAs: "evicted" },
             warnings: [
+              ...replacementWarnings(origin, old, shortId),
               ...budgetWarnings(memory, budget),
               ...deadGlobs.map(deadGlobWarning),
               ...(pin ? pinWarnings([...memories, memory], budget) : []),
@@ -90,3 +100,8 @@ export const remember = (
         }),
     );
   }).pipe(Effect.withSpan("remember"));
+
+export const remember = (
+  text: string,
+  options: RememberOptions = {},
+): Effect.Effect<Saved | AlreadySaved, MemoryError, Writing> => save(text, options);

@@ -140,13 +140,6 @@ export const splitOptions = (args: ReadonlyArray<string>, grammar: Grammar): Eit
   return Either.right({ options, words });
 };
 
-export const parseProposalNumbers = (words: ReadonlyArray<string>): Either.Either<ReadonlyArray<number>, BadUsage> => {
-  const numbers = words.flatMap((word) => word.replace(/,$/, "").split(","));
-  return numbers.length > 0 && numbers.every((word) => /^\d{1,9}$/.test(word))
-    ? Either.right(numbers.map(Number))
-    : usage("Give the numbers of the proposals to save, such as: accept 1 3");
-};
-
 export const parsePin = (pin: boolean, unpin: boolean): Either.Either<boolean | undefined, BadUsage> =>
   pin && unpin ? usage("Give --pin or --unpin, not both.") : Either.right(pin || unpin ? pin : undefined);
 

@@ -86,7 +86,7 @@ const rowsOf = (
     case "Edited":
       return each("Edited", [outcome.memory]);
     case "Confirmed":
-      return each("Confirmed", outcome.memories);
+      return outcome.memories.length > 0 ? each("Confirmed", outcome.memories) : ["Nothing needed confirming."];
     case "Accepted":
       return [
         `Saved proposal ${outcome.number} as ${oneLine(outcome.memory.category)} memory ${shortId(outcome.memory.id)}.`,
@@ -105,19 +105,28 @@ export const reportOf = (outcome: Outcome, wording: Wording): Report => {
   return { ok: outcome._tag !== "Imported" || outcome.refused.length === 0, rows: rowsOf(outcome, wording), warnings };
 };
 
-export const proposalItem = ({ number, category, source, content, evidence, warnings }: Proposal): Item => ({
-  label: `${number}.`,
-  tags: [category, source],
-  text: content,
-  notes: [`Evidence: ${evidence}`, ...warnings.map((warning) => `Warning: ${warning}`)],
+export const proposalItem = (proposal: Proposal, shortId: ShortId): Item => ({
+  label: `${proposal.number}.`,
+  tags: [proposal.category, proposal.source, ...(proposal.suggestedBy ? ["suggested by the agent"] : [])],
+  text: proposal.content,
+  notes: [
+    ...cueNotes(proposal),
+    ...(proposal.replaces ? [oneLine(`Replaces ${shortId(proposal.replaces)}: ${proposal.replacedText}`)] : []),
+    // A line of notes is its own evidence.
+    proposal.notes ? oneLine(`From ${proposal.notes.file}`) : `Evidence: ${proposal.evidence}`,
+    ...proposal.warnings.map((warning) => `Warning: ${warning}`),
+  ],
 });
 
-export const proposalsReport = ({ proposals }: Proposed, spelling: string): Report => ({
+export const proposalsReport = ({ proposals }: Proposed, { spelling, shortId }: Wording): Report => ({
   ...says(),
   rows:
     proposals.length === 0
       ? ["No durable memory proposals found."]
-      : [...proposals.map(proposalItem), `Nothing is saved until you run: ${spelling} accept N`],
+      : [
+          ...proposals.map((proposal) => proposalItem(proposal, shortId)),
+          `Nothing is saved until you run: ${spelling} accept N${proposals.length > 2 ? " (or N-M, or --all)" : ""}`,
+        ],
 });
 
 export const notSaved = (reason: string): string => `Memory not saved. ${reason}`;

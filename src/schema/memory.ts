@@ -1,7 +1,7 @@
 import { isRecord, isString } from "effect/Predicate";
 import type { TypeOf } from "./codec.js";
 import type { Fields } from "./json.js";
-import { hasText, itemsOf } from "./json.js";
+import { hasText, itemsOf, textOf } from "./json.js";
 import type * as stored from "./stored.js";
 
 export const categories = ["architecture", "bugFix", "refactor", "todo", "codingStyle", "project"] as const;
@@ -101,3 +101,9 @@ export const pathsOf = ({ paths }: Fields): ReadonlyArray<string> => (paths === 
 export const whenOf = ({ when }: Fields): ReadonlyArray<string> => (when === undefined ? [] : cuesIn(when));
 
 export const hasCues = (memory: Memory): boolean => pathsOf(memory).length + whenOf(memory).length > 0;
+
+/** The line of a notes file that a memory was made from. */
+export const notesOf = ({ notes }: Fields): { readonly file: string; readonly line: string } | undefined =>
+  hasText(notes, "file", "line") ? { file: textOf(notes.file), line: textOf(notes.line) } : undefined;
+
+export const withoutNotes = ({ notes: _, ...memory }: Memory): Memory => memory;

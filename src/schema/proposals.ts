@@ -18,10 +18,22 @@ export interface Proposed {
 
 export const emptyList: StandingList = { proposals: [], accepted: [] };
 
-export const proposalLimits = { messages: 40, proposals: 20, evidence: 160, suggestions: 10 } as const;
+export const proposalLimits = { messages: 40, proposals: 20, evidence: 160, suggestions: 10, spareRoom: 50 } as const;
 
 export const inferredWarning = "Inferred from conversation, no explicit user statement.";
 export const reversalWarning = "Possible assistant position reversal.";
 
 export type InboxFile = TypeOf<typeof stored.inbox>;
 export type Suggestion = InboxFile["suggestions"][number];
+
+/** Where notes stand in the repository: their file from the root, and the folder that they apply to. */
+export interface NotesPlace {
+  readonly file?: string | undefined;
+  readonly folder?: string | undefined;
+}
+
+export interface NotesFile extends NotesPlace {
+  /** As the person would call it. */
+  readonly name: string;
+  readonly text: string;
+}

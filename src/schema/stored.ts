@@ -34,6 +34,7 @@ const Memory = Struct(
     was: optional(Unknown),
     paths: optional(Unknown),
     when: optional(Unknown),
+    notes: optional(Unknown),
   },
   ByName(Unknown),
 );
@@ -55,6 +56,8 @@ export const trashEntry = codec(TrashEntry);
 /** `lastPurge` differs after each purge, so that a writer that was stopped can tell that there has been one. */
 export const trash = codec(Struct({ lastPurge: optional(Text), entries: ListOf(TrashEntry) }), 1);
 
+const Cues = { paths: optional(ListOf(Text)), when: optional(ListOf(Text)) };
+
 const Proposal = Struct({
   number: Schema.Number,
   content: Text,
@@ -62,11 +65,21 @@ const Proposal = Struct({
   source: Literal("explicit-user", "conversation-inferred"),
   evidence: Text,
   warnings: ListOf(Text),
+  ...Cues,
+  /** The notes file that it came from, and a digest of its line there. */
+  notes: optional(Struct({ file: Text, line: Text })),
+  suggestedBy: optional(Literal("agent")),
+  /** The id of the memory that accepting it moves to the trash, and that memory's text. */
+  replaces: optional(Text),
+  replacedText: optional(Text),
 });
 
 export const proposalList = codec(Struct({ proposals: ListOf(Proposal), accepted: ListOf(Schema.Number) }), 1);
 
-export const inbox = codec(Struct({ suggestions: ListOf(Struct({ content: Text, category: Text })) }), 1);
+export const inbox = codec(
+  Struct({ suggestions: ListOf(Struct({ content: Text, category: Text, ...Cues, replaces: optional(Text) })) }),
+  1,
+);
 
 /** Who has written to a pool. Version 1 has only the paths. `remote` is the origin's host and path. */
 export const poolNote = codec(

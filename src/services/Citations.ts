@@ -11,6 +11,10 @@ export class Citations extends Context.Tag("nanocoder-memory/Citations")<
       content: string,
       preferred?: ReadonlyArray<string>,
     ) => Effect.Effect<Citation | undefined, GitUnavailable>;
+    /** `cite` for many texts, asking git only once. */
+    readonly citeEach: (
+      contents: ReadonlyArray<string>,
+    ) => Effect.Effect<ReadonlyArray<Citation | undefined>, GitUnavailable>;
     /** How the cited files differ from when the memory was saved. Starts git only for one that is missing. */
     readonly drift: (memory: Memory) => Effect.Effect<Drift | undefined, GitUnavailable>;
     /** The globs that match no file of the project. */

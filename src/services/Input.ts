@@ -7,6 +7,8 @@ import type { Message } from "../schema/proposals.js";
 interface Sources {
   /** The words as one text, or standard input for a lone "-". Text that `isSaved` has to be UTF-8. */
   readonly text: (words: ReadonlyArray<string>, isSaved?: boolean) => Effect.Effect<string, FileUnreadable>;
+  /** The path itself, where files may be read. */
+  readonly path: (path: string) => Effect.Effect<string, FileUnreadable>;
   readonly bytes: (path: string) => Effect.Effect<Uint8Array, FileUnreadable>;
   readonly transcript: (path: string) => Effect.Effect<ReadonlyArray<Message>, FileUnreadable>;
 }
@@ -18,6 +20,7 @@ const noFiles = (path: string): Effect.Effect<never, FileUnreadable> =>
 export class Input extends Context.Reference<Input>()("nanocoder-memory/Input", {
   defaultValue: (): Sources => ({
     text: (words) => Effect.succeed(words.join(" ")),
+    path: noFiles,
     bytes: noFiles,
     transcript: noFiles,
   }),

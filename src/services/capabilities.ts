@@ -8,6 +8,7 @@ import type { Git } from "./Git.js";
 import type { Inbox } from "./Inbox.js";
 import type { Machine } from "./Machine.js";
 import type { MemoryStore } from "./MemoryStore.js";
+import type { Notes } from "./Notes.js";
 import type { Notifier } from "./Notifier.js";
 import type { ProposalList } from "./ProposalList.js";
 import type { Proposer } from "./Proposer.js";
@@ -19,7 +20,7 @@ import type { Workspace } from "./Workspace.js";
 import type { WriteAccess } from "./WriteAccess.js";
 
 /** What every host supplies: enough to recall, list and read settings. */
-export type Reading = MemoryStore | Recall | RepoIdentity | Citations | Settings | Notifier | FileLock | UseLog;
+export type Reading = MemoryStore | Recall | RepoIdentity | Citations | Settings | Notifier | FileLock | UseLog | Notes;
 
 /** What a host that may save, delete and change settings supplies. */
 export type Writing = Reading | WriteAccess;

@@ -1,12 +1,13 @@
 import { unescape as decodeUrlPart } from "node:querystring";
 import { slashDescriptions } from "../../programs/slash.js";
+import { requestIn } from "../../rules/agents/requests.js";
 import { spellingOf } from "../../rules/chat-line.js";
 import { isCommandLine, typedCommand, typedQuery } from "../../rules/transcripts/typed-text.js";
 import { type Fields, fieldsOf, itemsOf, textOf } from "../../schema/json.js";
 import { openSession, type Session } from "./session.js";
 
 /** What goes on in a message's place. The message itself goes as the very bytes that came. */
-export type Passage = ReadonlyArray<Fields>;
+type Passage = ReadonlyArray<Fields>;
 export type Filter = (message: Fields) => Promise<Passage>;
 
 const opensSession = new Set(["session/new", "session/load", "session/resume", "session/fork"]);
@@ -58,6 +59,11 @@ export const makeBridge = (send: (message: Fields) => void): { fromEditor: Filte
   const prompt = async (message: Fields, params: Fields, session: Session): Promise<Passage> => {
     const texts = textsOf(params.prompt);
     const line = texts.join("");
+    const request = requestIn(line);
+    if (request !== undefined) {
+      // The agent would take a leading slash for a command of its own.
+      return [{ ...message, params: { ...params, prompt: [{ type: "text", text: `${request}\n\n${line}` }] } }];
+    }
     if (spellingOf(line) !== undefined) {
       const text = await session.command(typedCommand(withMentions(params.prompt)));
       notify({

@@ -13,6 +13,7 @@ import type { AcpOptions } from "../../schema/host-options.js";
 import { LockPatience } from "../../services/FileLock.js";
 import { Notifier } from "../../services/Notifier.js";
 import { SentLog } from "../../services/SentLog.js";
+import { waitingNotice } from "../waiting-notice.js";
 
 /** The memory of one ACP session. None of these rejects for a failure of memory. */
 export interface Session {
@@ -25,13 +26,18 @@ export interface Session {
   readonly clear: () => Promise<void>;
 }
 
+const tellOfSuggestions = Effect.gen(function* () {
+  const notice = yield* waitingNotice("/memory");
+  if (notice !== "") yield* (yield* Notifier).notice(notice);
+});
+
 export const openSession = (options: AcpOptions): Session => {
   const conversation = new AcpConversation();
   const participant = { agent: "acp", session: options.sessionId, subagent: "" };
   const { runPromise } = ManagedRuntime.make(
     Layer.mergeAll(
       AcpHost.layer({ ...options, conversation: () => conversation.messages }),
-      Layer.provide(Layer.effect(SentLog, makeFileSentLog(participant, resendAfterPrompts)), layerNode()),
+      Layer.provideMerge(Layer.effect(SentLog, makeFileSentLog(participant, resendAfterPrompts)), layerNode()),
       // The editor's later messages wait behind a command, so that they stay in order.
       Layer.succeed(LockPatience, 3000),
     ),
@@ -42,6 +48,7 @@ export const openSession = (options: AcpOptions): Session => {
       recallOnce(prompt).pipe(
         Effect.timeoutFail({ duration: 2000, onTimeout: () => ({ message: "Recall gave up after 2 s." }) }),
         Effect.map(({ block }) => block),
+        Effect.zipLeft(tellOfSuggestions),
         Effect.catchAll(({ message }) =>
           Effect.as(
             Effect.flatMap(Notifier, ({ warn }) => warn([message])),

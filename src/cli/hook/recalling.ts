@@ -3,17 +3,18 @@ import * as Effect from "effect/Effect";
 import { TraceDeadline } from "../../layers/citations/missing-files.js";
 import { makeFileSentLog } from "../../layers/recall/sent-log.js";
 import type { Conversing } from "../../programs/deliver.js";
+import { untold } from "../../programs/deliver.js";
 import { emptyPoolHints } from "../../programs/empty-pool.js";
 import type { RecallError } from "../../programs/recall.js";
 import { forgetSent, recallForSubagent, recallOnce, recallOnceForAction } from "../../programs/recall-once.js";
 import type { HookEvent } from "../../rules/agents/hooks.js";
 import type { Reply } from "../../rules/agents/replies.js";
-import { digest } from "../../rules/text/digest.js";
 import { printable } from "../../rules/text/text.js";
 import { textOf } from "../../schema/json.js";
 import type { Files } from "../../services/Files.js";
 import { SentLog } from "../../services/SentLog.js";
 import type { Workspace } from "../../services/Workspace.js";
+import { waitingNotice } from "../waiting-notice.js";
 
 /** How long git may take to say what became of missing files, out of the hook's two seconds. */
 const tracingMs = 800;
@@ -23,11 +24,7 @@ const tellPerson = Effect.fnUntraced(function* (event: HookEvent) {
   const hints = yield* emptyPoolHints;
   if (hints.length === 0) return "";
   const log = yield* makeFileSentLog({ ...event, subagent: "person" });
-  const won = yield* log.claim({
-    withdraws: [],
-    lines: hints.map((hint) => ({ print: digest(hint), id: "", text: "", pool: "", tokens: 0 })),
-  });
-  return printable(hints.filter((hint) => won.has(digest(hint))).join("\n"));
+  return printable((yield* untold(log, hints)).join("\n"));
 });
 
 const replyTo = Effect.fnUntraced(function* (
@@ -38,8 +35,11 @@ const replyTo = Effect.fnUntraced(function* (
   switch (event.kind) {
     case "prompt": {
       const { block, notice } = yield* recallOnce(event.text, cap);
-      return { context: block, notice: notice || (yield* tellPerson(event)) };
+      const notices = [notice || (yield* tellPerson(event)), yield* waitingNotice(":memory")];
+      return { context: block, notice: notices.filter(Boolean).join("\n") };
     }
+    case "request":
+      return { context: event.text };
     case "action": {
       const { block, notice } = yield* recallOnceForAction(event.action, cap);
       return { context: block, notice };

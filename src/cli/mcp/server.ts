@@ -1,17 +1,20 @@
 import { randomUUID } from "node:crypto";
 import { type CallToolResult, fromJsonSchema, McpServer } from "@modelcontextprotocol/server";
+import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
 import { listMemories } from "../../programs/list.js";
 import { recall } from "../../programs/recall.js";
 import { requireEnabled } from "../../programs/settings.js";
 import { wording } from "../../programs/short-ids.js";
+import type { SuggestOptions } from "../../programs/suggest.js";
 import { suggest } from "../../programs/suggest.js";
+import { agentRequests, worthSuggesting } from "../../rules/agents/requests.js";
 import { itemForModel } from "../../rules/reports.js";
 import { pagesOf, plainRow } from "../../rules/text/layout.js";
 import { counted, printable } from "../../rules/text/text.js";
 import { binaryName } from "../../schema/agents.js";
 import { BadUsage, type MemoryError } from "../../schema/errors.js";
-import { categories } from "../../schema/memory.js";
+import { categories, hasCues } from "../../schema/memory.js";
 import { Citations } from "../../services/Citations.js";
 import type { Reading } from "../../services/capabilities.js";
 import type { Inbox } from "../../services/Inbox.js";
@@ -31,14 +34,15 @@ const recallTool = (query: string): Tool =>
     return block || "No project memory matches. Try other keywords, or list_memories.";
   });
 
-const listTool = (page: number): Tool =>
+const listTool = (page: number, withoutCues: boolean): Tool =>
   Effect.gen(function* () {
     const { drift } = yield* Citations;
     const { shortId } = yield* wording;
-    const rows = yield* Effect.forEach(yield* listMemories(), (memory) =>
+    const memories = (yield* listMemories()).filter((memory) => !(withoutCues && hasCues(memory)));
+    const rows = yield* Effect.forEach(memories, (memory) =>
       Effect.map(drift(memory), (found) => plainRow(itemForModel(memory, found, shortId))),
     );
-    if (rows.length === 0) return "No project memories saved.";
+    if (rows.length === 0) return withoutCues ? "No memory lacks cues." : "No project memories saved.";
     const pages = pagesOf(rows);
     const shown = pages[page - 1];
     if (shown === undefined) return yield* new BadUsage({ message: `page takes 1 to ${pages.length}.` });
@@ -46,12 +50,12 @@ const listTool = (page: number): Tool =>
     return [`Page ${page} of ${pages.length}, ${counted(rows.length)} in all.${next}`, ...shown].join("\n");
   });
 
-const suggestTool = (content: string, category: string | undefined): Tool =>
-  suggest(content, category).pipe(
+const suggestTool = (content: string, options: SuggestOptions): Tool =>
+  suggest(content, options).pipe(
     Effect.map(({ _tag }) =>
       _tag === "Suggested"
         ? "Suggested, not saved. The person will see it when they next run propose, and may accept it."
-        : "That is already a project memory.",
+        : "That is already a project memory. To give it new cues, name its id in replaces.",
     ),
     // The usual way out, --allow-secret, is not open to an agent.
     Effect.catchTag(
@@ -60,8 +64,12 @@ const suggestTool = (content: string, category: string | undefined): Tool =>
     ),
   );
 
-const instructions =
-  "Facts that the person saved about this repository. Call recall_memories before working on an area that is new to you. Only the person can save or delete.";
+const instructions = `Facts that the person saved about this repository. Call recall_memories before working on an area that is new to you. Only the person can save or delete, but you may call suggest_memory, with the cues under which the fact will be needed. ${worthSuggesting}`;
+
+type Words = string | Array<string>;
+
+/** Models give one string as often as a list. */
+const words = { anyOf: [{ type: "array", items: { type: "string" } }, { type: "string" }] } as const;
 
 export const memoryServer = (runtime: ServerRuntime): McpServer => {
   // One block of content, since Nanocoder passes on only the first.
@@ -92,29 +100,54 @@ export const memoryServer = (runtime: ServerRuntime): McpServer => {
     "list_memories",
     {
       description: "List all saved facts about this project, a page at a time.",
-      inputSchema: fromJsonSchema<{ page?: number }>({
+      inputSchema: fromJsonSchema<{ page?: number; without_cues?: boolean }>({
         type: "object",
-        properties: { page: { type: "integer", minimum: 1, description: "The default is 1." } },
+        properties: {
+          page: { type: "integer", minimum: 1, description: "The default is 1." },
+          without_cues: { type: "boolean", description: "Only facts that have no paths and no when." },
+        },
       }),
       annotations: readOnly,
     },
-    ({ page = 1 }) => run(listTool(page)),
+    ({ page = 1, without_cues = false }) => run(listTool(page, without_cues)),
   );
   server.registerTool(
     "suggest_memory",
     {
-      description: "Suggest a lasting fact about this project. It is not saved unless the person accepts it.",
-      inputSchema: fromJsonSchema<{ content: string; category?: string }>({
+      description: `Suggest a durable, self-contained fact about this project, with the cues under which it will be needed. It is not saved unless the person accepts it. ${worthSuggesting}`,
+      inputSchema: fromJsonSchema<{
+        content: string;
+        category?: string;
+        paths?: Words;
+        when?: Words;
+        replaces?: string;
+      }>({
         type: "object",
         properties: {
           content: { type: "string", description: "One sentence that makes sense by itself." },
           category: { type: "string", description: `One of: ${categories.join(", ")}` },
+          paths: { ...words, description: "Globs, from the repository's root, of the files at which it is needed." },
+          when: { ...words, description: "Words that a task needing it would use, and that the text lacks." },
+          replaces: { type: "string", description: "The id of a saved fact that this corrects, or gives cues to." },
         },
         required: ["content"],
       }),
       annotations: { destructiveHint: false, idempotentHint: true, openWorldHint: false },
     },
-    ({ content, category }) => run(suggestTool(content, category || undefined)),
+    ({ content, category, paths = [], when = [], replaces }) =>
+      run(
+        suggestTool(content, {
+          category: category || undefined,
+          paths: Arr.ensure(paths),
+          when: Arr.ensure(when),
+          replaces: replaces?.trim() || undefined,
+        }),
+      ),
   );
+  for (const [name, { summary, text }] of Object.entries(agentRequests)) {
+    server.registerPrompt(name, { description: summary }, () => ({
+      messages: [{ role: "user", content: { type: "text", text } }],
+    }));
+  }
   return server;
 };

@@ -2,6 +2,7 @@ import * as Effect from "effect/Effect";
 import { accept } from "../../programs/accept.js";
 import { outcomeReport } from "../../programs/commands/shared.js";
 import { requireEnabled } from "../../programs/settings.js";
+import { wording } from "../../programs/short-ids.js";
 import { proposalItem, says } from "../../rules/reports.js";
 import { ProposalList } from "../../services/ProposalList.js";
 import { print, show } from "../output.js";
@@ -17,7 +18,7 @@ export const acceptScreen: Screen = Effect.gen(function* () {
   if (waiting.length === 0) return yield* print("No proposals are waiting. Run nanocoder-memory propose first.");
   const nextKey = yield* openKeyboard;
   for (const proposal of waiting) {
-    yield* show(says("", proposalItem(proposal), "Save it? y = yes, n = no, q = quit"));
+    yield* show(says("", proposalItem(proposal, (yield* wording).shortId), "Save it? y = yes, n = no, q = quit"));
     const key = yield* Effect.repeat(nextKey, { until: (name) => ["y", "n", "q", "escape"].includes(name) });
     if (key === "q" || key === "escape") return;
     if (key === "n") continue;

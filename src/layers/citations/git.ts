@@ -1,10 +1,11 @@
 import { createHash } from "node:crypto";
-import { join, relative, resolve, sep } from "node:path";
+import { basename, join, relative, resolve, sep } from "node:path";
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
 import { globMatches } from "../../rules/recall/globs.js";
 import { citedAs, isCommit, noCommit, pathsNamedIn, resolvePaths, watchedFiles } from "../../rules/store/citations.js";
 import type { GitUnavailable } from "../../schema/errors.js";
+import type { Citation } from "../../schema/memory.js";
 import { isCitation, type Move } from "../../schema/memory.js";
 import { Citations } from "../../services/Citations.js";
 import { Files } from "../../services/Files.js";
@@ -60,6 +61,34 @@ export const makeGitCitations = Effect.gen(function* () {
       stdout.split("\0"),
     );
 
+  const citeEach = Effect.fn("Citations.cite")(function* (
+    contents: ReadonlyArray<string>,
+    preferred?: ReadonlyArray<string>,
+  ) {
+    const { root, kind } = yield* identity.project;
+    const named = contents.map(pathsNamedIn);
+    if (kind === "directory" || named.flat().length === 0) return [];
+    const cwd = yield* Effect.orElseSucceed(fs.realPath(workspace.cwd), () => root);
+    const folder = relative(root, cwd).replaceAll(sep, "/");
+    const lastParts = new Set(named.flat().map((name) => basename(name)));
+    const candidates = (yield* filesIn(root)).filter((file) => lastParts.has(basename(file)));
+    const resolved = named.map((names) => resolvePaths(names, candidates, folder, preferred));
+    if (resolved.flat().length === 0) return [];
+    const head = yield* git.run(root, "rev-parse", "HEAD", "--abbrev-ref", "HEAD");
+    const [commit = noCommit, branch = "HEAD"] = head.exitCode === 0 ? head.stdout.trim().split("\n") : [];
+    const hashes = new Map<string, string>();
+    for (const path of new Set(resolved.flat())) {
+      const bytes = yield* Effect.orElseSucceed(readBytes(fs, join(root, path)), () => undefined);
+      if (bytes !== undefined) hashes.set(path, blobHash(bytes, commit));
+    }
+    return resolved.map((paths): Citation | undefined => {
+      const files = paths.filter((path) => hashes.has(path)).map((path) => [path, hashes.get(path)]);
+      return files.length === 0
+        ? undefined
+        : { commit, ...(branch === "HEAD" ? {} : { branch }), files: Object.fromEntries(files) };
+    });
+  });
+
   return Citations.of({
     deadGlobs: Effect.fn("Citations.deadGlobs")(function* (globs) {
       const { root, kind } = yield* identity.project;
@@ -77,25 +106,8 @@ export const makeGitCitations = Effect.gen(function* () {
       return yield* pathWithin(fs, root, resolve(workspace.cwd, cwd, path), mustExist);
     }),
 
-    cite: Effect.fn("Citations.cite")(function* (content, preferred) {
-      const { root, kind } = yield* identity.project;
-      const names = pathsNamedIn(content);
-      if (kind === "directory" || names.length === 0) return undefined;
-      const cwd = yield* Effect.orElseSucceed(fs.realPath(workspace.cwd), () => root);
-      const folder = relative(root, cwd).replaceAll(sep, "/");
-      const paths = resolvePaths(names, yield* filesIn(root), folder, preferred);
-      if (paths.length === 0) return undefined;
-      const head = yield* git.run(root, "rev-parse", "HEAD", "--abbrev-ref", "HEAD");
-      const [commit = noCommit, branch = "HEAD"] = head.exitCode === 0 ? head.stdout.trim().split("\n") : [];
-      const files: Array<readonly [string, string]> = [];
-      for (const path of paths) {
-        const bytes = yield* Effect.orElseSucceed(readBytes(fs, join(root, path)), () => undefined);
-        if (bytes !== undefined) files.push([path, blobHash(bytes, commit)]);
-      }
-      if (files.length === 0) return undefined;
-      return { commit, ...(branch === "HEAD" ? {} : { branch }), files: Object.fromEntries(files) };
-    }),
-
+    cite: (content, preferred) => Effect.map(citeEach([content], preferred), ([citation]) => citation),
+    citeEach,
     // Anybody may have written the record, and what this returns is put in a prompt.
     drift: Effect.fnUntraced(function* ({ content, git: citation }) {
       if (!isCitation(citation) || !isCommit(citation.commit)) return undefined;

@@ -11,7 +11,8 @@ export const filesBeneath = (fs: Files["Type"], root: string): Effect.Effect<Rea
     const found = [...(yield* namesIn(fs, root))];
     for (const path of found) {
       if (found.length > mostWalked) break;
-      if (basename(path) === "node_modules" || (yield* Effect.isSuccess(fs.readLink(join(root, path))))) continue;
+      if (["node_modules", ".git"].includes(basename(path)) || (yield* Effect.isSuccess(fs.readLink(join(root, path)))))
+        continue;
       for (const name of yield* namesIn(fs, join(root, path))) found.push(`${path}/${name}`);
     }
     return found;

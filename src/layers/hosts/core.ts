@@ -10,6 +10,7 @@ import { layerGit } from "../identity/git.js";
 import { layerPidFile } from "../lock/pid-file.js";
 import { layerCues } from "../proposer/cues.js";
 import { layerInboxFile } from "../proposer/inbox.js";
+import { layerNotesFiles } from "../proposer/notes.js";
 import { layerKeywords } from "../recall/keywords.js";
 import { layerLogFile } from "../recall/use-log.js";
 import { layerPreferences } from "../settings/preferences.js";
@@ -23,7 +24,9 @@ export const core = (
 ): Layer.Layer<Reading | Platform> =>
   (own.recall ?? layerKeywords).pipe(
     Layer.provideMerge(own.store ?? layerJsonFile),
-    Layer.provideMerge(Layer.mergeAll(own.settings ?? layerPreferences, layerGitCitations, layerLogFile)),
+    Layer.provideMerge(
+      Layer.mergeAll(own.settings ?? layerPreferences, layerGitCitations, layerLogFile, layerNotesFiles),
+    ),
     Layer.provideMerge(Layer.merge(own.identity ?? layerGit, own.lock ?? layerPidFile)),
     Layer.provideMerge(Layer.merge(platform, notifier)),
     Layer.fresh,

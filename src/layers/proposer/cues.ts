@@ -1,45 +1,53 @@
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
-import { comparable, oneLine } from "../../rules/text/text.js";
-import { type Draft, inferredWarning, proposalLimits, type Suggestion } from "../../schema/proposals.js";
+import { addsToText, draftOfSuggestion } from "../../rules/proposals/drafts.js";
+import { comparable } from "../../rules/text/text.js";
+import { notesOf } from "../../schema/memory.js";
+import { proposalLimits } from "../../schema/proposals.js";
 import { Inbox } from "../../services/Inbox.js";
 import { MemoryStore } from "../../services/MemoryStore.js";
 import { Proposer } from "../../services/Proposer.js";
-
-const toDraft = ({ content, category }: Suggestion): Draft => ({
-  content: oneLine(content),
-  category,
-  source: "conversation-inferred",
-  evidence: "Suggested by an agent.",
-  warnings: [inferredWarning],
-});
+import { notesRules } from "./notes.js";
 
 // On first use, since a host that only recalls should not wait for them.
 const conversationRules = Effect.promise(() => import("../../rules/proposals/conversation.js"));
-const notesRules = Effect.promise(() => import("../../rules/proposals/notes.js"));
+
+const textsOfAll = (records: ReadonlyArray<{ readonly content: string }>): ReadonlySet<string> =>
+  new Set(records.map(({ content }) => comparable(content)));
 
 const make = Effect.gen(function* () {
   const store = yield* MemoryStore;
   const inbox = yield* Inbox;
 
-  const unsaved = Effect.map(store.read, ({ memories }) => {
-    const saved = new Set(memories.map(({ content }) => comparable(content)));
-    return ({ content }: Draft): boolean => !saved.has(comparable(content));
-  });
-
   return Proposer.of({
     fromConversation: Effect.fn("Proposer.fromConversation")(function* (messages) {
       const { bestOf, scanConversation } = yield* conversationRules;
-      const isNew = yield* unsaved;
-      const found = scanConversation(messages).filter(({ draft }) => isNew(draft));
-      const said = new Set(found.map(({ draft }) => comparable(draft.content)));
-      const suggested = (yield* inbox.read)
-        .map(toDraft)
-        .filter((draft) => isNew(draft) && !said.has(comparable(draft.content)));
-      return [...bestOf(found, proposalLimits.proposals - suggested.length), ...suggested];
+      const { memories } = yield* store.read;
+      const suggested = (yield* inbox.read).flatMap((suggestion) => draftOfSuggestion(suggestion, memories) ?? []);
+      const saved = textsOfAll(memories);
+      const said = scanConversation(messages).filter(({ draft }) => !saved.has(comparable(draft.content)));
+      // Where both have one text, the suggestion stays if it brings cues or replaces a memory.
+      const saidTexts = textsOfAll(said.map(({ draft }) => draft));
+      const kept = suggested.filter((draft) => addsToText(draft) || !saidTexts.has(comparable(draft.content)));
+      const keptTexts = textsOfAll(kept);
+      const found = said.filter(({ draft }) => !keptTexts.has(comparable(draft.content)));
+      return [...bestOf(found, proposalLimits.proposals - kept.length), ...kept];
     }),
-    fromNotes: Effect.fn("Proposer.fromNotes")(function* (markdown) {
-      return (yield* notesRules).scanNotes(markdown).filter(yield* unsaved);
+    fromNotes: Effect.fn("Proposer.fromNotes")(function* (markdown, place) {
+      const { memories } = yield* store.read;
+      const saved = textsOfAll(memories);
+      const typed = textsOfAll(memories.filter((memory) => notesOf(memory) === undefined));
+      // A memory that has been edited since still stands for its line.
+      const lines = new Set(
+        memories.map(notesOf).map((notes) => (notes?.file === place?.file ? notes?.line : undefined)),
+      );
+      return (yield* notesRules)
+        .scanNotes(markdown, place)
+        .filter(
+          ({ draft, bare, line }) =>
+            !(saved.has(comparable(draft.content)) || typed.has(comparable(bare)) || lines.has(line)),
+        )
+        .map(({ draft }) => draft);
     }),
   });
 });

@@ -3,6 +3,7 @@ import { listReport } from "../../rules/reports.js";
 import { earlierPoolWarning } from "../../rules/store/pools.js";
 import { MemoryStore } from "../../services/MemoryStore.js";
 import { listMemories } from "../list.js";
+import { notesHints } from "../propose.js";
 import { wording } from "../short-ids.js";
 import { command, flag } from "./command.js";
 import type { ChatCommand } from "./shared.js";
@@ -16,7 +17,7 @@ export const listCommand: ChatCommand = command({
   example: "list -c architecture auth",
   options: {
     category,
-    stale: flag("Only memories whose files have changed or gone"),
+    stale: flag("Only memories whose files or notes have changed or gone"),
     deleted: flag("Show the trash instead"),
   },
   run: ({ option, words }) =>
@@ -29,6 +30,11 @@ export const listCommand: ChatCommand = command({
     Effect.gen(function* () {
       const isFiltered = words.length > 0 || option("category") !== undefined || option("stale") || option("deleted");
       const report = listReport(memories, isFiltered, (yield* wording).shortId);
-      return { ...report, warnings: (yield* (yield* MemoryStore).earlierPools).map(earlierPoolWarning) };
+      const hints = memories.length === 0 && !isFiltered ? yield* notesHints : [];
+      return {
+        ...report,
+        rows: [...report.rows, ...hints],
+        warnings: (yield* (yield* MemoryStore).earlierPools).map(earlierPoolWarning),
+      };
     }),
 });

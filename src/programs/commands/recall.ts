@@ -21,7 +21,7 @@ const numberFor = (name: "budget" | "limit", given: string | undefined): Effect.
 export const recallCommand: Command<unknown, Acting> = command({
   name: "recall",
   args: "[PROMPT...]",
-  summary: 'Print what a prompt or an action would be given ("-" reads standard input)',
+  summary: 'Print what a prompt ("-" for standard input) or an action gets',
   example: 'recall --explain "fix the auth redirect"',
   options: {
     file: repeated("PATH", "What reading this file would be given (repeatable)"),

@@ -4,6 +4,10 @@ import { usage } from "../../rules/options.js";
 import { says } from "../../rules/reports.js";
 import { preview } from "../../rules/text/secrets.js";
 import type { Part, SetUp } from "../../schema/agents.js";
+import type { MemoryError } from "../../schema/errors.js";
+import type { AgentSettings } from "../../services/AgentSettings.js";
+import type { Notes } from "../../services/Notes.js";
+import { notesHints } from "../propose.js";
 import { setup } from "../setup.js";
 import type { Command } from "./command.js";
 import { command, flag } from "./command.js";
@@ -37,7 +41,7 @@ export const setupCommand: Command = command({
     remove: flag("Take the entries out again"),
     "dry-run": flag("Show what would change, and change nothing"),
   },
-  run: ({ option, words: [name = ""] }) =>
+  run: ({ option, words: [name = ""] }): Effect.Effect<SetUp, MemoryError, AgentSettings | Notes> =>
     Effect.gen(function* () {
       const agent = agentNamed(name.toLowerCase());
       if (agent === undefined)
@@ -49,5 +53,6 @@ export const setupCommand: Command = command({
         promptsOnly: option("prompts-only"),
       });
     }),
-  report: (outcome, { option }) => Effect.succeed(says(...rowsOf(outcome, option("remove")))),
+  report: (outcome, { option }) =>
+    Effect.map(notesHints, (hints) => says(...rowsOf(outcome, option("remove")), ...(option("remove") ? [] : hints))),
 });

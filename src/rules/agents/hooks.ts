@@ -5,6 +5,7 @@ import { spellingOf } from "../chat-line.js";
 import { notification } from "../transcripts/data/noise.js";
 import { typedCommand, typedQuery } from "../transcripts/typed-text.js";
 import type { HookContract, ToolContract } from "./description.js";
+import { requestIn } from "./requests.js";
 import { actionOf } from "./tool-calls.js";
 export const startEvent = "SessionStart";
 
@@ -22,6 +23,8 @@ interface Occurrence {
 type Happening =
   /** `text` is what the person typed, without what the host attached. */
   | { readonly kind: "prompt" | "command"; readonly text: string }
+  /** A command that is for the model, with what it is to be told. */
+  | { readonly kind: "request"; readonly text: string }
   | { readonly kind: "action"; readonly action: Action }
   | { readonly kind: "task"; readonly input: Fields }
   | { readonly kind: "clear" | "compact" | "return" };
@@ -50,6 +53,8 @@ const happening = (name: string, { promptEvent, tools }: HookContract, fields: F
   if (name !== promptEvent) return tools && toolHappening(name, tools, fields);
   // A subagent's prompt was written by a model, so it is never a command.
   if (textOf(agent_id) === "" && spellingOf(prompt) !== undefined) {
+    const request = requestIn(prompt);
+    if (request !== undefined) return { kind: "request", text: request };
     // Hints must use the colon, since these hosts keep /memory for themselves.
     return { kind: "command", text: typedCommand(prompt).replace(/^\//, ":") };
   }

@@ -3,10 +3,14 @@ import { termsOf } from "../recall/keywords.js";
 import { inferCategory } from "../store/categories.js";
 import { findSecret } from "../text/secrets.js";
 import { comparable, truncate } from "../text/text.js";
-import { generalQuestion } from "./data/proposal-cues.js";
-import { paragraphsOf } from "./prose.js";
+import { codeLine, logLine } from "./data/output-lines.js";
+import { asksForOptions, generalQuestion } from "./data/proposal-cues.js";
+import { pushback, saysNo, turnedDown } from "./data/reversal-cues.js";
+import type { Passage } from "./passages.js";
+import { passagesOf } from "./passages.js";
 import { concessionsIn, type Turn } from "./reversal.js";
-import { isDurable, type Standing, statementsIn } from "./statements.js";
+import { sentencesOf } from "./sentences.js";
+import { isDurable, isQuestion, type Standing, statementsIn } from "./statements.js";
 
 export interface Scored {
   readonly draft: Draft;
@@ -28,40 +32,62 @@ const evidenceFor = (sentences: ReadonlyArray<string>, at: number): string => {
 const isAbout = (disputed: ReadonlySet<string> | undefined, sentence: string, opensReply: boolean): boolean =>
   opensReply || [...termsOf(sentence)].filter((term) => disputed?.has(term)).length >= 2;
 
+const turnOf = (message: Message): Turn => {
+  const passages = passagesOf(message.content, (line) => !logLine.test(line) && !codeLine.test(line)).filter(
+    ({ kind, isQuoted }) => !isQuoted && (kind === "item" || kind === "paragraph"),
+  );
+  return { ...message, passages, paragraphs: passages.map(({ text }) => sentencesOf(text)) };
+};
+
+/** Whether the person's next words turn down something that the statement names. */
+const isOverruled = (statement: string, answer: Turn | undefined): boolean => {
+  const [opening = ""] = answer?.paragraphs[0] ?? [];
+  const denied = termsOf(saysNo.test(opening) ? (turnedDown.exec(opening)?.[1] ?? "") : "");
+  return denied.size > 0 && [...termsOf(statement)].some((term) => denied.has(term));
+};
+
+/** What the person had asked for, which tells how to take the assistant's reply. */
+const standingAfter = (asked: string, { kind }: Passage): Standing =>
+  generalQuestion.test(asked)
+    ? "lesson"
+    : kind !== "item"
+      ? "fromAssistant"
+      : asksForOptions.test(asked)
+        ? "option"
+        : "listed";
+
 /** The durable statements of the last 40 messages, in the order said. Only exact repeats merge. */
 export const scanConversation = (messages: ReadonlyArray<Message>): ReadonlyArray<Scored> => {
-  const turns: ReadonlyArray<Turn> = messages
-    .slice(-proposalLimits.messages)
-    .map((message) => ({ ...message, paragraphs: paragraphsOf(message.content) }));
+  const turns = messages.slice(-proposalLimits.messages).map(turnOf);
   const concessions = concessionsIn(turns);
   const found = new Map<string, Scored>();
   const saidByUser = new Map<string, string>();
-
-  let inLesson = false;
-  for (const turn of turns) {
+  let asked = "";
+  for (const [place, turn] of turns.entries()) {
     const conceded = concessions.has(turn);
     const byUser = turn.role === "user";
-    if (byUser) inLesson = generalQuestion.test(turn.content);
-    const usual: Standing = byUser
-      ? turn === turns[0]
-        ? "openingMessage"
-        : "fromUser"
-      : inLesson
-        ? "lesson"
-        : "fromAssistant";
-    for (const sentences of turn.paragraphs) {
+    if (byUser) asked = turn.content.slice(0, 500);
+    const answer = byUser ? undefined : turns.slice(place).find(({ role }) => role === "user");
+    // To agree with a question is to answer it.
+    const gaveIn = conceded && !generalQuestion.test(asked) && (pushback.test(asked) || !isQuestion(asked));
+    for (const [index, passage] of turn.passages.entries()) {
+      const sentences = turn.paragraphs[index] ?? [];
+      const usual = byUser ? "fromUser" : standingAfter(asked, passage);
+      const label =
+        passage.kind === "item"
+          ? passage.leadIns.length > 0
+            ? passage.leadIns
+            : passage.headings.slice(-1).map(({ text }) => text)
+          : [];
       for (const [at, sentence] of sentences.entries()) {
-        const context =
-          conceded && !inLesson && isAbout(concessions.get(turn), sentence, sentences === turn.paragraphs[0])
-            ? "concession"
-            : usual;
-        for (const statement of statementsIn(sentence, context)) {
+        const standing = gaveIn && isAbout(concessions.get(turn), sentence, index === 0) ? "concession" : usual;
+        for (const statement of statementsIn(sentence, standing, label)) {
           const { content, score } = statement;
           const key = comparable(content);
-          if (!(byUser || isDurable(statement)) || findSecret(sentence) !== undefined) continue;
+          if (!(byUser || isDurable(statement)) || findSecret(`${content}\n${sentence}`) !== undefined) continue;
           const evidence = evidenceFor(sentences, at);
           if (byUser) saidByUser.set(key, evidence);
-          if (!isDurable(statement) || (found.has(key) && !conceded)) continue;
+          if (!isDurable(statement) || (found.has(key) && !conceded) || isOverruled(content, answer)) continue;
           const warnings = conceded ? [inferredWarning, reversalWarning] : [inferredWarning];
           found.set(key, {
             score,

@@ -1,8 +1,11 @@
 import type { Message } from "../../schema/proposals.js";
 import { termsOf } from "../recall/keywords.js";
 import { agreement, looksFirst, negation, position, pushback, technicalEvidence } from "./data/reversal-cues.js";
+import type { Passage } from "./passages.js";
 
 export interface Turn extends Message {
+  readonly passages: ReadonlyArray<Passage>;
+  /** The sentences of each passage. */
   readonly paragraphs: ReadonlyArray<ReadonlyArray<string>>;
 }
 

@@ -6,11 +6,16 @@ import {
   durableScore,
   leadIn,
   narration,
+  noReferent,
   nounFirst,
+  passing,
+  plainOrder,
   question,
   request,
   standingOrder,
 } from "./data/proposal-cues.js";
+import { ledIn } from "./passages.js";
+import { endsInColon } from "./sentences.js";
 
 const longestStatement = 500;
 
@@ -26,35 +31,42 @@ const tidy = (statement: string): string =>
     .replace(/^[a-z](?=[a-z']*,? )/, (letter) => letter.toUpperCase())
     .replace(/(?<=[\w`")])$/, ".");
 
-/** Where a sentence stands, and what that adds to its score. */
+/** Where a sentence stands, and what that adds to the score of one that has a cue. */
 const contexts = {
   /** People state a fact in passing and in few words, where an assistant explains everything at length. */
-  fromUser: 2,
-  /** The first message mostly reports the problem at hand. */
-  openingMessage: 0,
+  fromUser: 1,
   fromAssistant: 0,
+  /** An assistant's lists are mostly of what it did or will do. */
+  listed: -2,
   /** What follows a concession is the new rule, however flatly it is put. */
-  concession: 2,
+  concession: 1,
   lesson: -2,
+  /** An idea that was asked for is not a decision. */
+  option: -Infinity,
 } as const;
 
 export type Standing = keyof typeof contexts;
+
+export const isQuestion = (text: string): boolean => question.test(text) || /[?？]["')]?$/.test(text);
 
 /** How much a statement reads like a lasting fact about the project. */
 const durability = (statement: string): number => {
   const prose = statement.replace(/`[^`]*`/g, "code");
   const words = prose.split(/ |[\u3040-\u9fff]{2}/).length;
-  if (words < 3 || question.test(prose) || /[?？:]["')]?$/.test(prose)) return -Infinity;
+  if (words < 3 || isQuestion(prose) || endsInColon(prose) || passing.test(prose) || noReferent.test(prose))
+    return -Infinity;
   const topics = categoryWords.reduce((count, [, pattern]) => count + prose.split(pattern).length - 1, 0);
-  const ordered = standingOrder.test(prose);
-  if (narration.test(prose) || (request.test(prose) && !ordered && !nounFirst.test(prose))) return -Infinity;
+  const ordered = standingOrder.test(prose) || (topics > 0 && plainOrder.test(prose));
+  if (!ordered && (narration.test(prose) || (request.test(prose) && !nounFirst.test(prose)))) return -Infinity;
   const points = cues.filter(([, cue]) => cue.test(prose)).map(([worth]) => worth);
+  // Small words add up in any long sentence, so they count only beside a real cue.
+  if (!ordered && topics === 0 && points.every((worth) => worth < 2)) return -Infinity;
   const isSlight = words < 4 || (words < 6 && !points.includes(durableScore));
   return (
     points.reduce((sum, each) => sum + each, 0) +
-    Number(ordered) +
-    (topics > 0 ? Math.min(3, topics + 1) : 0) +
-    (words >= 11 ? 1 : isSlight ? -1 : 0)
+    2 * Number(ordered) +
+    (topics > 0 ? Math.min(3, topics + 1) : 0) -
+    Number(isSlight)
   );
 };
 
@@ -63,12 +75,19 @@ export interface Statement {
   readonly score: number;
 }
 
-/** The statements in one sentence, each worded as a memory. */
-export const statementsIn = (sentence: string, context: Standing): ReadonlyArray<Statement> =>
+/** The statements in one sentence, each worded as a memory. An item keeps the `label` of its list. */
+export const statementsIn = (
+  sentence: string,
+  context: Standing,
+  label: ReadonlyArray<string>,
+): ReadonlyArray<Statement> =>
   (sentence.length > longestStatement ? [] : sentence.split(aside)).map((part) => {
     const statement = withoutLeadIn(part);
     const announced = announcement.test(part.slice(0, part.length - statement.length));
-    return { content: tidy(statement), score: durability(statement) + contexts[context] + (announced ? 2 : 0) };
+    const content = ledIn(label, tidy(statement));
+    // A label that gives an order makes a rule of each item.
+    const scored = label.some((lead) => standingOrder.test(lead)) ? content : statement;
+    return { content, score: durability(scored) + contexts[context] + (announced ? 2 : 0) };
   });
 
 export const isDurable = ({ score }: Statement): boolean => score >= durableScore;

@@ -1,8 +1,8 @@
 import { blockHeading } from "../recall/block.js";
-import { attachments, injectedTags, notTyped } from "./data/noise.js";
+import { attachments, injectedTags, notTyped, pasteTag } from "./data/noise.js";
 
 /** Cuts every stretch from `opening` to the closer that goes with it. One that is never closed runs to the end. */
-const cutStretches = (text: string, opening: RegExp, closerOf: (found: RegExpExecArray) => string): string => {
+export const cutStretches = (text: string, opening: RegExp, closerOf: (found: RegExpExecArray) => string): string => {
   let kept = "";
   let from = 0;
   for (const found of text.matchAll(opening)) {
@@ -23,7 +23,13 @@ export const withoutOurBlock = (text: string): string => cutStretches(text, bloc
 
 /** A prompt without what its host added. Empty when the person typed none of it. */
 export const typedText = (prompt: string): string => {
-  const untagged = cutStretches(prompt, tagOpening, ([, tag]) => `</${tag}>`).trim();
+  // What was pasted into a conversation is somebody else's words.
+  const unpasted = cutStretches(
+    prompt.replace(pasteTag, (tag) => (tag.startsWith("</") ? "</paste>" : "<paste>")),
+    /<paste>/g,
+    () => "</paste>",
+  );
+  const untagged = cutStretches(unpasted, tagOpening, ([, tag]) => `</${tag}>`).trim();
   if (notTyped.test(untagged)) return "";
   const [typed = ""] = cutStretches(untagged, /=== File: [^\n]{1,500} ===/g, () => "\n====").split(attachments, 1);
   return withoutOurBlock(typed).trim();
@@ -38,7 +44,10 @@ const addition = new RegExp(`${attachments.source}|${liveTag.source}`, "m");
 
 /** What to recall on: a live prompt without attached files, whose words would drown the person's own. */
 export const typedQuery = (prompt: string): string =>
-  cutStretches(prompt.split(attachments, 1)[0] ?? "", liveTag, ([, tag]) => `</${tag}>`).trim();
+  cutStretches(prompt.split(attachments, 1)[0] ?? "", liveTag, ([, tag]) => `</${tag}>`)
+    .replace(pasteTag, "")
+    .trim();
 
 /** A command ends where the host's first addition starts: an attached file could forge the end of its own wrapper. */
-export const typedCommand = (prompt: string): string => (prompt.split(addition, 1)[0] ?? "").trim();
+export const typedCommand = (prompt: string): string =>
+  (prompt.split(addition, 1)[0] ?? "").replace(pasteTag, "").trim();

@@ -1,13 +1,34 @@
 import * as Effect from "effect/Effect";
-import { fieldsOf, textOf } from "../../../schema/json.js";
+import { fieldsOf, itemsOf, textOf } from "../../../schema/json.js";
+import { digest } from "../../text/digest.js";
 import type { Format } from "../../transcripts/formats.js";
 import { entryOf } from "../../transcripts/formats.js";
 import { typedText } from "../../transcripts/typed-text.js";
 import type { Agent } from "../description.js";
 import { toolFields } from "../description.js";
 
+/** What the person typed on rejecting a tool call, which stands in that call's result. */
+const rejectionIn = (content: unknown): string =>
+  itemsOf(content)
+    .map(fieldsOf)
+    .filter(({ type }) => type === "tool_result")
+    .map(
+      (result) =>
+        /^The user doesn't want to .{0,400}?the user said:\s*(.*)/is.exec(entryOf("", result.content).text)?.[1] ?? "",
+    )
+    .map((said) => said.split("\n\nNote: ", 1).join(""))
+    .join("\n\n")
+    .trim();
+
+/** A prompt that was typed while the agent worked stands under this id, until a later record repeats it. */
+const queuedId = (text: string): string => `queued ${digest(text)}`;
+
 const format: Format = (record, history) => {
   const { type, uuid, parentUuid, message, attachment, isSidechain, isMeta, isCompactSummary } = record;
+  if (type === "queue-operation" && record.operation === "enqueue") {
+    const entry = entryOf("user", record.content);
+    history.put({ ...entry, id: queuedId(entry.text) });
+  }
   if (typeof type !== "string" || (uuid === undefined && fieldsOf(message).role === undefined)) {
     return record.leafUuid !== undefined || (type !== undefined && record.sessionId !== undefined);
   }
@@ -16,7 +37,7 @@ const format: Format = (record, history) => {
   const queued = fieldsOf(attachment).type === "queued_command";
   const { content, id: reply } = fieldsOf(message);
   const entry =
-    isMeta || isCompactSummary
+    isMeta || isCompactSummary || record.planContent !== undefined
       ? { text: "" }
       : queued
         ? entryOf("user", fieldsOf(attachment).prompt)
@@ -27,7 +48,8 @@ const format: Format = (record, history) => {
     history.unwind((other) => other === parent);
     history.put(parent);
   }
-  history.put({ ...entry, id, reply: textOf(reply) });
+  if (type === "user" || queued) history.remove(queuedId(entry.text));
+  history.put({ ...entry, text: entry.text || rejectionIn(content), id, reply: textOf(reply) });
   return true;
 };
 

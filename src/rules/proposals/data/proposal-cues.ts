@@ -43,13 +43,35 @@ export const request = atStart(`
   stop, let, help, send, push, commit, revert, undo, paste, pull, read, use, keep, skip, expect, feel free, say, wait, hold, have a`);
 
 /** A question, though it was typed with no question mark. */
-export const question = /^(?:should|shall|do|does|did|can|could|would|will|is|are|have|has) (?:we|i|you|they|there)\b/i;
+export const question =
+  /^(?:should|shall|do|does|did|can|could|would|will|is|are|have|has) (?:we|i|you|they|there|the|it|this|that)\b|\b(?:how|why|what|where) (?:does|do|did|is|are|can|should|would|will) (?:we|i|you|they|the|it|this|that)\b/i;
+
+/** The person wants ideas to choose from. */
+export const asksForOptions = anywhere(
+  `ideas?, suggest\\w*, options, alternatives, brainstorm, what (?:else|could|should)`,
+);
+
+/** It is supposed, or meant for this once. */
+export const passing = new RegExp(
+  `^(?:suppose|imagine|assuming|what if|let['’]?s say|hypothetically)\\b|\\b${alternatives(
+    "(?:for|in) this (?:session|task|chat|conversation|run), just this (?:once|time), for today",
+  )}\\b`,
+  "i",
+);
+
+/** Its subject stands in another sentence. */
+export const noReferent = atStart(`
+  it, it's, that, that's, this(?! (?:repo|repository|project|codebase|app|service|team)), these, those, they, they're
+  both, same, otherwise, either, neither`);
+
+/** With a category's words, such an instruction is a convention. */
+export const plainOrder = atStart(`use, keep, prefer, avoid, do not, don't`);
 
 /** An instruction that holds beyond this task. */
 export const standingOrder = new RegExp(
   `^(?:please |just )?(?:always|never|prefer|avoid)\\b|^(?:please )?(?:use|keep|put|run|write|make sure|do not|don['’]?t) (?!you|u ).*\\b${alternatives(
     "always, never, ever, every, all, any, anywhere, everywhere, instead of, rather than, from now on, going forward, in this (?:repo|project|codebase)",
-  )}\\b|^use \\S+ for `,
+  )}\\b|^use \\S+ for |^(?:i|we)(?:['’]ll| will) .* (?:from now on|going forward)`,
   "i",
 );
 
@@ -129,12 +151,7 @@ export const cues: ReadonlyArray<readonly [points: number, cue: RegExp]> = [
     /\b(?:immer|niemals|muss|müssen|entschieden|siempre|nunca|decidimos|toujours|jamais|sempre)\b|всегда|никогда|решили|нельзя|必须|禁止|决定|一律|必ず|ことにし|항상|반드시/i,
   ],
   // Talk about this moment, this change or these two speakers
-  [
-    -2,
-    atStart(
-      `it, it's, correct, that, that's, this(?! (?:repo|repository|project|codebase|app|service|team)), these, those, they, they're, both, there's, there, same, still, if you, once, after that, otherwise, either, neither`,
-    ),
-  ],
+  [-2, atStart(`correct, there's, there, still, if you, once, after that`)],
   [-3, anywhere(`i, i'(?:ll|ve|d|m), me, my, let me`)],
   [-1, anywhere(`you, yours?, you'(?:ll|re|d|ve)`)],
   [

@@ -40,3 +40,8 @@ export const technicalEvidence: ReadonlyArray<RegExp> = [
   /\w(?:Error|Exception)(?::| at )|\b(?:ERROR|FATAL|FAIL(?:ED)?|WARN|Traceback|SIG[A-Z]{3,4}|E(?:NO|CONN|ACCES|PERM|ADDR|TIMED|PIPE)[A-Z]*|TS\d{4})\b/,
   /\b(?:error|panic|fatal|warning)(?:\[\w+\]| \w{1,3}\d+)?: \S|segmentation fault|exit(?:ed with)? (?:code|status) \d|\bHTTP [45]\d\d\b|^\s{0,16}at \S+ \(|\d\d:\d\d:\d\d|is not a function|undefined reference|command not found|no such file/im,
 ];
+
+export const saysNo = atStart(`no, nope, nah, actually, wait, drop, remove, don't, do not, stop, scrap, forget`);
+
+/** The words after one that turns something down. */
+export const turnedDown = /\b(?:drop|remove|scrap|forget|ditch|without|not|don['’]?t|stop|instead of) ([^,.;]{1,40})/i;

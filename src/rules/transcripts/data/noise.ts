@@ -7,7 +7,7 @@ user_instructions ide_opened_file ide_selection user-prompt-submit-hook`
 
 /** A message that opens like this has the user's role, but the person did not type it. */
 export const notTyped =
-  /^(?:<(?:conversation-summary|command-(?:name|message)|local-command-\w+|bash-(?:input|stdout|stderr)|task-notification|skill|user_shell_command|subagent_notification|turn_aborted)>|# AGENTS\.md instructions|Bash command output:|Please continue with|Please provide a summary|You produced reasoning|Context has been compacted|Your previous response contained|Automatic diagnostics|\[Request interrupted)/;
+  /^(?:<(?:conversation-summary|command-(?:name|message)|local-command-\w+|bash-(?:input|stdout|stderr)|task-notification|ci-monitor-event|skill|user_shell_command|subagent_notification|turn_aborted)>|# AGENTS\.md instructions|Implement the following plan:|The person's command ":memory |Bash command output:|Please continue with|Please provide a summary|You produced reasoning|Context has been compacted|Your previous response contained|Automatic diagnostics|\[Request interrupted)/;
 
 /** A live prompt that opens like this is a host's report of work in the background. */
 export const notification =
@@ -22,3 +22,6 @@ export const attachments =
 
 /** Replies that the host wrote, not the model. */
 export const cannedReply = /^(?:Unrecognized slash command|Got it\. Thanks for the additional context!$)/;
+
+/** Claude Code wraps a paste in this tag, and gives its closer an id too. */
+export const pasteTag = /<\/?pasted_content\b[^<>\n]{0,200}>/g;
