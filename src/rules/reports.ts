@@ -112,8 +112,7 @@ export const proposalItem = (proposal: Proposal, shortId: ShortId): Item => ({
   notes: [
     ...cueNotes(proposal),
     ...(proposal.replaces ? [oneLine(`Replaces ${shortId(proposal.replaces)}: ${proposal.replacedText}`)] : []),
-    // A line of notes is its own evidence.
-    proposal.notes ? oneLine(`From ${proposal.notes.file}`) : `Evidence: ${proposal.evidence}`,
+    `Evidence: ${proposal.evidence}`,
     ...proposal.warnings.map((warning) => `Warning: ${warning}`),
   ],
 });

@@ -10,11 +10,13 @@ import type { Passage } from "./passages.js";
 import { passagesOf } from "./passages.js";
 import { concessionsIn, type Turn } from "./reversal.js";
 import { sentencesOf } from "./sentences.js";
-import { isDurable, isQuestion, type Standing, statementsIn } from "./statements.js";
+import { isDurable, isQuestion, type Standing, statementsIn, withReferents } from "./statements.js";
 
 export interface Scored {
   readonly draft: Draft;
-  readonly score: number;
+  readonly rank: number;
+  /** Its message holds nothing but durable statements. */
+  readonly isDictated: boolean;
 }
 
 /** The sentence, with its neighbours where they fit and hold no credential. */
@@ -56,6 +58,9 @@ const standingAfter = (asked: string, { kind }: Passage): Standing =>
         ? "option"
         : "listed";
 
+const labelOf = ({ kind, leadIns, headings }: Passage): ReadonlyArray<string> =>
+  kind !== "item" ? [] : leadIns.length > 0 ? leadIns : headings.slice(-1).map(({ text }) => text);
+
 /** The durable statements of the last 40 messages, in the order said. Only exact repeats merge. */
 export const scanConversation = (messages: ReadonlyArray<Message>): ReadonlyArray<Scored> => {
   const turns = messages.slice(-proposalLimits.messages).map(turnOf);
@@ -70,50 +75,51 @@ export const scanConversation = (messages: ReadonlyArray<Message>): ReadonlyArra
     const answer = byUser ? undefined : turns.slice(place).find(({ role }) => role === "user");
     // To agree with a question is to answer it.
     const gaveIn = conceded && !generalQuestion.test(asked) && (pushback.test(asked) || !isQuestion(asked));
-    for (const [index, passage] of turn.passages.entries()) {
-      const sentences = turn.paragraphs[index] ?? [];
+    const said = turn.passages.flatMap((passage, index) => {
+      const sentences = withReferents(turn.paragraphs[index] ?? []);
       const usual = byUser ? "fromUser" : standingAfter(asked, passage);
-      const label =
-        passage.kind === "item"
-          ? passage.leadIns.length > 0
-            ? passage.leadIns
-            : passage.headings.slice(-1).map(({ text }) => text)
-          : [];
-      for (const [at, sentence] of sentences.entries()) {
+      return sentences.flatMap((sentence, at) => {
         const standing = gaveIn && isAbout(concessions.get(turn), sentence, index === 0) ? "concession" : usual;
-        for (const statement of statementsIn(sentence, standing, label)) {
-          const { content, score } = statement;
-          const key = comparable(content);
-          if (!(byUser || isDurable(statement)) || findSecret(`${content}\n${sentence}`) !== undefined) continue;
-          const evidence = evidenceFor(sentences, at);
-          if (byUser) saidByUser.set(key, evidence);
-          if (!isDurable(statement) || (found.has(key) && !conceded) || isOverruled(content, answer)) continue;
-          const warnings = conceded ? [inferredWarning, reversalWarning] : [inferredWarning];
-          found.set(key, {
-            score,
-            draft: { content, category: inferCategory(content), source: "conversation-inferred", evidence, warnings },
-          });
-        }
-      }
+        return statementsIn(sentence, standing, labelOf(passage)).map((statement) => ({ statement, sentences, at }));
+      });
+    });
+    const isDictated = said.every(({ statement }) => isDurable(statement));
+    for (const { statement, sentences, at } of said) {
+      const { content, rank } = statement;
+      const key = comparable(content);
+      if (!(byUser || isDurable(statement)) || findSecret(`${content}\n${sentences[at]}`) !== undefined) continue;
+      const evidence = evidenceFor(sentences, at);
+      if (byUser) saidByUser.set(key, evidence);
+      if (!isDurable(statement) || (found.has(key) && !conceded) || isOverruled(content, answer)) continue;
+      const warnings = conceded ? [inferredWarning, reversalWarning] : [inferredWarning];
+      found.set(key, {
+        rank,
+        isDictated,
+        draft: { content, category: inferCategory(content), source: "conversation-inferred", evidence, warnings },
+      });
     }
-  }
-  // Whatever the person said in their own words, before or after, needs no warning.
-  return Array.from(found, ([key, { draft, score }]): Scored => {
+  } // Whatever the person said in their own words, before or after, needs no warning.
+  return Array.from(found, ([key, { draft, ...worth }]): Scored => {
     const evidence = saidByUser.get(key);
     return {
-      score,
+      ...worth,
       draft: evidence === undefined ? draft : { ...draft, source: "explicit-user", evidence, warnings: [] },
     };
   });
 };
 
-/** At most `room` drafts, in the order said. When there are more, the person's own stay, then the most durable. */
+/** Few conversations establish more than this. Only facts that were dictated, one after another, go beyond it. */
+const usualCount = 7;
+
+/** At most `room` drafts, those without a warning first, and otherwise in the order said. */
 export const bestOf = (found: ReadonlyArray<Scored>, room: number): ReadonlyArray<Draft> => {
   const warned = ({ draft }: Scored): number => Math.sign(draft.warnings.length);
+  const ranked = found.toReversed().sort((a, b) => b.rank - a.rank);
+  const isDictation = found.filter(({ isDictated }) => isDictated).length >= usualCount;
   const kept = new Set(
-    found
-      .toReversed()
-      .sort((a, b) => warned(a) - warned(b) || b.score - a.score)
+    ranked
+      .filter(({ isDictated }, at) => at < usualCount || (isDictation && isDictated))
+      .sort((a, b) => warned(a) - warned(b))
       .slice(0, room),
   );
   return found

@@ -6,7 +6,7 @@ import { checkContent } from "../store/content.js";
 import { checkCues, cueFields } from "../store/cues.js";
 import { digest } from "../text/digest.js";
 import { preview } from "../text/secrets.js";
-import { comparable, printable } from "../text/text.js";
+import { comparable, printable, truncate } from "../text/text.js";
 import { splitFrontMatter } from "./front-matter.js";
 import { isGeneralNotes } from "./notes-files.js";
 import type { Heading, Passage } from "./passages.js";
@@ -105,7 +105,7 @@ export const scanNotes = (markdown: string, { file, folder = "" }: NotesPlace = 
         content,
         category: inferCategory(content),
         source: "explicit-user",
-        evidence: preview(file === undefined ? bare : `${file}: ${bare}`, proposalLimits.evidence),
+        evidence: preview(file === undefined ? bare : `${truncate(bare, 60)} (${file})`, proposalLimits.evidence),
         warnings: [],
         ...cueFields(cues),
         ...(file === undefined ? {} : { notes: { file, line } }),

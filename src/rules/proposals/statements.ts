@@ -1,7 +1,9 @@
+import * as Struct from "effect/Struct";
 import { categoryWords } from "../store/data/category-words.js";
 import {
   announcement,
   aside,
+  askedChange,
   cues,
   durableScore,
   leadIn,
@@ -12,7 +14,9 @@ import {
   plainOrder,
   question,
   request,
+  shapes,
   standingOrder,
+  standings,
 } from "./data/proposal-cues.js";
 import { ledIn } from "./passages.js";
 import { endsInColon } from "./sentences.js";
@@ -31,54 +35,54 @@ const tidy = (statement: string): string =>
     .replace(/^[a-z](?=[a-z']*,? )/, (letter) => letter.toUpperCase())
     .replace(/(?<=[\w`")])$/, ".");
 
-/** Where a sentence stands, and what that adds to the score of one that has a cue. */
-const contexts = {
-  /** People state a fact in passing and in few words, where an assistant explains everything at length. */
-  fromUser: 1,
-  fromAssistant: 0,
-  /** An assistant's lists are mostly of what it did or will do. */
-  listed: -2,
-  /** What follows a concession is the new rule, however flatly it is put. */
-  concession: 1,
-  lesson: -2,
-  /** An idea that was asked for is not a decision. */
-  option: -Infinity,
-} as const;
-
-export type Standing = keyof typeof contexts;
+export type Standing = keyof typeof standings;
 
 export const isQuestion = (text: string): boolean => question.test(text) || /[?？]["')]?$/.test(text);
 
+const nothing: Worth = { score: -Infinity, rank: 0 };
+
 /** How much a statement reads like a lasting fact about the project. */
-const durability = (statement: string): number => {
-  const prose = statement.replace(/`[^`]*`/g, "code");
+const durability = (statement: string, standing: Standing, isAnnounced: boolean): Worth => {
+  const prose = statement.replace(/`[^`]*`/g, "`code`");
   const words = prose.split(/ |[\u3040-\u9fff]{2}/).length;
   if (words < 3 || isQuestion(prose) || endsInColon(prose) || passing.test(prose) || noReferent.test(prose))
-    return -Infinity;
-  const topics = categoryWords.reduce((count, [, pattern]) => count + prose.split(pattern).length - 1, 0);
-  const ordered = standingOrder.test(prose) || (topics > 0 && plainOrder.test(prose));
-  if (!ordered && (narration.test(prose) || (request.test(prose) && !nounFirst.test(prose)))) return -Infinity;
-  const points = cues.filter(([, cue]) => cue.test(prose)).map(([worth]) => worth);
-  // Small words add up in any long sentence, so they count only beside a real cue.
-  if (!ordered && topics === 0 && points.every((worth) => worth < 2)) return -Infinity;
-  const isSlight = words < 4 || (words < 6 && !points.includes(durableScore));
-  return (
-    points.reduce((sum, each) => sum + each, 0) +
-    2 * Number(ordered) +
-    (topics > 0 ? Math.min(3, topics + 1) : 0) -
-    Number(isSlight)
-  );
+    return nothing;
+  const isTopical = categoryWords.some(([, pattern]) => pattern.test(prose));
+  const ordered = standingOrder.test(prose) || (isTopical && plainOrder.test(prose));
+  const isRequest =
+    (request.test(prose) && !nounFirst.test(prose)) || (standing === "fromUser" && askedChange.test(prose));
+  if (!ordered && (narration.test(prose) || isRequest)) return nothing;
+  const met = cues.filter(([, , cue]) => cue.test(prose));
+  // Neither its length nor its speaker makes a fact of a sentence.
+  if (!(ordered || isTopical || isAnnounced) && met.every(([points]) => points <= 0)) return nothing;
+  const isTiny = words < 4 || (words < 6 && !isTopical && met.every(([points]) => points < durableScore));
+  const shape = { ordered, isTopical, isAnnounced, isTiny, isShort: words < 7, isFull: words >= 11 };
+  const all = [
+    ...met,
+    ...Struct.keys(shape).flatMap((name) => (shape[name] ? [shapes[name]] : [])),
+    standings[standing],
+  ];
+  // A fuller sentence more often holds a whole fact, with its reason.
+  const fullness = Math.min(statement.length, 300) / 16;
+  return {
+    score: all.reduce((sum, [points]) => sum + points, 0),
+    rank: all.reduce((sum, [, rank]) => sum + rank, fullness),
+  };
 };
 
-export interface Statement {
-  readonly content: string;
+interface Worth {
   readonly score: number;
+  readonly rank: number;
+}
+
+export interface Statement extends Worth {
+  readonly content: string;
 }
 
 /** The statements in one sentence, each worded as a memory. An item keeps the `label` of its list. */
 export const statementsIn = (
   sentence: string,
-  context: Standing,
+  standing: Standing,
   label: ReadonlyArray<string>,
 ): ReadonlyArray<Statement> =>
   (sentence.length > longestStatement ? [] : sentence.split(aside)).map((part) => {
@@ -87,7 +91,19 @@ export const statementsIn = (
     const content = ledIn(label, tidy(statement));
     // A label that gives an order makes a rule of each item.
     const scored = label.some((lead) => standingOrder.test(lead)) ? content : statement;
-    return { content, score: durability(scored) + contexts[context] + (announced ? 2 : 0) };
+    return { content, ...durability(scored, standing, announced) };
   });
 
 export const isDurable = ({ score }: Statement): boolean => score >= durableScore;
+
+/** Sentences, each joined by the next where that one would have no subject alone. */
+export const withReferents = (sentences: ReadonlyArray<string>): ReadonlyArray<string> => {
+  const joined: Array<string> = [];
+  for (const sentence of sentences) {
+    const last = joined.at(-1);
+    const leans =
+      last !== undefined && noReferent.test(sentence) && !isQuestion(sentence) && last.length + sentence.length < 400;
+    joined.push(leans ? `${joined.pop()} ${sentence}` : sentence);
+  }
+  return joined;
+};
