@@ -135,12 +135,23 @@ projects.${JSON.stringify(box.cwd)} = { trust_level = "trusted" }
         }),
       ),
     prompt: (text, resume) =>
-      ask("gemini", [...(resume ? ["--resume", "latest"] : []), "-p", text], {
-        GEMINI_API_KEY: "dummy",
-        GOOGLE_GEMINI_BASE_URL: model.url,
-        GEMINI_CLI_TRUST_WORKSPACE: "true",
-        GEMINI_CLI_NO_RELAUNCH: "1",
-      }),
+      ask(
+        "gemini",
+        [
+          ...(resume ? ["--resume", "latest"] : []),
+          "--allowed-mcp-server-names",
+          "nanocoder-memory",
+          "--yolo",
+          "-p",
+          text,
+        ],
+        {
+          GEMINI_API_KEY: "dummy",
+          GOOGLE_GEMINI_BASE_URL: model.url,
+          GEMINI_CLI_TRUST_WORKSPACE: "true",
+          GEMINI_CLI_NO_RELAUNCH: "1",
+        },
+      ),
   },
 };
 
@@ -167,6 +178,20 @@ it.each(Object.keys(hosts))("%s is given a fact after a read that the prompt gav
   model.script.push(hosts[agent].read);
   const requests = await hosts[agent].prompt("Add a discount.");
   expect(requests.map((request) => request.includes("whole cents"))).toEqual([false, true]);
+});
+
+it("Gemini CLI suggests a fact with cues, which is accepted and then given on a read", async () => {
+  const input = { content: "Carriers bill by volume.", paths: ["shipping/**"], when: ["parcel"] };
+  box.write("shipping/rates.go", "package shipping");
+  model.script.push({ tool: "mcp_nanocoder-memory_suggest_memory", input });
+  expect((await hosts.gemini.prompt(":memory suggest"))[0]).toContain("five at most");
+  const { number } = box.json(["propose"]).proposals.find(({ suggestedBy }) => suggestedBy);
+  expect(box.json(["accept", `${number}`]).memory).toMatchObject(input);
+  model.script.push({ tool: "read_file", input: { file_path: "shipping/rates.go" } });
+  expect((await hosts.gemini.prompt("Tidy up.")).map((request) => request.includes(input.content))).toEqual([
+    false,
+    true,
+  ]);
 });
 
 it("Gemini CLI still takes prompts once the binary is gone", async () => {

@@ -17,6 +17,9 @@ const parser = new MarkdownIt({ maxNesting: 24 }).disable(["emphasis", "striketh
 const layoutTags =
   /<\/?(?:details|div|p|center|picture|source|br|hr|h[1-6]|a(?= href)|\/a|img)(?:\s[^<>]{0,500})?\/?>/g;
 
+/** Stands in for the ">" of ">= 90%" and ">5 MB" while blocks are parsed, so that it opens no quote. */
+const greater = "\u0001";
+
 /** Comments go, and a tag on a line of its own becomes a paragraph, so that it can open or close a section. */
 const prepared = (markdown: string): string =>
   cutStretches(printable(markdown), /^[ \t]{0,16}<!--/gm, () => "-->")
@@ -26,6 +29,7 @@ const prepared = (markdown: string): string =>
       (_, label) => `\n**${label.replace(/<\/?\w+>|\*\*/g, "")}**\n`,
     )
     .replace(/^ {0,3}<.{0,2000}> *$/gm, (line) => line.replace(layoutTags, ""))
+    .replace(/>(?=[=\d])/g, greater)
     .replace(/^<\/?[\w-]{1,60}> *$/gm, "\n$&\n");
 
 export const blocksOf = (markdown: string): ReadonlyArray<Block> => {
@@ -38,7 +42,7 @@ export const blocksOf = (markdown: string): ReadonlyArray<Block> => {
   for (const [at, { type, tag, nesting, content }] of tokens.entries()) {
     open.set(tag, (open.get(tag) ?? 0) + nesting);
     const add = (kind: Block["kind"], source: string, depth = open.get("li") ?? 0): unknown =>
-      blocks.push({ kind, source, depth, isQuoted: Boolean(open.get("blockquote")) });
+      blocks.push({ kind, source: source.replaceAll(greater, ">"), depth, isQuoted: Boolean(open.get("blockquote")) });
     const parent = tokens[at - 1];
     if (type === "fence" || type === "code_block") add("code", content.trim());
     else if (type === "tr_close") {

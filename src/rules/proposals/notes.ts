@@ -48,9 +48,10 @@ const isFact = ({ kind, text, unlinked, linksToSection, leadIns, isLeadIn }: Pas
   const words = unlinked
     .replace(/https?:\/\/\S+|(?<!\S)@\S+|!?\[[^[\]]{0,200}\]\[[^[\]]{0,80}\]/g, "")
     .replace(/\P{L}/gu, "");
-  if (words === "" || (linksToSection && words.length < 40) || /[:：?？]$/.test(text)) return false;
+  if (words === "" || (linksToSection && words.length < 40) || /^\||[:：?？]$/.test(text)) return false;
   if (pointsElsewhere.test(text) && sentencesOf(text).length === 1) return false;
-  if (isLeadIn) return text.length > longestLeadIn || (kind === "item" && isSentence(text));
+  if (isLeadIn)
+    return text.length > longestLeadIn || (isSentence(text) && !/\b(?:following|below|these)\b/i.test(text));
   return kind !== "paragraph" || leadIns.length > 0 || isSentence(text) || /\S\s+\S+\s+\S|[^ -~]{6}/.test(text);
 };
 

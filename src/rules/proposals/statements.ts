@@ -94,7 +94,8 @@ export const statementsIn = (
     return { content, ...durability(scored, standing, announced) };
   });
 
-export const isDurable = ({ score }: Statement): boolean => score >= durableScore;
+/** A high rank makes up for a point or two. */
+export const isDurable = ({ score, rank }: Statement): boolean => score + Math.max(0, rank) / 12 >= durableScore;
 
 /** Sentences, each joined by the next where that one would have no subject alone. */
 export const withReferents = (sentences: ReadonlyArray<string>): ReadonlyArray<string> => {

@@ -1,13 +1,6 @@
 import { describe, expect, it } from "@effect/vitest";
 import { Effect } from "effect";
-import {
-  accept,
-  conversationCleared,
-  listMemories,
-  propose,
-  proposeFromNotes,
-  toggleMemory,
-} from "../../../src/index.js";
+import { accept, conversationCleared, listMemories, propose, toggleMemory } from "../../../src/index.js";
 import { contents, diskWith } from "../../support/records.js";
 
 const inferred = "Inferred from conversation, no explicit user statement.";
@@ -173,34 +166,66 @@ describe("accept", () => {
   });
 });
 
-describe("Markdown notes", () => {
-  it("become proposals, without code, tables, credentials or what is saved", async () => {
-    const notes = `---\ntitle: Notes\n---\n# Testing\n\nTests need Docker. It must be running first. Use tabs.\n
-- \`pnpm test\`\n- Keep the handlers thin, with all\n  logic in services.\n- The token is FAKEtoken123\n\n\`\`\`sh\nmake all the things\n\`\`\`\n
-| a | b |\n<!-- a comment\nthat goes on. -->`;
-    expect(contents((await run(proposeFromNotes(notes), ["use tabs"])).proposals)).toEqual([
-      "Tests need Docker. It must be running first.",
-      "Testing: `pnpm test`",
-      "Keep the handlers thin, with all logic in services.",
+describe("real talk", () => {
+  const after = async (...messages) => await proposed([user("hello"), assistant("Hello."), ...messages]);
+
+  it.each(["Use tabs not spaces for formatting.", "Use the existing provider abstraction for model changes."])(
+    "%j is a convention, at either end of the window",
+    async (said) => {
+      for (const later of [0, 38, 39])
+        expect(contents(await after(user(said), ...Array(later).fill(assistant("Done."))))).toEqual([said]);
+    },
+  );
+
+  it("flags a rule that the assistant took on for a liking", async () => {
+    const reply = "You're right. I'll use two spaces as the indentation convention from now on.";
+    expect(await after(user("I just like it better."), assistant(reply))).toMatchObject([
+      { warnings: [inferred, reversal] },
     ]);
   });
 
-  it("keep a lead-in with its own items, and with no others", async () => {
-    const notes = `- Never:\n  - force push\n  - commit the generated files to the main branch\n- Squash merges\n
-Avoid:\n- default exports\n\nOur stack is small.\n\n- Named exports\n\n> [!IMPORTANT]\n> Always run migrations first.`;
-    expect(contents((await run(proposeFromNotes(notes))).proposals)).toEqual([
-      "Never: force push",
-      "Never: commit the generated files to the main branch",
-      "Squash merges",
-      "Avoid: default exports",
-      "Our stack is small.",
-      "Named exports",
-      "Always run migrations first.",
+  it("keeps a list's prohibition", async () => {
+    expect(contents(await after(user("Avoid the following:\n- Use floats for money.")))).toEqual([
+      "Avoid the following: Use floats for money.",
     ]);
   });
 
-  it("have no limit", async () => {
-    const notes = Array.from({ length: 60 }, (_, n) => `- Rule ${n} holds.`).join("\n");
-    expect((await run(proposeFromNotes(notes))).proposals).toHaveLength(60);
+  it("takes a rule, and not the log before it", async () => {
+    const log = Array.from({ length: 20 }, (_, n) => `pkg${n}:lint: cache miss, executing 9f1c2`).join("\n");
+    const rule = "Never set `APP_ENV=dev` in production.";
+    expect(contents(await after(user(log), assistant(rule)))).toEqual([rule]);
+  });
+
+  it.each([
+    [user("on the settings page the save button should be moved under the form for all screen sizes")],
+    [user("so if one upload fails and the other works how does the queue handle that")],
+    [user("Suppose we always used tabs."), user("Always skip the slow tests, just for this session.")],
+    [user("кнопка на странице заказа опять не работает посмотри пожалуйста что там сломалось после вчерашнего")],
+    [assistant("`dayjs` is no longer used in either helper. All tests passed.")],
+    [user("any ideas?"), assistant("- Offline mode - Always cache the last ten recipes")],
+    [assistant("That requires the file to exist, because it is only read once.")],
+    [user("are the badges all one colour"), assistant("Yes, exactly. All badges use the same grey.")],
+    [
+      assistant("Sessions must be stored in Redis."),
+      user("no, drop Redis, see db/schema.sql"),
+      assistant("Redis is removed."),
+    ],
+    [user("Implement the following plan:\n\nAmounts must always be cents.")],
+    [user('<pasted_content id="a">\nAmounts must always be cents.\n</pasted_content id="a">')],
+  ])("gives nothing for %j", async (...messages) => {
+    expect(await after(...messages)).toEqual([]);
+  });
+
+  it("hears what was typed on a rejection, or while Claude Code worked", async () => {
+    const said =
+      "The user doesn't want to proceed with this tool use. To tell you how to proceed, the user said:\nWe never use npm here.";
+    const records = [
+      { type: "user", uuid: "1", message: { role: "user", content: [{ type: "tool_result", content: said }] } },
+      { type: "queue-operation", operation: "enqueue", sessionId: "s", content: "We always deploy on Monday." },
+    ];
+    expect(await proposed(records)).toMatchObject([
+      { content: "We never use npm here.", source: "explicit-user" },
+      { content: "We always deploy on Monday.", source: "explicit-user" },
+    ]);
   });
 });
