@@ -45,6 +45,6 @@ export const benchQuality = async () => {
   for (const set of loadSets("proposals")) {
     proposals.push([set.name, ...Object.values(await scoreProposals(set, ourProposals))]);
   }
-  table("Proposals", ["Set", "found", "precision", "flagged", "false flags"], proposals);
+  table("Proposals", ["Set", "found", "precision", "flagged", "false flags", "a conversation"], proposals);
   return points;
 };

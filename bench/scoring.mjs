@@ -57,9 +57,10 @@ export const scoreProposals = async ({ conversations }, propose) => {
   return {
     found: mean(facts.map(({ proposal }) => proposal !== undefined)),
     precision: mean(useful),
-    each: useful.length / conversations.length,
+
     flagged: flagged(true),
     falseFlags: flagged(false),
+    each: useful.length / conversations.length,
   };
 };
 

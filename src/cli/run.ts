@@ -27,6 +27,7 @@ import { cannotRead, openInput, textInput } from "./input.js";
 import { notice, print, runCommand, showFailures, warn } from "./output.js";
 import { acceptScreen } from "./screens/accept.js";
 import type { Screen } from "./screens/keys.js";
+import { reviewScreen } from "./screens/review.js";
 import { settingsScreen } from "./screens/settings.js";
 import { version } from "./version.js";
 
@@ -46,6 +47,7 @@ const input = Input.of({
 /** What a command opens on a terminal, when it is given nothing. */
 const screens = new Map([
   ["accept", acceptScreen],
+  ["review", reviewScreen],
   ["config", settingsScreen],
 ]);
 

@@ -1,7 +1,7 @@
 import * as DateTime from "effect/DateTime";
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
-import { withCitation } from "../rules/store/changes.js";
+import { withCitation, withoutConflict } from "../rules/store/changes.js";
 import { deadPaths, keepWatching, staleNote } from "../rules/store/citations.js";
 import { checkIds, resolveIds, type ShortId, shortIds } from "../rules/store/ids.js";
 import { revised } from "../rules/store/versions.js";
@@ -12,6 +12,7 @@ import { Citations } from "../services/Citations.js";
 import type { Writing } from "../services/capabilities.js";
 import type { Decided } from "../services/MemoryStore.js";
 import { Notes } from "../services/Notes.js";
+import { inEitherPool } from "./pools.js";
 import { requireEnabled } from "./settings.js";
 import { updateStore } from "./update.js";
 
@@ -32,12 +33,8 @@ const citeAgain = Effect.fnUntraced(function* (citations: Citations["Type"], mem
   };
 });
 
-/** Says that these memories still hold: their files are recorded again as they are now. */
-export const confirmMemory = (
-  ids: string | ReadonlyArray<string>,
-): Effect.Effect<ConfirmOutcome, MemoryError, Writing> =>
+const confirmHere = (prefixes: ReadonlyArray<string>): Effect.Effect<ConfirmOutcome, MemoryError, Writing> =>
   Effect.gen(function* () {
-    const prefixes = yield* checkIds(ids);
     yield* requireEnabled;
     const citations = yield* Citations;
     const notes = yield* Notes;
@@ -51,7 +48,7 @@ export const confirmMemory = (
           const cited = yield* Effect.forEach(found.right, (memory) =>
             citeAgain(
               citations,
-              revised(memory, lost.has(memory) ? withoutNotes(memory) : memory, now),
+              revised(memory, withoutConflict(lost.has(memory) ? withoutNotes(memory) : memory), now),
               shortIds(live),
             ),
           );
@@ -60,7 +57,15 @@ export const confirmMemory = (
           return { outcome: { _tag: "Confirmed", memories }, change: { put: memories }, warnings };
         }),
     );
-  }).pipe(Effect.withSpan("confirmMemory"));
+  });
+
+/** Says that these memories still hold: their files are recorded again as they are now. */
+export const confirmMemory = (
+  ids: string | ReadonlyArray<string>,
+): Effect.Effect<ConfirmOutcome, MemoryError, Writing> =>
+  Effect.flatMap(checkIds(ids), (prefixes) =>
+    inEitherPool<Confirmed, Ambiguous | NotFound, MemoryError, Writing>(prefixes, ["live"], confirmHere),
+  ).pipe(Effect.withSpan("confirmMemory"));
 
 /** For notes that were moved here on purpose: every memory whose line is gone stands by itself from now on. */
 export const confirmMovedNotes: Effect.Effect<Confirmed, MemoryError, Writing> = Effect.gen(function* () {

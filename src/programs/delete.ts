@@ -5,6 +5,7 @@ import type { BadUsage, ReadError, WriteError } from "../schema/errors.js";
 import type { Ambiguous, Cleared, Deleted, NotFound } from "../schema/outcomes.js";
 import type { Writing } from "../services/capabilities.js";
 import { type Decided, MemoryStore } from "../services/MemoryStore.js";
+import { inEitherPool } from "./pools.js";
 import { updateStore } from "./update.js";
 
 export interface DeleteOptions {
@@ -12,13 +13,11 @@ export interface DeleteOptions {
   readonly purge?: boolean | undefined;
 }
 
-/** Deletes all of the memories, or none if an id is unknown or ambiguous. */
-export const deleteMemory = (
-  ids: string | ReadonlyArray<string>,
-  { purge = false }: DeleteOptions = {},
+const deleteHere = (
+  prefixes: ReadonlyArray<string>,
+  purge: boolean,
 ): Effect.Effect<Deleted | Ambiguous | NotFound, BadUsage | WriteError, Writing> =>
   Effect.gen(function* () {
-    const prefixes = yield* checkIds(ids);
     const store = yield* MemoryStore;
     return yield* updateStore(
       (live): Decided<Deleted | Ambiguous | NotFound, ReadError> =>
@@ -34,7 +33,20 @@ export const deleteMemory = (
           };
         }),
     );
-  }).pipe(Effect.withSpan("deleteMemory"));
+  });
+
+/** Deletes all of the memories, or none if an id is unknown or ambiguous. */
+export const deleteMemory = (
+  ids: string | ReadonlyArray<string>,
+  { purge = false }: DeleteOptions = {},
+): Effect.Effect<Deleted | Ambiguous | NotFound, BadUsage | WriteError, Writing> =>
+  Effect.flatMap(checkIds(ids), (prefixes) =>
+    inEitherPool<Deleted, Ambiguous | NotFound, BadUsage | WriteError, Writing>(
+      prefixes,
+      purge ? ["live", "trashed"] : ["live"],
+      (some) => deleteHere(some, purge),
+    ),
+  ).pipe(Effect.withSpan("deleteMemory"));
 
 export const clearMemories = ({ purge = false }: DeleteOptions = {}): Effect.Effect<Cleared, WriteError, Writing> =>
   updateStore(

@@ -7,6 +7,7 @@ import { counted } from "../rules/text/text.js";
 import type { ReadError } from "../schema/errors.js";
 import type { Cap, Line, LogEntry } from "../schema/recall.js";
 import type { Sent } from "../schema/sent.js";
+import { GlobalStore } from "../services/GlobalStore.js";
 import { MemoryStore } from "../services/MemoryStore.js";
 import { Notifier } from "../services/Notifier.js";
 import { RepoIdentity } from "../services/RepoIdentity.js";
@@ -31,12 +32,14 @@ export interface Occasion extends Pick<LogEntry, "event" | "file"> {
 
 const findWithdrawals = Effect.fnUntraced(function* (sent: Sent, pool: string) {
   const store = yield* MemoryStore;
-  const { memories, warnings } = yield* store.read;
+  if (sent.given.size === 0) return [];
+  const global = yield* GlobalStore;
+  const { memories, warnings } = yield* global.beside(yield* store.read);
   // What is missing from a damaged store was not deleted.
   const outdated = warnings.length > 0 ? [] : outdatedIn(sent, pool, memories);
-  return outdated.length === 0
-    ? []
-    : withdrawalsOf(outdated, memories, yield* Effect.orElseSucceed(store.deleted, () => []));
+  if (outdated.length === 0) return [];
+  const trashes = yield* Effect.allSuccesses([store.deleted, global.deleted]);
+  return withdrawalsOf(outdated, memories, trashes.flat());
 });
 
 /** Hands the conversation those of the lines that it lacks, after word of any that it holds and that no longer stand. */

@@ -1,23 +1,27 @@
 import * as DateTime from "effect/DateTime";
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
+import { usage } from "../rules/options.js";
 import { parseCategory } from "../rules/store/categories.js";
-import { hasTooManyPins, withCitation, withPin } from "../rules/store/changes.js";
+import { hasTooManyPins, withCitation, withoutConflict, withPin, withPrivacy } from "../rules/store/changes.js";
 import { checkContent } from "../rules/store/content.js";
 import { checkCues, deadGlobWarning, withCues } from "../rules/store/cues.js";
 import { checkIds, checkNotIds, resolveId, shortIds } from "../rules/store/ids.js";
 import { findSame } from "../rules/store/similar.js";
 import { revised } from "../rules/store/versions.js";
-import { budgetWarnings, pinWarnings } from "../rules/store/warnings.js";
+import { budgetWarnings, pinWarnings, stillSharedWarning } from "../rules/store/warnings.js";
 import { BadUsage, type GitUnavailable, type MemoryError, TooManyPins } from "../schema/errors.js";
 import type { Cues } from "../schema/memory.js";
-import { isPinned, type Memory, withoutNotes } from "../schema/memory.js";
+import { isPinned, isPrivate, limits, type Memory, withoutNotes } from "../schema/memory.js";
 import type { Ambiguous, Duplicate, Edited, NotFound } from "../schema/outcomes.js";
+import { neverSynced } from "../schema/sync.js";
 import { Citations } from "../services/Citations.js";
 import type { Writing } from "../services/capabilities.js";
 import type { Decided } from "../services/MemoryStore.js";
 import { Notes } from "../services/Notes.js";
 import { RepoIdentity } from "../services/RepoIdentity.js";
+import { SyncState } from "../services/SyncState.js";
+import { inPool, splitByPool } from "./pools.js";
 import { requireEnabled } from "./settings.js";
 import { knownMemories } from "./short-ids.js";
 import { updateStore } from "./update.js";
@@ -27,19 +31,30 @@ export interface EditOptions extends Cues {
   readonly text?: string | undefined;
   readonly category?: string | undefined;
   readonly pin?: boolean | undefined;
+  /** Keeps it out of `sync` and `export`. */
+  readonly private?: boolean | undefined;
+  /** Moves it to the global pool. */
+  readonly global?: boolean | undefined;
   readonly allowSecret?: boolean | undefined;
 }
 
 type EditOutcome = Edited | Duplicate | Ambiguous | NotFound;
 
-/** The memory keeps its id, its place and its timestamp. The old version goes to the trash. */
-export const editMemory = (id: string, options: EditOptions): Effect.Effect<EditOutcome, MemoryError, Writing> =>
+const editHere = (id: string, options: EditOptions): Effect.Effect<EditOutcome, MemoryError, Writing> =>
   Effect.gen(function* () {
     const { text, pin, allowSecret } = options;
-    yield* checkIds(id);
-    if ((text ?? options.category ?? pin ?? options.paths ?? options.when) === undefined) {
+
+    if (
+      (text ??
+        options.category ??
+        pin ??
+        options.paths ??
+        options.when ??
+        options.private ??
+        (options.global || undefined)) === undefined
+    ) {
       return yield* new BadUsage({
-        message: "Say what to change: new text, a category, --path, --when, --pin or --unpin.",
+        message: "Say what to change: new text, a category, --path, --when, --pin, --unpin, --private or --global.",
       });
     }
     const content = text === undefined ? undefined : yield* checkContent(text, allowSecret);
@@ -51,6 +66,7 @@ export const editMemory = (id: string, options: EditOptions): Effect.Effect<Edit
     const deadGlobs = yield* citations.deadGlobs(cues.paths ?? []);
     const known = yield* knownMemories;
     const notes = yield* Notes;
+    const { revisions } = options.private ? yield* (yield* SyncState).read : neverSynced;
 
     return yield* updateStore(
       (live): Decided<EditOutcome, BadUsage | TooManyPins | GitUnavailable> =>
@@ -73,7 +89,7 @@ export const editMemory = (id: string, options: EditOptions): Effect.Effect<Edit
           const isFreed = content !== undefined && (yield* notes.lost([old])).length > 0;
           const memory = revised(
             old,
-            withCues(isFreed ? withoutNotes(changed) : changed, cues),
+            withPrivacy(withCues(isFreed ? withoutNotes(changed) : changed, cues), options.private ?? isPrivate(old)),
             DateTime.formatIso(yield* DateTime.now),
           );
           if (hasTooManyPins(live, [memory])) return yield* new TooManyPins();
@@ -82,10 +98,47 @@ export const editMemory = (id: string, options: EditOptions): Effect.Effect<Edit
             change: { put: [memory] },
             warnings: [
               ...budgetWarnings(memory, budget),
+              ...(Object.hasOwn(revisions, old.id) ? [stillSharedWarning] : []),
               ...deadGlobs.map(deadGlobWarning),
               ...(isPinned(memory) ? pinWarnings([...others, memory], budget) : []),
             ],
           };
         }),
     );
+  });
+
+/** Into the global pool first, so that a kill in between leaves it in both. To the team it is no deletion. */
+const moveToGlobal = Effect.fnUntraced(function* (edited: Edited) {
+  const memory = withCitation(withoutConflict(withoutNotes(edited.memory)), undefined);
+  const arrival = yield* inPool(true)(
+    updateStore((live): Decided<Edited | Duplicate, BadUsage | TooManyPins> => {
+      const same = findSame(
+        live.filter(({ id }) => id !== memory.id),
+        memory.content,
+      );
+      const message = `The global pool already says that, as ${shortIds(live)(same?.id ?? "")}.`;
+      if (same) return Effect.succeed({ outcome: { _tag: "Duplicate", memory: same, message } });
+      if (live.length >= limits.memories) return usage("The global pool is full. Delete some of its memories first.");
+      if (hasTooManyPins(live, [memory])) return new TooManyPins();
+      return Effect.succeed({
+        outcome: { _tag: "Edited", memory },
+        change: { put: [memory] },
+        warnings: edited.warnings,
+      });
+    }),
+  );
+  if (arrival._tag === "Edited") {
+    yield* updateStore(() => Effect.succeed({ outcome: {}, change: { remove: [memory], removedAs: "evicted" } }));
+  }
+  return arrival;
+});
+
+/** The memory keeps its id, its place and its timestamp. The old version goes to the trash. */
+export const editMemory = (id: string, options: EditOptions): Effect.Effect<EditOutcome, MemoryError, Writing> =>
+  Effect.gen(function* () {
+    const split = yield* splitByPool(yield* checkIds(id), ["live"]);
+    if (Either.isLeft(split)) return split.left;
+    const isGlobal = split.right.project.length === 0;
+    const edited = yield* inPool(isGlobal)(editHere(id, options));
+    return options.global && !isGlobal && edited._tag === "Edited" ? yield* moveToGlobal(edited) : edited;
   }).pipe(Effect.withSpan("editMemory"));

@@ -6,15 +6,19 @@ import { searchedText } from "../rules/recall/memory-index.js";
 import { categoryKey, parseCategory } from "../rules/store/categories.js";
 import { staleNote } from "../rules/store/citations.js";
 import { recordsWithId } from "../rules/store/ids.js";
-import { folded } from "../rules/text/text.js";
+import { lastUses } from "../rules/store/tidying.js";
+import { compareText, folded } from "../rules/text/text.js";
 import type { ReadError, UnknownCategory } from "../schema/errors.js";
+import { textOf } from "../schema/json.js";
 import type { ListedMemory } from "../schema/memory.js";
-import { notesOf, withoutDisplay } from "../schema/memory.js";
+import { isPinned, notesOf, withoutDisplay } from "../schema/memory.js";
 import { Citations } from "../services/Citations.js";
 import type { Reading } from "../services/capabilities.js";
 import { MemoryStore } from "../services/MemoryStore.js";
 import { Notes } from "../services/Notes.js";
 import { Notifier } from "../services/Notifier.js";
+import { UseLog } from "../services/UseLog.js";
+import { inPool } from "./pools.js";
 
 export interface ListOptions {
   readonly category?: string | undefined;
@@ -24,6 +28,13 @@ export interface ListOptions {
   readonly stale?: boolean | undefined;
   /** The trash instead of the store. Each record gains `deletedAt` and `deletedAs`. */
   readonly deleted?: boolean | undefined;
+  /** The person's own pool instead of the project's. */
+  readonly global?: boolean | undefined;
+  readonly pinned?: boolean | undefined;
+  /** Only memories that no agent has been given. */
+  readonly unused?: boolean | undefined;
+  /** "used" puts the most lately given first, each with its `usedAt`. The default is "saved". */
+  readonly sort?: "saved" | "used" | undefined;
 }
 
 const holdsWord = (content: string, word: string): boolean => {
@@ -63,6 +74,14 @@ export const listMemories = (
     memories = memories.filter(
       (memory) => named.has(memory) || words.every((word) => holdsWord(searchedText(memory), word)),
     );
+    if (options.pinned) memories = memories.filter(isPinned);
+    if (options.unused || options.sort === "used") {
+      const uses = lastUses(yield* (yield* UseLog).read);
+      memories = memories
+        .filter(({ id }) => !(options.unused && uses.has(id)))
+        .map((memory) => ({ ...memory, ...(uses.has(memory.id) ? { usedAt: textOf(uses.get(memory.id)) } : {}) }))
+        .sort((a, b) => compareText(b.usedAt ?? "", a.usedAt ?? ""));
+    }
     if (!options.stale) return memories;
 
     const drifts = yield* Effect.forEach(memories, (yield* Citations).drift);
@@ -74,4 +93,4 @@ export const listMemories = (
       ];
       return notes.some(Boolean) ? [{ ...memory, stale: notes.filter(Boolean).join(" ") }] : [];
     });
-  }).pipe(Effect.withSpan("listMemories"));
+  }).pipe(inPool(options.global), Effect.withSpan("listMemories"));

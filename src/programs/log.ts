@@ -1,6 +1,7 @@
 import * as Effect from "effect/Effect";
 import { textDigest } from "../rules/recall/sent.js";
 import type { LogEntry } from "../schema/recall.js";
+import type { GlobalStore } from "../services/GlobalStore.js";
 import type { MemoryStore } from "../services/MemoryStore.js";
 import { UseLog } from "../services/UseLog.js";
 import { knownMemories } from "./short-ids.js";
@@ -10,7 +11,9 @@ export interface Logged extends Omit<LogEntry, "given"> {
 }
 
 /** The latest things that agents were given in this project, oldest first. */
-export const readLog = (count: number): Effect.Effect<ReadonlyArray<Logged>, never, UseLog | MemoryStore> =>
+export const readLog = (
+  count: number,
+): Effect.Effect<ReadonlyArray<Logged>, never, UseLog | MemoryStore | GlobalStore> =>
   Effect.gen(function* () {
     const known = yield* knownMemories;
     return (yield* (yield* UseLog).read).slice(-count).map(({ given, ...entry }) => ({

@@ -24,6 +24,7 @@ import type { Writing } from "../services/capabilities.js";
 import { type Decided, MemoryStore } from "../services/MemoryStore.js";
 import { RepoIdentity } from "../services/RepoIdentity.js";
 import { Spelling } from "../services/Spelling.js";
+import { inPool } from "./pools.js";
 import { requireEnabled } from "./settings.js";
 import { updateStore } from "./update.js";
 
@@ -31,6 +32,10 @@ export interface RememberOptions extends Cues {
   /** Inferred from the text when left out. */
   readonly category?: string | undefined;
   readonly pin?: boolean | undefined;
+  /** Keeps it out of `sync` and `export`. */
+  readonly private?: boolean | undefined;
+  /** Saves to the person's own pool, which every project recalls. */
+  readonly global?: boolean | undefined;
   readonly allowSecret?: boolean | undefined;
   readonly sourceSessionId?: string | undefined;
 }
@@ -63,7 +68,12 @@ export const save = (
           const memories = live.filter((memory) => memory !== old);
           const same = findSame(memories, content);
           if (same !== undefined) {
-            const warnings = unappliedWarnings(same, { ...cues, pin }, `${spelling} edit`, shortId);
+            const warnings = unappliedWarnings(
+              same,
+              { ...cues, pin, isKept: options.private },
+              `${spelling} edit`,
+              shortId,
+            );
             return { outcome: { _tag: "AlreadySaved", memory: same }, warnings };
           }
 
@@ -75,6 +85,7 @@ export const save = (
             ...(sourceSessionId ? { sourceSessionId } : {}),
             ...(git ? { git } : {}),
             ...(pin ? { pinned: true } : {}),
+            ...(options.private ? { private: true } : {}),
             ...cueFields(cues),
             ...inherited(origin, old),
           };
@@ -104,4 +115,4 @@ export const save = (
 export const remember = (
   text: string,
   options: RememberOptions = {},
-): Effect.Effect<Saved | AlreadySaved, MemoryError, Writing> => save(text, options);
+): Effect.Effect<Saved | AlreadySaved, MemoryError, Writing> => inPool(options.global)(save(text, options));

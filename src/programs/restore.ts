@@ -8,7 +8,9 @@ import { type MemoryError, type ReadError, TooManyPins } from "../schema/errors.
 import type { Memory, TrashEntry } from "../schema/memory.js";
 import type { Ambiguous, NotFound, NothingToRestore, Restored } from "../schema/outcomes.js";
 import type { Writing } from "../services/capabilities.js";
+import { GlobalStore } from "../services/GlobalStore.js";
 import { type Decided, MemoryStore } from "../services/MemoryStore.js";
+import { inEitherPool, inPool } from "./pools.js";
 import { requireEnabled } from "./settings.js";
 import { updateStore } from "./update.js";
 
@@ -27,12 +29,8 @@ const lastOperation = (
   return undoable.filter(({ operation }) => operation === last?.operation).map(({ memory }) => memory);
 };
 
-/** Brings back the latest trashed version of each id. With none, undoes the last removal or edit. Never evicts. */
-export const restoreMemory = (
-  ids: string | ReadonlyArray<string> = [],
-): Effect.Effect<RestoreOutcome, MemoryError, Writing> =>
+const restoreHere = (prefixes?: ReadonlyArray<string>): Effect.Effect<RestoreOutcome, MemoryError, Writing> =>
   Effect.gen(function* () {
-    const prefixes = typeof ids !== "string" && ids.length === 0 ? undefined : yield* checkIds(ids);
     yield* requireEnabled;
     const store = yield* MemoryStore;
     return yield* updateStore(
@@ -61,4 +59,26 @@ export const restoreMemory = (
           };
         }),
     );
+  });
+
+const lastRemoval = ({ deleted }: Pick<MemoryStore["Type"], "deleted">): Effect.Effect<string> =>
+  Effect.match(deleted, {
+    onFailure: () => "",
+    onSuccess: (trash) => trash.findLast(({ reason }) => reason !== "undone")?.deletedAt ?? "",
+  });
+
+/** Brings back the latest trashed version of each id. With none, undoes the last removal or edit. Never evicts. */
+export const restoreMemory = (
+  ids: string | ReadonlyArray<string> = [],
+): Effect.Effect<RestoreOutcome, MemoryError, Writing> =>
+  Effect.gen(function* () {
+    if (typeof ids === "string" || ids.length > 0) {
+      return yield* inEitherPool<Restored, Exclude<RestoreOutcome, Restored>, MemoryError, Writing>(
+        yield* checkIds(ids),
+        ["trashed"],
+        restoreHere,
+      );
+    }
+    const isGlobalLater = (yield* lastRemoval(yield* GlobalStore)) > (yield* lastRemoval(yield* MemoryStore));
+    return yield* inPool(isGlobalLater)(restoreHere());
   }).pipe(Effect.withSpan("restoreMemory"));

@@ -2,18 +2,34 @@ import * as Effect from "effect/Effect";
 import type { Wording } from "../rules/reports.js";
 import { shortIds } from "../rules/store/ids.js";
 import type { Memory } from "../schema/memory.js";
+import { GlobalStore } from "../services/GlobalStore.js";
 import { MemoryStore } from "../services/MemoryStore.js";
 import { Spelling } from "../services/Spelling.js";
 
-/** Every record that an id could name: live, or in the trash. What cannot be read names none. */
-export const knownMemories: Effect.Effect<ReadonlyArray<Memory>, never, MemoryStore> = Effect.gen(function* () {
-  const store = yield* MemoryStore;
-  const { memories } = yield* Effect.orElseSucceed(store.read, () => ({ memories: [] }));
-  const trash = yield* Effect.orElseSucceed(store.deleted, () => []);
-  return [...memories, ...trash.map(({ memory }) => memory)];
-});
+/** The records of one pool: live, then in the trash. What cannot be read has none. */
+export const recordsIn = (
+  store: Pick<MemoryStore["Type"], "read" | "deleted">,
+): Effect.Effect<Readonly<Record<"live" | "trashed", ReadonlyArray<Memory>>>> =>
+  Effect.all({
+    live: Effect.orElseSucceed(
+      Effect.map(store.read, ({ memories }) => memories),
+      () => [],
+    ),
+    trashed: Effect.orElseSucceed(
+      Effect.map(store.deleted, (trash) => trash.map(({ memory }) => memory)),
+      () => [],
+    ),
+  });
 
-export const wording: Effect.Effect<Wording, never, MemoryStore> = Effect.all({
+/** Every record that an id could name, in either pool. */
+export const knownMemories: Effect.Effect<ReadonlyArray<Memory>, never, MemoryStore | GlobalStore> = Effect.gen(
+  function* () {
+    const pools = yield* Effect.forEach([yield* MemoryStore, yield* GlobalStore], recordsIn);
+    return pools.flatMap(({ live, trashed }) => [...live, ...trashed]);
+  },
+);
+
+export const wording: Effect.Effect<Wording, never, MemoryStore | GlobalStore> = Effect.all({
   shortId: Effect.map(knownMemories, shortIds),
   spelling: Spelling,
 });

@@ -140,8 +140,13 @@ export const splitOptions = (args: ReadonlyArray<string>, grammar: Grammar): Eit
   return Either.right({ options, words });
 };
 
-export const parsePin = (pin: boolean, unpin: boolean): Either.Either<boolean | undefined, BadUsage> =>
-  pin && unpin ? usage("Give --pin or --unpin, not both.") : Either.right(pin || unpin ? pin : undefined);
+/** Two opposite flags, the one that turns something on first. Undefined when neither is given. */
+export const parseSwitch = (flags: Readonly<Record<string, boolean>>): Either.Either<boolean | undefined, BadUsage> => {
+  const [on, off] = Object.values(flags);
+  return on && off
+    ? usage(`Give --${Object.keys(flags).join(" or --")}, not both.`)
+    : Either.right(on || off ? on : undefined);
+};
 
 /** A shell turns an unquoted glob into several words, and all but the first would be saved as the text's opening. */
 export const checkGlobWasQuoted = (

@@ -1,5 +1,5 @@
 import type { ListedMemory } from "../schema/memory.js";
-import { type Drift, isPinned, type Memory } from "../schema/memory.js";
+import { type Drift, isPinned, isPrivate, type Memory } from "../schema/memory.js";
 import type { Outcome } from "../schema/outcomes.js";
 import type { Proposal, Proposed } from "../schema/proposals.js";
 import type { Item, Report } from "../schema/report.js";
@@ -22,7 +22,9 @@ export const joinReports = (reports: ReadonlyArray<Report>): Report => ({
 
 export const memoryItem = (memory: Memory, shortId: ShortId): Item => ({
   label: shortId(memory.id),
-  tags: [memory.category, isPinned(memory) ? "pinned" : ""].map(oneLine).filter(Boolean),
+  tags: [memory.category, isPinned(memory) ? "pinned" : "", isPrivate(memory) ? "private" : ""]
+    .map(oneLine)
+    .filter(Boolean),
   text: oneLine(memory.content),
   notes: [],
 });
@@ -32,7 +34,11 @@ const listedItem = (memory: ListedMemory, shortId: ShortId): Item => {
   return {
     ...item,
     tags: tags.concat(memory.deletedAs ?? []),
-    notes: [...cueNotes(memory), ...(memory.stale ? [memory.stale] : [])],
+    notes: [
+      ...cueNotes(memory),
+      ...(memory.stale ? [memory.stale] : []),
+      ...(memory.usedAt ? [oneLine(`last used: ${memory.usedAt.slice(0, 10)}`)] : []),
+    ],
   };
 };
 
@@ -44,12 +50,9 @@ export const itemForModel = (memory: Memory, drift: Drift | undefined, shortId: 
   notes: drift ? [driftWarning(drift)] : [],
 });
 
-export const listReport = (memories: ReadonlyArray<ListedMemory>, filtered: boolean, shortId: ShortId): Report => ({
+export const listReport = (memories: ReadonlyArray<ListedMemory>, ifEmpty: string, shortId: ShortId): Report => ({
   ...says(),
-  rows:
-    memories.length > 0
-      ? memories.map((memory) => listedItem(memory, shortId))
-      : [filtered ? "No memories match." : "No project memories saved."],
+  rows: memories.length > 0 ? memories.map((memory) => listedItem(memory, shortId)) : [ifEmpty],
 });
 
 /** How things are written for this person, so that they can type them back. */

@@ -28,6 +28,8 @@ export interface ListedMemory extends Memory {
   readonly stale?: string;
   readonly deletedAt?: string;
   readonly deletedAs?: RemovalReason;
+  /** When an agent was last given it, where the list was asked about use. */
+  readonly usedAt?: string;
 }
 
 /** Nanocoder's `git` field: the blob hash of each file that a memory names. */
@@ -74,7 +76,14 @@ export const isMemory = (value: unknown): value is Memory => hasText(value, "id"
 export const isCitation = (value: unknown): value is Citation =>
   hasText(value, "commit") && isRecord(value.files) && Object.values(value.files).every(isString);
 
-export const withoutDisplay = ({ stale: _, deletedAt: _at, deletedAs: _as, ...record }: Memory): ListedMemory => record;
+export const withoutDisplay = ({
+  stale: _,
+  deletedAt: _at,
+  deletedAs: _as,
+  usedAt: _used,
+  global: _global,
+  ...record
+}: Memory): ListedMemory => record;
 
 export const isPinned = (memory: Memory): boolean => memory.pinned === true;
 
@@ -107,3 +116,8 @@ export const notesOf = ({ notes }: Fields): { readonly file: string; readonly li
   hasText(notes, "file", "line") ? { file: textOf(notes.file), line: textOf(notes.line) } : undefined;
 
 export const withoutNotes = ({ notes: _, ...memory }: Memory): Memory => memory;
+
+export const isPrivate = (memory: Memory): boolean => memory.private === true;
+
+/** Set on what is recalled from the person's own pool. It is never stored. */
+export const isGlobal = (memory: Memory): boolean => memory.global === true;

@@ -35,6 +35,8 @@ const Memory = Struct(
     paths: optional(Unknown),
     when: optional(Unknown),
     notes: optional(Unknown),
+    private: optional(Unknown),
+    conflicts: optional(Unknown),
   },
   ByName(Unknown),
 );
@@ -79,6 +81,22 @@ export const proposalList = codec(Struct({ proposals: ListOf(Proposal), accepted
 export const inbox = codec(
   Struct({ suggestions: ListOf(Struct({ content: Text, category: Text, ...Cues, replaces: optional(Text) })) }),
   1,
+);
+
+/** What `sync` knows of a pool: each shared memory's revision, those deleted since, and the file last named. */
+export const syncState = codec(Struct({ revisions: ByName(Text), deleted: ListOf(Text), file: optional(Text) }), 1);
+
+/** A line of the shared file. One that a person adds needs only `content`. */
+export const sharedLine = codec(
+  Struct({
+    id: optional(Text),
+    content: optional(Text),
+    deleted: optional(Literal(true)),
+    category: optional(Text),
+    ...Cues,
+    conflicts: optional(Text),
+    rev: optional(Text),
+  }),
 );
 
 /** Who has written to a pool. Version 1 has only the paths. `remote` is the origin's host and path. */

@@ -19,6 +19,8 @@ export class Citations extends Context.Tag("nanocoder-memory/Citations")<
     readonly drift: (memory: Memory) => Effect.Effect<Drift | undefined, GitUnavailable>;
     /** The globs that match no file of the project. */
     readonly deadGlobs: (globs: ReadonlyArray<string>) => Effect.Effect<ReadonlyArray<string>, GitUnavailable>;
+    /** Those of the globs that match a file which only another branch has. */
+    readonly onOtherBranches: (globs: ReadonlyArray<string>) => Effect.Effect<ReadonlyArray<string>, GitUnavailable>;
     /** A path as written from the project's root. Undefined outside it, or when it `mustExist` and is no file. */
     readonly locate: (
       path: string,

@@ -5,6 +5,8 @@ import type { Conversation } from "./Conversation.js";
 import type { FileLock } from "./FileLock.js";
 import type { Files } from "./Files.js";
 import type { Git } from "./Git.js";
+import type { GlobalScope } from "./GlobalScope.js";
+import type { GlobalStore } from "./GlobalStore.js";
 import type { Inbox } from "./Inbox.js";
 import type { Machine } from "./Machine.js";
 import type { MemoryStore } from "./MemoryStore.js";
@@ -15,12 +17,25 @@ import type { Proposer } from "./Proposer.js";
 import type { Recall } from "./Recall.js";
 import type { RepoIdentity } from "./RepoIdentity.js";
 import type { Settings } from "./Settings.js";
+import type { SyncState } from "./SyncState.js";
 import type { UseLog } from "./UseLog.js";
 import type { Workspace } from "./Workspace.js";
 import type { WriteAccess } from "./WriteAccess.js";
 
 /** What every host supplies: enough to recall, list and read settings. */
-export type Reading = MemoryStore | Recall | RepoIdentity | Citations | Settings | Notifier | FileLock | UseLog | Notes;
+export type Reading =
+  | MemoryStore
+  | Recall
+  | RepoIdentity
+  | Citations
+  | Settings
+  | Notifier
+  | FileLock
+  | UseLog
+  | Notes
+  | GlobalStore
+  | GlobalScope
+  | SyncState;
 
 /** What a host that may save, delete and change settings supplies. */
 export type Writing = Reading | WriteAccess;
@@ -29,7 +44,7 @@ export type Writing = Reading | WriteAccess;
 export type Proposing = Writing | Proposer | Conversation | ProposalList | Inbox;
 
 /** The part of `Reading` that a recall needs. */
-export type Recalling = MemoryStore | Recall | Settings | Notifier;
+export type Recalling = MemoryStore | GlobalStore | Recall | Settings | Notifier;
 
 /** The outside world. Tests swap this, and run the same code above it. */
 export type Platform = FileSystem | Files | Git | Machine | Workspace;
@@ -40,7 +55,7 @@ type Locating = Ground | RepoIdentity | FileLock;
 /** Replacements for a host's services. Every other service uses the replacement, and it may use those below it here. */
 export interface Services {
   readonly proposer?: Layer.Layer<Proposer, never, Locating | Reading | Inbox>;
-  readonly recall?: Layer.Layer<Recall, never, Locating | Settings | Citations | MemoryStore>;
+  readonly recall?: Layer.Layer<Recall, never, Locating | Settings | Citations | MemoryStore | GlobalStore>;
   readonly store?: Layer.Layer<MemoryStore, never, Locating | Settings | Citations>;
   readonly settings?: Layer.Layer<Settings, never, Locating>;
   readonly identity?: Layer.Layer<RepoIdentity, never, Ground>;

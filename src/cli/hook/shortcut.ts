@@ -10,10 +10,12 @@ import { makeWorkspace } from "../../layers/platform/workspace.js";
 import { makeKeywordRecall } from "../../layers/recall/keywords.js";
 import { makeFileUseLog } from "../../layers/recall/use-log.js";
 import { makeSettingsReader } from "../../layers/settings/reader.js";
+import { makeGlobalReader } from "../../layers/store/global-reader.js";
 import { makeStoreReader } from "../../layers/store/reader.js";
 import { Citations } from "../../services/Citations.js";
 import { type FileFailure, Files } from "../../services/Files.js";
 import { Git } from "../../services/Git.js";
+import { GlobalStore } from "../../services/GlobalStore.js";
 import { Machine } from "../../services/Machine.js";
 import { MemoryStore } from "../../services/MemoryStore.js";
 import { Notifier } from "../../services/Notifier.js";
@@ -60,6 +62,7 @@ export const shortcut =
     effect.pipe(
       Effect.provideServiceEffect(Recall, makeKeywordRecall),
       Effect.provideServiceEffect(MemoryStore, store),
+      Effect.provideServiceEffect(GlobalStore, makeGlobalReader),
       Effect.provideServiceEffect(Settings, settings),
       Effect.provideServiceEffect(UseLog, makeFileUseLog),
       Effect.provideServiceEffect(Citations, makeGitCitations),

@@ -101,6 +101,25 @@ export const makeGitCitations = Effect.gen(function* () {
       );
     }),
 
+    onOtherBranches: Effect.fn("Citations.onOtherBranches")(function* (globs) {
+      const { root, kind } = yield* identity.project;
+      if (globs.length === 0 || kind === "directory") return [];
+      const others = ["--branches", "--remotes", "--not", "HEAD"];
+      const { stdout } = yield* git.run(
+        root,
+        ...safely,
+        "log",
+        "--no-show-signature",
+        "--no-renames",
+        "--format=",
+        "--name-only",
+        "--diff-filter=A",
+        "-z",
+        ...others,
+      );
+      const files = stdout.split("\0");
+      return globs.filter((glob) => files.some((file) => globMatches(glob, file)));
+    }),
     locate: Effect.fnUntraced(function* (path, { cwd = ".", mustExist }) {
       const { root } = yield* identity.project;
       return yield* pathWithin(fs, root, resolve(workspace.cwd, cwd, path), mustExist);

@@ -14,7 +14,9 @@ import { layerNotesFiles } from "../proposer/notes.js";
 import { layerKeywords } from "../recall/keywords.js";
 import { layerLogFile } from "../recall/use-log.js";
 import { layerPreferences } from "../settings/preferences.js";
+import { layerGlobalFile } from "../store/global-pool.js";
 import { layerJsonFile } from "../store/json-file.js";
+import { layerSyncStateFile } from "../store/sync-state.js";
 
 /** What every host has. Fresh, because Effect would otherwise share one project's services with another's host. */
 export const core = (
@@ -23,7 +25,7 @@ export const core = (
   own: Services = {},
 ): Layer.Layer<Reading | Platform> =>
   (own.recall ?? layerKeywords).pipe(
-    Layer.provideMerge(own.store ?? layerJsonFile),
+    Layer.provideMerge(Layer.mergeAll(own.store ?? layerJsonFile, layerGlobalFile, layerSyncStateFile)),
     Layer.provideMerge(
       Layer.mergeAll(own.settings ?? layerPreferences, layerGitCitations, layerLogFile, layerNotesFiles),
     ),

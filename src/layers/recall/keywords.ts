@@ -11,6 +11,7 @@ import { holdsAny, openingsFor, openingsMissed } from "../../rules/recall/prefil
 import { isPinned, type Memory } from "../../schema/memory.js";
 import type { Candidate, Line } from "../../schema/recall.js";
 import { Citations } from "../../services/Citations.js";
+import { GlobalStore } from "../../services/GlobalStore.js";
 import { MemoryStore } from "../../services/MemoryStore.js";
 import { Notifier } from "../../services/Notifier.js";
 import { Recall } from "../../services/Recall.js";
@@ -56,6 +57,7 @@ const indexForPrompt = Effect.fnUntraced(function* (memories: ReadonlyArray<Memo
 
 export const makeKeywordRecall = Effect.gen(function* () {
   const store = yield* MemoryStore;
+  const global = yield* GlobalStore;
   const citations = yield* Citations;
   const notifier = yield* Notifier;
   // Keyed by the store's snapshot, so it cannot outlive the bytes that it was made from.
@@ -73,7 +75,7 @@ export const makeKeywordRecall = Effect.gen(function* () {
   });
 
   const preparedFor = Effect.fnUntraced(function* (text: string) {
-    const { memories, warnings } = yield* store.read;
+    const { memories, warnings } = yield* Effect.flatMap(store.read, global.beside);
     if (warnings.length > 0) yield* notifier.warn(warnings);
     return prepared.get(memories) ?? (yield* prepare(memories, text));
   });
@@ -128,7 +130,7 @@ export const makeKeywordRecall = Effect.gen(function* () {
 });
 
 /** Ranks by shared keywords, from an index that lasts while the store is unchanged. */
-export const layerKeywords: Layer.Layer<Recall, never, MemoryStore | Citations | Notifier> = Layer.effect(
+export const layerKeywords: Layer.Layer<Recall, never, MemoryStore | GlobalStore | Citations | Notifier> = Layer.effect(
   Recall,
   makeKeywordRecall,
 );

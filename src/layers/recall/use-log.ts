@@ -5,13 +5,15 @@ import { textDigest } from "../../rules/recall/sent.js";
 import { compareText } from "../../rules/text/text.js";
 import { codecs } from "../../schema/codec.js";
 import type { Memory } from "../../schema/memory.js";
-import { limits } from "../../schema/memory.js";
+import { isGlobal, limits } from "../../schema/memory.js";
 import type { LogEntry } from "../../schema/recall.js";
 import { Files } from "../../services/Files.js";
 import { RepoIdentity } from "../../services/RepoIdentity.js";
 import { UseLog } from "../../services/UseLog.js";
+import type { Workspace } from "../../services/Workspace.js";
 import { textIn } from "../platform/files.js";
 import { appendLine } from "../platform/json-lines.js";
+import { globalFile } from "../store/global-reader.js";
 
 const mostBytes = 2 ** 20;
 
@@ -43,26 +45,33 @@ const trimmed = (entries: ReadonlyArray<LogEntry>): ReadonlyArray<LogEntry> => {
   return entries.filter((entry, at) => at >= entries.length * 0.75 || kept.has(entry));
 };
 
-export const makeFileUseLog: Effect.Effect<UseLog["Type"], never, Files | RepoIdentity> = Effect.gen(function* () {
-  const fs = yield* Files;
-  const location = Effect.map((yield* RepoIdentity).project, ({ file }) => logOf(file));
-  const read = location.pipe(
-    Effect.flatMap((path) => textIn(fs, path)),
-    Effect.flatMap(decodeLog),
-    Effect.orElseSucceed(() => []),
-  );
-  return UseLog.of({
-    read,
-    add: (entry, memories) =>
-      Effect.gen(function* () {
-        if (memories.length === 0) return;
-        const path = yield* location;
-        const time = new Date(yield* Clock.currentTimeMillis).toISOString();
-        const given = memories.map((memory) => ({ id: memory.id, text: textDigest(memory) }));
-        const size = yield* appendLine(fs, path, { version: 1, time, ...entry, given });
-        if (size > mostBytes) yield* fs.writeFileString(path, asLines(trimmed(yield* read)), { mode: 0o600 });
-      }).pipe(Effect.ignore),
-  });
-});
+export const makeFileUseLog: Effect.Effect<UseLog["Type"], never, Files | RepoIdentity | Workspace> = Effect.gen(
+  function* () {
+    const fs = yield* Files;
+    const location = Effect.map((yield* RepoIdentity).project, ({ file }) => logOf(file));
+    const globalLog = logOf(yield* globalFile);
+    const readAt = (path: string): Effect.Effect<ReadonlyArray<LogEntry>> =>
+      Effect.flatMap(textIn(fs, path), decodeLog);
+    const addAt = Effect.fnUntraced(function* (path: string, entry: object, memories: ReadonlyArray<Memory>) {
+      if (memories.length === 0) return;
+      const time = new Date(yield* Clock.currentTimeMillis).toISOString();
+      const given = memories.map((memory) => ({ id: memory.id, text: textDigest(memory) }));
+      const size = yield* appendLine(fs, path, { version: 1, time, ...entry, given });
+      if (size > mostBytes) yield* fs.writeFileString(path, asLines(trimmed(yield* readAt(path))), { mode: 0o600 });
+    });
+    return UseLog.of({
+      read: Effect.orElseSucceed(Effect.flatMap(location, readAt), () => []),
+      add: (entry, memories) =>
+        Effect.flatMap(location, (path) => addAt(path, entry, memories)).pipe(
+          // A global memory is in use if any project uses it.
+          Effect.zipRight(addAt(globalLog, entry, memories.filter(isGlobal))),
+          Effect.ignore,
+        ),
+    });
+  },
+);
 
-export const layerLogFile: Layer.Layer<UseLog, never, Files | RepoIdentity> = Layer.effect(UseLog, makeFileUseLog);
+export const layerLogFile: Layer.Layer<UseLog, never, Files | RepoIdentity | Workspace> = Layer.effect(
+  UseLog,
+  makeFileUseLog,
+);

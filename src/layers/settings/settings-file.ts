@@ -18,10 +18,11 @@ import { followOwnLinks } from "./own-links.js";
 export type EditNeeds = FileSystem | Files | FileLock | Git | Notifier | RepoIdentity | Workspace;
 
 /** Edits a file that belongs to another program, keeping its mode and encoding. A file edited to "" is removed. */
-export const editSettingsFile = (
+export const editTextFile = <A, E>(
   file: string,
-  edit: (text: string) => Effect.Effect<string, FileUnreadable>,
-): Effect.Effect<void, WriteError, EditNeeds> =>
+  edit: (text: string) => Effect.Effect<readonly [A, string], E>,
+  newMode: number,
+): Effect.Effect<A, E | WriteError, EditNeeds> =>
   Effect.gen(function* () {
     const fs = yield* FileSystem;
     const { memoryDirectory } = yield* Workspace;
@@ -29,19 +30,33 @@ export const editSettingsFile = (
     const isLink = yield* Effect.isSuccess(fs.readLink(file));
     yield* makePrivateDirectory(fs, memoryDirectory);
     // The lock lies in our own folder, so that nothing beside the file is opened or removed.
-    yield* (yield* FileLock).withLock(join(memoryDirectory, `settings-${digest(path)}`), (lease) =>
+    const result = yield* (yield* FileLock).withLock(join(memoryDirectory, `settings-${digest(path)}`), (lease) =>
       Effect.gen(function* () {
         const bytes = (yield* readBytes(fs, path)) ?? new Uint8Array();
-        const edited = yield* edit(yield* checkDepth(path, yield* textOfFile(path, bytes)));
+        const text = yield* textOfFile(path, bytes);
+        const [result, edited] = yield* edit(text);
+        if (edited === text && text !== "") return result;
         if (edited === "" && !isLink)
-          return yield* Effect.mapError(fs.remove(path, { force: true }), writeFailed(path));
+          return yield* Effect.as(Effect.mapError(fs.remove(path, { force: true }), writeFailed(path)), result);
         yield* Effect.mapError(fs.makeDirectory(dirname(path), { recursive: true }), writeFailed(path));
         const info = yield* Effect.mapError(ifPresent(fs.stat(path)), writeFailed(path));
-        yield* replaceFile(fs, lease, path, encodeLike(bytes, edited), (info?.mode ?? 0o600) & 0o777);
+        yield* replaceFile(fs, lease, path, encodeLike(bytes, edited), (info?.mode ?? newMode) & 0o777);
+        return result;
       }),
     );
     if (isLink) yield* (yield* Notifier).warn([`${file} is a link, so the change was made in ${path}`]);
+    return result;
   });
+
+export const editSettingsFile = (
+  file: string,
+  edit: (text: string) => Effect.Effect<string, FileUnreadable>,
+): Effect.Effect<void, WriteError, EditNeeds> =>
+  editTextFile(
+    file,
+    (text) => Effect.map(Effect.flatMap(checkDepth(file, text), edit), (edited) => [undefined, edited] as const),
+    0o600,
+  );
 
 const encodeLike = (original: Uint8Array, text: string): Uint8Array => {
   const encoding = encodingOf(original);

@@ -5,6 +5,7 @@ import type { MemoryError } from "../../schema/errors.js";
 import type { Report } from "../../schema/report.js";
 import type { AgentSettings } from "../../services/AgentSettings.js";
 import type { Proposing } from "../../services/capabilities.js";
+import type { SharedFile } from "../../services/SharedFile.js";
 
 type Words = ReadonlyArray<string>;
 
@@ -71,7 +72,7 @@ interface Declaration<Options, A, R> extends About {
 }
 
 /** The binary, the chat commands, the help and the completions are all made from these. */
-export interface Command<A = unknown, R = Proposing | AgentSettings> extends About {
+export interface Command<A = unknown, R = Proposing | AgentSettings | SharedFile> extends About {
   readonly options: ReadonlyArray<OptionSpec & OptionHelp>;
   readonly fewestArgs: number;
   readonly mostArgs: number;

@@ -1,10 +1,10 @@
 import * as Effect from "effect/Effect";
-import { checkGlobWasQuoted, parsePin } from "../../rules/options.js";
+import { checkGlobWasQuoted, parseSwitch } from "../../rules/options.js";
 import { Input } from "../../services/Input.js";
 import { editMemory } from "../edit.js";
 import { command, flag } from "./command.js";
 import type { ChatCommand } from "./shared.js";
-import { allowSecret, category, outcomeReport, pathOption, pin, whenOption } from "./shared.js";
+import { allowSecret, category, outcomeReport, pathOption, pin, privateOption, whenOption } from "./shared.js";
 
 export const editCommand: ChatCommand = command({
   name: "edit",
@@ -18,13 +18,18 @@ export const editCommand: ChatCommand = command({
     when: whenOption,
     pin,
     unpin: flag("Recall it by keyword again"),
+    private: privateOption,
+    shared: flag("Let sync and export have it again"),
+    global: flag("Move it to your own pool, which every project recalls"),
     "allow-secret": allowSecret,
   },
   run: ({ option, words: [id = "", ...words] }) =>
     Effect.gen(function* () {
       yield* checkGlobWasQuoted(option("path"), words);
       return yield* editMemory(id, {
-        pin: yield* parsePin(option("pin"), option("unpin")),
+        pin: yield* parseSwitch({ pin: option("pin"), unpin: option("unpin") }),
+        private: yield* parseSwitch({ private: option("private"), shared: option("shared") }),
+        global: option("global"),
         text: words.length === 0 ? undefined : yield* (yield* Input).text(words),
         category: option("category"),
         paths: option("path"),

@@ -8,15 +8,19 @@ import { importCommand } from "./import.js";
 import { logCommand } from "./log.js";
 import { recallCommand } from "./recall.js";
 import { rememberCommand } from "./remember.js";
+import { reviewCommand } from "./review.js";
 import { setupCommand } from "./setup.js";
 import { statusCommand } from "./status.js";
+import { syncCommand } from "./sync.js";
 
 /** In the order that the help lists them. */
 export const commands: NonEmptyReadonlyArray<Command> = [
   rememberCommand,
   recallCommand,
   ...memoryCommands,
+  reviewCommand,
   logCommand,
+  syncCommand,
   exportCommand,
   importCommand,
   configCommand,

@@ -4,7 +4,16 @@ import { Input } from "../../services/Input.js";
 import { remember } from "../remember.js";
 import { command } from "./command.js";
 import type { ChatCommand } from "./shared.js";
-import { allowSecret, category, outcomeReport, pathOption, pin, whenOption } from "./shared.js";
+import {
+  allowSecret,
+  category,
+  globalOption,
+  outcomeReport,
+  pathOption,
+  pin,
+  privateOption,
+  whenOption,
+} from "./shared.js";
 
 export const rememberCommand: ChatCommand = command({
   name: "remember",
@@ -12,7 +21,15 @@ export const rememberCommand: ChatCommand = command({
   textAfter: 0,
   summary: 'Save a fact about this project ("-" reads standard input)',
   example: 'remember -c codingStyle "Use camelCase for variable names."',
-  options: { category, path: pathOption, when: whenOption, pin, "allow-secret": allowSecret },
+  options: {
+    category,
+    path: pathOption,
+    when: whenOption,
+    pin,
+    private: privateOption,
+    global: globalOption,
+    "allow-secret": allowSecret,
+  },
   run: ({ option, words }) =>
     Effect.gen(function* () {
       yield* checkGlobWasQuoted(option("path"), words);
@@ -22,6 +39,8 @@ export const rememberCommand: ChatCommand = command({
         paths: option("path"),
         when: option("when"),
         pin: option("pin"),
+        private: option("private"),
+        global: option("global"),
         allowSecret: option("allow-secret"),
       });
     }),

@@ -5,6 +5,7 @@ import type { Outcome } from "../../schema/outcomes.js";
 import type { Report } from "../../schema/report.js";
 import type { SlashOutcome } from "../../schema/slash.js";
 import type { Proposing } from "../../services/capabilities.js";
+import type { GlobalStore } from "../../services/GlobalStore.js";
 import type { MemoryStore } from "../../services/MemoryStore.js";
 import { wording } from "../short-ids.js";
 import type { Command, CommandOption } from "./command.js";
@@ -27,10 +28,12 @@ export const whenOption: CommandOption<ReadonlyArray<string> | undefined> = repe
   { mayBeEmpty: true },
 );
 
+export const globalOption: CommandOption<boolean> = flag("Your own pool, which every project recalls");
+export const privateOption: CommandOption<boolean> = flag("Keep it out of sync and export");
 export const allowSecret: CommandOption<boolean> = flag("Store text that looks like a credential");
 export const purge: CommandOption<boolean> = flag("Remove the text from every file, the trash included");
 
-export const outcomeReport = (outcome: Outcome): Effect.Effect<Report, never, MemoryStore> =>
+export const outcomeReport = (outcome: Outcome): Effect.Effect<Report, never, MemoryStore | GlobalStore> =>
   Effect.map(wording, (words) => reportOf(outcome, words));
 
 export type ChatCommand = Command<SlashOutcome, Proposing>;

@@ -1,11 +1,15 @@
 import * as Effect from "effect/Effect";
+import * as Either from "effect/Either";
 import { says } from "../../rules/reports.js";
 import { earlierPoolWarning } from "../../rules/store/pools.js";
+import { counted } from "../../rules/text/text.js";
 import type { Connection, HookFailure } from "../../schema/agents.js";
 import type { Project } from "../../schema/project.js";
 import { AgentSettings } from "../../services/AgentSettings.js";
+import { GlobalStore } from "../../services/GlobalStore.js";
 import { connections } from "../setup.js";
 import { status } from "../status.js";
+import { waitingChanges } from "../sync.js";
 import type { Command } from "./command.js";
 import { command } from "./command.js";
 import { settingRows } from "./config.js";
@@ -36,8 +40,13 @@ export const statusCommand: Command = command({
   options: {},
   run: () =>
     Effect.gen(function* () {
+      const found = yield* status;
+      const global = yield* Effect.either((yield* GlobalStore).read);
+      const globalWarnings = Either.isLeft(global) ? [global.left.message] : global.right.warnings;
       return {
-        ...(yield* status),
+        ...found,
+        warnings: [...found.warnings, ...globalWarnings, ...(yield* waitingChanges)],
+        globalCount: Either.isLeft(global) ? 0 : global.right.memories.length,
         agents: yield* connections,
         hookFailure: yield* (yield* AgentSettings).lastHookFailure,
       };
@@ -48,6 +57,7 @@ export const statusCommand: Command = command({
         `Scope     ${found.scope} (${kinds[found.kind]})`,
         `File      ${found.file}`,
         `Memories  ${found.count} of ${found.cap}${found.pinned > 0 ? `, ${found.pinned} pinned` : ""}`,
+        ...(found.globalCount > 0 ? [`Global    ${counted(found.globalCount)}`] : []),
         ...settingRows(found.settings),
         ...agentRows(found.agents),
         ...failureRows(found.hookFailure),

@@ -4,7 +4,7 @@ import type { Draft, Suggestion } from "../../schema/proposals.js";
 import { inferredWarning } from "../../schema/proposals.js";
 import type { KeywordMemo } from "../recall/keywords.js";
 import { cueFields, cueNotes, cuesOf } from "../store/cues.js";
-import { findSame, findSimilar } from "../store/similar.js";
+import { findSame, findSimilar, ownWords } from "../store/similar.js";
 import { comparable, oneLine } from "../text/text.js";
 
 /** One draft a text. The same rule in two rule files holds for the globs of both. */
@@ -48,18 +48,16 @@ export const draftOfSuggestion = (suggestion: Suggestion, memories: ReadonlyArra
 
 /** A line that was rewritten comes back as a new draft, which then replaces the memory of the old line. */
 export const withRewrites = (drafts: ReadonlyArray<Draft>, lost: ReadonlyArray<Memory>): ReadonlyArray<Draft> => {
-  // Without its place, which all lines of a section share.
-  const own = (content: string): string => content.replace(/^(?:In [^:]{1,200}, u|U)nder ".*?": /, "");
   const open = new Map(lost.map((memory) => [memory.id, memory]));
   const memo: KeywordMemo = new Map();
   return drafts.map((draft, at) => {
     if (at >= limits.memories) return draft;
     const candidates = [...open.values()]
       .filter((memory) => notesOf(memory)?.file === draft.notes?.file)
-      .map((memory) => ({ ...memory, content: own(memory.content) }));
+      .map((memory) => ({ ...memory, content: ownWords(memory.content) }));
     const [closest] = findSimilar(
       candidates,
-      { id: "", category: "", timestamp: "", content: own(draft.content) },
+      { id: "", category: "", timestamp: "", content: ownWords(draft.content) },
       memo,
     );
     const old = open.get(closest?.id ?? "");

@@ -1,6 +1,7 @@
 import * as Struct from "effect/Struct";
 import type { Memory } from "../../schema/memory.js";
 import type { ActionRequest, Leanings, Selection } from "../../schema/recall.js";
+import { projectFirst } from "../store/changes.js";
 import type { Signals } from "./action-signals.js";
 import { gatherEvidence, leaning } from "./action-signals.js";
 import type { MemoryIndex } from "./memory-index.js";
@@ -45,7 +46,7 @@ export const rankForAction = (index: MemoryIndex, request: ActionRequest): Reado
       ...evidence,
       score: Struct.keys(weights).reduce((sum, name) => sum + weights[name] * evidence.signals[name], 0),
     }))
-    .sort((a, b) => Number(b.isSure) - Number(a.isSure) || b.score - a.score);
+    .sort((a, b) => Number(b.isSure) - Number(a.isSure) || b.score - a.score || projectFirst(a.memory, b.memory));
   let kept = 0;
   return scored.map(({ memory, reasons: matched, signals, isSure, score }) => {
     if (!(isSure || score >= barFor(index.memories.length) || (hasRoom && signals.glob > 0)))

@@ -1,6 +1,6 @@
 import type { Memory } from "../../schema/memory.js";
 import type { Matching } from "../../schema/settings.js";
-import { byAge } from "../store/changes.js";
+import { byAge, projectFirst } from "../store/changes.js";
 import { relatedWords } from "./data/related-words.js";
 import { type Keyword, keywordsOf, termOf } from "./keywords.js";
 import { type MemoryIndex, relativesOf } from "./memory-index.js";
@@ -147,7 +147,8 @@ export const matchPrompt = (index: MemoryIndex, prompt: string, matching: Matchi
     weight,
     storeSize,
     matches: [...matches.values()].sort(
-      (a, b) => b.score - a.score || byAge(b.memory, a.memory) || b.position - a.position,
+      (a, b) =>
+        b.score - a.score || projectFirst(a.memory, b.memory) || byAge(b.memory, a.memory) || b.position - a.position,
     ),
   };
 };

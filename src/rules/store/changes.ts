@@ -1,7 +1,9 @@
 import {
   type Change,
   type Citation,
+  isGlobal,
   isPinned,
+  isPrivate,
   limits,
   type Memory,
   type RemovalReason,
@@ -13,9 +15,11 @@ import { instantOf } from "./versions.js";
 
 /** Equal for two records that a person could not tell apart. */
 const versionOf = (memory: Memory): string =>
-  JSON.stringify([memory.id, memory.content, memory.category, isPinned(memory), cuesOf(memory)]);
+  JSON.stringify([memory.id, memory.content, memory.category, isPinned(memory), isPrivate(memory), cuesOf(memory)]);
 
 export const byAge = (a: Memory, b: Memory): number => instantOf(a.timestamp) - instantOf(b.timestamp);
+
+export const projectFirst = (a: Memory, b: Memory): number => Number(isGlobal(a)) - Number(isGlobal(b));
 
 /** The oldest unpinned candidates, to make room for `added` beside `held`. Never more than are added. */
 export const overflow = (candidates: ReadonlyArray<Memory>, held: number, added: number): ReadonlyArray<Memory> =>
@@ -92,6 +96,11 @@ export const remainderOf = (change: Change, since: ReadonlyArray<TrashEntry>): C
 
 export const withPin = ({ pinned: _, ...memory }: Memory, pinned: boolean): Memory =>
   pinned ? { ...memory, pinned } : memory;
+
+export const withPrivacy = ({ private: _, ...memory }: Memory, isKept: boolean): Memory =>
+  isKept ? { ...memory, private: true } : memory;
+
+export const withoutConflict = ({ conflicts: _, ...memory }: Memory): Memory => memory;
 
 export const withCitation = ({ git: _, ...memory }: Memory, git: Citation | undefined): Memory =>
   git ? { ...memory, git } : memory;

@@ -15,7 +15,7 @@ const bare = (id: string): string => oneLine(id).replaceAll("-", "").toLowerCase
 export type ShortId = (id: string) => string;
 
 /** Each id's shortest start that selects it among these. One that a shell could misread is printed as its digest. */
-export const shortIds = (memories: ReadonlyArray<Memory>): ShortId => {
+export const shortIds = (memories: ReadonlyArray<Pick<Memory, "id">>): ShortId => {
   const ids = [...new Set(memories.map(({ id }) => id))];
   const alike = Arr.groupBy(ids, (id) => `#${bare(id).slice(0, shortLength)}`);
   return (id) => {
@@ -84,7 +84,9 @@ export const checkNotIds = (memories: ReadonlyArray<Memory>, text: string): Eith
       )
     : Either.void;
 
-const asUuid = (hex: string): string => hex.replace(/^(.{8})(.{4}).(.{3}).(.{3})/, "$1-$2-4$3-8$4-");
+/** An id in the usual shape, which is the same whenever `seed` is. */
+export const derivedId = (seed: string): string =>
+  digest(seed, 32).replace(/^(.{8})(.{4}).(.{3}).(.{3})/, "$1-$2-4$3-8$4-");
 
 /** Of the records that share an id, the first that `mayKeep` it does. The others get one that is the same each time. */
 export const withOwnIds = (
@@ -101,6 +103,6 @@ export const withOwnIds = (
     const key = keepsId ? id : JSON.stringify([id, content]);
     const repeat = seen.get(key) ?? 0;
     seen.set(key, repeat + 1);
-    return keepsId ? memory : { ...memory, id: asUuid(digest(key + repeat, 32)) };
+    return keepsId ? memory : { ...memory, id: derivedId(key + repeat) };
   });
 };

@@ -6,7 +6,10 @@ import { announcesChange, givenUp } from "./data/change-words.js";
 
 const closeEnough = 0.6;
 /** Only the opening of a text is compared, which keeps a save quick in a store of long memories. */
-const opening = (text: string): string => text.slice(0, 300);
+const opening = (text: string): string => ownWords(text).slice(0, 300);
+
+/** Without its place in the notes, which all lines of a section share. */
+export const ownWords = (content: string): string => content.replace(/^(?:In [^:]{1,200}, u|U)nder ".{0,2000}?": /, "");
 
 const dice = (a: ReadonlySet<string>, b: ReadonlySet<string>): number =>
   (2 * [...a].filter((item) => b.has(item)).length) / (a.size + b.size || 1);

@@ -10,7 +10,7 @@ const clockSlackMs = 60_000;
 /** A time that cannot be read is older than any other. */
 export const instantOf = (time: string): number => Date.parse(time) || 0;
 
-const writtenAt = (memory: Memory): string => textOf(memory.editedAt) || lastTouched(memory);
+export const writtenAt = (memory: Memory): string => textOf(memory.editedAt) || lastTouched(memory);
 
 /** The record after a change at `now`. A change that leaves the text alone does not make the text look newer. */
 export const revised = (old: Memory, next: Memory, now: string): Memory =>

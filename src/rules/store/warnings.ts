@@ -1,5 +1,5 @@
 import type { Cues } from "../../schema/memory.js";
-import { isPinned, limits, type Memory, pathsOf, whenOf } from "../../schema/memory.js";
+import { isPinned, isPrivate, limits, type Memory, pathsOf, whenOf } from "../../schema/memory.js";
 import { lineOf, measure } from "../recall/block.js";
 import { preview } from "../text/secrets.js";
 import { counted, shellWord } from "../text/text.js";
@@ -51,7 +51,7 @@ export const overCapWarnings = (count: number): ReadonlyArray<string> =>
 /** Saving a text again changes nothing, so what was asked for with it needs an edit. */
 export const unappliedWarnings = (
   saved: Memory,
-  { pin, paths = [], when = [] }: Cues & { readonly pin?: boolean | undefined },
+  { pin, isKept, paths = [], when = [] }: Cues & Readonly<Record<"pin" | "isKept", boolean | undefined>>,
   edit: string,
   shortId: ShortId,
 ): ReadonlyArray<string> => {
@@ -62,6 +62,12 @@ export const unappliedWarnings = (
   const cues = [...option("path", pathsOf(saved), paths), ...option("when", whenOf(saved), when)];
   return [
     ...(pin && !isPinned(saved) ? [`It is not pinned. Pin it with: ${edit} --pin ${shortId(saved.id)}`] : []),
+    ...(isKept && !isPrivate(saved)
+      ? [`It is not private. Make it so with: ${edit} --private ${shortId(saved.id)}`]
+      : []),
     ...(cues.length > 0 ? [`It lacks those cues. Add them with: ${edit} ${cues.join(" ")} ${shortId(saved.id)}`] : []),
   ];
 };
+
+export const stillSharedWarning =
+  "It has been shared, so the team still has it. To take it from them, delete it, sync, and save it again with --private. Git's history keeps it even then.";

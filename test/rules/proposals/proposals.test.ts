@@ -167,25 +167,25 @@ describe("accept", () => {
 });
 
 describe("real talk", () => {
-  const after = async (...messages) => await proposed([user("hello"), assistant("Hello."), ...messages]);
+  const afterOpening = async (...messages) => await proposed([user("hello"), assistant("Hello."), ...messages]);
 
   it.each(["Use tabs not spaces for formatting.", "Use the existing provider abstraction for model changes."])(
     "%j is a convention, at either end of the window",
     async (said) => {
       for (const later of [0, 38, 39])
-        expect(contents(await after(user(said), ...Array(later).fill(assistant("Done."))))).toEqual([said]);
+        expect(contents(await afterOpening(user(said), ...Array(later).fill(assistant("Done."))))).toEqual([said]);
     },
   );
 
   it("flags a rule that the assistant took on for a liking", async () => {
     const reply = "You're right. I'll use two spaces as the indentation convention from now on.";
-    expect(await after(user("I just like it better."), assistant(reply))).toMatchObject([
+    expect(await afterOpening(user("I just like it better."), assistant(reply))).toMatchObject([
       { warnings: [inferred, reversal] },
     ]);
   });
 
   it("keeps a list's prohibition", async () => {
-    expect(contents(await after(user("Avoid the following:\n- Use floats for money.")))).toEqual([
+    expect(contents(await afterOpening(user("Avoid the following:\n- Use floats for money.")))).toEqual([
       "Avoid the following: Use floats for money.",
     ]);
   });
@@ -193,7 +193,7 @@ describe("real talk", () => {
   it("takes a rule, and not the log before it", async () => {
     const log = Array.from({ length: 20 }, (_, n) => `pkg${n}:lint: cache miss, executing 9f1c2`).join("\n");
     const rule = "Never set `APP_ENV=dev` in production.";
-    expect(contents(await after(user(log), assistant(rule)))).toEqual([rule]);
+    expect(contents(await afterOpening(user(log), assistant(rule)))).toEqual([rule]);
   });
 
   it.each([
@@ -213,7 +213,7 @@ describe("real talk", () => {
     [user("Implement the following plan:\n\nAmounts must always be cents.")],
     [user('<pasted_content id="a">\nAmounts must always be cents.\n</pasted_content id="a">')],
   ])("gives nothing for %j", async (...messages) => {
-    expect(await after(...messages)).toEqual([]);
+    expect(await afterOpening(...messages)).toEqual([]);
   });
 
   it("hears what was typed on a rejection, or while Claude Code worked", async () => {

@@ -125,7 +125,7 @@ export const cues: ReadonlyArray<readonly [points: number, rank: number, cue: Re
     2,
     0,
     anywhere(
-      `we (?:\\w+ )?tried, w(?:as|ere) (?:tried|dropped), rejected, refused, vetoed, scrapped, ditched, (?:idea|plan|approach) is (?:dead|out), abandoned, ruled out, gave up on, off the table, moved (?:off|away), deprecated, not an option, no longer, a no[ -]go`,
+      `we (?:\\w+ )?tried, w(?:as|ere) (?:tried|dropped), rejected, refused, vetoed, scrapped, ditched, (?:idea|plan|approach) is (?:dead|out), abandoned, ruled out, gave up on, off the table, moved (?:off|away), deprecated, not an option, a no[ -]go`,
     ),
   ],
   [1, 0, anywhere(`instead of, rather than, as opposed to, in favou?r of`)],
@@ -182,7 +182,7 @@ export const cues: ReadonlyArray<readonly [points: number, rank: number, cue: Re
     -1,
     -2,
     anywhere(
-      `now, today, yesterday, tomorrow, currently, at the moment, so far, sometimes, this (?:time|morning|change|run|branch|pr|one), just, again, the (?:new|previous), above, below`,
+      `now, no longer, today, yesterday, tomorrow, currently, at the moment, so far, sometimes, this (?:time|morning|change|run|branch|pr|one), just, again, the (?:new|previous), above, below`,
     ),
   ],
   [

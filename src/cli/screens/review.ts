@@ -1,0 +1,57 @@
+import * as Effect from "effect/Effect";
+import { nothingToReview, questionRows } from "../../programs/commands/review.js";
+import { outcomeReport } from "../../programs/commands/shared.js";
+import type { Question } from "../../programs/review.js";
+import { choose, openQuestions } from "../../programs/review.js";
+import { wording } from "../../programs/short-ids.js";
+import { says } from "../../rules/reports.js";
+import type { MemoryError, ReadError } from "../../schema/errors.js";
+import type { Writing } from "../../services/capabilities.js";
+import { MemoryStore } from "../../services/MemoryStore.js";
+import { print, show } from "../output.js";
+import type { Screen } from "./keys.js";
+import { openKeyboard } from "./keys.js";
+
+/** An earlier step, or another process, may have changed what a question is about. */
+const stillStands = ({ memories }: Question): Effect.Effect<boolean, ReadError, MemoryStore> =>
+  Effect.map(
+    Effect.flatMap(MemoryStore, ({ read }) => read),
+    (now) =>
+      memories.every(({ id, content }) =>
+        now.memories.some((memory) => memory.id === id && memory.content === content),
+      ),
+  );
+
+/** One key a decision. Nothing is preselected, and "u" takes back the steps one by one. */
+export const reviewScreen: Screen = Effect.gen(function* () {
+  const questions = yield* openQuestions;
+  if (questions.length === 0) return yield* print(nothingToReview);
+  const { shortId } = yield* wording;
+  const nextKey = yield* openKeyboard;
+  const steps: Array<{ readonly at: number; readonly undo: Effect.Effect<void, MemoryError, Writing> }> = [];
+  for (let at = 0; at < questions.length || steps.length > 0; at++) {
+    const question = questions[at];
+    if (question && !(yield* stillStands(question))) continue;
+    const offered = [
+      ...(question ? [...question.choices, { key: "s", label: "skip" }] : []),
+      ...(steps.length > 0 ? [{ key: "u", label: "undo" }] : []),
+      { key: "q", label: "quit" },
+    ];
+    const rows = question ? questionRows(question, shortId) : ["", "That was all."];
+    yield* show(says(...rows, offered.map(({ key, label }) => `${key} = ${label}`).join(", ")));
+    const key = yield* Effect.repeat(nextKey, {
+      until: (name) => name === "escape" || offered.some(({ key }) => key === name),
+    });
+    if (key === "q" || key === "escape") return;
+    const choice = question?.choices.find((one) => one.key === key);
+    const last = key === "u" ? steps.pop() : undefined;
+    if (last) {
+      yield* Effect.zipRight(last.undo, print("Undone."));
+      at = last.at - 1;
+    } else if (question && choice && (yield* stillStands(question))) {
+      const { outcome, undo } = yield* choose(question, choice);
+      steps.push({ at, undo });
+      if (outcome) yield* show(yield* outcomeReport(outcome));
+    }
+  }
+}).pipe(Effect.scoped);
