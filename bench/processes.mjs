@@ -100,6 +100,25 @@ export const benchGrowth = () => {
   table("Ten times the input, above the cost of the least input", ["Input", "ms", "ratio", "MB", "ratio"], rows);
 };
 
+export const benchSync = () => {
+  const timed = (project, ...args) => run(project, [binary, ...args]).ms;
+  const synced = (count) => {
+    const project = projectWith(count);
+    timed(project, "sync");
+    return project;
+  };
+  const [usual, tenfold] = [500, 5000].map(synced);
+  const rounds = Array.from({ length: 15 }, () => [
+    timed(usual, "list"),
+    timed(usual, "sync"),
+    timed(projectWith(500), "sync"),
+    timed(tenfold, "sync"),
+  ]);
+  const ms = (column) => median(rounds.map((round) => round[column]));
+  const names = ["`list`, 500", "`sync`, 500", "`sync`, 500, the first time", "`sync`, 5,000"];
+  table("Sync", ["Command, memories", "ms", "times `list`"], names.map((name, column) => [name, ms(column).toFixed(0), (ms(column) / ms(0)).toFixed(1)]));
+};
+
 export const benchTranscript = () => {
   const project = projectWith(1);
   const message = { role: "user", content: prose(2000) };

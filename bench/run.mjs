@@ -3,7 +3,7 @@ import { cpus } from "node:os";
 import { chart } from "./chart.mjs";
 import { benchEvents } from "./events.mjs";
 import { benchDaemon, benchWarm } from "./library.mjs";
-import { benchGrowth, benchStartUp, benchTranscript } from "./processes.mjs";
+import { benchGrowth, benchStartUp, benchSync, benchTranscript } from "./processes.mjs";
 import { benchQuality } from "./quality.mjs";
 
 // These score sets that are not part of the project, and take their path.
@@ -25,7 +25,8 @@ const parts = {
   events: benchEvents,
   warm: benchWarm,
   growth: benchGrowth,
-  daemon: benchDaemon,
+  sync: benchSync,
+daemon: benchDaemon,
   transcript: benchTranscript,
 };
 const extras = { chart: async () => writeFileSync("docs/recall.svg", chart(await benchQuality())) };
