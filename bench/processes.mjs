@@ -116,7 +116,11 @@ export const benchSync = () => {
   ]);
   const ms = (column) => median(rounds.map((round) => round[column]));
   const names = ["`list`, 500", "`sync`, 500", "`sync`, 500, the first time", "`sync`, 5,000"];
-  table("Sync", ["Command, memories", "ms", "times `list`"], names.map((name, column) => [name, ms(column).toFixed(0), (ms(column) / ms(0)).toFixed(1)]));
+  table(
+    "Sync",
+    ["Command, memories", "ms", "times `list`"],
+    names.map((name, column) => [name, ms(column).toFixed(0), (ms(column) / ms(0)).toFixed(1)]),
+  );
 };
 
 export const benchTranscript = () => {

@@ -26,7 +26,7 @@ const parts = {
   warm: benchWarm,
   growth: benchGrowth,
   sync: benchSync,
-daemon: benchDaemon,
+  daemon: benchDaemon,
   transcript: benchTranscript,
 };
 const extras = { chart: async () => writeFileSync("docs/recall.svg", chart(await benchQuality())) };

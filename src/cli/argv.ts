@@ -21,7 +21,8 @@ const forCommand = (command: Command, args: ReadonlyArray<string>): Either.Eithe
     ({ options, words }): Either.Either<Invocation, BadUsage> => {
       if (options.has("help")) return Either.right({ _tag: "Print", text: commandHelp(command) });
       if (words.length < command.fewestArgs || words.length > command.mostArgs) return usage(arityProblem(command));
-      const explicit = [...options].flatMap(([name, values]) => values.flatMap((value) => [`--${name}`, value]));
+      // It drops an empty value, which for a cue means "none", as a blank one does.
+      const explicit = [...options].flatMap(([name, values]) => values.flatMap((value) => [`--${name}`, value || " "]));
       return Either.right({
         _tag: "Run",
         args: [command.name, ...explicit, "--", ...words],

@@ -15,6 +15,7 @@ export const commandHelp = (command: Command): string =>
       ({ name, short, value, help }) =>
         `  ${`${short ? `-${short}, ` : ""}--${name} ${value ?? ""}`.padEnd(22)}${help}`,
     ),
+    ...(command.note ? ["", command.note] : []),
     "",
     "Example:",
     `  ${binaryName} ${command.example}`,

@@ -28,6 +28,8 @@ export interface Occasion extends Pick<LogEntry, "event" | "file"> {
   readonly budget: number;
   readonly cap: Cap;
   readonly turnLimit?: number;
+  /** Lines that stand in this text are counted as sent, and left out. */
+  readonly alreadyIn?: string;
 }
 
 const findWithdrawals = Effect.fnUntraced(function* (sent: Sent, pool: string) {
@@ -46,7 +48,7 @@ const findWithdrawals = Effect.fnUntraced(function* (sent: Sent, pool: string) {
 export const deliver = (
   sent: Sent,
   offered: ReadonlyArray<Line>,
-  { budget, cap, turnLimit, ...occasion }: Occasion,
+  { budget, cap, turnLimit, alreadyIn = "", ...occasion }: Occasion,
 ): Effect.Effect<Delivery, ReadError, Conversing> =>
   Effect.gen(function* () {
     const log = yield* SentLog;
@@ -74,8 +76,12 @@ export const deliver = (
       })),
       ...(turnLimit === undefined ? {} : { turnLimit }),
     });
-    const withdrawn = due.filter(({ prints }) => prints.some((print) => won.has(print))).map(({ line }) => line);
-    const given = lines.filter((line) => won.has(printOf(line)));
+    const isAbsent = ({ text }: Line): boolean => !alreadyIn.includes(text);
+    const withdrawn = due
+      .filter(({ prints }) => prints.some((print) => won.has(print)))
+      .map(({ line }) => line)
+      .filter(isAbsent);
+    const given = lines.filter((line) => won.has(printOf(line)) && isAbsent(line));
     if (withdrawn.length + given.length === 0) return noDelivery;
 
     const notice =

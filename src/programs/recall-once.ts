@@ -1,9 +1,13 @@
 import * as Effect from "effect/Effect";
 import { leaningsOf, turnBudgets } from "../rules/recall/action-ranking.js";
-import { toRecalled } from "../rules/recall/block.js";
-import { isStillHeld, textDigest } from "../rules/recall/sent.js";
+import { blockHeading, lineOf, pack, toRecalled } from "../rules/recall/block.js";
+import { isStillHeld, printOf, textDigest } from "../rules/recall/sent.js";
+import { oneLine } from "../rules/text/text.js";
 import { withoutOurBlock } from "../rules/transcripts/typed-text.js";
-import type { Action, Cap } from "../schema/recall.js";
+import type { Action, Cap, Line } from "../schema/recall.js";
+import { Citations } from "../services/Citations.js";
+import { GlobalStore } from "../services/GlobalStore.js";
+import { MemoryStore } from "../services/MemoryStore.js";
 import { Recall } from "../services/Recall.js";
 import { SentLog } from "../services/SentLog.js";
 import { UseLog } from "../services/UseLog.js";
@@ -23,20 +27,56 @@ const requestWithin = Effect.fnUntraced(function* (prompt: string, { tokens = In
   return { ...request, budget: Math.min(request.budget, tokens), maxBytes: bytes };
 });
 
+export interface TurnOptions {
+  readonly cap?: Cap;
+  readonly promptId?: string;
+  /** Text that reaches the model anyway, whose lines need not be sent. */
+  readonly alreadyIn?: string;
+  /** The conversation as the agent has recorded it, if that can be had. It is read only when a line would be held back. */
+  readonly recorded?: Effect.Effect<string | undefined>;
+}
+
+/** The line's opening, as far as no host would escape it. */
+const plainOpening = ({ memory }: Line): string =>
+  /^[\p{L}\p{N} .,:;/()`_-]{0,60}/u.exec(oneLine(memory.content))?.[0] ?? "";
+
+/** A rewind, or another hook that blocks a prompt, drops our text with no signal. */
+const markLost = Effect.fnUntraced(function* (held: ReadonlyArray<Line>, recorded: TurnOptions["recorded"]) {
+  const text = held.length === 0 || recorded === undefined ? undefined : yield* recorded;
+  if (text === undefined) return;
+  const blocks = text
+    .split("\n")
+    .filter((record) => record.includes(blockHeading))
+    .join("\n");
+  const lost = held.filter((line) => blocks === "" || !blocks.includes(plainOpening(line)));
+  if (lost.length > 0) yield* (yield* SentLog).mark({ kind: "lost", prints: lost.map(printOf) });
+});
+
 /**
  * Opens a turn: `recall` without what this conversation has been given. Those memories still take their room in the
  * budget, or else a repeated prompt would bring ever weaker matches.
  */
-export const recallOnce = (prompt: string, cap: Cap = {}): Effect.Effect<Delivery, RecallError, Conversing> =>
+export const recallOnce = (
+  prompt: string,
+  { cap = {}, promptId = "", alreadyIn = "", recorded }: TurnOptions = {},
+): Effect.Effect<Delivery, RecallError, Conversing> =>
   Effect.gen(function* () {
     const request = yield* requestWithin(prompt, cap);
     if (!request.enabled) return noDelivery;
     const log = yield* SentLog;
     const selection = yield* (yield* Recall).select(request);
     const isUntouched = selection.candidates.length === 0 && (yield* log.read).given.size === 0;
-    if (!isUntouched) yield* log.mark("prompt");
-    yield* log.noteTurn({ leanings: leaningsOf(selection), wanted: selection.lines.map(({ memory }) => memory.id) });
-    return yield* deliver(yield* log.read, selection.lines, { event: "prompt", budget: request.budget, cap });
+    if (!isUntouched) yield* log.mark({ kind: "prompt", id: promptId });
+    const sent = yield* log.read;
+    const held = selection.lines.filter((line) => (sent.given.get(printOf(line))?.turn ?? sent.turn) < sent.turn);
+    yield* markLost(held, recorded);
+    yield* log.noteTurn({ leanings: leaningsOf(selection), wanted: held.map(({ memory }) => memory.id) });
+    return yield* deliver(yield* log.read, selection.lines, {
+      event: "prompt",
+      budget: request.budget,
+      cap,
+      alreadyIn,
+    });
   }).pipe(Effect.withSpan("recallOnce"));
 
 /** `recallForAction`, for a conversation whose turn and whose memories we keep track of. */
@@ -78,3 +118,21 @@ export const recallForSubagent = (task: string, cap: Cap = {}): Effect.Effect<st
 
 /** After a clear or a compaction, the conversation no longer holds what it was given. */
 export const forgetSent: Effect.Effect<void, never, SentLog> = Effect.flatMap(SentLog, (log) => log.forget);
+
+/**
+ * A compaction can follow the prompt's hook in the same turn, and drop what that hook held back as sent. This gives it
+ * again, and does not count it as sent, since the compaction may as well have come between turns.
+ */
+export const recallAfterCompaction = (cap: Cap): Effect.Effect<string, RecallError, Conversing> =>
+  Effect.gen(function* () {
+    const { wanted } = yield* (yield* SentLog).turn;
+    const { enabled, budget, maxBytes } = yield* requestWithin("", cap);
+    if (!enabled || wanted.length === 0) return "";
+    const { drift } = yield* Citations;
+    const { memories } = yield* (yield* GlobalStore).beside(yield* (yield* MemoryStore).read);
+    const again = memories.filter(({ id }) => wanted.includes(id));
+    const lines = yield* Effect.forEach(again, (memory) => Effect.map(drift(memory), (found) => lineOf(memory, found)));
+    const recalled = toRecalled(pack(lines, budget, maxBytes));
+    yield* (yield* UseLog).add({ ...(yield* SentLog).who, event: "compaction" }, recalled.memories);
+    return recalled.block;
+  }).pipe(Effect.withSpan("recallAfterCompaction"));

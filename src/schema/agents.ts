@@ -4,7 +4,9 @@ import type * as stored from "./stored.js";
 /** Also the name of our entries in an agent's settings. */
 export const binaryName = "nanocoder-memory";
 
-export type SetupScope = "project" | "user";
+export type SetupScope = "project" | "local" | "user";
+
+export const setupScopes: ReadonlyArray<SetupScope> = ["project", "local", "user"];
 
 /** What `setup` registers with an agent. */
 export type Part = "hook" | "mcp";
@@ -18,10 +20,20 @@ export interface Connection {
   readonly parts: ReadonlyArray<Part>;
 }
 
+/** Whether a prompt typed in this folder would get memories. "unproven" is when only the agent could tell. */
+export interface Readiness {
+  readonly agent: string;
+  readonly recalls: "yes" | "no" | "unproven";
+  /** The one thing to do. */
+  readonly todo?: string;
+  readonly lastCalled: string | null;
+}
+
 export interface SetUp {
   readonly _tag: "SetUp";
   readonly dryRun: boolean;
   readonly changes: ReadonlyArray<{
+    readonly agent: string;
     readonly part: Part;
     readonly file: string;
     readonly action: "added" | "updated" | "removed" | "unchanged";
@@ -42,5 +54,7 @@ export interface Place {
   readonly override: string | undefined;
   readonly configDirectory: string;
   readonly dataDirectory: string;
+  /** The folder that XDG_CONFIG_HOME or XDG_DATA_HOME names, or its default, on every system. */
+  readonly xdg: Readonly<Record<"config" | "data", string>>;
   readonly join: (...parts: ReadonlyArray<string>) => string;
 }

@@ -20,8 +20,14 @@ export interface Claim {
   readonly turnLimit?: number;
 }
 
-/** "delegate" and "return" enclose a subagent that the host does not tell from its parent. */
-export type Milestone = "prompt" | "delegate" | "return" | "resume";
+export type Milestone =
+  /** Two marks with one `id` are one prompt, seen by two hooks. */
+  | { readonly kind: "prompt"; readonly id: string }
+  /** These enclose a subagent that the host does not tell from its parent. */
+  | { readonly kind: "delegate" | "return" }
+  /** The conversation turns out not to hold these lines of earlier turns. */
+  | { readonly kind: "lost"; readonly prints: ReadonlyArray<string> }
+  | { readonly kind: "resume" };
 
 export interface Sent {
   /** By print, with the turn in which it was sent. */
@@ -34,6 +40,6 @@ export interface Sent {
 /** What is kept of a turn's prompt. */
 export interface TurnNote {
   readonly leanings: Leanings;
-  /** The ids of the memories that the prompt called for, sent or not. */
+  /** The ids of the memories that the prompt called for, and that were held back as sent already. */
   readonly wanted: ReadonlyArray<string>;
 }

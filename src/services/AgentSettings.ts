@@ -13,11 +13,17 @@ export class AgentSettings extends Context.Tag("nanocoder-memory/AgentSettings")
     readonly locate: (file: string) => Effect.Effect<string, WriteError>;
     /** A missing file reads as "". */
     readonly read: (file: string) => Effect.Effect<string, FileUnreadable>;
-    /** A file that is edited to "" is removed. */
+    /** A file that is edited to "" is removed, with the folders that this leaves empty. */
     readonly edit: (
       file: string,
       change: (text: string) => Effect.Effect<string, FileUnreadable>,
     ) => Effect.Effect<void, WriteError>;
+    readonly exists: (path: string) => Effect.Effect<boolean>;
+    /** False for a name that is not on PATH, or a whole path that is not there. */
+    readonly canRun: (program: string) => Effect.Effect<boolean>;
+    readonly isAtRoot: Effect.Effect<boolean, GitUnavailable>;
+    /** When the agent last sent us a prompt in this project. */
+    readonly lastCall: (agent: string) => Effect.Effect<string | null, GitUnavailable>;
     readonly launcher: Effect.Effect<Launcher>;
     readonly isWindows: boolean;
   }

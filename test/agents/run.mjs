@@ -37,7 +37,10 @@ const installNode = () => {
   return found();
 };
 
-const env = { ...process.env, AGENT_PATH: `${installNode()}:${join(pinned, "node_modules/.bin")}` };
+// With no install scripts, these two commands in .bin are stubs.
+const folders = [`@anthropic-ai/claude-code-linux-${process.arch}`, `opencode-linux-${process.arch}/bin`, ".bin"];
+const path = [installNode(), ...folders.map((folder) => join(pinned, "node_modules", folder))];
+const env = { ...process.env, AGENT_PATH: path.join(":") };
 const vitest = ["node_modules/.bin/vitest", "run", "--mode", "agents", ...process.argv.slice(2)];
 const isolated = ["-rn", "sh", "-c", 'ip link set lo up && exec "$@"', "sh", ...vitest];
 process.exit(spawnSync("unshare", isolated, { stdio: "inherit", env }).status ?? 1);

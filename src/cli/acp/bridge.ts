@@ -1,10 +1,11 @@
 import { unescape as decodeUrlPart } from "node:querystring";
-import { slashDescriptions } from "../../programs/slash.js";
 import { requestIn } from "../../rules/agents/requests.js";
 import { spellingOf } from "../../rules/chat-line.js";
 import { isCommandLine, typedCommand, typedQuery } from "../../rules/transcripts/typed-text.js";
 import { type Fields, fieldsOf, itemsOf, textOf } from "../../schema/json.js";
 import { openSession, type Session } from "./session.js";
+import type { Dialect } from "./versions.js";
+import { dialectOf } from "./versions.js";
 
 /** What goes on in a message's place. The message itself goes as the very bytes that came. */
 type Passage = ReadonlyArray<Fields>;
@@ -12,14 +13,12 @@ export type Filter = (message: Fields) => Promise<Passage>;
 
 const opensSession = new Set(["session/new", "session/load", "session/resume", "session/fork"]);
 
-const ourCommands = slashDescriptions.map(({ name, description, hint }) => ({ name, description, input: { hint } }));
-
 /** An agent's own command of the same name can no longer be reached, so ours takes its place. */
-const withOurCommands = (commands: unknown): ReadonlyArray<unknown> => [
+const withOurCommands = (commands: unknown, ours: Dialect["commands"]): ReadonlyArray<unknown> => [
   ...itemsOf(commands).filter(
     (command) => spellingOf(textOf(fieldsOf(command).name).replace(/^\/?/, "/")) === undefined,
   ),
-  ...ourCommands,
+  ...ours,
 ];
 
 const sessionUpdate = (params: object): Fields => ({ jsonrpc: "2.0", method: "session/update", params });
@@ -48,7 +47,9 @@ export const makeBridge = (send: (message: Fields) => void): { fromEditor: Filte
   /** The editor's requests whose reply we need, by id. */
   const waiting = new Map<unknown, { readonly method: string; readonly params: Fields }>();
 
-  const notify = (params: object): void => send(sessionUpdate(params));
+  let dialect = dialectOf(1);
+  const notify = (params: object): void =>
+    send(sessionUpdate({ ...params, update: dialect.update(fieldsOf(fieldsOf(params).update)) }));
 
   const open = (sessionId: string, { cwd }: Fields): Session => {
     const session = openSession({ sessionId, cwd: textOf(cwd) || ".", sessionUpdate: notify });
@@ -61,16 +62,15 @@ export const makeBridge = (send: (message: Fields) => void): { fromEditor: Filte
     const line = texts.join("");
     const request = requestIn(line);
     if (request !== undefined) {
+      session.conversation.prompt(line);
       // The agent would take a leading slash for a command of its own.
       return [{ ...message, params: { ...params, prompt: [{ type: "text", text: `${request}\n\n${line}` }] } }];
     }
     if (spellingOf(line) !== undefined) {
       const text = await session.command(typedCommand(withMentions(params.prompt)));
-      notify({
-        sessionId: params.sessionId,
-        update: { sessionUpdate: "agent_message_chunk", content: { type: "text", text } },
-      });
-      send({ jsonrpc: "2.0", id: message.id, result: { stopReason: "end_turn" } });
+      const { updates, result } = dialect.answer(params.prompt, text);
+      for (const update of updates) notify({ sessionId: params.sessionId, update });
+      send({ jsonrpc: "2.0", id: message.id, result });
       return [];
     }
     if (/^\s*\/clear(?:\s|$)/.test(line)) await session.clear();
@@ -91,7 +91,7 @@ export const makeBridge = (send: (message: Fields) => void): { fromEditor: Filte
     const session = sessions.get(params.sessionId);
     if (message.id === undefined) return [message];
     if (method === "session/prompt" && session) return prompt(message, params, session);
-    if (opensSession.has(method)) waiting.set(message.id, { method, params });
+    if (method === "initialize" || opensSession.has(method)) waiting.set(message.id, { method, params });
     if (["session/load", "session/close", "session/delete"].includes(method)) {
       sessions.delete(params.sessionId);
       advertised.delete(params.sessionId);
@@ -101,6 +101,10 @@ export const makeBridge = (send: (message: Fields) => void): { fromEditor: Filte
   };
 
   const replied = async (reply: Fields, method: string, params: Fields): Promise<Passage> => {
+    if (method === "initialize") {
+      dialect = dialectOf(fieldsOf(reply.result).protocolVersion);
+      return [reply];
+    }
     const sessionId = textOf(fieldsOf(reply.result).sessionId ?? params.sessionId);
     const known = method === "session/new" ? undefined : sessions.get(sessionId);
     if (known) known.conversation.replaying = false;
@@ -112,7 +116,7 @@ export const makeBridge = (send: (message: Fields) => void): { fromEditor: Filte
     if (method === "session/new") await session.forgetSent();
     if (advertised.has(sessionId)) return [reply];
     // Some agents list no commands at all, and others none after a load.
-    const update = { sessionUpdate: "available_commands_update", availableCommands: ourCommands };
+    const update = { sessionUpdate: "available_commands_update", availableCommands: dialect.commands };
     return [reply, sessionUpdate({ sessionId, update })];
   };
 
@@ -123,9 +127,10 @@ export const makeBridge = (send: (message: Fields) => void): { fromEditor: Filte
     const params = fieldsOf(message.params);
     const update = fieldsOf(params.update);
     sessions.get(params.sessionId)?.conversation.update(update);
+    if (update.sessionUpdate === "compaction_update") await sessions.get(params.sessionId)?.forgetSent();
     if (update.sessionUpdate !== "available_commands_update") return [message];
     advertised.add(params.sessionId);
-    const availableCommands = withOurCommands(update.availableCommands);
+    const availableCommands = withOurCommands(update.availableCommands, dialect.commands);
     return [{ ...message, params: { ...params, update: { ...update, availableCommands } } }];
   };
 

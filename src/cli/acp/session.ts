@@ -1,6 +1,7 @@
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
 import * as ManagedRuntime from "effect/ManagedRuntime";
+import { noteCall } from "../../layers/agents/last-call.js";
 import * as AcpHost from "../../layers/hosts/acp.js";
 import { layerNode } from "../../layers/platform/node.js";
 import { makeFileSentLog } from "../../layers/recall/sent-log.js";
@@ -49,6 +50,7 @@ export const openSession = (options: AcpOptions): Session => {
         Effect.timeoutFail({ duration: 2000, onTimeout: () => ({ message: "Recall gave up after 2 s." }) }),
         Effect.map(({ block }) => block),
         Effect.zipLeft(tellOfSuggestions),
+        Effect.zipLeft(noteCall("acp")),
         Effect.catchAll(({ message }) =>
           Effect.as(
             Effect.flatMap(Notifier, ({ warn }) => warn([message])),

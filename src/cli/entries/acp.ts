@@ -1,5 +1,6 @@
 import { constants } from "node:os";
 import spawn from "cross-spawn";
+import { bridgeVariable } from "../../rules/agents/description.js";
 import { preview } from "../../rules/text/secrets.js";
 import { makeBridge } from "../acp/bridge.js";
 import { relay, whileReading } from "../acp/relay.js";
@@ -20,7 +21,11 @@ const cannotStart = (error: unknown): never => {
 const start = () => {
   try {
     // In a process group of its own, so that what the agent starts can be ended with it.
-    return spawn(command, args, { stdio: ["pipe", "pipe", "inherit"], detached: hasGroups }).on("error", cannotStart);
+    return spawn(command, args, {
+      stdio: ["pipe", "pipe", "inherit"],
+      detached: hasGroups,
+      env: { ...process.env, [bridgeVariable]: "1" },
+    }).on("error", cannotStart);
   } catch (error) {
     return cannotStart(error);
   }

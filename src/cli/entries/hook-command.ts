@@ -1,25 +1,41 @@
 import * as Effect from "effect/Effect";
+import { noteCall } from "../../layers/agents/last-call.js";
 import { hookHost } from "../../layers/hosts/hook.js";
+import { makeFileSentLog } from "../../layers/recall/sent-log.js";
+import { untold } from "../../programs/deliver.js";
 import { conversationCleared } from "../../programs/propose.js";
 import { forgetSent } from "../../programs/recall-once.js";
 import { runSlashCommand } from "../../programs/slash.js";
 import type { HookEvent } from "../../rules/agents/hooks.js";
 import type { Reply } from "../../rules/agents/replies.js";
 import { consumed, unfinished } from "../../rules/agents/replies.js";
+import type { Files } from "../../services/Files.js";
+import type { Workspace } from "../../services/Workspace.js";
 import { attempt } from "../hook/attempt.js";
 
 // A bundle of its own, so that an ordinary prompt does not pay for loading the commands.
 
+/** Two setups may hand us one command. The second does not run it, since `restore` twice goes two steps back. */
+const isRepeat = (event: HookEvent, line: string): Effect.Effect<boolean, never, Files | Workspace> =>
+  event.promptId === ""
+    ? Effect.succeed(false)
+    : makeFileSentLog({ ...event, subagent: "person" }).pipe(
+        Effect.flatMap((log) => untold(log, [`${event.promptId} ${line}`])),
+        Effect.map((fresh) => fresh.length === 0),
+      );
+
 export const answerCommand = (event: HookEvent, line: string): Promise<Reply> =>
   attempt(
     event,
-    runSlashCommand(line).pipe(
-      Effect.map((result) => ({
+    Effect.gen(function* () {
+      yield* noteCall(event.agent);
+      if (yield* isRepeat(event, line)) return {};
+      const result = yield* runSlashCommand(line);
+      return {
         ...consumed(result.text),
         hidesPrompt: result._tag === "Refused" && result.error._tag === "SecretRefused",
-      })),
-      Effect.provide(hookHost(event)),
-    ),
+      };
+    }).pipe(Effect.provide(hookHost(event))),
     (message) => unfinished(line, message),
   );
 

@@ -1,12 +1,12 @@
 import { createRequire } from "node:module";
 import * as Effect from "effect/Effect";
 import { type HookEvent, readHookEvent } from "../../rules/agents/hooks.js";
-import { agentNamed } from "../../rules/agents/known/index.js";
+import { agentNamed, agents } from "../../rules/agents/known/index.js";
 import type { Reply } from "../../rules/agents/replies.js";
 import { answerOf, unfinished } from "../../rules/agents/replies.js";
 import { decodeLossily } from "../../rules/text/encoding.js";
 import { BadUsage, type FileUnreadable } from "../../schema/errors.js";
-import { parseJson } from "../../schema/json.js";
+import { fieldsOf, parseJson } from "../../schema/json.js";
 import { limits } from "../../schema/memory.js";
 import { attempt, gaveUp, remainingMs } from "../hook/attempt.js";
 import { recallFor } from "../hook/recalling.js";
@@ -21,7 +21,9 @@ const readEvent: Effect.Effect<HookEvent | undefined, BadUsage | FileUnreadable>
     return yield* new BadUsage({ message: "hook takes the name of an agent, and nothing else. Run setup again." });
   }
   const input = process.stdin.isTTY ? undefined : parseJson(decodeLossily(yield* readAll("-", limits.fileBytes)));
-  if (typeof input === "object") return readHookEvent(agent.name, agent.hook, input);
+  const sender =
+    agents.find((other) => name === "claude" && other.hook?.isSender?.(fieldsOf(input), process.env)) ?? agent;
+  if (typeof input === "object") return readHookEvent(sender.name, sender.hook ?? agent.hook, input, process.env);
   return yield* new BadUsage({ message: "hook expects an agent's JSON on standard input. Connect one with setup." });
 });
 

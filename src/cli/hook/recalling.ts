@@ -1,17 +1,27 @@
 import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
+import { noteCall } from "../../layers/agents/last-call.js";
 import { TraceDeadline } from "../../layers/citations/missing-files.js";
+import { modifiedAt, readBytes } from "../../layers/platform/files.js";
 import { makeFileSentLog } from "../../layers/recall/sent-log.js";
 import type { Conversing } from "../../programs/deliver.js";
 import { untold } from "../../programs/deliver.js";
 import { emptyPoolHints } from "../../programs/empty-pool.js";
 import type { RecallError } from "../../programs/recall.js";
-import { forgetSent, recallForSubagent, recallOnce, recallOnceForAction } from "../../programs/recall-once.js";
+import {
+  forgetSent,
+  recallAfterCompaction,
+  recallForSubagent,
+  recallOnce,
+  recallOnceForAction,
+} from "../../programs/recall-once.js";
 import type { HookEvent } from "../../rules/agents/hooks.js";
+import { startEvent } from "../../rules/agents/hooks.js";
 import type { Reply } from "../../rules/agents/replies.js";
+import { decodeLossily } from "../../rules/text/encoding.js";
 import { printable } from "../../rules/text/text.js";
 import { textOf } from "../../schema/json.js";
-import type { Files } from "../../services/Files.js";
+import { Files } from "../../services/Files.js";
 import { SentLog } from "../../services/SentLog.js";
 import type { Workspace } from "../../services/Workspace.js";
 import { waitingNotice } from "../waiting-notice.js";
@@ -27,6 +37,20 @@ const tellPerson = Effect.fnUntraced(function* (event: HookEvent) {
   return printable((yield* untold(log, hints)).join("\n"));
 });
 
+const longestChecked = 16 * 2 ** 20;
+
+/** Undefined where the transcript cannot tell. */
+const recordedIn = (
+  fs: Files["Type"],
+  { contract: { stillHeld }, transcript, subagent }: HookEvent,
+): Effect.Effect<string | undefined> =>
+  stillHeld === undefined || transcript === "" || subagent !== ""
+    ? Effect.succeed(undefined)
+    : Effect.match(readBytes(fs, transcript, longestChecked), {
+        onFailure: () => undefined,
+        onSuccess: (bytes) => bytes && stillHeld(decodeLossily(bytes)),
+      });
+
 const replyTo = Effect.fnUntraced(function* (
   event: HookEvent,
 ): Effect.fn.Return<Reply, RecallError, Conversing | Files | Workspace> {
@@ -34,7 +58,15 @@ const replyTo = Effect.fnUntraced(function* (
   const log = yield* SentLog;
   switch (event.kind) {
     case "prompt": {
-      const { block, notice } = yield* recallOnce(event.text, cap);
+      yield* noteCall(event.agent);
+      const recorded = recordedIn(yield* Files, event);
+      const { block, notice } = yield* recallOnce(event.text, {
+        cap,
+        promptId: event.promptId,
+        alreadyIn: event.bridged,
+        recorded,
+      });
+      if (event.contract.hidesNotices || event.subagent !== "") return { context: block, notice };
       const notices = [notice || (yield* tellPerson(event)), yield* waitingNotice(":memory")];
       return { context: block, notice: notices.filter(Boolean).join("\n") };
     }
@@ -45,15 +77,22 @@ const replyTo = Effect.fnUntraced(function* (
       return { context: block, notice };
     }
     case "task": {
-      if (tools?.hasUnmarkedSubagents) yield* log.mark("delegate");
+      if (tools?.hasUnmarkedSubagents) yield* log.mark({ kind: "delegate" });
       const task = textOf(event.input.prompt);
       const block = task === "" ? "" : yield* recallForSubagent(task, cap);
       return block === "" ? {} : { taskInput: { ...event.input, prompt: `${task}\n\n${block}` } };
     }
     case "return":
-      return yield* Effect.as(log.mark("return"), {});
+      return yield* Effect.as(log.mark({ kind: "return" }), {});
+    case "resume":
+      // With no transcript to check against, nothing is sure to remain.
+      return yield* Effect.as(
+        (yield* modifiedAt(yield* Files, event.transcript)) === undefined ? forgetSent : log.mark({ kind: "resume" }),
+        {},
+      );
     case "compact":
-      return yield* Effect.as(forgetSent, {});
+      yield* forgetSent;
+      return event.name === startEvent ? { context: yield* recallAfterCompaction(cap) } : {};
     default:
       return {};
   }

@@ -1,10 +1,13 @@
+import { execFile } from "node:child_process";
 import { join, sep } from "node:path";
 import { FileSystem } from "@effect/platform/FileSystem";
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
 import type { Agent, Disk, TranscriptFile } from "../../rules/agents/description.js";
 import { agents } from "../../rules/agents/known/index.js";
+import { toMessages } from "../../rules/transcripts/reader.js";
 import { parseJson, textOf } from "../../schema/json.js";
+import { limits } from "../../schema/memory.js";
 import { Conversation } from "../../services/Conversation.js";
 import { Notifier } from "../../services/Notifier.js";
 import { RepoIdentity } from "../../services/RepoIdentity.js";
@@ -23,6 +26,12 @@ const make = Effect.gen(function* () {
   const disk: Disk = {
     names: (folder) => namesIn(fs, folder),
     text: (file) => textIn(fs, file),
+    exists: (file) => Effect.isSuccess(fs.access(file)),
+    output: ([command, ...args], env) =>
+      Effect.async((resume) => {
+        const options = { cwd, env: { ...process.env, ...env }, timeout: 20_000, maxBuffer: limits.fileBytes };
+        execFile(command, args, options, (error, stdout) => resume(Effect.succeed(error ? "" : stdout))).stdin?.end();
+      }),
     files: (folder, depth = 0) =>
       Effect.gen(function* () {
         const found: Array<TranscriptFile> = [];
@@ -56,12 +65,17 @@ const make = Effect.gen(function* () {
 
   const messages = Effect.gen(function* () {
     const { root, kind } = yield* identity.project;
+    // Gemini CLI writes Windows paths in lower case.
+    const key = (path: string): string => (sep === "\\" ? path.toLowerCase() : path);
     const isHere = (directory: string): boolean =>
-      directory === cwd || directory === root || (kind !== "directory" && directory.startsWith(root + sep));
+      [cwd, root].map(key).includes(key(directory)) ||
+      (kind !== "directory" && key(directory).startsWith(key(root + sep)));
     const all = (yield* Effect.forEach(agents, filesOf)).flat().sort((a, b) => b.time - a.time);
-    for (const { agent, file, directory } of all) {
+    for (const { agent, file, directory, records } of all) {
       if (!isHere(directory ?? (yield* directoryOf(file)))) continue;
-      const found = yield* Effect.orElseSucceed(readTranscriptFile(fs, file), () => []);
+      const found = records
+        ? toMessages(yield* records)
+        : yield* Effect.orElseSucceed(readTranscriptFile(fs, file), () => []);
       // Some agents create the file at start-up, before anything is said.
       if (found.length === 0) continue;
       yield* notifier.notice(`Reading the latest ${agent} conversation: ${file}`);

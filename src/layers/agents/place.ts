@@ -9,5 +9,9 @@ export const placeOf = (variable: string | undefined): Effect.Effect<Place, GitU
   Effect.gen(function* () {
     const workspace = yield* Workspace;
     const { root } = yield* (yield* RepoIdentity).project;
-    return { ...workspace, root, join, override: variable && (yield* workspace.variable(variable)) };
+    const xdg = {
+      config: (yield* workspace.variable("XDG_CONFIG_HOME")) ?? join(workspace.home, ".config"),
+      data: (yield* workspace.variable("XDG_DATA_HOME")) ?? join(workspace.home, ".local", "share"),
+    };
+    return { ...workspace, root, xdg, join, override: variable && (yield* workspace.variable(variable)) };
   });

@@ -2,8 +2,9 @@ import { FileSystem } from "@effect/platform/FileSystem";
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
 import type { HookEvent } from "../../rules/agents/hooks.js";
+import { itemsOf } from "../../schema/json.js";
 import { Conversation } from "../../services/Conversation.js";
-import type { Proposing } from "../../services/capabilities.js";
+import type { Platform, Proposing } from "../../services/capabilities.js";
 import { LockPatience } from "../../services/FileLock.js";
 import { SentLog } from "../../services/SentLog.js";
 import { readTranscriptFile } from "../agents/transcripts.js";
@@ -26,10 +27,12 @@ const transcriptAt = (path: string): Layer.Layer<Conversation, never, FileSystem
   );
 
 /** For one call of a hook: the conversation is the agent's transcript, with a proposal list of its own. */
-export const hookHost = (event: HookEvent): Layer.Layer<Proposing | SentLog> =>
+export const hookHost = (event: HookEvent): Layer.Layer<Proposing | SentLog | Platform> =>
   Layer.mergeAll(
     proposing(),
-    transcriptAt(event.transcript),
+    event.messages === undefined
+      ? transcriptAt(event.transcript)
+      : Layer.succeed(Conversation, { messages: Effect.succeed(itemsOf(event.messages)) }),
     layerListFile(`proposals-${conversationKey(event)}`),
     Layer.effect(SentLog, makeFileSentLog(event)),
     Layer.succeed(LockPatience, 1000),

@@ -70,7 +70,7 @@ export const makeFileSentLog = (
       who: { agent: of.agent, conversation: key.slice(0, 8) },
       resendAfter,
       read: Effect.map(entries, (all) => replay(all, resendAfter)),
-      mark: (kind) => append({ kind }),
+      mark: append,
       claim: Effect.fnUntraced(function* (claim) {
         const entry = { version: sentVersion, kind: "claim", nonce: randomUUID().slice(0, 8), ...claim };
         yield* append(entry);

@@ -54,6 +54,8 @@ interface About {
   /** What the shell offers for the first argument. */
   readonly choices?: Words;
   readonly summary: string;
+  /** A line more for the command's own help. */
+  readonly note?: string;
   readonly example: string;
 }
 

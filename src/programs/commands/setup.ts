@@ -1,6 +1,7 @@
+import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
 import { agentNamed, agents } from "../../rules/agents/known/index.js";
-import { usage } from "../../rules/options.js";
+import { parseSwitch, usage } from "../../rules/options.js";
 import { says } from "../../rules/reports.js";
 import { preview } from "../../rules/text/secrets.js";
 import type { Part, SetUp } from "../../schema/agents.js";
@@ -8,7 +9,8 @@ import type { MemoryError } from "../../schema/errors.js";
 import type { AgentSettings } from "../../services/AgentSettings.js";
 import type { Notes } from "../../services/Notes.js";
 import { notesHints } from "../propose.js";
-import { setup } from "../setup.js";
+import type { SetupOptions } from "../setup.js";
+import { agentsInUse, setup } from "../setup.js";
 import type { Command } from "./command.js";
 import { command, flag } from "./command.js";
 
@@ -31,27 +33,36 @@ const names = agents.map(({ name }) => name);
 
 export const setupCommand: Command = command({
   name: "setup",
-  args: "AGENT",
-  summary: `Connect ${names.join(", ")}`,
+  args: "[AGENT...]",
+  summary: "Connect the agents named, or else those that you use",
+  note: `AGENT: ${names.join(" ")}`,
   example: "setup codex",
   choices: names,
   options: {
     user: flag("For all of your projects, not only this one"),
+    local: flag("For you alone in this project, where the agent can do that"),
     "prompts-only": flag("Recall on prompts, but not on the agent's actions"),
     remove: flag("Take the entries out again"),
     "dry-run": flag("Show what would change, and change nothing"),
   },
-  run: ({ option, words: [name = ""] }): Effect.Effect<SetUp, MemoryError, AgentSettings | Notes> =>
+  run: ({ option, words }): Effect.Effect<SetUp, MemoryError, AgentSettings | Notes> =>
     Effect.gen(function* () {
-      const agent = agentNamed(name.toLowerCase());
-      if (agent === undefined)
-        return yield* usage(`Unknown agent "${preview(name)}". Choose from ${names.join(", ")}.`);
-      return yield* setup(agent, {
-        scope: option("user") ? "user" : "project",
+      const choice = `Choose from ${names.join(", ")}.`;
+      const unknown = words.find((word) => agentNamed(word.toLowerCase()) === undefined);
+      if (unknown !== undefined) return yield* usage(`Unknown agent "${preview(unknown)}". ${choice}`);
+      const forUser = yield* parseSwitch({ user: option("user"), local: option("local") });
+      const options: SetupOptions = {
+        scope: forUser === undefined ? "project" : forUser ? "user" : "local",
         remove: option("remove"),
         dryRun: option("dry-run"),
         promptsOnly: option("prompts-only"),
-      });
+      };
+      const named = Arr.dedupeWith(
+        words.flatMap((word) => agentNamed(word.toLowerCase()) ?? []),
+        Object.is,
+      );
+      const chosen = words.length > 0 ? named : yield* agentsInUse(options);
+      return yield* chosen.length > 0 ? setup(chosen, options) : usage(`No agent was found, so name one. ${choice}`);
     }),
   report: (outcome, { option }) =>
     Effect.map(notesHints, (hints) => says(...rowsOf(outcome, option("remove")), ...(option("remove") ? [] : hints))),

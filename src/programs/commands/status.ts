@@ -3,11 +3,12 @@ import * as Either from "effect/Either";
 import { says } from "../../rules/reports.js";
 import { earlierPoolWarning } from "../../rules/store/pools.js";
 import { counted } from "../../rules/text/text.js";
-import type { Connection, HookFailure } from "../../schema/agents.js";
+import type { Connection, HookFailure, Readiness } from "../../schema/agents.js";
 import type { Project } from "../../schema/project.js";
 import { AgentSettings } from "../../services/AgentSettings.js";
 import { GlobalStore } from "../../services/GlobalStore.js";
-import { connections } from "../setup.js";
+import { connections } from "../connections.js";
+import { readiness } from "../readiness.js";
 import { status } from "../status.js";
 import { waitingChanges } from "../sync.js";
 import type { Command } from "./command.js";
@@ -21,12 +22,21 @@ const kinds: Readonly<Record<Project["kind"], string>> = {
   directory: "not a git repository",
 };
 
-const agentRows = (agents: ReadonlyArray<Connection>): ReadonlyArray<string> => [
-  agents.length === 0 ? "Agents    none. Connect one with: nanocoder-memory setup AGENT" : "Agents",
-  ...agents.map(
-    ({ agent, scope, parts }) =>
-      `  ${agent.padEnd(10)}${scope.padEnd(10)}${parts.map((part) => partNames[part]).join(", ")}`,
-  ),
+const verdicts: Readonly<Record<Readiness["recalls"], string>> = { yes: "yes", no: "no", unproven: "not seen yet" };
+
+const agentRows = (connected: ReadonlyArray<Connection>, all: ReadonlyArray<Readiness>): ReadonlyArray<string> => [
+  "Would a prompt typed here get memories?",
+  ...all.flatMap(({ agent, recalls, todo, lastCalled }) => {
+    const setups = connected
+      .filter((one) => one.agent === agent)
+      .map(({ scope, parts }) => `${scope}: ${parts.map((part) => partNames[part]).join(", ")}`);
+    const facts = [...setups, ...(lastCalled ? [`last called ${lastCalled.slice(0, 16).replace("T", " ")} UTC`] : [])];
+    const [first = "", ...more] = [facts.join("; "), todo ?? ""].filter(Boolean);
+    return [
+      `  ${agent.padEnd(10)}${verdicts[recalls].padEnd(14)}${first}`,
+      ...more.map((line) => `${" ".repeat(26)}${line}`),
+    ];
+  }),
 ];
 
 const failureRows = (failure: HookFailure | null): ReadonlyArray<string> =>
@@ -48,6 +58,7 @@ export const statusCommand: Command = command({
         warnings: [...found.warnings, ...globalWarnings, ...(yield* waitingChanges)],
         globalCount: Either.isLeft(global) ? 0 : global.right.memories.length,
         agents: yield* connections,
+        readiness: yield* readiness(found.settings.enabled.value),
         hookFailure: yield* (yield* AgentSettings).lastHookFailure,
       };
     }),
@@ -59,7 +70,7 @@ export const statusCommand: Command = command({
         `Memories  ${found.count} of ${found.cap}${found.pinned > 0 ? `, ${found.pinned} pinned` : ""}`,
         ...(found.globalCount > 0 ? [`Global    ${counted(found.globalCount)}`] : []),
         ...settingRows(found.settings),
-        ...agentRows(found.agents),
+        ...agentRows(found.agents, found.readiness),
         ...failureRows(found.hookFailure),
       ),
       warnings: [...found.warnings, ...found.earlierPools.map(earlierPoolWarning)],

@@ -1,5 +1,6 @@
 import { type Fields, fieldsOf, textOf } from "../../schema/json.js";
 import { type Message, proposalLimits } from "../../schema/proposals.js";
+import { isCommandLine } from "../transcripts/typed-text.js";
 
 const longestMessage = 200_000;
 
@@ -9,11 +10,16 @@ export class AcpConversation {
   /** While a session loads, the agent replays the person's turns too. At other times it could only echo them. */
   replaying = false;
 
+  /** What an agent answers to a command of its own is status, not conversation. */
+  #answersCommand = false;
+
   prompt(text: string): void {
+    this.#answersCommand = isCommandLine(text);
     this.#start({ role: "user", content: text.slice(0, longestMessage) });
   }
 
   update({ sessionUpdate, content }: Fields): void {
+    if (this.#answersCommand) return;
     const text = textOf(fieldsOf(content).text);
     if (sessionUpdate === "agent_message_chunk") this.#extend({ role: "assistant", content: text });
     if (sessionUpdate === "user_message_chunk" && this.replaying) this.#extend({ role: "user", content: text });

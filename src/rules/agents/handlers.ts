@@ -27,7 +27,7 @@ export const handlersOf = (
 ): ReadonlyArray<Handler> => {
   const { promptEvent, blocksWhenMissing, tools } = contract;
   const run = (command: string): Fields => ({ type: "command", command, ...extra });
-  const prompts = [promptEvent, startEvent].map((event) => ({
+  const prompts = [promptEvent, ...(contract.resetEvents ?? [startEvent])].map((event) => ({
     event,
     fields: run(blocksWhenMissing ? commands.guarded : commands.plain),
   }));

@@ -1,15 +1,17 @@
 // A person may have chained, piped or wrapped our hook's command. These edits touch only our own words in it.
 
 const word = (ending: string): string => `(?:'[^']*${ending}'|"[^"]*${ending}"|[^\\s'";&|(){}=]*${ending})`;
-const runner = `(?:${word("node(?:\\.exe)?")}|(?:npx|bunx|pnpm (?:dlx|exec))(?: -\\S+)*) +`;
+const runner = `(?:(?:& (?="))?${word("node(?:\\.exe)?")}|(?:npx|bunx|pnpm (?:dlx|exec))(?: -\\S+)*) +`;
 const binary = word("nanocoder-memory(?:\\.\\w+|@[\\w.]+)?");
 
-const callOf = (agent: string): RegExp => new RegExp(`(?<![^\\s'";&|({])(?:${runner})?${binary} +hook +${agent}\\b`);
+const callOf = (agent: string): RegExp => new RegExp(`(?<![^\\s'";&|({])(?:${runner})?(${binary}) +hook +${agent}\\b`);
 
 /** What `setup` itself may have put after the call. */
 const guard = /^\s*(?:(?:\|\| true|; exit 0)\s*)?$/;
 
 export interface HookCommand {
+  /** Our binary's name or path. Undefined where a package runner fetches it. */
+  readonly program: string | undefined;
   /** With `call` in the place of ours, or `whole` when the person added nothing. */
   readonly updated: (call: string, whole: string) => string;
   /** The person's part, which is "" when there is none. */
@@ -34,6 +36,7 @@ export const readHookCommand = (command: string, agent: string): HookCommand | u
   const isInQuotes = /['"]/.test(before.replace(/'[^']*'|"[^"]*"/g, ""));
   return {
     theirs,
+    program: /^(?:npx|bunx|pnpm) /.test(found[0]) ? undefined : found[1]?.replace(/^['"]|['"]$/g, ""),
     // A quoted path cannot go inside their quotes.
     updated: (call, whole) =>
       theirs === "" ? whole : isInQuotes && /['"]/.test(call) ? command : before + call + after,

@@ -3,8 +3,9 @@ import { fieldsOf, parseJson, textOf } from "../../schema/json.js";
 import type { Action } from "../../schema/recall.js";
 import { spellingOf } from "../chat-line.js";
 import { notification } from "../transcripts/data/noise.js";
-import { typedCommand, typedQuery } from "../transcripts/typed-text.js";
-import type { HookContract, ToolContract } from "./description.js";
+import { typedCommand, typedQuery, withoutOurBlock } from "../transcripts/typed-text.js";
+import type { Environment, HookContract, ToolContract } from "./description.js";
+import { bridgeVariable } from "./description.js";
 import { requestIn } from "./requests.js";
 import { actionOf } from "./tool-calls.js";
 export const startEvent = "SessionStart";
@@ -18,16 +19,22 @@ interface Occurrence {
   readonly session: string;
   readonly subagent: string;
   readonly transcript: string;
+  /** The conversation itself, from an agent that has no transcript to name. */
+  readonly messages: unknown;
+  /** The same for two of our hooks that are given one prompt, where the agent numbers its prompts. */
+  readonly promptId: string;
 }
 
 type Happening =
   /** `text` is what the person typed, without what the host attached. */
-  | { readonly kind: "prompt" | "command"; readonly text: string }
+  | { readonly kind: "command"; readonly text: string }
+  /** `bridged` is the whole prompt, when the bridge has put a block in it. */
+  | { readonly kind: "prompt"; readonly text: string; readonly bridged: string }
   /** A command that is for the model, with what it is to be told. */
   | { readonly kind: "request"; readonly text: string }
   | { readonly kind: "action"; readonly action: Action }
   | { readonly kind: "task"; readonly input: Fields }
-  | { readonly kind: "clear" | "compact" | "return" };
+  | { readonly kind: "clear" | "compact" | "resume" | "return" };
 
 export type HookEvent = Occurrence & Happening;
 
@@ -48,30 +55,44 @@ const toolHappening = (
 const happening = (name: string, { promptEvent, tools }: HookContract, fields: Fields): Happening | undefined => {
   const { source, agent_id } = fields;
   const prompt = textOf(fields.prompt);
-  if (name === startEvent) return source === "clear" || source === "compact" ? { kind: source } : undefined;
-  if (name === "PreCompact" || name === "PostCompact") return { kind: "compact" };
+  if (name === startEvent)
+    return source === "clear" || source === "compact" || source === "resume" ? { kind: source } : undefined;
+  if (/^(?:pre|post)compact$/i.test(name)) return { kind: "compact" };
   if (name !== promptEvent) return tools && toolHappening(name, tools, fields);
   // A subagent's prompt was written by a model, so it is never a command.
   if (textOf(agent_id) === "" && spellingOf(prompt) !== undefined) {
     const request = requestIn(prompt);
     if (request !== undefined) return { kind: "request", text: request };
+    if (fields.only_recall) return undefined;
     // Hints must use the colon, since these hosts keep /memory for themselves.
     return { kind: "command", text: typedCommand(prompt).replace(/^\//, ":") };
   }
-  const text = typedQuery(prompt);
-  return text === "" || notification.test(text) ? undefined : { kind: "prompt", text };
+  const own = withoutOurBlock(prompt);
+  const text = typedQuery(own);
+  return text === "" || notification.test(text)
+    ? undefined
+    : { kind: "prompt", text, bridged: own === prompt ? "" : prompt };
 };
 
 /** Undefined for an event that asks nothing of us. */
-export const readHookEvent = (agent: string, contract: HookContract, input: unknown): HookEvent | undefined => {
-  const fields = fieldsOf(input);
+export const readHookEvent = (
+  agent: string,
+  contract: HookContract,
+  input: unknown,
+  env: Environment = {},
+): HookEvent | undefined => {
+  const fields = contract.read?.(fieldsOf(input), env) ?? fieldsOf(input);
   const name = textOf(fields.hook_event_name) || contract.promptEvent;
   const transcript = textOf(fields.transcript_path);
   const found = happening(name, contract, fields);
+  // The bridge's block stays in the history, so a system prompt would only repeat it.
+  if (found?.kind === "prompt" && contract.resendAfter === 1 && env[bridgeVariable]) return undefined;
   return (
     found && {
       ...{ agent, contract, name, transcript, ...found },
-      cwd: textOf(fields.cwd) || ".",
+      cwd: textOf(fields.project) || textOf(fields.cwd) || ".",
+      messages: fields.messages,
+      promptId: String(fields.prompt_id ?? fields.turn_id ?? ""),
       session: textOf(fields.session_id) || transcript,
       subagent: textOf(fields.agent_id),
     }

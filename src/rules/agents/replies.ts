@@ -47,4 +47,8 @@ const usualShape = (
 
 /** What the hook prints, which is "" when there is nothing to say. */
 export const answerOf = (reply: Reply, event: HookEvent): string =>
-  Object.values(reply).some(Boolean) ? JSON.stringify(usualShape(reply, event)) : "";
+  Object.values(reply).some(Boolean)
+    ? (event.contract.answer?.(reply, event) ?? [usualShape(reply, event)])
+        .map((line) => JSON.stringify(line))
+        .join("\n")
+    : "";

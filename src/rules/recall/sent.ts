@@ -53,6 +53,7 @@ export const replay = (entries: ReadonlyArray<Fields>, resendAfter?: number, non
   const parent = fresh();
   const subagents: Array<State> = [];
   let won: ReadonlyArray<string> = [];
+  let promptId: unknown;
   for (const entry of entries) {
     const state = subagents.at(-1) ?? parent;
     // Version 1 is one line: how many prompts ago each print was sent.
@@ -65,8 +66,12 @@ export const replay = (entries: ReadonlyArray<Fields>, resendAfter?: number, non
       if (entry.nonce === nonce) won = granted;
     } else if (entry.kind === "delegate") subagents.push(fresh());
     else if (entry.kind === "return") subagents.pop();
-    else if (entry.kind === "prompt") [subagents.length, parent.turn, parent.spent] = [0, parent.turn + 1, 0];
-    else if (entry.kind === "resume") {
+    else if (entry.kind === "prompt" && !(entry.id && entry.id === promptId)) {
+      [subagents.length, parent.turn, parent.spent, promptId] = [0, parent.turn + 1, 0, entry.id];
+    } else if (entry.kind === "lost") {
+      for (const print of itemsOf(entry.prints).map(textOf))
+        if (parent.given.get(print)?.turn !== parent.turn) parent.given.delete(print);
+    } else if (entry.kind === "resume") {
       // It may have gone back to any message, and only the first turn is sure to remain.
       for (const { print, turn } of parent.given.values()) if (turn > 1) parent.given.delete(print);
     }

@@ -29,8 +29,8 @@ export const entryOf = (role: unknown, content: unknown): Said => {
 };
 
 /** Nanocoder's sessions, and plain OpenAI or Anthropic messages. */
-export const chat: Format = ({ role, content, tool_calls, function_call, hasToolCall }, history) => {
-  if (typeof role !== "string") return false;
+export const chat: Format = ({ role, content, tool_calls, function_call, hasToolCall, message }, history) => {
+  if (typeof role !== "string" || (content === undefined && message !== undefined)) return false;
   const entry = entryOf(role, content);
   const calls = itemsOf(tool_calls).length > 0 || Boolean(function_call) || hasToolCall === true;
   if (entry.role) history.put({ ...entry, hasToolCall: entry.hasToolCall || calls });

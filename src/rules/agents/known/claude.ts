@@ -1,11 +1,12 @@
 import * as Effect from "effect/Effect";
-import { fieldsOf, itemsOf, textOf } from "../../../schema/json.js";
+import type { Place, SetupScope } from "../../../schema/agents.js";
+import { fieldsOf, itemsOf, parseJson, textOf } from "../../../schema/json.js";
 import { digest } from "../../text/digest.js";
 import type { Format } from "../../transcripts/formats.js";
 import { entryOf } from "../../transcripts/formats.js";
 import { typedText } from "../../transcripts/typed-text.js";
-import type { Agent } from "../description.js";
-import { toolFields } from "../description.js";
+import type { Agent, Registration } from "../description.js";
+import { projectTranscripts, toolFields } from "../description.js";
 
 /** What the person typed on rejecting a tool call, which stands in that call's result. */
 const rejectionIn = (content: unknown): string =>
@@ -29,6 +30,8 @@ const format: Format = (record, history) => {
     const entry = entryOf("user", record.content);
     history.put({ ...entry, id: queuedId(entry.text) });
   }
+  // Qwen Code and pi write records much like these.
+  if (fieldsOf(message).parts !== undefined || record.parentId !== undefined) return false;
   if (typeof type !== "string" || (uuid === undefined && fieldsOf(message).role === undefined)) {
     return record.leafUuid !== undefined || (type !== undefined && record.sessionId !== undefined);
   }
@@ -53,23 +56,51 @@ const format: Format = (record, history) => {
   return true;
 };
 
+/** The records from the last one back to the first. A rewind or a compaction leaves the others off that chain. */
+const liveBranch = (transcript: string): string => {
+  const kept: Array<string> = [];
+  let wanted: unknown;
+  for (const line of transcript.split("\n").reverse()) {
+    const { uuid, parentUuid, isSidechain } = fieldsOf(parseJson(line));
+    if (uuid === undefined || isSidechain === true || (kept.length > 0 && uuid !== wanted)) continue;
+    kept.push(line);
+    wanted = parentUuid;
+  }
+  return kept.join("\n");
+};
+
+const folder = ({ home, override, join }: Place): string => override ?? join(home, ".claude");
+
 export const claude: Agent = {
   name: "claude",
   title: "Claude Code",
   variable: "CLAUDE_CONFIG_DIR",
-  registrations: ({ root, home, override, join }, scope) => {
-    const folder = scope === "user" ? (override ?? join(home, ".claude")) : join(root, ".claude");
-    return [
-      { part: "hook", file: join(folder, "settings.json"), extra: { timeout: 10 } },
-      { part: "mcp", file: scope === "user" ? join(override ?? home, ".claude.json") : join(root, ".mcp.json") },
-    ];
+  folder,
+  registrations: (place, scope) => {
+    const { root, home, override, join } = place;
+    const hook = { part: "hook", extra: { timeout: 10 }, isStrict: true } as const;
+    const own = { part: "mcp", file: join(override ?? home, ".claude.json") } as const;
+    const byScope: Record<SetupScope, ReadonlyArray<Registration>> = {
+      project: [
+        { ...hook, file: join(root, ".claude", "settings.json"), isRootOnly: true },
+        { part: "mcp", file: join(root, ".mcp.json"), isStrict: true },
+      ],
+      local: [
+        { ...hook, file: join(root, ".claude", "settings.local.json") },
+        { ...own, section: ["projects", root, "mcpServers"] },
+      ],
+      user: [{ ...hook, file: join(folder(place), "settings.json") }, own],
+    };
+    return byScope[scope];
   },
-  sharesWith: "nanocoder",
   steps: (inProject) => [
     `Restart Claude Code${inProject ? ", trust this folder, and approve the MCP server when it asks" : ""}.`,
   ],
   hook: {
     promptEvent: "UserPromptSubmit",
+    // Its `cwd` follows the model, even into another repository.
+    read: (fields, env) => ({ ...fields, project: env.CLAUDE_PROJECT_DIR }),
+    stillHeld: liveBranch,
     cap: { bytes: 9800 },
     tools: {
       kinds: {
@@ -89,14 +120,9 @@ export const claude: Agent = {
     },
     hidePrompt: { hookSpecificOutput: { hookEventName: "UserPromptSubmit", suppressOriginalPrompt: true } },
   },
-  transcripts: ({ root, home, override, join }, disk) =>
-    Effect.gen(function* () {
-      const projects = join(override ?? join(home, ".claude"), "projects");
-      // Long names are cut and hashed, and different paths can share a name, so this only narrows the search.
-      const slug = root.replace(/[^A-Za-z0-9]/g, "-").slice(0, 200);
-      const folders = (yield* disk.names(projects)).filter((name) => name.startsWith(slug));
-      const found = yield* Effect.forEach(folders, (name) => disk.files(join(projects, name)));
-      return found.flat().filter(({ file }) => !/[\\/]agent-[^\\/]*$/.test(file));
-    }),
+  transcripts: (place, disk) =>
+    Effect.map(projectTranscripts(place, disk, place.join(folder(place), "projects")), (files) =>
+      files.filter(({ file }) => !/[\\/]agent-[^\\/]*$/.test(file)),
+    ),
   format,
 };

@@ -1,3 +1,4 @@
+import type { Place } from "../../../schema/agents.js";
 import type { Fields } from "../../../schema/json.js";
 import { fieldsOf, itemsOf, textOf } from "../../../schema/json.js";
 import type { Format } from "../../transcripts/formats.js";
@@ -5,7 +6,7 @@ import { entryOf, roles } from "../../transcripts/formats.js";
 import type { History } from "../../transcripts/history.js";
 import { typedText } from "../../transcripts/typed-text.js";
 import type { Agent } from "../description.js";
-import { toolFields } from "../description.js";
+import { toolFields, unlessLocal } from "../description.js";
 
 const codexItem = (item: Fields, history: History): void => {
   const { type, role, content } = item;
@@ -40,26 +41,31 @@ const format: Format = ({ type, payload }, history) => {
 /** Codex starts a server with few variables, and these decide where the memories and settings are. */
 const passedVariables = ["NANOCODER_DATA_DIR", "NANOCODER_CONFIG_DIR", "XDG_DATA_HOME", "XDG_CONFIG_HOME"];
 
+const folder = ({ home, override, join }: Place): string => override ?? join(home, ".codex");
+
 export const codex: Agent = {
   name: "codex",
   title: "Codex",
   variable: "CODEX_HOME",
-  registrations: ({ root, home, override, join }, scope) => {
-    const folder = scope === "user" ? (override ?? join(home, ".codex")) : join(root, ".codex");
-    return [
-      { part: "hook", file: join(folder, "hooks.json"), extra: { timeout: 10 } },
-      { part: "mcp", file: join(folder, "config.toml"), extra: { env_vars: passedVariables } },
-    ];
+  folder,
+  registrations: (place, scope) => {
+    const within = scope === "user" ? folder(place) : place.join(place.root, ".codex");
+    return unlessLocal(scope, [
+      { part: "hook", file: place.join(within, "hooks.json"), extra: { timeout: 10 } },
+      { part: "mcp", file: place.join(within, "config.toml"), extra: { env_vars: passedVariables } },
+    ]);
   },
   steps: (inProject) => [
     `Start codex${inProject ? ", trust this project," : ""} and approve the hooks when it asks. Until you do, it skips them in silence.`,
   ],
   hook: {
     promptEvent: "UserPromptSubmit",
+    usesPowerShell: true,
+    stillHeld: (transcript) => transcript.slice(Math.max(0, transcript.lastIndexOf('"type":"thread_rolled_back"'))),
     cap: { bytes: 9800, tokens: 2450 },
     // A field that an event lacks fails the hook, so agent_id cannot be asked for.
     tools: { kinds: { Bash: "shell", apply_patch: "patch" }, after: ["PostToolUse"], serverFields: toolFields },
   },
-  transcripts: ({ home, override, join }, disk) => disk.files(join(override ?? join(home, ".codex"), "sessions"), 3),
+  transcripts: (place, disk) => disk.files(place.join(folder(place), "sessions"), 3),
   format,
 };

@@ -2,11 +2,12 @@ import * as Effect from "effect/Effect";
 import { binaryName } from "../../../schema/agents.js";
 import type { Fields } from "../../../schema/json.js";
 import { fieldsOf, itemsOf, parseJson, textOf } from "../../../schema/json.js";
+import { attachments } from "../../transcripts/data/noise.js";
 import type { Format } from "../../transcripts/formats.js";
 import { entryOf } from "../../transcripts/formats.js";
 import type { History } from "../../transcripts/history.js";
 import type { Agent } from "../description.js";
-import { resendAfterPrompts } from "../description.js";
+import { resendAfterPrompts, unlessLocal } from "../description.js";
 
 const geminiMessage = ({ id, type, content, displayContent, toolCalls }: Fields, history: History): void => {
   const entry = entryOf(type, displayContent ?? content);
@@ -41,20 +42,32 @@ const format: Format = (record, history) => {
   return true;
 };
 
+/** In a prompt that mentions a file, it puts a space before every other "@" too: those of versions and addresses. */
+const asTyped = (prompt: string): string => {
+  const attached = new Set(Array.from(prompt.matchAll(/Content from @(\S+):/g), ([, path]) => path));
+  const gap =
+    /(?<=\w) @(?=([\^~v]?\d[\w.-]{0,40}|latest|next|[\w-]{1,60}(?:\.[\w-]{1,60}){0,4}\.(?:com|org|net|io|dev))\b)/g;
+  return attachments.test(prompt) ? prompt.replace(gap, (found, after) => (attached.has(after) ? found : "@")) : prompt;
+};
+
 export const gemini: Agent = {
   name: "gemini",
   title: "Gemini CLI",
   variable: "GEMINI_CLI_HOME",
+  folder: ({ home, override, join }) => join(override ?? home, ".gemini"),
   registrations: ({ root, home, override, join }, scope) => {
     const file = join(scope === "user" ? (override ?? home) : root, ".gemini", "settings.json");
-    return [
-      { part: "hook", file, extra: { name: binaryName, timeout: 10_000 } },
+    return unlessLocal(scope, [
+      { part: "hook", file, extra: { name: binaryName, timeout: 10_000 }, isRootOnly: scope === "project" },
       { part: "mcp", file },
-    ];
+    ]);
   },
   steps: (inProject) => [`Restart Gemini CLI${inProject ? " in this folder, and trust it if asked" : ""}.`],
   hook: {
     promptEvent: "BeforeAgent",
+    read: (fields) => ({ ...fields, prompt: asTyped(textOf(fields.prompt)) }),
+    usesPowerShell: true,
+    stillHeld: (transcript) => transcript.slice(Math.max(0, transcript.lastIndexOf('{"$rewindTo"'))),
     cap: {},
     resendAfter: resendAfterPrompts,
     blocksWhenMissing: true,

@@ -4,6 +4,7 @@ import { fieldsOf, itemsOf, parseJson, textOf } from "../../../schema/json.js";
 import { preferencesFileName } from "../../../schema/settings.js";
 import { parseSettingsFile } from "../../text/settings-file.js";
 import type { Agent } from "../description.js";
+import { unlessLocal } from "../description.js";
 
 const editorSnippet = ([command, ...words]: Launcher): string =>
   [
@@ -19,11 +20,13 @@ const editorSnippet = ([command, ...words]: Launcher): string =>
 export const nanocoder: Agent = {
   name: "nanocoder",
   title: "Nanocoder",
+  folder: ({ configDirectory }) => configDirectory,
   // It passes its environment, and so NANOCODER_DATA_DIR, only to a server whose entry has an `env`.
-  registrations: ({ root, configDirectory, join }, scope) => [
-    { part: "mcp", file: join(scope === "user" ? configDirectory : root, ".mcp.json"), extra: { env: {} } },
-  ],
-  sharesWith: "claude",
+  registrations: ({ root, configDirectory, join }, scope) =>
+    unlessLocal(scope, [
+      { part: "mcp", file: join(scope === "user" ? configDirectory : root, ".mcp.json"), extra: { env: {} } },
+    ]),
+
   steps: (_, launcher) => [
     "Restart Nanocoder. If it has /remember built in, it recalls from the same files by itself and needs nothing more.",
     "Otherwise, to recall on every prompt in an editor, start it through the bridge. In Zed's settings.json:",

@@ -1,6 +1,6 @@
 /** Hosts wrap what they add to a person's message in these tags. */
 export const injectedTags: ReadonlyArray<string> = `
-system-reminder hook-context turn-context hook_context session_context state_snapshot environment_context
+system-reminder system_reminder hook-context turn-context hook_context session_context state_snapshot environment_context
 user_instructions ide_opened_file ide_selection user-prompt-submit-hook`
   .trim()
   .split(/\s+/);
@@ -18,7 +18,7 @@ export const taskLabel = /^(?:Task|Description|Prompt|Instructions|(?:Additional
 
 /** From here to the end of the message, a host has attached files or instructions. */
 export const attachments =
-  /--- Content from referenced files ---|^## Included Command Instructions|^Contents of \S+:\n+```/m;
+  /--- Content from referenced files ---|^## Included Command Instructions|^Contents of \S+:\n+```|^<file name="/m;
 
 /** Replies that the host wrote, not the model. */
 export const cannedReply = /^(?:Unrecognized slash command|Got it\. Thanks for the additional context!$)/;

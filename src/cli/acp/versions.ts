@@ -1,0 +1,47 @@
+import { randomUUID } from "node:crypto";
+import { slashDescriptions } from "../../programs/slash.js";
+import type { Fields } from "../../schema/json.js";
+import { textOf } from "../../schema/json.js";
+
+/** Our own messages, in the shape of the protocol version that the editor and the agent have agreed on. */
+export interface Dialect {
+  readonly commands: ReadonlyArray<object>;
+  readonly update: (update: Fields) => Fields;
+  /** The updates and the result with which we answer a prompt ourselves. */
+  readonly answer: (
+    prompt: unknown,
+    text: string,
+  ) => { readonly updates: ReadonlyArray<Fields>; readonly result: Fields };
+}
+
+const said = (text: string): Fields => ({ sessionUpdate: "agent_message_chunk", content: { type: "text", text } });
+
+const first: Dialect = {
+  commands: slashDescriptions.map(({ name, description, hint }) => ({ name, description, input: { hint } })),
+  update: (update) => update,
+  answer: (_, text) => ({ updates: [said(text)], result: { stopReason: "end_turn" } }),
+};
+
+/** Every chunk belongs to a message, and a prompt's result only acknowledges it: a change of state ends the turn. */
+const second: Dialect = {
+  commands: slashDescriptions.map(({ name, description, hint }) => ({
+    type: "command",
+    name,
+    description,
+    input: { type: "text", hint },
+  })),
+  update: (update) =>
+    textOf(update.sessionUpdate).endsWith("_chunk") ? { messageId: randomUUID(), ...update } : update,
+  answer: (content, text) => {
+    const messageId = randomUUID();
+    const updates = [
+      { sessionUpdate: "user_message", messageId, content },
+      { sessionUpdate: "state_update", state: "running" },
+      said(text),
+      { sessionUpdate: "state_update", state: "idle", stopReason: "end_turn" },
+    ];
+    return { updates, result: { messageId } };
+  },
+};
+
+export const dialectOf = (version: unknown): Dialect => (Number(version) >= 2 ? second : first);
