@@ -101,9 +101,12 @@ describe("Claude Code", () => {
   });
 });
 
-it.each([[["claude"]], [["claude", "copilot"]]])("Copilot CLI is given a fact once after setup %j", async (setup) => {
-  const { box, run } = await connected("copilot", ...setup);
-  expect(timesIn(await run("fix auth"))).toBe(1);
-  expect(await run(":remember The mascot is an otter.")).toEqual([]);
-  expect(box.json(["list", "otter"])).toHaveLength(1);
-});
+it.each([[["claude"]], [["claude", "copilot"]], [["copilot", "--local"]]])(
+  "Copilot CLI is given a fact once after setup %j",
+  async (setup) => {
+    const { box, run } = await connected("copilot", ...setup);
+    expect(timesIn(await run("fix auth"))).toBe(1);
+    expect(await run(":remember The mascot is an otter.")).toEqual([]);
+    expect(box.json(["list", "otter"])).toHaveLength(1);
+  },
+);

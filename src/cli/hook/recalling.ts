@@ -4,7 +4,7 @@ import { noteCall } from "../../layers/agents/last-call.js";
 import { TraceDeadline } from "../../layers/citations/missing-files.js";
 import { modifiedAt, readBytes } from "../../layers/platform/files.js";
 import { makeFileSentLog } from "../../layers/recall/sent-log.js";
-import type { Conversing } from "../../programs/deliver.js";
+import type { Conversing, Delivery } from "../../programs/deliver.js";
 import { untold } from "../../programs/deliver.js";
 import { emptyPoolHints } from "../../programs/empty-pool.js";
 import type { RecallError } from "../../programs/recall.js";
@@ -19,7 +19,7 @@ import type { HookEvent } from "../../rules/agents/hooks.js";
 import { startEvent } from "../../rules/agents/hooks.js";
 import type { Reply } from "../../rules/agents/replies.js";
 import { decodeLossily } from "../../rules/text/encoding.js";
-import { printable } from "../../rules/text/text.js";
+import { byteLength, printable } from "../../rules/text/text.js";
 import { textOf } from "../../schema/json.js";
 import { Files } from "../../services/Files.js";
 import { SentLog } from "../../services/SentLog.js";
@@ -73,8 +73,19 @@ const replyTo = Effect.fnUntraced(function* (
     case "request":
       return { context: event.text };
     case "action": {
-      const { block, notice } = yield* recallOnceForAction(event.action, cap);
-      return { context: block, notice };
+      const given: Array<Delivery> = [];
+      for (const action of event.actions) {
+        const used = given.reduce((sum, { block }) => sum + byteLength(block) + 2, 0);
+        const delivery = yield* recallOnceForAction(
+          action,
+          cap.bytes === undefined ? cap : { ...cap, bytes: cap.bytes - used },
+        );
+        if (delivery.block !== "") given.push(delivery);
+      }
+      return {
+        context: given.map(({ block }) => block).join("\n\n"),
+        notice: given.map(({ notice }) => notice).join("\n"),
+      };
     }
     case "task": {
       if (tools?.hasUnmarkedSubagents) yield* log.mark({ kind: "delegate" });

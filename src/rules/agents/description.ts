@@ -32,6 +32,8 @@ export interface ToolContract {
   readonly kinds: Readonly<Record<string, ToolKind>>;
   /** The events that follow a call and take context. */
   readonly after: ReadonlyArray<string>;
+  /** An event that follows a batch of calls and lists them. It is registered in place of `after`. */
+  readonly afterBatch?: string;
   /** The fields that the running MCP server is sent in place of a hook's process, where the agent can do that. */
   readonly serverFields?: ReadonlyArray<string>;
   /** The event before a "task", and the key of the answer that replaces its input. */
@@ -110,8 +112,6 @@ export interface Agent {
 }
 
 export const resendAfterPrompts = 20;
-
-export const toolFields: ReadonlyArray<string> = ["hook_event_name", "session_id", "cwd", "tool_name", "tool_input"];
 
 /** The MCP tool that takes an agent's events. It is not listed, so the model is not offered it. */
 export const eventTool = "on_event";

@@ -40,9 +40,11 @@ export const handlersOf = (
   const input = Object.fromEntries((tools.serverFields ?? []).map((field) => [field, `\${${field}}`]));
   const served = { type: "mcp_tool", server: binaryName, tool: eventTool, input: { agent, ...input }, ...extra };
   const actions = [
-    ...tools.after.map((event) => ({
+    ...(tools.afterBatch ? [tools.afterBatch] : tools.after).map((event) => ({
       event,
-      matcher: matcherFor((kind) => kind !== "task" || tools.hasUnmarkedSubagents === true),
+      ...(tools.afterBatch
+        ? {}
+        : { matcher: matcherFor((kind) => kind !== "task" || tools.hasUnmarkedSubagents === true) }),
       fields: tools.serverFields ? served : run(commands.guarded),
     })),
     ...(tools.task

@@ -1,5 +1,5 @@
 import type { Fields } from "../../schema/json.js";
-import { fieldsOf, parseJson, textOf } from "../../schema/json.js";
+import { fieldsOf, itemsOf, parseJson, textOf } from "../../schema/json.js";
 import type { Action } from "../../schema/recall.js";
 import { spellingOf } from "../chat-line.js";
 import { notification } from "../transcripts/data/noise.js";
@@ -32,24 +32,31 @@ type Happening =
   | { readonly kind: "prompt"; readonly text: string; readonly bridged: string }
   /** A command that is for the model, with what it is to be told. */
   | { readonly kind: "request"; readonly text: string }
-  | { readonly kind: "action"; readonly action: Action }
+  | { readonly kind: "action"; readonly actions: ReadonlyArray<Action> }
   | { readonly kind: "task"; readonly input: Fields }
   | { readonly kind: "clear" | "compact" | "resume" | "return" };
 
 export type HookEvent = Occurrence & Happening;
 
-const toolHappening = (
-  name: string,
-  tools: ToolContract,
-  { tool_name, tool_input, cwd }: Fields,
-): Happening | undefined => {
-  const kind = Object.hasOwn(tools.kinds, textOf(tool_name)) ? tools.kinds[textOf(tool_name)] : undefined;
-  // Through MCP, Claude Code sends every field as a string.
-  const input = fieldsOf(typeof tool_input === "string" ? parseJson(tool_input) : tool_input);
-  if (kind === "task" && name === tools.task?.event) return { kind, input };
-  if (kind === undefined || !tools.after.includes(name)) return undefined;
-  if (kind === "task") return tools.hasUnmarkedSubagents ? { kind: "return" } : undefined;
-  return { kind: "action", action: actionOf(kind, input, textOf(cwd) || ".") };
+/** Through MCP, Claude Code sends every field as a string. */
+const parsed = (field: unknown): unknown => (typeof field === "string" ? parseJson(field) : field);
+
+const toolHappening = (name: string, tools: ToolContract, fields: Fields): Happening | undefined => {
+  const isBatch = name === tools.afterBatch;
+  const calls = (isBatch ? itemsOf(parsed(fields.tool_calls)).map(fieldsOf) : [fields]).map(
+    ({ tool_name, tool_input }) => ({
+      kind: Object.hasOwn(tools.kinds, textOf(tool_name)) ? tools.kinds[textOf(tool_name)] : undefined,
+      input: fieldsOf(parsed(tool_input)),
+    }),
+  );
+  const task = calls.find(({ kind }) => kind === "task");
+  if (task && name === tools.task?.event) return { kind: "task", input: task.input };
+  if (!isBatch && !tools.after.includes(name)) return undefined;
+  if (task && tools.hasUnmarkedSubagents) return { kind: "return" };
+  const actions = calls.flatMap(({ kind, input }) =>
+    kind === undefined || kind === "task" ? [] : [actionOf(kind, input, textOf(fields.cwd) || ".")],
+  );
+  return actions.length === 0 ? undefined : { kind: "action", actions };
 };
 
 const happening = (name: string, { promptEvent, tools }: HookContract, fields: Fields): Happening | undefined => {

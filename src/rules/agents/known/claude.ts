@@ -6,7 +6,7 @@ import type { Format } from "../../transcripts/formats.js";
 import { entryOf } from "../../transcripts/formats.js";
 import { typedText } from "../../transcripts/typed-text.js";
 import type { Agent, Registration } from "../description.js";
-import { projectTranscripts, toolFields } from "../description.js";
+import { projectTranscripts } from "../description.js";
 
 /** What the person typed on rejecting a tool call, which stands in that call's result. */
 const rejectionIn = (content: unknown): string =>
@@ -115,7 +115,9 @@ export const claude: Agent = {
         Task: "task",
       },
       after: ["PostToolUse", "PostToolUseFailure"],
-      serverFields: [...toolFields, "agent_id"],
+      // Copilot CLI reads these settings too, and drops them all for an mcp_tool hook on an event that it knows.
+      afterBatch: "PostToolBatch",
+      serverFields: ["hook_event_name", "session_id", "cwd", "agent_id", "tool_calls"],
       task: { event: "PreToolUse", key: "updatedInput" },
     },
     hidePrompt: { hookSpecificOutput: { hookEventName: "UserPromptSubmit", suppressOriginalPrompt: true } },

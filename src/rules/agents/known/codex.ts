@@ -6,7 +6,7 @@ import { entryOf, roles } from "../../transcripts/formats.js";
 import type { History } from "../../transcripts/history.js";
 import { typedText } from "../../transcripts/typed-text.js";
 import type { Agent } from "../description.js";
-import { toolFields, unlessLocal } from "../description.js";
+import { unlessLocal } from "../description.js";
 
 const codexItem = (item: Fields, history: History): void => {
   const { type, role, content } = item;
@@ -64,7 +64,11 @@ export const codex: Agent = {
     stillHeld: (transcript) => transcript.slice(Math.max(0, transcript.lastIndexOf('"type":"thread_rolled_back"'))),
     cap: { bytes: 9800, tokens: 2450 },
     // A field that an event lacks fails the hook, so agent_id cannot be asked for.
-    tools: { kinds: { Bash: "shell", apply_patch: "patch" }, after: ["PostToolUse"], serverFields: toolFields },
+    tools: {
+      kinds: { Bash: "shell", apply_patch: "patch" },
+      after: ["PostToolUse"],
+      serverFields: ["hook_event_name", "session_id", "cwd", "tool_name", "tool_input"],
+    },
   },
   transcripts: (place, disk) => disk.files(place.join(folder(place), "sessions"), 3),
   format,

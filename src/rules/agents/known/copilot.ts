@@ -4,7 +4,6 @@ import { fieldsOf, itemsOf, textOf } from "../../../schema/json.js";
 import type { Format } from "../../transcripts/formats.js";
 import { entryOf } from "../../transcripts/formats.js";
 import type { Agent, Environment } from "../description.js";
-import { unlessLocal } from "../description.js";
 
 const format: Format = ({ type, data, agentId }, history) => {
   if (typeof type !== "string" || !/^(?:user|assistant|session|tool|hook)\./.test(type)) return false;
@@ -31,7 +30,9 @@ export const copilot: Agent = {
   registrations: (place, scope) => {
     const { root, join } = place;
     const hooks = scope === "user" ? folder(place) : join(root, ".github");
-    return unlessLocal(scope, [
+    if (scope === "local")
+      return [{ part: "hook", file: join(hooks, "copilot", "settings.local.json"), extra: { timeoutSec: 10 } }];
+    return [
       {
         part: "hook",
         file: join(hooks, "hooks", `${binaryName}.json`),
@@ -39,7 +40,7 @@ export const copilot: Agent = {
         companion: ["version", 1],
       },
       { part: "mcp", file: scope === "user" ? join(folder(place), "mcp-config.json") : join(root, ".mcp.json") },
-    ]);
+    ];
   },
   runsClaudeHooks: ["project", "local"],
   steps: (inProject) => [

@@ -44,7 +44,13 @@ const format: Format = ({ info, parts }, history) => {
   if (info === undefined || !Array.isArray(parts)) return false;
   const { role, summary } = fieldsOf(info);
   const own = parts.map(fieldsOf).filter(({ synthetic }) => !synthetic);
-  if (summary !== true) history.put({ ...entryOf(role, own), hasToolCall: own.some(({ type }) => type === "tool") });
+  const entry = entryOf(role, own);
+  if (summary !== true)
+    history.put({
+      ...entry,
+      text: role === "user" ? unquoted(entry.text) : entry.text,
+      hasToolCall: own.some(({ type }) => type === "tool"),
+    });
   return true;
 };
 
@@ -93,11 +99,14 @@ export const opencode: Agent = {
     },
   },
   // They are in a database, so opencode itself is asked.
-  transcripts: ({ xdg, join }, disk) =>
+  transcripts: ({ xdg, dataDirectory, join }, disk) =>
     Effect.gen(function* () {
       const file = join(xdg.data, "opencode", "opencode.db");
+      // With the person's own folders, it would leave a lock that stalls their next prompt for a minute.
+      const apart = join(dataDirectory, "memory", "opencode");
+      const env = { ...quiet, npm_config_offline: "true", XDG_CONFIG_HOME: apart, XDG_STATE_HOME: apart };
       const asked = (...words: ReadonlyArray<string>): Effect.Effect<unknown> =>
-        Effect.map(disk.output(["opencode", ...words, "--pure"], { ...quiet, npm_config_offline: "true" }), parseJson);
+        Effect.map(disk.output(["opencode", ...words, "--pure"], env), parseJson);
       const sessions = (yield* disk.exists(file)) ? itemsOf(yield* asked("session", "list", "--format", "json")) : [];
       return sessions
         .map(fieldsOf)
