@@ -1,5 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { basename } from "node:path";
 import { build } from "esbuild";
 
 const { version } = JSON.parse(readFileSync("package.json", "utf8"));
@@ -52,6 +53,17 @@ const codecsApart = {
   setup: (bundler) => bundler.onResolve({ filter: /\/stored\.js$/ }, () => ({ path: "./stored.cjs", external: true })),
 };
 
+/** Likewise the rules for proposals, with their Markdown and YAML parsers. */
+const proposalRules = ["notes", "conversation"];
+const proposalsApart = {
+  name: "proposals-apart",
+  setup: (bundler) =>
+    bundler.onResolve({ filter: new RegExp(`rules/proposals/(${proposalRules.join("|")})\\.js$`) }, ({ path }) => ({
+      path: `./${basename(path, ".js")}.cjs`,
+      external: true,
+    })),
+};
+
 rmSync("dist", { recursive: true, force: true });
 
 const results = await Promise.all([
@@ -63,7 +75,14 @@ const results = await Promise.all([
     external: ["effect"],
   }),
   build({ ...library, entryPoints: ["src/promises.ts"], outdir: "dist/lib/promises", minify: true }),
-  build({ ...binary, entryPoints: entries.filter((entry) => !shortcuts.includes(entry)) }),
+  build({
+    ...binary,
+    entryPoints: [
+      ...entries.filter((entry) => !shortcuts.includes(entry)),
+      ...proposalRules.map((name) => `src/rules/proposals/${name}.ts`),
+    ],
+    plugins: [wordLists, proposalsApart],
+  }),
   build({ ...binary, entryPoints: [...shortcuts, "src/schema/stored.ts"], plugins: [wordLists, codecsApart] }),
 ]);
 // esbuild leaves regular expressions unescaped, and one such character makes V8 hold the whole file at two bytes each.

@@ -49,7 +49,8 @@ describe.each(Object.keys(files).flatMap((agent) => ["project", "user"].map((sco
       expect(setup().changes.filter(({ action }) => action !== "unchanged")).toEqual([]);
       expect(texts()).toEqual(after);
       const parts = agent === "nanocoder" ? ["mcp"] : ["hook", "mcp"];
-      expect(box.json(["status"]).agents).toEqual([{ agent, scope, parts }]);
+      // Their settings hold a comment, for which Claude Code drops the file.
+      expect(box.json(["status"]).agents).toEqual(agent === "claude" ? [] : [{ agent, scope, parts }]);
       setup("--remove");
       expect([texts(), box.json(["status"]).agents]).toEqual([before, []]);
     });

@@ -51,7 +51,8 @@ it("opens its proposal list and its inbox", () => {
 it("knows what a running conversation was sent", () => {
   const answer = (session_id) =>
     upgraded().run(["hook", "claude"], { input: JSON.stringify({ session_id, prompt: "where do deploys go" }) }).stdout;
-  expect([answer("one"), answer("two")]).toEqual(["", expect.stringContaining("us-east-2")]);
+  const systemMessage = "1 suggested memory waits for you. Review with: :memory propose";
+  expect([JSON.parse(answer("one")), answer("two")]).toEqual([{ systemMessage }, expect.stringContaining("us-east-2")]);
 });
 
 it("imports its export and reads its preferences", () => {

@@ -34,7 +34,7 @@ export const proposeCommand: ChatCommand = command({
   summary: "Find facts worth saving in the latest conversation, or in notes",
   example: "propose --notes",
   options: {
-    notes: flag("Read the repository's AGENTS.md, CLAUDE.md and rule files"),
+    notes: flag("Read the tracked AGENTS.md, CLAUDE.md and rule files"),
     from: repeated("PATH", "Notes, a folder of them, a transcript, or - (repeatable)"),
     discard: flag("Drop the current list"),
   },

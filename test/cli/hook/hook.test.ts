@@ -50,11 +50,11 @@ describe.each(Object.keys(events))("hook %s", (agent) => {
 });
 
 describe("a memory is sent once a conversation", () => {
-  it("and again after a clear, a compaction or an edit, but not after a resume", () => {
+  it("and again after a clear, a compaction, an edit, or a resume that may have gone back", () => {
     const box = hooked();
     const sent = (fields) => box.prompt("fix auth", fields) !== undefined;
     expect([sent(), sent(), sent()]).toEqual([true, false, false]);
-    expect([box.begin("resume"), sent()]).toEqual([undefined, false]);
+    expect([box.begin("resume"), sent(), sent()]).toEqual([undefined, true, false]);
     expect([box.begin("clear"), sent(), sent()]).toEqual([undefined, true, false]);
     expect([box.begin("compact"), sent(), sent()]).toEqual([undefined, true, false]);
     box.run(["edit", "00000001", "The auth module uses Lucia."]);
