@@ -45,7 +45,7 @@ export const targetsOf = (
       }
       const commands = hookCommands(launcher, agent, isWindows);
       if (plugin !== undefined)
-        return { command: commands.plain, entry: pluginEntry([...direct, "hook", agent.name], plugin) };
+        return { command: commands.plain, entry: pluginEntry([...direct, "hook", agent.name], plugin, promptsOnly) };
       const handlers = handlersOf(agent.name, agent.hook, commands, extra, promptsOnly);
       return {
         command: textOf(handlers[0]?.fields?.command),

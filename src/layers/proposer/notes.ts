@@ -25,6 +25,8 @@ import { readBytes, unreadable } from "../platform/files.js";
 /** On first use, since a host that only recalls should not wait for a Markdown parser. */
 export const notesRules = Effect.promise(() => import("../../rules/proposals/notes.js"));
 
+const mostImports = 200;
+
 interface Wanted {
   readonly path: string;
   readonly folder?: string | undefined;
@@ -67,7 +69,7 @@ const make = Effect.gen(function* () {
       const file = yield* pathWithin(fs, root, real, false);
       const folder = wanted.folder ?? folderOfNotes((yield* pathWithin(fs, root, wanted.path, false)) ?? "");
       files.set(real, { name: file ?? wanted.path, file, folder, text });
-      for (const path of new Set(importsIn(text)))
+      for (const path of [...new Set(importsIn(text))].slice(0, mostImports))
         queue.push({ path: resolve(dirname(real), path), folder, within: root });
     }
     return { files: [...files.values()], failures, warnings: failures.map(({ message }) => message) };

@@ -36,7 +36,7 @@ const manyReport = (
       ? []
       : [`${counted(numbers.length, "proposal is", "proposals are")} left (${asRanges(numbers)}): ${why}`];
   return {
-    ...says(`Saved ${counted(added.length)}.`, ...(undo ? [`Undo that with: ${undo}`] : [])),
+    ...says(`Saved ${counted(added.length)}.`, ...(undo ? ["Undo that with:", `  ${undo}`] : [])),
     warnings: [
       ...unsaved(passedOver, "--all passes over what carries a warning or replaces a memory. Accept those by number."),
       ...unsaved(

@@ -40,7 +40,7 @@ export const setupCommand: Command = command({
   choices: names,
   options: {
     user: flag("For all of your projects, not only this one"),
-    local: flag("For you alone in this project, where the agent can do that"),
+    local: flag("For you alone in this project (claude, copilot)"),
     "prompts-only": flag("Recall on prompts, but not on the agent's actions"),
     remove: flag("Take the entries out again"),
     "dry-run": flag("Show what would change, and change nothing"),

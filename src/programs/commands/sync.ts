@@ -42,7 +42,8 @@ const syncReport = (result: SyncResult, known: ReadonlyArray<Memory>): ReadonlyA
     ...section("Came back, since only delete removes a memory for the team:", returned, shortId),
     ...(returned.length > 0
       ? [
-          `To remove them for the team, sync again after: ${binaryName} delete ${returned.map(({ id }) => shortId(id)).join(" ")}`,
+          "To remove them for the team, run this and sync again:",
+          `  ${binaryName} delete ${returned.map(({ id }) => shortId(id)).join(" ")}`,
         ]
       : []),
     ...section("Went out:", wentOut, shortId),

@@ -8,12 +8,14 @@ import type { Entry } from "./entries.js";
 const mark = `// Written by ${binaryName} setup, which rewrites this file. Take it out with: setup --remove`;
 
 /** It imports only Node's own module, since a failed import stops pi. `ask` never rejects, and gives {} on any failure. */
-const opening = (words: ReadonlyArray<string>): string => `${mark}
+const opening = (words: ReadonlyArray<string>, promptsOnly: boolean): string => `${mark}
 import { execFile } from "node:child_process";
 
 const [command, ...args] = ${JSON.stringify(words)};
+const promptsOnly = ${promptsOnly};
 const ask = (event) =>
   new Promise((resolve) => {
+    if (promptsOnly && event.tool_name) return resolve("{}");
     const child = execFile(command, args, { timeout: 5000, windowsHide: true }, (_, stdout) => resolve(stdout));
     child.stdin.on("error", () => {});
     child.stdin.end(JSON.stringify(event));
@@ -30,7 +32,7 @@ export const pluginContract: HookContract = {
   answer: (reply) => [reply],
 };
 
-export const pluginEntry = (words: ReadonlyArray<string>, code: string): Entry => {
+export const pluginEntry = (words: ReadonlyArray<string>, code: string, promptsOnly: boolean): Entry => {
   const isIn = (text: string): boolean => text.startsWith(mark);
   return {
     format: "a file that setup wrote",
@@ -42,7 +44,7 @@ export const pluginEntry = (words: ReadonlyArray<string>, code: string): Entry =
           textOf(word).includes(binaryName),
         ),
       ),
-    add: () => opening(words) + code,
+    add: () => opening(words, promptsOnly) + code,
     remove: () => "",
   };
 };

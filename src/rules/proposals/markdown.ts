@@ -22,7 +22,7 @@ const greater = "\u0001";
 
 /** Comments go, and a tag on a line of its own becomes a paragraph, so that it can open or close a section. */
 const prepared = (markdown: string): string =>
-  cutStretches(printable(markdown), /^[ \t]{0,16}<!--/gm, () => "-->")
+  cutStretches(printable(markdown).replaceAll("\u00a0", " "), /^[ \t]{0,16}<!--/gm, () => "-->")
     .replace(/^([ \t]{0,16})[•‣◦・]\s?/gm, "$1- ")
     .replace(
       /^[ \t]{0,16}<summary>(.{1,200})<\/summary>/gm,

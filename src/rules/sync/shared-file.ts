@@ -8,6 +8,7 @@ import { inferCategory } from "../store/categories.js";
 import { checkContent } from "../store/content.js";
 import { checkCues } from "../store/cues.js";
 import { derivedId } from "../store/ids.js";
+import { parseLenient } from "../text/lenient-json.js";
 import { compareText, printable } from "../text/text.js";
 import type { SharedEntry } from "./entries.js";
 import { entryFor, labelsOf, tombstone } from "./entries.js";
@@ -50,7 +51,7 @@ const entryIn = (line: WrittenLine | undefined): Either.Either<SharedEntry, stri
   if (line === undefined) return Either.left(shapeReason);
   const [known, knownLabels] = readRevisions(line.rev ?? "") ?? [];
   if (known === undefined) return Either.left('Its "rev" is damaged. Take it back from git, or remove it.');
-  if (line.id !== undefined && !isSharableId(line.id))
+  if (![line.id, line.conflicts].every((id) => id === undefined || isSharableId(id)))
     return Either.left('Its "id" is not usable. Remove it to get a new one.');
   if (line.deleted && line.id !== undefined) return Either.right(tombstone(line.id, known));
   if (line.content === undefined) return Either.left(shapeReason);
@@ -78,9 +79,9 @@ export const readSharedLines = (
     const line = raw.replace(/^\ufeff/, "").trim();
     if (marker.test(line)) isBase = line.startsWith("|");
     if (marker.test(line) || isBase || line === "") continue;
-    const value = line.length > longestLine ? undefined : parseJson(line.replace(/,$/, ""));
+    const value = line.length > longestLine ? undefined : (parseJson(line) ?? parseLenient(line.replace(/,$/, "")));
     const { format, version } = fieldsOf(value);
-    if (format === header.format && version !== header.version) {
+    if (format === header.format && Number(version) !== header.version) {
       return Either.left(new FileUnreadable({ path, reason: "a newer nanocoder-memory wrote it. Upgrade this one." }));
     }
     if (format === header.format) hasHeader = true;
