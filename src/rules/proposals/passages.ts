@@ -75,8 +75,10 @@ export const passagesOf = (
       if (closes) headings = opened < 0 ? headings : headings.slice(0, opened);
       else if (closed.has(tag)) headings = [...headings.slice(-12), { text: tag, depth: tagDepth }];
     } else if (piece.kind === "heading") {
+      // Bold lines have no levels, so one that follows another at once stands under it.
+      const isNested = piece.depth === boldDepth && pieces[at - 1]?.kind === "heading";
       headings = [
-        ...headings.filter(({ depth }) => depth < piece.depth),
+        ...(isNested ? headings.slice(-12) : headings.filter(({ depth }) => depth < piece.depth)),
         { text: carried(piece.text), depth: piece.depth },
       ];
     } else {

@@ -27,6 +27,7 @@ it.each([
     ["Keep the handlers thin, with all logic in services."],
   ],
   ["-\u00a0Use tabs.", ["Use tabs."]],
+  ["**Never**\n\n**In production**\n- Push.", ['Under "Never > In production": Push.']],
   ["> [!IMPORTANT]\n> Always run migrations first.", ["Always run migrations first."]],
   ["# CLAUDE.md\r\n\r\n\u001b[32m- Use tabs.\u001b[0m\r\n", ["Use tabs."]],
 ])("%j means alone what it meant in place", (notes, expected) => expect(texts(notes)).toEqual(expected));
