@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
 // The slow suites, which install packages, each have a mode named after their folder. `npm test` runs the rest.
@@ -9,5 +10,7 @@ export default defineConfig(({ mode }) => ({
     setupFiles: ["test/support/scratch-home.ts"],
     testTimeout: mode === "test" ? 60_000 : 600_000,
     hookTimeout: 900_000,
+    // The default leaves a core free, which on two cores doubles the time.
+    maxWorkers: Math.max(2, availableParallelism() - 1),
   },
 }));

@@ -56,7 +56,9 @@ describe("a memory is sent once a conversation", () => {
     expect([sent(), sent(), sent()]).toEqual([true, false, false]);
     expect([box.begin("resume"), sent(), sent()]).toEqual([undefined, true, false]);
     expect([box.begin("clear"), sent(), sent()]).toEqual([undefined, true, false]);
-    expect([box.begin("compact"), sent(), sent()]).toEqual([undefined, true, false]);
+    // The last prompt had been held back, and the compaction may belong to its turn.
+    expect(box.begin("compact").hookSpecificOutput.additionalContext).toContain("Clerk");
+    expect([sent(), box.begin("compact"), sent(), sent()]).toEqual([true, undefined, true, false]);
     box.run(["edit", "00000001", "The auth module uses Lucia."]);
     expect([sent(), sent()]).toEqual([true, false]);
   });
