@@ -14,7 +14,10 @@ if (!works("unshare", "-rn", "ip", "link", "set", "lo", "up")) {
   process.exit(1);
 }
 
-run("npm", ["ci", "--ignore-scripts", "--no-audit", "--no-fund", "--loglevel=error"], { cwd: pinned });
+// Not npm ci: it refuses a lock that lacks the optional builds for other platforms. This keeps to the lock too.
+run("npm", ["install", "--no-save", "--ignore-scripts", "--no-audit", "--no-fund", "--loglevel=error"], {
+  cwd: pinned,
+});
 
 /** Nanocoder needs Node 22: conda-forge's build where micromamba is installed, or else the npm package. */
 const installNode = () => {
