@@ -42,12 +42,19 @@ const state = Effect.map(Effect.all([listMemories(), readSettings]), ([live, { l
   limit.value,
 ]);
 
-/** Runs a write with `strike` at its nth file system call, and checks the disk. Gives the number of calls made. */
-const trial = ({ program, store = records(3), setUp = Effect.void, purges }, kind, nth, wanted) =>
+const outcome = Effect.all({ live: state, trash: Effect.map(listMemories({ deleted: true }), contents) });
+
+/** The disk that a write starts from, and what is on it. */
+const prepare = ({ store = records(3), setUp = Effect.void }) => {
+  const { spawn, volume } = simulatedMachine(store);
+  return Effect.map(spawn().run(Effect.zipRight(setUp, state)), (before) => ({ before, files: volume.toJSON() }));
+};
+
+/** Runs a write on a copy of `files`, with `kind` of fault at its nth file system call. */
+const strike = (program, files, kind, nth) =>
   Effect.gen(function* () {
-    const { spawn, alive, volume } = simulatedMachine(store);
-    const observer = spawn();
-    const before = yield* observer.run(Effect.zipRight(setUp, state));
+    const { spawn, alive, volume } = simulatedMachine([]);
+    volume.fromJSON(files);
     let calls = 0;
     const victim = spawn(() =>
       Effect.suspend(() => {
@@ -62,34 +69,40 @@ const trial = ({ program, store = records(3), setUp = Effect.void, purges }, kin
     const fiber = yield* Effect.fork(victim.run(program));
     const exit = yield* Fiber.await(fiber);
     alive.delete(victim.pid);
-
-    const after = yield* observer.run(state);
-    if (wanted === undefined) return { calls, after };
-    const where = `${kind} at call ${nth}`;
-    expect(Exit.isSuccess(exit) ? [wanted] : [before, wanted], where).toContainEqual(after);
-    expect(Exit.isFailure(exit) && JSON.stringify(exit.cause).includes('"Die"'), where).toBe(false);
-    const kept = [...after, ...contents(yield* observer.run(listMemories({ deleted: true }))), purges];
-    expect(
-      before.slice(0, -1).filter((content) => !kept.includes(content)),
-      where,
-    ).toEqual([]);
-    if (typeof store === "string") expect(Object.values(volume.toJSON()), where).toContain(store);
-
-    const litter = () => Object.keys(volume.toJSON()).filter((path) => /\.(lock|tmp)$/.test(path));
-    if (kind !== "a kill") expect(litter(), where).toEqual([]);
-    // A lock that was killed before it held a pid is abandoned only by age.
-    for (const path of litter()) if (volume.statSync(path).size === 0) volume.utimesSync(path, 0, 0);
-    expect((yield* observer.run(Effect.provideService(remember("Next"), LockPatience, 0)))._tag, where).toBe("Saved");
-    return { calls, after };
+    return { exit, calls, volume, observe: spawn().run };
   });
 
 describe.each(Object.entries(writes))("%s", (_, write) => {
   for (const kind of ["a failure", "an interruption", "a kill"]) {
     it.live(`is all or nothing, and loses nothing, with ${kind} at every file system call`, () =>
       Effect.gen(function* () {
-        const { calls, after } = yield* trial(write, kind, Infinity, undefined);
+        const { before, files } = yield* prepare(write);
+        const { calls, observe } = yield* strike(write.program, files, kind, Infinity);
+        const wanted = yield* observe(state);
         expect(calls).toBeGreaterThan(10);
-        for (let nth = 1; nth <= calls; nth++) yield* trial(write, kind, nth, after);
+
+        const check = ({ exit, volume }, where) =>
+          Effect.gen(function* () {
+            const { live, trash } = yield* outcome;
+            expect(Exit.isSuccess(exit) ? [wanted] : [before, wanted], where).toContainEqual(live);
+            expect(Exit.isFailure(exit) && JSON.stringify(exit.cause).includes('"Die"'), where).toBe(false);
+            const kept = [...live, ...trash, write.purges];
+            expect(
+              before.slice(0, -1).filter((content) => !kept.includes(content)),
+              where,
+            ).toEqual([]);
+            if (typeof write.store === "string") expect(Object.values(volume.toJSON()), where).toContain(write.store);
+
+            const litter = Object.keys(volume.toJSON()).filter((path) => /\.(lock|tmp)$/.test(path));
+            if (kind !== "a kill") expect(litter, where).toEqual([]);
+            // A lock that was killed before it held a pid is abandoned only by age.
+            for (const path of litter) if (volume.statSync(path).size === 0) volume.utimesSync(path, 0, 0);
+            expect((yield* Effect.provideService(remember("Next"), LockPatience, 0))._tag, where).toBe("Saved");
+          });
+        for (let nth = 1; nth <= calls; nth++) {
+          const struck = yield* strike(write.program, files, kind, nth);
+          yield* struck.observe(check(struck, `${kind} at call ${nth}`));
+        }
       }),
     );
   }
