@@ -10,9 +10,9 @@ import { table } from "./table.mjs";
 
 // The hook's own code, from reading the agent's event to writing its answer, on a disk in memory.
 const { readHookEvent, claude, recallFor, answerOf, core, layerInMemory, layerCallbacks } = await importSource({
-  "rules/agents/hooks": "readHookEvent",
-  "rules/agents/known/claude": "claude",
-  "rules/agents/replies": "answerOf",
+  "schema/agents/hook-events": "readHookEvent",
+  "schema/agents/known/claude": "claude",
+  "schema/agents/replies": "answerOf",
   "cli/hook/recalling": "recallFor",
   "layers/hosts/core": "core",
   "layers/platform/in-memory": "layerInMemory",

@@ -54,11 +54,11 @@ const codecsApart = {
 };
 
 /** Likewise the rules for proposals, with their Markdown and YAML parsers. */
-const proposalRules = ["notes", "conversation"];
+const proposalScanners = ["notes/scan-notes", "conversation/scan-conversation"];
 const proposalsApart = {
   name: "proposals-apart",
   setup: (bundler) =>
-    bundler.onResolve({ filter: new RegExp(`rules/proposals/(${proposalRules.join("|")})\\.js$`) }, ({ path }) => ({
+    bundler.onResolve({ filter: new RegExp(`/(${proposalScanners.join("|")})\\.js$`) }, ({ path }) => ({
       path: `./${basename(path, ".js")}.cjs`,
       external: true,
     })),
@@ -79,7 +79,7 @@ const results = await Promise.all([
     ...binary,
     entryPoints: [
       ...entries.filter((entry) => !shortcuts.includes(entry)),
-      ...proposalRules.map((name) => `src/rules/proposals/${name}.ts`),
+      ...proposalScanners.map((name) => `src/layers/proposer/${name}.ts`),
     ],
     plugins: [wordLists, proposalsApart],
   }),

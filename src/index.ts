@@ -7,28 +7,32 @@ export * as SubagentHost from "./layers/hosts/subagent.js";
 export * as TuiHost from "./layers/hosts/tui.js";
 export { layerGit } from "./layers/identity/git.js";
 export { layerPidFile } from "./layers/lock/pid-file.js";
-export { layerCues } from "./layers/proposer/cues.js";
+export { layerCues } from "./layers/proposer/proposer.js";
 export { layerKeywords } from "./layers/recall/keywords.js";
 export { layerPreferences } from "./layers/settings/preferences.js";
 export { layerJsonFile } from "./layers/store/json-file.js";
 export { type MemoryHandle, type OpenedMemory, type OpenOptions, openMemory } from "./open-memory.js";
-export { accept } from "./programs/accept.js";
-export { confirmMemory } from "./programs/confirm.js";
-export { clearMemories, type DeleteOptions, deleteMemory } from "./programs/delete.js";
-export { type EditOptions, editMemory } from "./programs/edit.js";
-export { explainRecall } from "./programs/explain.js";
-export { exportMemories } from "./programs/export.js";
-export { type ImportOptions, importMemories } from "./programs/import.js";
-export { type ListOptions, listMemories } from "./programs/list.js";
-export { conversationCleared, discardProposals, propose, proposeFromNotes } from "./programs/propose.js";
-export { appendProjectContext, buildProjectContextSection, recall, type SystemPrompt } from "./programs/recall.js";
-export { type ActionOptions, recallForAction } from "./programs/recall-action.js";
-export { type RememberOptions, remember } from "./programs/remember.js";
-export { restoreMemory } from "./programs/restore.js";
-export { cycleSetting, readSettings, setSetting, toggleMemory } from "./programs/settings.js";
-export { nanocoderCommands, runSlashCommand } from "./programs/slash.js";
-export { status } from "./programs/status.js";
-export { applyChange } from "./rules/store/changes.js";
+export { nanocoderCommands, runSlashCommand } from "./programs/chat/slash.js";
+export { confirmMemory } from "./programs/memories/confirm.js";
+export { clearMemories, type DeleteOptions, deleteMemory } from "./programs/memories/delete.js";
+export { type EditOptions, editMemory } from "./programs/memories/edit.js";
+export { exportMemories } from "./programs/memories/export.js";
+export { type ImportOptions, importMemories } from "./programs/memories/import.js";
+export { type ListOptions, listMemories } from "./programs/memories/list.js";
+export { type RememberOptions, remember } from "./programs/memories/remember.js";
+export { restoreMemory } from "./programs/memories/restore.js";
+export { status } from "./programs/memories/status.js";
+export { accept } from "./programs/proposals/accept.js";
+export { conversationCleared, discardProposals, propose, proposeFromNotes } from "./programs/proposals/propose.js";
+export { explainRecall } from "./programs/recall/explain.js";
+export {
+  appendProjectContext,
+  buildProjectContextSection,
+  recall,
+  type SystemPrompt,
+} from "./programs/recall/recall.js";
+export { type ActionOptions, recallForAction } from "./programs/recall/recall-action.js";
+export { cycleSetting, readSettings, setSetting, toggleMemory } from "./programs/recall/settings.js";
 export {
   BadUsage,
   FileUnreadable,
@@ -45,11 +49,12 @@ export {
   WriteFailed,
 } from "./schema/errors.js";
 export type { AcpNotice, AcpOptions, BackgroundOptions, PlainOptions, TuiOptions } from "./schema/host-options.js";
-export { type Category, categories, type ListedMemory, type Memory } from "./schema/memory.js";
+export { applyChange } from "./schema/memory/changes.js";
+export { type Category, categories, type ListedMemory, type Memory } from "./schema/memory/memory.js";
 export type * from "./schema/outcomes.js";
 export type { Status } from "./schema/project.js";
-export type { Proposal, Proposed } from "./schema/proposals.js";
-export type { Action, Candidate, Explanation, Recalled, RecallOptions } from "./schema/recall.js";
+export type { Proposal, Proposed } from "./schema/proposals/proposals.js";
+export type { Action, Candidate, Explanation, Recalled, RecallOptions } from "./schema/recall/recall.js";
 export { type Clamped, type InRange, presets, type SettingName, type SettingsReport } from "./schema/settings.js";
 export type { NanocoderCommand, SlashResult } from "./schema/slash.js";
 export type { Proposing, Reading, Services, Writing } from "./services/capabilities.js";

@@ -1,15 +1,12 @@
 import * as Either from "effect/Either";
 import { distance } from "fastest-levenshtein";
-import type { Command } from "../programs/commands/command.js";
-import { arityProblem, commandNamed } from "../programs/commands/command.js";
-import { splitOptions, usage } from "../rules/options.js";
-import { preview } from "../rules/text/secrets.js";
-import { binaryName } from "../schema/agents.js";
-import { BadUsage } from "../schema/errors.js";
+import { arityProblem, type Command, commandNamed } from "../programs/chat/command.js";
+import { splitOptions } from "../programs/chat/split-options.js";
+import { binaryName } from "../schema/agents/setup.js";
+import { BadUsage, usage } from "../schema/errors.js";
+import { preview } from "../schema/text/secrets.js";
 import { completionScript } from "./completions.js";
-import { optionsOf } from "./grammar.js";
-import { commandHelp, rootHelp, usageOf } from "./help.js";
-import { version } from "./version.js";
+import { commandHelp, optionsOf, rootHelp, usageOf, version } from "./help.js";
 
 export type Invocation =
   | { readonly _tag: "Print"; readonly text: string }
@@ -20,7 +17,7 @@ const forCommand = (command: Command, args: ReadonlyArray<string>): Either.Eithe
     splitOptions(args, { ...command, options: optionsOf(command) }),
     ({ options, words }): Either.Either<Invocation, BadUsage> => {
       if (options.has("help")) return Either.right({ _tag: "Print", text: commandHelp(command) });
-      if (words.length < command.fewestArgs || words.length > command.mostArgs) return usage(arityProblem(command));
+      if (words.length < command.minArgs || words.length > command.maxArgs) return usage(arityProblem(command));
       // It drops an empty value, which for a cue means "none", as a blank one does.
       const explicit = [...options].flatMap(([name, values]) => values.flatMap((value) => [`--${name}`, value || " "]));
       return Either.right({

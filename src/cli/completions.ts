@@ -1,6 +1,6 @@
-import type { Command } from "../programs/commands/command.js";
-import { binaryName } from "../schema/agents.js";
-import { optionsOf } from "./grammar.js";
+import type { Command } from "../programs/chat/command.js";
+import { binaryName } from "../schema/agents/setup.js";
+import { optionsOf } from "./help.js";
 
 // @effect/cli's bash script loses track of the subcommand when the binary's name has a dash, and knows no aliases.
 

@@ -1,6 +1,16 @@
-import type { Command } from "../programs/commands/command.js";
-import { binaryName } from "../schema/agents.js";
-import { optionsOf } from "./grammar.js";
+import type { Command } from "../programs/chat/command.js";
+import { binaryName } from "../schema/agents/setup.js";
+
+/** Set by the build. */
+declare const PACKAGE_VERSION: string;
+
+export const version: string = PACKAGE_VERSION;
+
+const json = { name: "json", help: "Print the result as JSON" };
+const help = { name: "help", short: "h", help: "Show this help" };
+
+/** A command's own options, and those that the binary adds. */
+export const optionsOf = ({ options }: Command): Command["options"] => [...options, json, help];
 
 export const usageOf = ({ name, options, args }: Command): string =>
   ["Usage:", binaryName, name, options.length > 0 ? "[OPTIONS]" : "", args].filter(Boolean).join(" ");

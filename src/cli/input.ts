@@ -2,9 +2,9 @@ import { createReadStream } from "node:fs";
 import type { Readable } from "node:stream";
 import * as Effect from "effect/Effect";
 import { unreadable } from "../layers/platform/files.js";
-import { decodeLossily, textOfFile } from "../rules/text/encoding.js";
 import { FileUnreadable } from "../schema/errors.js";
-import { limits } from "../schema/memory.js";
+import { limits } from "../schema/memory/memory.js";
+import { decodeLossily, textOfFile } from "../schema/text/encoding.js";
 import type { Input } from "../services/Input.js";
 
 export const openInput = (path: string): Readable => (path === "-" ? process.stdin : createReadStream(path));

@@ -1,4 +1,4 @@
-import { parseJson } from "../schema/json.js";
+import { parseJson } from "../schema/text/json.js";
 
 export const toLine = (message: object): string => `${JSON.stringify(message)}\n`;
 

@@ -12,24 +12,23 @@ import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import * as Exit from "effect/Exit";
 import * as Layer from "effect/Layer";
-import { readTranscript } from "../layers/agents/transcripts.js";
 import { standaloneHost } from "../layers/hosts/standalone.js";
 import { layerNode } from "../layers/platform/node.js";
 import { layerCallbacks } from "../layers/platform/notifier.js";
-import type { Command } from "../programs/commands/command.js";
-import { commands } from "../programs/commands/index.js";
-import { binaryName } from "../schema/agents.js";
+import { readTranscript } from "../layers/proposer/transcripts.js";
+import type { Command } from "../programs/chat/command.js";
+import { commands } from "../programs/chat/commands.js";
+import { binaryName } from "../schema/agents/setup.js";
 import { BadUsage } from "../schema/errors.js";
 import { Input } from "../services/Input.js";
 import { type Invocation, normaliseArgv } from "./argv.js";
-import { optionsOf } from "./grammar.js";
+import { optionsOf, version } from "./help.js";
 import { cannotRead, openInput, textInput } from "./input.js";
 import { notice, print, runCommand, showFailures, warn } from "./output.js";
 import { acceptScreen } from "./screens/accept.js";
 import type { Screen } from "./screens/keys.js";
 import { reviewScreen } from "./screens/review.js";
 import { settingsScreen } from "./screens/settings.js";
-import { version } from "./version.js";
 
 const input = Input.of({
   ...textInput,
@@ -61,7 +60,7 @@ const toCli = (command: Command) => {
         Options.map((values) => [name, values] as const),
       ),
     );
-  const words = Args.atLeast(Args.text(), command.fewestArgs);
+  const words = Args.atLeast(Args.text(), command.minArgs);
   return Cli.make(command.name, { options: Options.all(options), words }, ({ options, words }): Screen => {
     const given = { options: new Map(options.filter(([, values]) => values.length > 0)), words };
     const isBare = words.length + given.options.size === 0 && process.stdin.isTTY && process.stdout.isTTY;

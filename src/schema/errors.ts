@@ -1,5 +1,6 @@
 import * as Data from "effect/Data";
-import { categories, limits } from "./memory.js";
+import * as Either from "effect/Either";
+import { categories, limits } from "./memory/memory.js";
 
 /** The call itself is malformed: no text, no id, an unknown option. */
 export class BadUsage extends Data.TaggedError("BadUsage")<{ readonly message: string }> {}
@@ -95,3 +96,5 @@ export type ReadError = GitUnavailable | StoreUnreadable | FileUnreadable;
 export type WriteError = ReadError | WriteFailed | LockTimeout | HostUnsupported;
 export type InputError = BadUsage | UnknownCategory | TooLarge | SecretRefused | TooManyPins;
 export type MemoryError = WriteError | InputError | MemoryDisabled;
+
+export const usage = (message: string): Either.Either<never, BadUsage> => Either.left(new BadUsage({ message }));

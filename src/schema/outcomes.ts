@@ -1,4 +1,4 @@
-import type { Memory } from "./memory.js";
+import type { Memory } from "./memory/memory.js";
 
 interface Done<Tag extends string> {
   readonly _tag: Tag;

@@ -1,4 +1,6 @@
+import { isRelativePath } from "./memory/origin.js";
 import type { SettingsReport } from "./settings.js";
+import { counted, oneLine, shellWord } from "./text/text.js";
 
 export interface Project {
   /** What the pool is named after, without any credential. */
@@ -23,14 +25,14 @@ export type PoolReason =
   | "superproject";
 
 /** Another pool that may hold this project's memories. */
-export interface PoolLead {
+export interface OtherPool {
   readonly file: string;
   readonly reason?: PoolReason;
   /** The other folder, where the reason has one. */
   readonly path?: string;
 }
 
-export interface EarlierPool extends PoolLead {
+export interface EarlierPool extends OtherPool {
   /** How many of its memories the current pool has never held. */
   readonly count: number;
 }
@@ -43,3 +45,32 @@ export interface Status extends Project {
   readonly earlierPools: ReadonlyArray<EarlierPool>;
   readonly warnings: ReadonlyArray<string>;
 }
+
+const explanations: Readonly<Record<PoolReason, (memories: string, path: string) => string>> = {
+  "origin-changed": (memories) => `This checkout has ${memories} in the pool it used before its origin changed.`,
+  "origin-added": (memories) => `This checkout has ${memories} in the pool it used before it had an origin.`,
+  "url-added": (memories) =>
+    `The origin has several URLs, and the last names the pool. An earlier one has ${memories}.`,
+  "same-remote": (memories) => `The same remote has ${memories} under another spelling of its URL.`,
+  "same-history": (memories) =>
+    `A pool with ${memories} cites this repository's commits, so it was probably moved or renamed, or had an origin.`,
+  moved: (memories, path) => `This folder was moved or renamed. It has ${memories} under its old path, ${path}.`,
+  folder: (memories, path) => `This checkout has ${memories} in a pool named after its folder ${path}.`,
+  subfolder: (memories, path) => `Outside git each folder has its own pool. The parent folder ${path} has ${memories}.`,
+  submodule: (memories, path) => `This is a submodule, with its own pool. Its superproject ${path} has ${memories}.`,
+  superproject: (memories, path) => `The submodule ${path} has its own pool, with ${memories}.`,
+};
+
+/** A neighbour's pool is rightly another one, so it is worth a word only while this one is empty. */
+export const isNeighbour = ({ reason }: OtherPool): boolean =>
+  reason === "subfolder" || reason === "submodule" || reason === "superproject";
+
+export const earlierPoolWarning = ({ file, count, reason = "origin-changed", path = "" }: EarlierPool): string =>
+  `${explanations[reason](counted(count), oneLine(path))} Bring them over with:\nnanocoder-memory import ${shellWord(file)}`;
+
+export const sharedPoolWarnings = ({ kind, scope }: Project): ReadonlyArray<string> =>
+  kind === "origin" && isRelativePath(scope)
+    ? [
+        `This pool may be shared: every repository whose origin is the relative path ${oneLine(scope)} uses it. For a pool of its own, give the origin an absolute path with git remote set-url.`,
+      ]
+    : [];

@@ -1,7 +1,7 @@
 import type { MemoryError } from "./errors.js";
-import type { Memory } from "./memory.js";
+import type { Memory } from "./memory/memory.js";
 import type { AcceptOutcome, Outcome } from "./outcomes.js";
-import type { Proposed } from "./proposals.js";
+import type { Proposed } from "./proposals/proposals.js";
 
 export type SlashOutcome =
   | Outcome
@@ -32,3 +32,12 @@ export interface MessageMakers<Shown> {
   readonly infoMsg: (text: string, name: string) => Shown;
   readonly errorMsg: (text: string, name: string) => Shown;
 }
+
+const commandStart = /^\s*([/:])(remember|memory)(?=\s|$)/i;
+
+/** "/memory" or ":memory", as the line spells it. Undefined when the line is not one of our commands. */
+export const commandPrefixOf = (line: string): string | undefined => commandStart.exec(line)?.[1]?.concat("memory");
+
+export const isRememberLine = (line: string): boolean => commandStart.exec(line)?.[2]?.toLowerCase() === "remember";
+
+export const notSaved = (reason: string): string => `Memory not saved. ${reason}`;

@@ -1,7 +1,7 @@
 import * as Schema from "@effect/schema/Schema";
 import * as Option from "effect/Option";
 import type { Codec } from "./codec.js";
-import { fieldsOf, parseJson } from "./json.js";
+import { fieldsOf, parseJson } from "./text/json.js";
 
 // Every stored format. Their types are named beside the code that they belong to.
 
@@ -100,7 +100,7 @@ export const sharedLine = codec(
 );
 
 /** Who has written to a pool. Version 1 has only the paths. `remote` is the origin's host and path. */
-export const poolNote = codec(
+export const poolUsers = codec(
   Struct({
     remote: optional(Text),
     checkouts: ListOf(Text),

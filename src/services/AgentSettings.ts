@@ -1,6 +1,6 @@
 import * as Context from "effect/Context";
 import type * as Effect from "effect/Effect";
-import type { HookFailure, Launcher, Place } from "../schema/agents.js";
+import type { HookFailure, Launcher, Place } from "../schema/agents/setup.js";
 import type { FileUnreadable, GitUnavailable, WriteError } from "../schema/errors.js";
 
 /** The settings files of the agents that `setup` connects. */

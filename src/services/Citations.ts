@@ -1,7 +1,7 @@
 import * as Context from "effect/Context";
 import type * as Effect from "effect/Effect";
 import type { GitUnavailable } from "../schema/errors.js";
-import type { Citation, Drift, Memory } from "../schema/memory.js";
+import type { Citation, Memory, Staleness } from "../schema/memory/memory.js";
 
 export class Citations extends Context.Tag("nanocoder-memory/Citations")<
   Citations,
@@ -16,7 +16,7 @@ export class Citations extends Context.Tag("nanocoder-memory/Citations")<
       contents: ReadonlyArray<string>,
     ) => Effect.Effect<ReadonlyArray<Citation | undefined>, GitUnavailable>;
     /** How the cited files differ from when the memory was saved. Starts git only for one that is missing. */
-    readonly drift: (memory: Memory) => Effect.Effect<Drift | undefined, GitUnavailable>;
+    readonly staleness: (memory: Memory) => Effect.Effect<Staleness | undefined, GitUnavailable>;
     /** The globs that match no file of the project. */
     readonly deadGlobs: (globs: ReadonlyArray<string>) => Effect.Effect<ReadonlyArray<string>, GitUnavailable>;
     /** Those of the globs that match a file which only another branch has. */

@@ -1,7 +1,7 @@
 import * as Context from "effect/Context";
 import type * as Effect from "effect/Effect";
 import type { WriteError } from "../schema/errors.js";
-import type { Suggestion } from "../schema/proposals.js";
+import type { Suggestion } from "../schema/proposals/proposals.js";
 
 /** What agents have suggested, waiting for the person's review. Nothing in it is ever recalled. */
 export class Inbox extends Context.Tag("nanocoder-memory/Inbox")<

@@ -1,8 +1,8 @@
 import * as Context from "effect/Context";
 import * as Effect from "effect/Effect";
-import { binaryName } from "../schema/agents.js";
+import { binaryName } from "../schema/agents/setup.js";
 import { FileUnreadable } from "../schema/errors.js";
-import type { Message } from "../schema/proposals.js";
+import type { Message } from "../schema/proposals/proposals.js";
 
 interface Sources {
   /** The words as one text, or standard input for a lone "-". Text that `isSaved` has to be UTF-8. */

@@ -1,8 +1,8 @@
 import * as Context from "effect/Context";
 import type * as Effect from "effect/Effect";
 import type { FileUnreadable, GitUnavailable } from "../schema/errors.js";
-import type { Memory } from "../schema/memory.js";
-import type { NotesFile } from "../schema/proposals.js";
+import type { Memory } from "../schema/memory/memory.js";
+import type { NotesFile } from "../schema/proposals/proposals.js";
 
 export interface NotesRead {
   readonly files: ReadonlyArray<NotesFile>;

@@ -1,7 +1,7 @@
 import * as Context from "effect/Context";
 import type * as Effect from "effect/Effect";
 import type { ReadError } from "../schema/errors.js";
-import type { ActionRequest, RecallRequest, Selection } from "../schema/recall.js";
+import type { ActionRequest, RecallRequest, Selection } from "../schema/recall/recall.js";
 
 export class Recall extends Context.Tag("nanocoder-memory/Recall")<
   Recall,

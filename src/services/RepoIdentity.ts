@@ -1,7 +1,7 @@
 import * as Context from "effect/Context";
 import type * as Effect from "effect/Effect";
 import type { GitUnavailable } from "../schema/errors.js";
-import type { PoolLead, Project } from "../schema/project.js";
+import type { OtherPool, Project } from "../schema/project.js";
 
 export class RepoIdentity extends Context.Tag("nanocoder-memory/RepoIdentity")<
   RepoIdentity,
@@ -10,7 +10,7 @@ export class RepoIdentity extends Context.Tag("nanocoder-memory/RepoIdentity")<
     /** Store paths that may hold this project's memories under another origin or path. */
     readonly earlierFiles: Effect.Effect<ReadonlyArray<string>, GitUnavailable>;
     /** `earlierFiles`, each with its reason. */
-    readonly leads?: Effect.Effect<ReadonlyArray<PoolLead>, GitUnavailable>;
+    readonly leads?: Effect.Effect<ReadonlyArray<OtherPool>, GitUnavailable>;
     /** Records that this checkout writes to its current pool, for `earlierFiles` to find after a move or a new origin. */
     readonly noteUse: Effect.Effect<void>;
   }

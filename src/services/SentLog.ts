@@ -1,7 +1,7 @@
 import * as Context from "effect/Context";
 import type * as Effect from "effect/Effect";
-import type { LogEntry } from "../schema/recall.js";
-import type { Claim, Milestone, Sent, TurnNote } from "../schema/sent.js";
+import type { LogEntry } from "../schema/recall/recall.js";
+import type { Claim, Sent, SessionEvent, TurnNote } from "../schema/recall/sent.js";
 
 /** What one conversation has been given, for hosts that keep injected text in their history. */
 export class SentLog extends Context.Tag("nanocoder-memory/SentLog")<
@@ -12,7 +12,7 @@ export class SentLog extends Context.Tag("nanocoder-memory/SentLog")<
     /** For a host that signals no compaction: the number of prompts after which a memory is sent again. */
     readonly resendAfter: number | undefined;
     readonly read: Effect.Effect<Sent>;
-    readonly mark: (milestone: Milestone) => Effect.Effect<void>;
+    readonly mark: (milestone: SessionEvent) => Effect.Effect<void>;
     /** Gives the prints that this claim has won. No other claim wins them, in any process. */
     readonly claim: (claim: Omit<Claim, "kind">) => Effect.Effect<ReadonlySet<string>>;
     readonly turn: Effect.Effect<TurnNote>;

@@ -44,13 +44,13 @@ export type Writing = Reading | WriteAccess;
 export type Proposing = Writing | Proposer | Conversation | ProposalList | Inbox;
 
 /** The part of `Reading` that a recall needs. */
-export type Recalling = MemoryStore | GlobalStore | Recall | Settings | Notifier;
+export type RecallServices = MemoryStore | GlobalStore | Recall | Settings | Notifier;
 
 /** The outside world. Tests swap this, and run the same code above it. */
 export type Platform = FileSystem | Files | Git | Machine | Workspace;
 
-type Ground = Platform | Notifier;
-type Locating = Ground | RepoIdentity | FileLock;
+type BaseServices = Platform | Notifier;
+type Locating = BaseServices | RepoIdentity | FileLock;
 
 /** Replacements for a host's services. Every other service uses the replacement, and it may use those below it here. */
 export interface Services {
@@ -58,8 +58,8 @@ export interface Services {
   readonly recall?: Layer.Layer<Recall, never, Locating | Settings | Citations | MemoryStore | GlobalStore>;
   readonly store?: Layer.Layer<MemoryStore, never, Locating | Settings | Citations>;
   readonly settings?: Layer.Layer<Settings, never, Locating>;
-  readonly identity?: Layer.Layer<RepoIdentity, never, Ground>;
-  readonly lock?: Layer.Layer<FileLock, never, Ground>;
+  readonly identity?: Layer.Layer<RepoIdentity, never, BaseServices>;
+  readonly lock?: Layer.Layer<FileLock, never, BaseServices>;
 }
 
 export interface WithServices {

@@ -3,7 +3,7 @@ import { expect, it } from "@effect/vitest";
 import { Effect, Stream } from "effect";
 import fc from "fast-check";
 import { normaliseArgv } from "../../src/cli/argv.js";
-import { optionsOf } from "../../src/cli/grammar.js";
+import { optionsOf } from "../../src/cli/help.js";
 import {
   importMemories,
   listMemories,
@@ -14,8 +14,8 @@ import {
   runSlashCommand,
   setSetting,
 } from "../../src/index.js";
-import { readTranscript } from "../../src/layers/agents/transcripts.js";
-import { commands } from "../../src/programs/commands/index.js";
+import { readTranscript } from "../../src/layers/proposer/transcripts.js";
+import { commands } from "../../src/programs/chat/commands.js";
 import { diskWith, preferencesPath, records, storePath } from "../support/records.js";
 
 const check = (arbitrary, body, numRuns = 200) => fc.assert(fc.asyncProperty(arbitrary, body), { seed: 7, numRuns });

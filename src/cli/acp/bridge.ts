@@ -1,11 +1,10 @@
 import { unescape as decodeUrlPart } from "node:querystring";
-import { requestIn } from "../../rules/agents/requests.js";
-import { spellingOf } from "../../rules/chat-line.js";
-import { isCommandLine, typedCommand, typedQuery } from "../../rules/transcripts/typed-text.js";
-import { type Fields, fieldsOf, itemsOf, textOf } from "../../schema/json.js";
+import { requestIn } from "../../schema/agents/requests.js";
+import { commandPrefixOf } from "../../schema/slash.js";
+import { type Fields, fieldsOf, itemsOf, textOf } from "../../schema/text/json.js";
+import { isCommandLine, typedCommand, typedQuery } from "../../schema/transcripts/typed-text.js";
 import { openSession, type Session } from "./session.js";
-import type { Dialect } from "./versions.js";
-import { dialectOf } from "./versions.js";
+import { type Dialect, dialectOf } from "./versions.js";
 
 /** What goes on in a message's place. The message itself goes as the very bytes that came. */
 type Passage = ReadonlyArray<Fields>;
@@ -16,7 +15,7 @@ const opensSession = new Set(["session/new", "session/load", "session/resume", "
 /** An agent's own command of the same name can no longer be reached, so ours takes its place. */
 const withOurCommands = (commands: unknown, ours: Dialect["commands"]): ReadonlyArray<unknown> => [
   ...itemsOf(commands).filter(
-    (command) => spellingOf(textOf(fieldsOf(command).name).replace(/^\/?/, "/")) === undefined,
+    (command) => commandPrefixOf(textOf(fieldsOf(command).name).replace(/^\/?/, "/")) === undefined,
   ),
   ...ours,
 ];
@@ -36,7 +35,7 @@ const withMentions = (prompt: unknown): string =>
     .reduce((line, { type, text, uri, resource }) => {
       if (type === "text") return line + textOf(text);
       const name = /([^/?#]+)(?:[?#].*)?$/.exec(textOf(uri ?? fieldsOf(resource).uri).slice(0, 2000))?.[1] ?? "";
-      return spellingOf(line) !== undefined && /[ (`]$/.test(line) ? line + decodeUrlPart(name) : line;
+      return commandPrefixOf(line) !== undefined && /[ (`]$/.test(line) ? line + decodeUrlPart(name) : line;
     }, "");
 
 /** The two directions of the bridge. `send` writes a message of our own to the editor. */
@@ -66,7 +65,7 @@ export const makeBridge = (send: (message: Fields) => void): { fromEditor: Filte
       // The agent would take a leading slash for a command of its own.
       return [{ ...message, params: { ...params, prompt: [{ type: "text", text: `${request}\n\n${line}` }] } }];
     }
-    if (spellingOf(line) !== undefined) {
+    if (commandPrefixOf(line) !== undefined) {
       const text = await session.command(typedCommand(withMentions(params.prompt)));
       const { updates, result } = dialect.answer(params.prompt, text);
       for (const update of updates) notify({ sessionId: params.sessionId, update });

@@ -1,6 +1,6 @@
 import type { Readable, Writable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
-import { fieldsOf, parseJson } from "../../schema/json.js";
+import { fieldsOf, parseJson } from "../../schema/text/json.js";
 import { errorReply, linesOf, toLine } from "../rpc-lines.js";
 import type { Filter } from "./bridge.js";
 

@@ -1,20 +1,20 @@
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
 import * as ManagedRuntime from "effect/ManagedRuntime";
-import { noteCall } from "../../layers/agents/last-call.js";
 import * as AcpHost from "../../layers/hosts/acp.js";
 import { layerNode } from "../../layers/platform/node.js";
 import { makeFileSentLog } from "../../layers/recall/sent-log.js";
-import { conversationCleared } from "../../programs/propose.js";
-import { forgetSent, recallOnce } from "../../programs/recall-once.js";
-import { runSlashCommand } from "../../programs/slash.js";
-import { AcpConversation } from "../../rules/agents/acp-conversation.js";
-import { resendAfterPrompts } from "../../rules/agents/description.js";
+import { noteCall } from "../../layers/settings/hook-status.js";
+import { runSlashCommand } from "../../programs/chat/slash.js";
+import { conversationCleared } from "../../programs/proposals/propose.js";
+import { forgetSent, recallOnce } from "../../programs/recall/recall-once.js";
+import { resendAfterPrompts } from "../../schema/agents/description.js";
 import type { AcpOptions } from "../../schema/host-options.js";
 import { LockPatience } from "../../services/FileLock.js";
 import { Notifier } from "../../services/Notifier.js";
 import { SentLog } from "../../services/SentLog.js";
 import { waitingNotice } from "../waiting-notice.js";
+import { AcpConversation } from "./conversation.js";
 
 /** The memory of one ACP session. None of these rejects for a failure of memory. */
 export interface Session {

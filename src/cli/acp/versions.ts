@@ -1,7 +1,6 @@
 import { randomUUID } from "node:crypto";
-import { slashDescriptions } from "../../programs/slash.js";
-import type { Fields } from "../../schema/json.js";
-import { textOf } from "../../schema/json.js";
+import { slashDescriptions } from "../../programs/chat/slash.js";
+import { type Fields, textOf } from "../../schema/text/json.js";
 
 /** Our own messages, in the shape of the protocol version that the editor and the agent have agreed on. */
 export interface Dialect {

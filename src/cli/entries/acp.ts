@@ -1,7 +1,7 @@
 import { constants } from "node:os";
 import spawn from "cross-spawn";
-import { bridgeVariable } from "../../rules/agents/description.js";
-import { preview } from "../../rules/text/secrets.js";
+import { bridgeVariable } from "../../schema/agents/description.js";
+import { preview } from "../../schema/text/secrets.js";
 import { makeBridge } from "../acp/bridge.js";
 import { relay, whileReading } from "../acp/relay.js";
 import { toLine } from "../rpc-lines.js";

@@ -1,14 +1,13 @@
 import * as Effect from "effect/Effect";
-import { noteCall } from "../../layers/agents/last-call.js";
 import { hookHost } from "../../layers/hosts/hook.js";
 import { makeFileSentLog } from "../../layers/recall/sent-log.js";
-import { untold } from "../../programs/deliver.js";
-import { conversationCleared } from "../../programs/propose.js";
-import { forgetSent } from "../../programs/recall-once.js";
-import { runSlashCommand } from "../../programs/slash.js";
-import type { HookEvent } from "../../rules/agents/hooks.js";
-import type { Reply } from "../../rules/agents/replies.js";
-import { consumed, unfinished } from "../../rules/agents/replies.js";
+import { noteCall } from "../../layers/settings/hook-status.js";
+import { runSlashCommand } from "../../programs/chat/slash.js";
+import { conversationCleared } from "../../programs/proposals/propose.js";
+import { claimUnsent } from "../../programs/recall/deliver.js";
+import { forgetSent } from "../../programs/recall/recall-once.js";
+import type { HookEvent } from "../../schema/agents/hook-events.js";
+import { type Reply, stopPrompt, unfinished } from "../../schema/agents/replies.js";
 import type { Files } from "../../services/Files.js";
 import type { Workspace } from "../../services/Workspace.js";
 import { attempt } from "../hook/attempt.js";
@@ -20,7 +19,7 @@ const isRepeat = (event: HookEvent, line: string): Effect.Effect<boolean, never,
   event.promptId === ""
     ? Effect.succeed(false)
     : makeFileSentLog({ ...event, subagent: "person" }).pipe(
-        Effect.flatMap((log) => untold(log, [`${event.promptId} ${line}`])),
+        Effect.flatMap((log) => claimUnsent(log, [`${event.promptId} ${line}`])),
         Effect.map((fresh) => fresh.length === 0),
       );
 
@@ -32,7 +31,7 @@ export const answerCommand = (event: HookEvent, line: string): Promise<Reply> =>
       if (yield* isRepeat(event, line)) return {};
       const result = yield* runSlashCommand(line);
       return {
-        ...consumed(result.text),
+        ...stopPrompt(result.text),
         hidesPrompt: result._tag === "Refused" && result.error._tag === "SecretRefused",
       };
     }).pipe(Effect.provide(hookHost(event))),

@@ -1,8 +1,8 @@
 import { PassThrough, Readable } from "node:stream";
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
-import { eventTool } from "../../rules/agents/description.js";
-import { decodeLossily } from "../../rules/text/encoding.js";
-import { fieldsOf, parseJson } from "../../schema/json.js";
+import { eventTool } from "../../schema/agents/description.js";
+import { decodeLossily } from "../../schema/text/encoding.js";
+import { fieldsOf, parseJson } from "../../schema/text/json.js";
 import { answerEvent } from "../mcp/events.js";
 import { serverRuntime } from "../mcp/runtime.js";
 import { memoryServer } from "../mcp/server.js";

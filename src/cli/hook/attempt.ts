@@ -1,8 +1,8 @@
 import * as Cause from "effect/Cause";
 import * as Effect from "effect/Effect";
 import * as Exit from "effect/Exit";
-import { recordHookFailure } from "../../layers/agents/hook-failure.js";
-import { oneLine } from "../../rules/text/text.js";
+import { recordHookFailure } from "../../layers/settings/hook-status.js";
+import { oneLine } from "../../schema/text/text.js";
 import { shortcut } from "./shortcut.js";
 
 export const gaveUp = "The hook gave up after 2 s.";

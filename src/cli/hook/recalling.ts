@@ -1,26 +1,24 @@
 import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
-import { noteCall } from "../../layers/agents/last-call.js";
-import { TraceDeadline } from "../../layers/citations/missing-files.js";
+import { TraceDeadline } from "../../layers/identity/missing-files.js";
 import { modifiedAt, readBytes } from "../../layers/platform/files.js";
 import { makeFileSentLog } from "../../layers/recall/sent-log.js";
-import type { Conversing, Delivery } from "../../programs/deliver.js";
-import { untold } from "../../programs/deliver.js";
-import { emptyPoolHints } from "../../programs/empty-pool.js";
-import type { RecallError } from "../../programs/recall.js";
+import { noteCall } from "../../layers/settings/hook-status.js";
+import { emptyPoolHints } from "../../programs/memories/status.js";
+import { claimUnsent, type Delivery, type DeliveryServices } from "../../programs/recall/deliver.js";
+import type { RecallError } from "../../programs/recall/recall.js";
 import {
   forgetSent,
   recallAfterCompaction,
   recallForSubagent,
   recallOnce,
   recallOnceForAction,
-} from "../../programs/recall-once.js";
-import type { HookEvent } from "../../rules/agents/hooks.js";
-import { startEvent } from "../../rules/agents/hooks.js";
-import type { Reply } from "../../rules/agents/replies.js";
-import { decodeLossily } from "../../rules/text/encoding.js";
-import { byteLength, printable } from "../../rules/text/text.js";
-import { textOf } from "../../schema/json.js";
+} from "../../programs/recall/recall-once.js";
+import { type HookEvent, startEvent } from "../../schema/agents/hook-events.js";
+import type { Reply } from "../../schema/agents/replies.js";
+import { decodeLossily } from "../../schema/text/encoding.js";
+import { textOf } from "../../schema/text/json.js";
+import { byteLength, printable } from "../../schema/text/text.js";
 import { Files } from "../../services/Files.js";
 import { SentLog } from "../../services/SentLog.js";
 import type { Workspace } from "../../services/Workspace.js";
@@ -34,7 +32,7 @@ const tellPerson = Effect.fnUntraced(function* (event: HookEvent) {
   const hints = yield* emptyPoolHints;
   if (hints.length === 0) return "";
   const log = yield* makeFileSentLog({ ...event, subagent: "person" });
-  return printable((yield* untold(log, hints)).join("\n"));
+  return printable((yield* claimUnsent(log, hints)).join("\n"));
 });
 
 const longestChecked = 16 * 2 ** 20;
@@ -53,7 +51,7 @@ const recordedIn = (
 
 const replyTo = Effect.fnUntraced(function* (
   event: HookEvent,
-): Effect.fn.Return<Reply, RecallError, Conversing | Files | Workspace> {
+): Effect.fn.Return<Reply, RecallError, DeliveryServices | Files | Workspace> {
   const { cap, tools } = event.contract;
   const log = yield* SentLog;
   switch (event.kind) {
@@ -112,7 +110,7 @@ const replyTo = Effect.fnUntraced(function* (
 /** The events that only recall. The hook's process and the MCP server both answer them with this. */
 export const recallFor = (
   event: HookEvent,
-): Effect.Effect<Reply, RecallError, Exclude<Conversing, SentLog> | Files | Workspace> =>
+): Effect.Effect<Reply, RecallError, Exclude<DeliveryServices, SentLog> | Files | Workspace> =>
   replyTo(event).pipe(
     Effect.provideServiceEffect(
       TraceDeadline,

@@ -1,7 +1,7 @@
 import * as fs from "node:fs";
 import * as Effect from "effect/Effect";
 import * as Option from "effect/Option";
-import { makeGitCitations } from "../../layers/citations/git.js";
+import { makeGitCitations } from "../../layers/identity/citations.js";
 import { makeGitRepoIdentity } from "../../layers/identity/git.js";
 import { processGit } from "../../layers/platform/git.js";
 import { nodeMachine } from "../../layers/platform/machine.js";

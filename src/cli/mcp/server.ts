@@ -2,24 +2,23 @@ import { randomUUID } from "node:crypto";
 import { type CallToolResult, fromJsonSchema, McpServer } from "@modelcontextprotocol/server";
 import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
-import { listMemories } from "../../programs/list.js";
-import { recall } from "../../programs/recall.js";
-import { requireEnabled } from "../../programs/settings.js";
-import { wording } from "../../programs/short-ids.js";
-import type { SuggestOptions } from "../../programs/suggest.js";
-import { suggest } from "../../programs/suggest.js";
-import { agentRequests, worthSuggesting } from "../../rules/agents/requests.js";
-import { itemForModel } from "../../rules/reports.js";
-import { pagesOf, plainRow } from "../../rules/text/layout.js";
-import { counted, printable } from "../../rules/text/text.js";
-import { binaryName } from "../../schema/agents.js";
+import { pagesOf, plainRow } from "../../programs/chat/layout.js";
+import { itemForModel } from "../../programs/chat/reports.js";
+import { listMemories } from "../../programs/memories/list.js";
+import { displayOptions } from "../../programs/memories/short-ids.js";
+import { type SuggestOptions, suggest } from "../../programs/proposals/suggest.js";
+import { recall } from "../../programs/recall/recall.js";
+import { requireEnabled } from "../../programs/recall/settings.js";
+import { agentRequests, worthSuggesting } from "../../schema/agents/requests.js";
+import { binaryName } from "../../schema/agents/setup.js";
 import { BadUsage, type MemoryError } from "../../schema/errors.js";
-import { categories, hasCues } from "../../schema/memory.js";
+import { categories, hasCues } from "../../schema/memory/memory.js";
+import { counted, printable } from "../../schema/text/text.js";
 import { Citations } from "../../services/Citations.js";
 import type { Reading } from "../../services/capabilities.js";
 import type { Inbox } from "../../services/Inbox.js";
 import { UseLog } from "../../services/UseLog.js";
-import { version } from "../version.js";
+import { version } from "../help.js";
 import type { ServerRuntime } from "./runtime.js";
 
 /** There is no `WriteAccess` here, so a tool that saved or deleted would not type-check. */
@@ -36,11 +35,11 @@ const recallTool = (query: string): Tool =>
 
 const listTool = (page: number, withoutCues: boolean): Tool =>
   Effect.gen(function* () {
-    const { drift } = yield* Citations;
-    const { shortId } = yield* wording;
+    const { staleness } = yield* Citations;
+    const { shortId } = yield* displayOptions;
     const memories = (yield* listMemories()).filter((memory) => !(withoutCues && hasCues(memory)));
     const rows = yield* Effect.forEach(memories, (memory) =>
-      Effect.map(drift(memory), (found) => plainRow(itemForModel(memory, found, shortId))),
+      Effect.map(staleness(memory), (found) => plainRow(itemForModel(memory, found, shortId))),
     );
     if (rows.length === 0) return withoutCues ? "No memory lacks cues." : "No project memories saved.";
     const pages = pagesOf(rows);

@@ -1,13 +1,12 @@
 import * as Effect from "effect/Effect";
-import { accept } from "../../programs/accept.js";
-import { outcomeReport } from "../../programs/commands/shared.js";
-import { requireEnabled } from "../../programs/settings.js";
-import { wording } from "../../programs/short-ids.js";
-import { proposalItem, says } from "../../rules/reports.js";
+import { outcomeReport } from "../../programs/chat/common-options.js";
+import { okReport, proposalItem } from "../../programs/chat/reports.js";
+import { displayOptions } from "../../programs/memories/short-ids.js";
+import { accept } from "../../programs/proposals/accept.js";
+import { requireEnabled } from "../../programs/recall/settings.js";
 import { ProposalList } from "../../services/ProposalList.js";
 import { print, show } from "../output.js";
-import type { Screen } from "./keys.js";
-import { openKeyboard } from "./keys.js";
+import { openKeyboard, type Screen } from "./keys.js";
 
 /** Nothing is preselected: only "y" saves, and Enter does nothing. */
 export const acceptScreen: Screen = Effect.gen(function* () {
@@ -18,7 +17,9 @@ export const acceptScreen: Screen = Effect.gen(function* () {
   if (waiting.length === 0) return yield* print("No proposals are waiting. Run nanocoder-memory propose first.");
   const nextKey = yield* openKeyboard;
   for (const proposal of waiting) {
-    yield* show(says("", proposalItem(proposal, (yield* wording).shortId), "Save it? y = yes, n = no, q = quit"));
+    yield* show(
+      okReport("", proposalItem(proposal, (yield* displayOptions).shortId), "Save it? y = yes, n = no, q = quit"),
+    );
     const key = yield* Effect.repeat(nextKey, { until: (name) => ["y", "n", "q", "escape"].includes(name) });
     if (key === "q" || key === "escape") return;
     if (key === "n") continue;

@@ -1,16 +1,14 @@
 import * as Effect from "effect/Effect";
-import { nothingToReview, questionRows } from "../../programs/commands/review.js";
-import { outcomeReport } from "../../programs/commands/shared.js";
-import type { Question } from "../../programs/review.js";
-import { choose, openQuestions } from "../../programs/review.js";
-import { wording } from "../../programs/short-ids.js";
-import { says } from "../../rules/reports.js";
+import { outcomeReport } from "../../programs/chat/common-options.js";
+import { okReport } from "../../programs/chat/reports.js";
+import { choose, openQuestions, type Question } from "../../programs/memories/review.js";
+import { nothingToReview, questionRows } from "../../programs/memories/review-command.js";
+import { displayOptions } from "../../programs/memories/short-ids.js";
 import type { MemoryError, ReadError } from "../../schema/errors.js";
 import type { Writing } from "../../services/capabilities.js";
 import { MemoryStore } from "../../services/MemoryStore.js";
 import { print, show } from "../output.js";
-import type { Screen } from "./keys.js";
-import { openKeyboard } from "./keys.js";
+import { openKeyboard, type Screen } from "./keys.js";
 
 /** An earlier step, or another process, may have changed what a question is about. */
 const stillStands = ({ memories }: Question): Effect.Effect<boolean, ReadError, MemoryStore> =>
@@ -26,7 +24,7 @@ const stillStands = ({ memories }: Question): Effect.Effect<boolean, ReadError, 
 export const reviewScreen: Screen = Effect.gen(function* () {
   const questions = yield* openQuestions;
   if (questions.length === 0) return yield* print(nothingToReview);
-  const { shortId } = yield* wording;
+  const { shortId } = yield* displayOptions;
   const nextKey = yield* openKeyboard;
   const steps: Array<{ readonly at: number; readonly undo: Effect.Effect<void, MemoryError, Writing> }> = [];
   for (let at = 0; at < questions.length || steps.length > 0; at++) {
@@ -38,7 +36,7 @@ export const reviewScreen: Screen = Effect.gen(function* () {
       { key: "q", label: "quit" },
     ];
     const rows = question ? questionRows(question, shortId) : ["", "That was all."];
-    yield* show(says(...rows, offered.map(({ key, label }) => `${key} = ${label}`).join(", ")));
+    yield* show(okReport(...rows, offered.map(({ key, label }) => `${key} = ${label}`).join(", ")));
     const key = yield* Effect.repeat(nextKey, {
       until: (name) => name === "escape" || offered.some(({ key }) => key === name),
     });

@@ -1,9 +1,8 @@
 import * as Effect from "effect/Effect";
-import { cycleSetting, readSettings } from "../../programs/settings.js";
+import { cycleSetting, readSettings } from "../../programs/recall/settings.js";
 import { type SettingName, type SettingsReport, settingNames } from "../../schema/settings.js";
 import { print, warn } from "../output.js";
-import type { Screen } from "./keys.js";
-import { openKeyboard } from "./keys.js";
+import { openKeyboard, type Screen } from "./keys.js";
 
 const labels: Readonly<Record<SettingName, string>> = {
   enabled: "Semantic Memory",

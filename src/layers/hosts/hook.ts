@@ -1,16 +1,16 @@
 import { FileSystem } from "@effect/platform/FileSystem";
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
-import type { HookEvent } from "../../rules/agents/hooks.js";
-import { itemsOf } from "../../schema/json.js";
+import type { HookEvent } from "../../schema/agents/hook-events.js";
+import { itemsOf } from "../../schema/text/json.js";
 import { Conversation } from "../../services/Conversation.js";
 import type { Platform, Proposing } from "../../services/capabilities.js";
 import { LockPatience } from "../../services/FileLock.js";
 import { SentLog } from "../../services/SentLog.js";
-import { readTranscriptFile } from "../agents/transcripts.js";
 import { layerNode } from "../platform/node.js";
 import { layerCallbacks } from "../platform/notifier.js";
 import { layerListFile } from "../proposer/proposal-list.js";
+import { readTranscriptFile } from "../proposer/transcripts.js";
 import { conversationKey, makeFileSentLog } from "../recall/sent-log.js";
 import { core, proposing } from "./core.js";
 

@@ -2,7 +2,7 @@ import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
 import { FileUnreadable } from "../../schema/errors.js";
 import type { ConversationSource } from "../../schema/host-options.js";
-import { itemsOf } from "../../schema/json.js";
+import { itemsOf } from "../../schema/text/json.js";
 import { Conversation } from "../../services/Conversation.js";
 import type { Platform, Proposing, Services } from "../../services/capabilities.js";
 import type { Notifier } from "../../services/Notifier.js";

@@ -3,9 +3,9 @@ import type { AgentSettings } from "../../services/AgentSettings.js";
 import type { Platform, Proposing } from "../../services/capabilities.js";
 import type { Notifier } from "../../services/Notifier.js";
 import type { SharedFile } from "../../services/SharedFile.js";
-import { layerLatestConversation } from "../agents/latest-conversation.js";
-import { layerAgentFiles } from "../agents/settings-files.js";
+import { layerLatestConversation } from "../proposer/latest-conversation.js";
 import { layerListFile } from "../proposer/proposal-list.js";
+import { layerAgentFiles } from "../settings/agent-settings.js";
 import { layerSharedFile } from "../store/shared-file.js";
 import { core, proposing } from "./core.js";
 

@@ -3,7 +3,7 @@ import { statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import * as Effect from "effect/Effect";
 import type { Files } from "../../services/Files.js";
-import { textIn } from "../platform/files.js";
+import { readTextOrEmpty } from "../platform/files.js";
 
 export interface Checkout {
   readonly root: string;
@@ -18,25 +18,25 @@ export const findCheckout = (fs: Files["Type"], root: string): Effect.Effect<Che
     const dotGit = join(root, ".git");
     const isDirectory = yield* Effect.isSuccess(fs.stat(join(dotGit, "HEAD")));
     if (isDirectory) return { root, mainRoot: root, gitDirectory: dotGit };
-    const link = /^gitdir: (.+)/.exec(yield* textIn(fs, dotGit))?.[1];
+    const link = /^gitdir: (.+)/.exec(yield* readTextOrEmpty(fs, dotGit))?.[1];
     if (link === undefined) return dirname(root) === root ? undefined : yield* findCheckout(fs, dirname(root));
-    const shared = (yield* textIn(fs, resolve(root, link, "commondir"))).trim();
+    const shared = (yield* readTextOrEmpty(fs, resolve(root, link, "commondir"))).trim();
     const common = resolve(root, link, shared);
     const mainRoot = shared === "" ? root : basename(common) === ".git" ? dirname(common) : common;
     return { root, mainRoot, gitDirectory: common };
   });
 
 export const submodulesOf = (fs: Files["Type"], root: string): Effect.Effect<ReadonlyArray<string>> =>
-  Effect.map(textIn(fs, join(root, ".gitmodules")), (text) =>
+  Effect.map(readTextOrEmpty(fs, join(root, ".gitmodules")), (text) =>
     Array.from(text.matchAll(/^[ \t]*path ?= ?"?([^"\r\n]+)/gm), ([, path = ""]) => join(root, path)),
   );
 
 /** Every commit that has been checked out lately, oldest first. */
 export const reflogOf = (fs: Files["Type"], { gitDirectory }: Checkout): Effect.Effect<string> =>
-  textIn(fs, join(gitDirectory, "logs", "HEAD"));
+  readTextOrEmpty(fs, join(gitDirectory, "logs", "HEAD"));
 
 /** What a folder keeps when its path changes. A mark that cannot be had is "". */
-export interface Marks {
+export interface FolderHashes {
   /** Survives a rename, and no copy has it. */
   readonly folder: string;
   /** Survives a move to another disk, but a copy has it too. */
@@ -50,7 +50,7 @@ export const folderMark = (path: string): Effect.Effect<string> =>
     Effect.orElseSucceed(() => ""),
   );
 
-export const marksOf = (fs: Files["Type"], checkout: Checkout): Effect.Effect<Marks> =>
+export const folderHashesOf = (fs: Files["Type"], checkout: Checkout): Effect.Effect<FolderHashes> =>
   Effect.gen(function* () {
     const [first = ""] = (yield* reflogOf(fs, checkout)).split("\n", 1);
     const history = first && createHash("sha256").update(first).digest("hex").slice(0, 16);

@@ -2,18 +2,18 @@ import { createHash } from "node:crypto";
 import { join } from "node:path";
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
-import { remoteOf, withoutCredentials } from "../../rules/store/origin.js";
-import { oneLine } from "../../rules/text/text.js";
 import { GitUnavailable } from "../../schema/errors.js";
+import { remoteOf, withoutCredentials } from "../../schema/memory/origin.js";
 import type { Project } from "../../schema/project.js";
+import { oneLine } from "../../schema/text/text.js";
 import { Files } from "../../services/Files.js";
 import { Git, type GitResult } from "../../services/Git.js";
 import { Machine } from "../../services/Machine.js";
 import { RepoIdentity } from "../../services/RepoIdentity.js";
 import { Workspace } from "../../services/Workspace.js";
-import { findCheckout, marksOf } from "./checkout.js";
-import { findLeads } from "./pool-leads.js";
-import { addUse } from "./pool-notes.js";
+import { findCheckout, folderHashesOf } from "./checkout.js";
+import { findOtherPools } from "./pool-leads.js";
+import { addUse } from "./pool-users.js";
 
 export const makeGitRepoIdentity = Effect.gen(function* () {
   const fs = yield* Files;
@@ -68,7 +68,7 @@ export const makeGitRepoIdentity = Effect.gen(function* () {
     return known;
   });
 
-  const leads = Effect.flatMap(identity, (here) => findLeads({ fs, home: machine.home, here, fileOf }));
+  const leads = Effect.flatMap(identity, (here) => findOtherPools({ fs, home: machine.home, here, fileOf }));
 
   return RepoIdentity.of({
     project: Effect.map(identity, ({ project }) => project),
@@ -76,7 +76,7 @@ export const makeGitRepoIdentity = Effect.gen(function* () {
     earlierFiles: Effect.map(leads, (all) => all.map(({ file }) => file)),
     noteUse: Effect.gen(function* () {
       const here = yield* identity;
-      const use = { path: here.mainRoot, ...(yield* marksOf(fs, here)) };
+      const use = { path: here.mainRoot, ...(yield* folderHashesOf(fs, here)) };
       yield* addUse(fs, here.project.file, remoteOf(here.urls.at(-1) ?? ""), use);
     }).pipe(Effect.ignore),
   });

@@ -1,11 +1,19 @@
 import { dirname, join, sep } from "node:path";
 import * as Effect from "effect/Effect";
-import { remoteOf, spellingsOf } from "../../rules/store/origin.js";
-import type { PoolLead, PoolReason, Project } from "../../schema/project.js";
+import { remoteOf, spellingsOf } from "../../schema/memory/origin.js";
+import type { OtherPool, PoolReason, Project } from "../../schema/project.js";
 import type { Files } from "../../services/Files.js";
-import { namesIn, textIn } from "../platform/files.js";
-import { type Checkout, findCheckout, folderMark, type Marks, marksOf, reflogOf, submodulesOf } from "./checkout.js";
-import { type PoolNote, readNote, type Use } from "./pool-notes.js";
+import { listOrEmpty, readTextOrEmpty } from "../platform/files.js";
+import {
+  type Checkout,
+  type FolderHashes,
+  findCheckout,
+  folderHashesOf,
+  folderMark,
+  reflogOf,
+  submodulesOf,
+} from "./checkout.js";
+import { type PoolUsers, readPoolUsers, type Use } from "./pool-users.js";
 
 export interface Here extends Checkout {
   readonly project: Project;
@@ -20,22 +28,22 @@ interface Search {
   readonly here: Here;
   readonly fileOf: (scope: string) => string;
   /** Every other pool. */
-  readonly pools: ReadonlyArray<PoolNote & { readonly file: string }>;
+  readonly pools: ReadonlyArray<PoolUsers & { readonly file: string }>;
 }
 
-type Leads = Effect.Effect<ReadonlyArray<PoolLead>>;
+type Leads = Effect.Effect<ReadonlyArray<OtherPool>>;
 
 const sameMark = (a: string, b: string): boolean => a !== "" && a === b;
 
 /** False once the path has been given to another project. */
-const mayBeSame = (use: Use, marks: Marks): boolean =>
+const mayBeSame = (use: Use, marks: FolderHashes): boolean =>
   use.folder === "" || sameMark(use.folder, marks.folder) || sameMark(use.history, marks.history);
 
 /** The pools of the origins that a checkout's config names, read without starting git. */
 const originPools = ({ fs, fileOf }: Search, root: string): Effect.Effect<ReadonlyArray<readonly [string, string]>> =>
   Effect.gen(function* () {
     const checkout = yield* findCheckout(fs, root);
-    const config = checkout?.root === root ? yield* textIn(fs, join(checkout.gitDirectory, "config")) : "";
+    const config = checkout?.root === root ? yield* readTextOrEmpty(fs, join(checkout.gitDirectory, "config")) : "";
     const section = /^\[remote "origin"\]([\s\S]*?)(?=^\[|$(?![\s\S]))/m.exec(config)?.[1] ?? "";
     return Array.from(section.matchAll(/^[ \t]*url = (.+)/gm), ([, url = ""]) => [fileOf(url), url] as const);
   });
@@ -43,8 +51,8 @@ const originPools = ({ fs, fileOf }: Search, root: string): Effect.Effect<Readon
 /** Pools that this very folder has written to. */
 const ownPools = ({ fs, here, fileOf, pools }: Search): Leads =>
   Effect.gen(function* () {
-    const marks = yield* marksOf(fs, here);
-    const leads = here.urls.map((url): PoolLead => ({ file: fileOf(url), reason: "url-added" }));
+    const marks = yield* folderHashesOf(fs, here);
+    const leads = here.urls.map((url): OtherPool => ({ file: fileOf(url), reason: "url-added" }));
     for (const { file, uses } of pools) {
       const isByPath = file === fileOf(here.mainRoot);
       if (isByPath && uses.length === 0) leads.push({ file, reason: "origin-added" });
@@ -61,7 +69,7 @@ const ownPools = ({ fs, here, fileOf, pools }: Search): Leads =>
     }
     // Nanocoder names the pool of a project with no origin after the folder that it was started in.
     const folders = [here.root, here.cwd].filter((path) => path !== here.mainRoot);
-    return [...leads, ...folders.map((path): PoolLead => ({ file: fileOf(path), reason: "folder", path }))];
+    return [...leads, ...folders.map((path): OtherPool => ({ file: fileOf(path), reason: "folder", path }))];
   });
 
 const sameRemote = (search: Search): Leads =>
@@ -88,7 +96,7 @@ const sameHistory = ({ fs, here, pools }: Search): Leads =>
     if (here.project.kind !== "repository" || unnoted.length === 0) return [];
     const commits = new Set((yield* reflogOf(fs, here)).split("\n").map((line) => line.split(" ")[1]));
     const found = yield* Effect.filter(unnoted, ({ file }) =>
-      Effect.map(textIn(fs, file), (text) =>
+      Effect.map(readTextOrEmpty(fs, file), (text) =>
         [...text.matchAll(/"commit": ?"([\da-f]+)"/g)].some(([, commit]) => commits.has(commit)),
       ),
     );
@@ -116,7 +124,7 @@ const acrossSubmodules = (search: Search): Leads =>
       .map((path): readonly [string, PoolReason] => [path, "superproject"]);
     const outer = yield* findCheckout(fs, dirname(here.root));
     if (outer && (yield* submodulesOf(fs, outer.root)).includes(here.root)) related.push([outer.mainRoot, "submodule"]);
-    const leads: Array<PoolLead> = [];
+    const leads: Array<OtherPool> = [];
     for (const [path, reason] of related) {
       leads.push({ file: (yield* originPools(search, path)).at(-1)?.[0] ?? fileOf(path), reason, path });
     }
@@ -124,16 +132,18 @@ const acrossSubmodules = (search: Search): Leads =>
   });
 
 /** The other pools that may hold this project's memories, each with its surest reason. Starts no process. */
-export const findLeads = (place: Omit<Search, "pools">): Leads =>
+export const findOtherPools = (place: Omit<Search, "pools">): Leads =>
   Effect.gen(function* () {
     const { fs, here } = place;
     const directory = dirname(here.project.file);
-    const files = (yield* namesIn(fs, directory))
+    const files = (yield* listOrEmpty(fs, directory))
       .filter((name) => name.endsWith(".json"))
       .map((name) => join(directory, name))
       .filter((file) => file !== here.project.file);
     if (files.length === 0) return [];
-    const pools = yield* Effect.forEach(files, (file) => Effect.map(readNote(fs, file), (note) => ({ ...note, file })));
+    const pools = yield* Effect.forEach(files, (file) =>
+      Effect.map(readPoolUsers(fs, file), (note) => ({ ...note, file })),
+    );
     const search = { ...place, pools };
     const leads = yield* Effect.all([
       ownPools(search),

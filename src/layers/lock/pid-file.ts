@@ -96,7 +96,7 @@ const make = Effect.gen(function* () {
     );
 
   /** Goes on until none is left, since a holder can make one more temp file before it finds its claim gone. */
-  const deposeOthers = (file: string, claim: string): Effect.Effect<void, PlatformError> =>
+  const removeRivalTempFiles = (file: string, claim: string): Effect.Effect<void, PlatformError> =>
     tempFilesOf(fs, file).pipe(
       Effect.map((files) => files.filter((other) => other !== claim && !isOtherLocksClaim(file, other))),
       Effect.tap((others) => Effect.forEach(others, (other) => ifPresent(retryWhileBusy(fs.remove(other))))),
@@ -119,7 +119,7 @@ const make = Effect.gen(function* () {
       yield* Effect.uninterruptible(fs.writeFileString(claim, "", { mode: 0o600 }));
       yield* Effect.forkScoped(Effect.interruptible(Effect.forever(Effect.delay(touch(path), heartbeatMs))));
       yield* confirm;
-      yield* deposeOthers(file, claim);
+      yield* removeRivalTempFiles(file, claim);
       return { confirm, replace: (...file) => replaceFile(fs, { confirm }, ...file) } satisfies Lease;
     }).pipe(Effect.mapError((error) => (isPlatformError(error) ? writeFailed(path)(error) : error)));
   };

@@ -1,9 +1,9 @@
 import * as Effect from "effect/Effect";
 import * as Option from "effect/Option";
 import { hasProperty } from "effect/Predicate";
-import { decodeLossily, textOfFile } from "../../rules/text/encoding.js";
 import { FileUnreadable, WriteFailed } from "../../schema/errors.js";
-import { limits } from "../../schema/memory.js";
+import { limits } from "../../schema/memory/memory.js";
+import { decodeLossily, textOfFile } from "../../schema/text/encoding.js";
 import { type FileFailure, Files } from "../../services/Files.js";
 import { Machine } from "../../services/Machine.js";
 
@@ -71,11 +71,11 @@ export const readText = (fs: Files["Type"], path: string): Effect.Effect<string,
   Effect.flatMap(readBytes(fs, path), (bytes) => textOfFile(path, bytes ?? new Uint8Array()));
 
 /** For a file that is only a hint: one that cannot be read holds nothing. */
-export const textIn = (fs: Files["Type"], path: string): Effect.Effect<string> =>
+export const readTextOrEmpty = (fs: Files["Type"], path: string): Effect.Effect<string> =>
   Effect.match(readBytes(fs, path), { onFailure: () => "", onSuccess: (bytes) => (bytes ? decodeLossily(bytes) : "") });
 
 /** The names in a folder. One that is missing or closed to us holds nothing. */
-export const namesIn = (fs: Files["Type"], directory: string): Effect.Effect<ReadonlyArray<string>> =>
+export const listOrEmpty = (fs: Files["Type"], directory: string): Effect.Effect<ReadonlyArray<string>> =>
   Effect.orElseSucceed(fs.readDirectory(directory), () => []);
 
 /** In milliseconds. Undefined for a file that has gone, is closed to us or is not a regular one. */

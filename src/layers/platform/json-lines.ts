@@ -1,10 +1,10 @@
 import { dirname } from "node:path";
 import * as Effect from "effect/Effect";
 import type { WriteFailed } from "../../schema/errors.js";
-import type { Fields } from "../../schema/json.js";
-import { fieldsOf, parseJson } from "../../schema/json.js";
+import { type Fields, fieldsOf, parseJson } from "../../schema/text/json.js";
 import type { FileFailure, Files } from "../../services/Files.js";
 import { ifPresent, makePrivateDirectory } from "./files.js";
+
 /** A line that was cut off, or is not an object, is passed over. */
 export const parseLines = (text: string): ReadonlyArray<Fields> =>
   text

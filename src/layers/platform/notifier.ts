@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
-import { printable } from "../../rules/text/text.js";
 import type { Listener } from "../../schema/host-options.js";
+import { printable } from "../../schema/text/text.js";
 import { Notifier } from "../../services/Notifier.js";
 
 /** A host's callback is not waited for, and its failure is not ours. */

@@ -1,12 +1,11 @@
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
-import { purgedMark } from "../../rules/store/purge.js";
-import { comparable } from "../../rules/text/text.js";
 import { codecs } from "../../schema/codec.js";
-import { type InboxFile, proposalLimits, type Suggestion } from "../../schema/proposals.js";
+import { purgedMark } from "../../schema/memory/memory.js";
+import { type InboxFile, proposalLimits, type Suggestion } from "../../schema/proposals/proposals.js";
+import { comparable } from "../../schema/text/text.js";
 import { Inbox } from "../../services/Inbox.js";
-import type { SideFileNeeds } from "../store/side-file.js";
-import { sideFile } from "../store/side-file.js";
+import { type SideFileNeeds, sideFile } from "../store/side-file.js";
 
 const without = ({ suggestions }: InboxFile, contents: ReadonlyArray<string>): ReadonlyArray<Suggestion> => {
   const unwanted = new Set([purgedMark, ...contents].map(comparable));

@@ -1,20 +1,20 @@
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
-import { rankForAction, roomForAction } from "../../rules/recall/action-ranking.js";
-import { actionText } from "../../rules/recall/action-signals.js";
-import { admission } from "../../rules/recall/admission.js";
-import { lineOf, pack } from "../../rules/recall/block.js";
-import { type KeywordMemo, keywordsOf } from "../../rules/recall/keywords.js";
-import { matchPrompt } from "../../rules/recall/matching.js";
-import { addToIndex, emptyIndex, type MemoryIndex } from "../../rules/recall/memory-index.js";
-import { holdsAny, openingsFor, openingsMissed } from "../../rules/recall/prefilter.js";
-import { isPinned, type Memory } from "../../schema/memory.js";
-import type { Candidate, Line } from "../../schema/recall.js";
+import { isPinned, type Memory } from "../../schema/memory/memory.js";
+import { actionText, roomForAction } from "../../schema/recall/action.js";
+import { lineOf, pack } from "../../schema/recall/block.js";
+import { type KeywordMemo, keywordsOf } from "../../schema/recall/keywords.js";
+import type { Candidate, Line } from "../../schema/recall/recall.js";
 import { Citations } from "../../services/Citations.js";
 import { GlobalStore } from "../../services/GlobalStore.js";
 import { MemoryStore } from "../../services/MemoryStore.js";
 import { Notifier } from "../../services/Notifier.js";
 import { Recall } from "../../services/Recall.js";
+import { rankForAction } from "./action-ranking.js";
+import { admission } from "./admission.js";
+import { matchPrompt } from "./matching.js";
+import { addToIndex, emptyIndex, type MemoryIndex } from "./memory-index.js";
+import { holdsAny, missingPrefixes, searchPrefixes } from "./prefilter.js";
 
 interface Prepared {
   readonly index: MemoryIndex;
@@ -49,9 +49,9 @@ const indexOf = Effect.fnUntraced(function* (
 const indexForPrompt = Effect.fnUntraced(function* (memories: ReadonlyArray<Memory>, prompt: string) {
   const memo: KeywordMemo = new Map();
   const keywords = keywordsOf(prompt, memo);
-  const openings = openingsFor(keywords);
+  const openings = searchPrefixes(keywords);
   const index = yield* indexOf(memories, memo, holdsAny(openings));
-  const missed = openingsMissed(index, keywords, openings);
+  const missed = missingPrefixes(index, keywords, openings);
   return missed.length === 0 ? index : yield* indexOf(memories, memo, holdsAny([...openings, ...missed]));
 });
 
@@ -90,9 +90,9 @@ export const makeKeywordRecall = Effect.gen(function* () {
     const isWanted = ({ verdict }: Candidate): boolean => verdict === "pinned" || verdict === "kept";
     const offered: Array<Line> = [];
     for (const { memory } of ranked.filter(isWanted)) {
-      const drift = memory.git === undefined ? undefined : yield* citations.drift(memory);
-      const line = drift ? lineOf(memory, drift) : (lines.get(memory) ?? lineOf(memory));
-      if (!drift) lines.set(memory, line);
+      const staleness = memory.git === undefined ? undefined : yield* citations.staleness(memory);
+      const line = staleness ? lineOf(memory, staleness) : (lines.get(memory) ?? lineOf(memory));
+      if (!staleness) lines.set(memory, line);
       offered.push(line);
     }
     const packed = pack(offered, budget, maxBytes);

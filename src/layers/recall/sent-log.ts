@@ -3,13 +3,13 @@ import { join } from "node:path";
 import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
 import * as Record from "effect/Record";
-import { replay, sentVersion } from "../../rules/recall/sent.js";
-import { digest } from "../../rules/text/digest.js";
-import { fieldsOf, itemsOf, textOf } from "../../schema/json.js";
+import { replay, sentVersion } from "../../schema/recall/replay.js";
+import { hashOf } from "../../schema/text/hash.js";
+import { fieldsOf, itemsOf, textOf } from "../../schema/text/json.js";
 import { Files } from "../../services/Files.js";
 import { SentLog } from "../../services/SentLog.js";
 import { Workspace } from "../../services/Workspace.js";
-import { modifiedAt, namesIn, textIn } from "../platform/files.js";
+import { listOrEmpty, modifiedAt, readTextOrEmpty } from "../platform/files.js";
 import { appendLine, parseLines } from "../platform/json-lines.js";
 
 const keptConversations = 100;
@@ -19,7 +19,7 @@ const perConversation = /(?:^sent|\.proposals)-[\da-f]{16}$/;
 const perTurn = /^turn-[\da-f]{16}$/;
 
 /** Past this a conversation starts afresh, which costs only a resend. */
-const mostBytes = 2 ** 19;
+const maxBytes = 2 ** 19;
 
 export interface Participant {
   readonly agent: string;
@@ -30,12 +30,12 @@ export interface Participant {
 
 /** A name for a conversation's files. An agent's ids never become part of a path. */
 export const conversationKey = ({ agent, session, subagent }: Participant): string =>
-  digest(JSON.stringify([agent, session, subagent]));
+  hashOf(JSON.stringify([agent, session, subagent]));
 
 const prune = (fs: Files["Type"], directory: string, kind: RegExp, lastsMs: number): Effect.Effect<void> =>
   Effect.gen(function* () {
     const now = yield* Clock.currentTimeMillis;
-    const names = (yield* namesIn(fs, directory)).filter((name) => kind.test(name));
+    const names = (yield* listOrEmpty(fs, directory)).filter((name) => kind.test(name));
     const files = yield* Effect.forEach(names, (name) =>
       Effect.map(modifiedAt(fs, join(directory, name)), (time = 0) => ({ name, age: now - time })),
     );
@@ -53,14 +53,14 @@ export const makeFileSentLog = (
     const key = conversationKey(of);
     const [sentFile, turnFile] = [join(memoryDirectory, `sent-${key}`), join(memoryDirectory, `turn-${key}`)];
     const isKnown = of.session !== "";
-    const entries = isKnown ? Effect.map(textIn(fs, sentFile), parseLines) : Effect.succeed([]);
+    const entries = isKnown ? Effect.map(readTextOrEmpty(fs, sentFile), parseLines) : Effect.succeed([]);
     const remove = (path: string): Effect.Effect<void> => Effect.ignore(fs.remove(path));
 
     const append = (entry: object): Effect.Effect<void> =>
       Effect.gen(function* () {
         const size = yield* appendLine(fs, sentFile, { version: sentVersion, ...entry });
         if (size === 0) yield* prune(fs, memoryDirectory, perConversation, keptForMs);
-        if (size > mostBytes) yield* remove(sentFile);
+        if (size > maxBytes) yield* remove(sentFile);
       }).pipe(
         Effect.when(() => isKnown),
         Effect.ignore,
@@ -79,7 +79,7 @@ export const makeFileSentLog = (
           .won;
       }),
       turn: Effect.gen(function* () {
-        const { version, time, leanings, wanted } = parseLines(yield* textIn(fs, turnFile)).at(-1) ?? {};
+        const { version, time, leanings, wanted } = parseLines(yield* readTextOrEmpty(fs, turnFile)).at(-1) ?? {};
         if (version !== 1 || (yield* Clock.currentTimeMillis) - Number(time) > turnLastsMs) {
           return yield* Effect.as(version === undefined ? Effect.void : remove(turnFile), { leanings: {}, wanted: [] });
         }

@@ -1,21 +1,20 @@
 import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
-import { textDigest } from "../../rules/recall/sent.js";
-import { compareText } from "../../rules/text/text.js";
 import { codecs } from "../../schema/codec.js";
-import type { Memory } from "../../schema/memory.js";
-import { isGlobal, limits } from "../../schema/memory.js";
-import type { LogEntry } from "../../schema/recall.js";
+import { isGlobal, limits, type Memory } from "../../schema/memory/memory.js";
+import type { LogEntry } from "../../schema/recall/recall.js";
+import { textHash } from "../../schema/recall/replay.js";
+import { compareText } from "../../schema/text/text.js";
 import { Files } from "../../services/Files.js";
 import { RepoIdentity } from "../../services/RepoIdentity.js";
 import { UseLog } from "../../services/UseLog.js";
 import type { Workspace } from "../../services/Workspace.js";
-import { textIn } from "../platform/files.js";
+import { readTextOrEmpty } from "../platform/files.js";
 import { appendLine } from "../platform/json-lines.js";
 import { globalFile } from "../store/global-reader.js";
 
-const mostBytes = 2 ** 20;
+const maxBytes = 2 ** 20;
 
 export const logOf = (store: string): string => `${store}.log`;
 
@@ -51,13 +50,13 @@ export const makeFileUseLog: Effect.Effect<UseLog["Type"], never, Files | RepoId
     const location = Effect.map((yield* RepoIdentity).project, ({ file }) => logOf(file));
     const globalLog = logOf(yield* globalFile);
     const readAt = (path: string): Effect.Effect<ReadonlyArray<LogEntry>> =>
-      Effect.flatMap(textIn(fs, path), decodeLog);
+      Effect.flatMap(readTextOrEmpty(fs, path), decodeLog);
     const addAt = Effect.fnUntraced(function* (path: string, entry: object, memories: ReadonlyArray<Memory>) {
       if (memories.length === 0) return;
       const time = new Date(yield* Clock.currentTimeMillis).toISOString();
-      const given = memories.map((memory) => ({ id: memory.id, text: textDigest(memory) }));
+      const given = memories.map((memory) => ({ id: memory.id, text: textHash(memory) }));
       const size = yield* appendLine(fs, path, { version: 1, time, ...entry, given });
-      if (size > mostBytes) yield* fs.writeFileString(path, asLines(trimmed(yield* readAt(path))), { mode: 0o600 });
+      if (size > maxBytes) yield* fs.writeFileString(path, asLines(trimmed(yield* readAt(path))), { mode: 0o600 });
     });
     return UseLog.of({
       read: Effect.orElseSucceed(Effect.flatMap(location, readAt), () => []),

@@ -1,8 +1,8 @@
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
-import { setAt } from "../../rules/text/json-edit.js";
-import { invalidSettings, parseSettingsFile } from "../../rules/text/settings-file.js";
 import { preferenceKeys } from "../../schema/settings.js";
+import { setAt } from "../../schema/text/json-edit.js";
+import { invalidSettings, parseSettingsFile } from "../../schema/text/settings-file.js";
 import type { Machine } from "../../services/Machine.js";
 import { Settings } from "../../services/Settings.js";
 import { makeSettingsReader } from "./reader.js";

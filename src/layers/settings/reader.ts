@@ -1,10 +1,8 @@
 import { join } from "node:path";
 import * as Effect from "effect/Effect";
-import { reportSettings } from "../../rules/settings.js";
-import { decodeLossily, decodeText } from "../../rules/text/encoding.js";
-import { parseSettingsFile, salvagePreferences } from "../../rules/text/settings-file.js";
-import type { SettingsReport } from "../../schema/settings.js";
-import { preferencesFileName } from "../../schema/settings.js";
+import { preferencesFileName, reportSettings, type SettingsReport } from "../../schema/settings.js";
+import { decodeLossily, decodeText } from "../../schema/text/encoding.js";
+import { parseSettingsFile, salvagePreferences } from "../../schema/text/settings-file.js";
 import type { Files } from "../../services/Files.js";
 import type { Machine } from "../../services/Machine.js";
 import type { Settings } from "../../services/Settings.js";

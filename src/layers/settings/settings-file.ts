@@ -1,10 +1,10 @@
 import { dirname, join } from "node:path";
 import { FileSystem } from "@effect/platform/FileSystem";
 import * as Effect from "effect/Effect";
-import { digest } from "../../rules/text/digest.js";
-import { encodingOf, textOfFile } from "../../rules/text/encoding.js";
-import { checkDepth } from "../../rules/text/lenient-json.js";
 import type { FileUnreadable, WriteError } from "../../schema/errors.js";
+import { encodingOf, textOfFile } from "../../schema/text/encoding.js";
+import { hashOf } from "../../schema/text/hash.js";
+import { checkDepth } from "../../schema/text/lenient-json.js";
 import { FileLock } from "../../services/FileLock.js";
 import type { Files } from "../../services/Files.js";
 import type { Git } from "../../services/Git.js";
@@ -30,7 +30,7 @@ export const editTextFile = <A, E>(
     const isLink = yield* Effect.isSuccess(fs.readLink(file));
     yield* makePrivateDirectory(fs, memoryDirectory);
     // The lock lies in our own folder, so that nothing beside the file is opened or removed.
-    const result = yield* (yield* FileLock).withLock(join(memoryDirectory, `settings-${digest(path)}`), (lease) =>
+    const result = yield* (yield* FileLock).withLock(join(memoryDirectory, `settings-${hashOf(path)}`), (lease) =>
       Effect.gen(function* () {
         const bytes = (yield* readBytes(fs, path)) ?? new Uint8Array();
         const text = yield* textOfFile(path, bytes);

@@ -2,17 +2,16 @@ import { createHash } from "node:crypto";
 import { basename, dirname, join } from "node:path";
 import type { FileSystem } from "@effect/platform/FileSystem";
 import * as Effect from "effect/Effect";
-import { quotesAny, scrub } from "../../rules/store/purge.js";
-import { decodeLossily } from "../../rules/text/encoding.js";
 import { codecs } from "../../schema/codec.js";
 import type { FileUnreadable, LockLost, WriteFailed } from "../../schema/errors.js";
-import type { Memory } from "../../schema/memory.js";
+import type { Memory } from "../../schema/memory/memory.js";
+import { decodeLossily } from "../../schema/text/encoding.js";
 import type { Lease } from "../../services/FileLock.js";
 import { replaceFile } from "../platform/atomic-file.js";
 import { ifPresent, readBytes, writeFailed } from "../platform/files.js";
 import { logOf, purgedLog } from "../recall/use-log.js";
-import type { Trash } from "./trash.js";
-import { trashOf } from "./trash.js";
+import { quotesAny, scrub } from "./purge.js";
+import { type Trash, trashOf } from "./trash.js";
 
 // The files that a write to the store keeps in step with it: the trash, and copies of damaged files.
 

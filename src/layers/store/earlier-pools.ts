@@ -1,9 +1,8 @@
 import * as Effect from "effect/Effect";
-import { isNeighbour } from "../../rules/store/pools.js";
-import { parseStore } from "../../rules/store/store-file.js";
-import { comparable } from "../../rules/text/text.js";
 import type { ReadError } from "../../schema/errors.js";
-import type { EarlierPool, PoolLead } from "../../schema/project.js";
+import { parseStore } from "../../schema/memory/store-file.js";
+import { type EarlierPool, isNeighbour, type OtherPool } from "../../schema/project.js";
+import { comparable } from "../../schema/text/text.js";
 import type { Files } from "../../services/Files.js";
 import type { MemoryStore } from "../../services/MemoryStore.js";
 import type { RepoIdentity } from "../../services/RepoIdentity.js";
@@ -16,7 +15,7 @@ export const findEarlierPools = (
   store: Pick<MemoryStore["Type"], "read" | "deleted">,
 ): Effect.Effect<ReadonlyArray<EarlierPool>, ReadError> =>
   Effect.gen(function* () {
-    const leads: ReadonlyArray<PoolLead> = identity.leads
+    const leads: ReadonlyArray<OtherPool> = identity.leads
       ? yield* identity.leads
       : (yield* identity.earlierFiles).map((file) => ({ file }));
     if (leads.length === 0) return [];

@@ -18,7 +18,7 @@ import { layerSyncStateFile } from "./sync-state.js";
 const noCitations = Citations.of({
   cite: () => Effect.succeed(undefined),
   citeEach: () => Effect.succeed([]),
-  drift: () => Effect.succeed(undefined),
+  staleness: () => Effect.succeed(undefined),
   deadGlobs: () => Effect.succeed([]),
   onOtherBranches: () => Effect.succeed([]),
   locate: () => Effect.succeed(undefined),

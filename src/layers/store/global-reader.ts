@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import * as Effect from "effect/Effect";
-import { comparable } from "../../rules/text/text.js";
-import type { Memory } from "../../schema/memory.js";
+import type { Memory } from "../../schema/memory/memory.js";
+import { comparable } from "../../schema/text/text.js";
 import type { Files } from "../../services/Files.js";
 import type { GlobalStore } from "../../services/GlobalStore.js";
 import type { Machine } from "../../services/Machine.js";

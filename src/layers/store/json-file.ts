@@ -4,11 +4,11 @@ import { FileSystem } from "@effect/platform/FileSystem";
 import * as DateTime from "effect/DateTime";
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
-import { addToTrash, applyChange, reallyDeleted, remainderOf } from "../../rules/store/changes.js";
-import type { ParsedStore } from "../../rules/store/store-file.js";
-import { comparable } from "../../rules/text/text.js";
 import { WriteFailed } from "../../schema/errors.js";
-import { type Change, limits, type Memory } from "../../schema/memory.js";
+import { addToTrash, applyChange, remainingChange, withoutRestored } from "../../schema/memory/changes.js";
+import { type Change, limits, type Memory } from "../../schema/memory/memory.js";
+import type { ParsedStore } from "../../schema/memory/store-file.js";
+import { comparable } from "../../schema/text/text.js";
 import { FileLock, type Lease } from "../../services/FileLock.js";
 import type { Files } from "../../services/Files.js";
 import type { Machine } from "../../services/Machine.js";
@@ -18,8 +18,7 @@ import { replaceFile } from "../platform/atomic-file.js";
 import { makePrivateDirectory, readBytes } from "../platform/files.js";
 import { copyAside, purgeCompanions, writeTrash } from "./companions.js";
 import { asStoreError, makeStoreReader, parsePool } from "./reader.js";
-import type { Trash } from "./trash.js";
-import { emptyTrash, readTrash } from "./trash.js";
+import { emptyTrash, readTrash, type Trash } from "./trash.js";
 
 const serialise = (path: string, memories: ReadonlyArray<Memory>): Effect.Effect<Uint8Array, WriteFailed> =>
   Effect.try({
@@ -62,7 +61,7 @@ const make = Effect.gen(function* () {
       const stamp = { deletedAt: DateTime.formatIso(yield* DateTime.now), operation: randomUUID() };
       const gone = new Set(purge.flatMap(({ id, content }) => [id, comparable(content)]));
       const entries = addToTrash(
-        reallyDeleted(old, before),
+        withoutRestored(old, before),
         displaced.map((entry) => ({ ...entry, ...stamp })),
       ).filter(({ memory }) => !purges || !(gone.has(memory.id) || gone.has(comparable(memory.content))));
       trash = { ...rest, entries };
@@ -89,7 +88,7 @@ const make = Effect.gen(function* () {
         if (change === undefined || lastPurge !== trash.lastPurge) return decision;
         const seen = new Set(trash.entries.map(({ operation }) => operation));
         const since = entries.filter(({ operation }) => !seen.has(operation));
-        return { ...decision, change: remainderOf(change, since) };
+        return { ...decision, change: remainingChange(change, since) };
       });
 
     const write = Effect.fnUntraced(function* (lease: Lease) {

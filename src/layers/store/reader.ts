@@ -1,9 +1,8 @@
 import * as Effect from "effect/Effect";
-import { reallyDeleted } from "../../rules/store/changes.js";
-import { withOwnIds } from "../../rules/store/ids.js";
-import type { ParsedStore } from "../../rules/store/store-file.js";
-import { parseStore } from "../../rules/store/store-file.js";
 import { type FileUnreadable, StoreUnreadable } from "../../schema/errors.js";
+import { withoutRestored } from "../../schema/memory/changes.js";
+import { withUniqueIds } from "../../schema/memory/ids.js";
+import { type ParsedStore, parseStore } from "../../schema/memory/store-file.js";
 import { Files } from "../../services/Files.js";
 import type { Machine } from "../../services/Machine.js";
 import type { MemoryStore, Snapshot } from "../../services/MemoryStore.js";
@@ -17,7 +16,7 @@ export const asStoreError = ({ path, reason }: FileUnreadable): StoreUnreadable 
 
 export const parsePool = (bytes: Uint8Array = new Uint8Array()): ParsedStore => {
   const parsed = parseStore(bytes);
-  return { ...parsed, memories: withOwnIds(parsed.memories) };
+  return { ...parsed, memories: withUniqueIds(parsed.memories) };
 };
 
 const toSnapshot = (bytes: Uint8Array | undefined, file: string): Snapshot => {
@@ -39,7 +38,7 @@ export const makeStoreReader: Effect.Effect<
 
   const deleted = Effect.gen(function* () {
     const { entries } = yield* readTrash(fs, (yield* identity.project).file);
-    return reallyDeleted(entries, (yield* read).memories);
+    return withoutRestored(entries, (yield* read).memories);
   }).pipe(Effect.withSpan("MemoryStore.deleted"));
 
   return { read, deleted, earlierPools: findEarlierPools(fs, identity, { read, deleted }) };

@@ -8,8 +8,7 @@ import { SharedFile } from "../../services/SharedFile.js";
 import { Workspace } from "../../services/Workspace.js";
 import { readText } from "../platform/files.js";
 import { followOwnLinks } from "../settings/own-links.js";
-import type { EditNeeds } from "../settings/settings-file.js";
-import { editTextFile } from "../settings/settings-file.js";
+import { type EditNeeds, editTextFile } from "../settings/settings-file.js";
 
 export const layerSharedFile: Layer.Layer<SharedFile, never, EditNeeds> = Layer.effect(
   SharedFile,

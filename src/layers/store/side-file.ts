@@ -1,9 +1,9 @@
 import { dirname } from "node:path";
 import { FileSystem } from "@effect/platform/FileSystem";
 import * as Effect from "effect/Effect";
-import { decodeLossily } from "../../rules/text/encoding.js";
 import type { Codec } from "../../schema/codec.js";
 import type { ReadError, WriteError } from "../../schema/errors.js";
+import { decodeLossily } from "../../schema/text/encoding.js";
 import { FileLock } from "../../services/FileLock.js";
 import { RepoIdentity } from "../../services/RepoIdentity.js";
 import { replaceFile } from "../platform/atomic-file.js";

@@ -1,17 +1,16 @@
 import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
-import { withOwnIds } from "../../rules/store/ids.js";
-import { decodeLossily } from "../../rules/text/encoding.js";
-import { salvage } from "../../rules/text/lenient-json.js";
-import type { TypeOf } from "../../schema/codec.js";
-import { codecs } from "../../schema/codec.js";
+import { codecs, type TypeOf } from "../../schema/codec.js";
 import { FileUnreadable } from "../../schema/errors.js";
-import { fieldsOf, parseJson } from "../../schema/json.js";
-import type { TrashEntry } from "../../schema/memory.js";
-import { limits } from "../../schema/memory.js";
+import { withUniqueIds } from "../../schema/memory/ids.js";
+import { limits, type TrashEntry } from "../../schema/memory/memory.js";
 import type * as stored from "../../schema/stored.js";
+import { decodeLossily } from "../../schema/text/encoding.js";
+import { fieldsOf, parseJson } from "../../schema/text/json.js";
+import { salvage } from "../../schema/text/lenient-json.js";
 import type { Files } from "../../services/Files.js";
 import { readBytes } from "../platform/files.js";
+
 export const trashOf = (store: string): string => `${store}.trash`;
 
 export interface Trash extends TypeOf<typeof stored.trash> {
@@ -23,7 +22,7 @@ export const emptyTrash: Trash = { entries: [] };
 /** Release 0.1.0 kept one operation's records under one id if they shared it. */
 const withOwnEntries = (entries: ReadonlyArray<TrashEntry>): ReadonlyArray<TrashEntry> =>
   Object.values(Arr.groupBy(entries, ({ operation }) => `#${operation}`)).flatMap((removed) =>
-    Arr.zipWith(removed, withOwnIds(removed.map(({ memory }) => memory)), (entry, memory) => ({ ...entry, memory })),
+    Arr.zipWith(removed, withUniqueIds(removed.map(({ memory }) => memory)), (entry, memory) => ({ ...entry, memory })),
   );
 
 export const readTrash = (fs: Files["Type"], store: string): Effect.Effect<Trash, FileUnreadable> =>

@@ -4,7 +4,7 @@ import { Effect } from "effect";
 import fc from "fast-check";
 import { shortcut } from "../../../src/cli/hook/shortcut.js";
 import { explainRecall, SubagentHost } from "../../../src/index.js";
-import { isCitation, isMemory } from "../../../src/schema/memory.js";
+import { isCitation, isMemory } from "../../../src/schema/memory/memory.js";
 import * as stored from "../../../src/schema/stored.js";
 import { record } from "../../support/records.js";
 import { sandbox } from "../../support/sandbox.js";

@@ -110,9 +110,9 @@ it.effect("gives every program a span of its name", () =>
       runSlashCommand: ["/memory"],
       appendProjectContext: ["", ""],
     };
-    const sources = readdirSync("src/programs").filter((name) => name.endsWith(".ts"));
+    const sources = readdirSync("src/programs", { recursive: true }).filter((name) => name.endsWith(".ts"));
     const modules = yield* Effect.promise(() =>
-      Promise.all(sources.map((name) => import(`../../../src/programs/${name}`))),
+      Promise.all(sources.map((name) => import(/* @vite-ignore */ `../../../src/programs/${name}`))),
     );
     const names = modules.flatMap(Object.keys).filter((name) => name in library && name !== "nanocoderCommands");
     for (const [name, exported] of Object.entries(library).filter(([name]) => names.includes(name))) {

@@ -1,0 +1,171 @@
+import { createHash } from "node:crypto";
+import { basename, join, relative, resolve, sep } from "node:path";
+import * as Effect from "effect/Effect";
+import * as Layer from "effect/Layer";
+import type { GitUnavailable } from "../../schema/errors.js";
+import {
+  citedAs,
+  isCommit,
+  noCommit,
+  pathsNamedIn,
+  resolvePaths,
+  watchedFiles,
+} from "../../schema/memory/citations.js";
+import { globMatches } from "../../schema/memory/globs.js";
+import { type Citation, isCitation, type Move } from "../../schema/memory/memory.js";
+import { Citations } from "../../services/Citations.js";
+import { Files } from "../../services/Files.js";
+import { Git } from "../../services/Git.js";
+import { Machine } from "../../services/Machine.js";
+import { RepoIdentity } from "../../services/RepoIdentity.js";
+import { Workspace } from "../../services/Workspace.js";
+import { readBytes } from "../platform/files.js";
+import { safely, traceMissingFile } from "./missing-files.js";
+import { filesBeneath, pathWithin } from "./project-files.js";
+
+/** As `git hash-object --no-filters`, in the algorithm of `like`. */
+const blobHash = (bytes: Uint8Array, like: string): string =>
+  createHash(like.length === 64 ? "sha256" : "sha1")
+    .update(`blob ${bytes.length}\0`)
+    .update(bytes)
+    .digest("hex");
+
+/** Git gives a text file the line endings of the machine that checks it out, so those are no change. */
+const hasHash = (bytes: Uint8Array, hash: string): boolean => {
+  if (blobHash(bytes, hash) === hash) return true;
+  if (bytes.includes(0)) return false;
+  const text = Buffer.from(bytes).toString("latin1");
+  return ["\n", "\r\n"].some(
+    (ending) => blobHash(Buffer.from(text.replace(/\r?\n/g, ending), "latin1"), hash) === hash,
+  );
+};
+
+type State = "same" | "changed" | "missing" | "unreadable";
+
+export const makeGitCitations = Effect.gen(function* () {
+  const fs = yield* Files;
+  const git = yield* Git;
+  const machine = yield* Machine;
+  const identity = yield* RepoIdentity;
+  const workspace = yield* Workspace;
+  const states = new Map<string, { readonly stamp: string; readonly state: State }>();
+
+  const stateOf = Effect.fnUntraced(function* (path: string, recorded: string) {
+    const stamp = yield* machine.stamp(path);
+    const known = states.get(recorded + path);
+    if (stamp !== undefined && known?.stamp === stamp) return known.state;
+    const state = yield* Effect.match(readBytes(fs, path), {
+      onFailure: (): State => "unreadable",
+      onSuccess: (bytes): State => (bytes === undefined ? "missing" : hasHash(bytes, recorded) ? "same" : "changed"),
+    });
+    if (stamp !== undefined) states.set(recorded + path, { stamp, state });
+    return state;
+  });
+
+  const filesIn = (root: string): Effect.Effect<ReadonlyArray<string>, GitUnavailable> =>
+    Effect.map(git.run(root, ...safely, "ls-files", "-z", "--cached", "--others", "--exclude-standard"), ({ stdout }) =>
+      stdout.split("\0"),
+    );
+
+  const citeEach = Effect.fn("Citations.cite")(function* (
+    contents: ReadonlyArray<string>,
+    preferred?: ReadonlyArray<string>,
+  ) {
+    const { root, kind } = yield* identity.project;
+    const named = contents.map(pathsNamedIn);
+    if (kind === "directory" || named.flat().length === 0) return [];
+    const cwd = yield* Effect.orElseSucceed(fs.realPath(workspace.cwd), () => root);
+    const folder = relative(root, cwd).replaceAll(sep, "/");
+    const lastParts = new Set(named.flat().map((name) => basename(name)));
+    const candidates = (yield* filesIn(root)).filter((file) => lastParts.has(basename(file)));
+    const resolved = named.map((names) => resolvePaths(names, candidates, folder, preferred));
+    if (resolved.flat().length === 0) return [];
+    const head = yield* git.run(root, "rev-parse", "HEAD", "--abbrev-ref", "HEAD");
+    const [commit = noCommit, branch = "HEAD"] = head.exitCode === 0 ? head.stdout.trim().split("\n") : [];
+    const hashes = new Map<string, string>();
+    for (const path of new Set(resolved.flat())) {
+      const bytes = yield* Effect.orElseSucceed(readBytes(fs, join(root, path)), () => undefined);
+      if (bytes !== undefined) hashes.set(path, blobHash(bytes, commit));
+    }
+    return resolved.map((paths): Citation | undefined => {
+      const files = paths.filter((path) => hashes.has(path)).map((path) => [path, hashes.get(path)]);
+      return files.length === 0
+        ? undefined
+        : { commit, ...(branch === "HEAD" ? {} : { branch }), files: Object.fromEntries(files) };
+    });
+  });
+
+  return Citations.of({
+    deadGlobs: Effect.fn("Citations.deadGlobs")(function* (globs) {
+      const { root, kind } = yield* identity.project;
+      if (globs.length === 0) return [];
+      const files = kind === "directory" ? yield* filesBeneath(fs, root) : yield* filesIn(root);
+      const unlisted = globs.filter((glob) => !files.some((file) => globMatches(glob, file)));
+      // Git does not list what it ignores.
+      return yield* Effect.filter(unlisted, (glob) =>
+        Effect.isFailure(fs.stat(join(root, glob.replace(/\/\*\*$/, "")))),
+      );
+    }),
+
+    onOtherBranches: Effect.fn("Citations.onOtherBranches")(function* (globs) {
+      const { root, kind } = yield* identity.project;
+      if (globs.length === 0 || kind === "directory") return [];
+      const others = ["--branches", "--remotes", "--not", "HEAD"];
+      const { stdout } = yield* git.run(
+        root,
+        ...safely,
+        "log",
+        "--no-show-signature",
+        "--no-renames",
+        "--format=",
+        "--name-only",
+        "--diff-filter=A",
+        "-z",
+        ...others,
+      );
+      const files = stdout.split("\0");
+      return globs.filter((glob) => files.some((file) => globMatches(glob, file)));
+    }),
+    locate: Effect.fnUntraced(function* (path, { cwd = ".", mustExist }) {
+      const { root } = yield* identity.project;
+      return yield* pathWithin(fs, root, resolve(workspace.cwd, cwd, path), mustExist);
+    }),
+
+    cite: (content, preferred) => Effect.map(citeEach([content], preferred), ([citation]) => citation),
+    citeEach,
+    // Anybody may have written the record, and what this returns is put in a prompt.
+    staleness: Effect.fnUntraced(function* ({ content, git: citation }) {
+      if (!isCitation(citation) || !isCommit(citation.commit)) return undefined;
+      const { commit } = citation;
+      const { root } = yield* identity.project;
+      const changed = new Set<string>();
+      const deleted = new Set<string>();
+      const elsewhere: Array<string> = [];
+      const moved: Array<Move> = [];
+      for (const [path, recorded] of watchedFiles(citation)) {
+        const state = yield* stateOf(join(root, path), recorded);
+        const words = state === "same" ? undefined : citedAs(content, path);
+        if (words === undefined) continue;
+        const fate = state === "missing" ? yield* traceMissingFile(git, root, commit, path) : undefined;
+        // Folders that the content leaves out are named only when the disk or git shows that they are real.
+        const isReal = state === "changed" || fate?._tag === "deleted" || fate?._tag === "moved";
+        const name = isReal && !/\s/.test(path) ? path : words;
+        // A file that can no longer be read cannot be vouched for, so it counts as changed.
+        (fate ? deleted : changed).add(name);
+        if (fate?._tag === "elsewhere") elsewhere.push(name);
+        if (fate?._tag === "moved") moved.push({ from: name, to: fate.to });
+      }
+      if (changed.size + deleted.size === 0) return undefined;
+      return {
+        commit,
+        changed: [...changed],
+        deleted: [...deleted],
+        ...(moved.length > 0 ? { moved } : {}),
+        ...(elsewhere.length > 0 ? { elsewhere } : {}),
+      };
+    }),
+  });
+});
+
+export const layerGitCitations: Layer.Layer<Citations, never, Files | Git | Machine | RepoIdentity | Workspace> =
+  Layer.effect(Citations, makeGitCitations);

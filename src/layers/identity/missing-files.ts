@@ -1,0 +1,62 @@
+import * as Clock from "effect/Clock";
+import * as Context from "effect/Context";
+import * as Effect from "effect/Effect";
+import { noCommit } from "../../schema/memory/citations.js";
+import type { Git } from "../../services/Git.js";
+
+/** What became of a cited file that is not on disk. Git has no trace of an `unknown` one. */
+export type MissingFile =
+  { readonly _tag: "deleted" | "elsewhere" | "unknown" } | { readonly _tag: "moved"; readonly to: string };
+
+const unknown: MissingFile = { _tag: "unknown" };
+
+/** The time after which git is no longer asked, for a host that would rather have a plainer warning than be late. */
+export class TraceDeadline extends Context.Reference<TraceDeadline>()("nanocoder-memory/TraceDeadline", {
+  defaultValue: (): number => Infinity,
+}) {}
+
+/** A cloned repository's settings must not get to run a program here, and a path is never a pattern. */
+export const safely: ReadonlyArray<string> = ["-c", "core.fsmonitor=false", "--literal-pathspecs"];
+
+const trace = Effect.fnUntraced(function* (git: Git["Type"], root: string, commit: string, path: string) {
+  const run = (...args: ReadonlyArray<string>) => git.run(root, ...safely, ...args);
+  const lastChange = (...range: ReadonlyArray<string>) =>
+    Effect.map(run("rev-list", "-1", "--ignore-missing", ...range, "--", path), ({ stdout }) => stdout.trim());
+
+  const isInHead = (yield* run("ls-tree", "HEAD", "--", path)).stdout !== "";
+  const removal = isInHead ? "" : yield* lastChange("HEAD", `^${commit}`);
+  if (isInHead || removal !== "") {
+    const lastSeen = isInHead ? "HEAD" : `${removal}^`;
+    const renames = yield* run(
+      "diff-index",
+      "--cached",
+      "-M",
+      "--diff-filter=R",
+      "--name-status",
+      "-z",
+      lastSeen,
+      "--",
+    );
+    // In threes: the status, the old path, the new path.
+    const to = renames.stdout.split("\0").find((_, at, fields) => at % 3 === 2 && fields[at - 1] === path);
+    return (to === undefined ? { _tag: "deleted" } : { _tag: "moved", to }) satisfies MissingFile;
+  }
+  const isElsewhere =
+    (yield* lastChange("--branches", "--remotes", "^HEAD")) !== "" ||
+    (commit !== noCommit && (yield* run("merge-base", "--is-ancestor", commit, "HEAD")).exitCode !== 0);
+  return isElsewhere ? ({ _tag: "elsewhere" } satisfies MissingFile) : unknown;
+});
+
+/** `commit` is hexadecimal, so git cannot take it for an option. */
+export const traceMissingFile = (
+  git: Git["Type"],
+  root: string,
+  commit: string,
+  path: string,
+): Effect.Effect<MissingFile> =>
+  Effect.gen(function* () {
+    const left = (yield* TraceDeadline) - (yield* Clock.currentTimeMillis);
+    // No file has a null character in its name, and no process takes one as an argument.
+    if (left <= 0 || path.includes("\0")) return unknown;
+    return yield* Effect.orElseSucceed(Effect.timeout(trace(git, root, commit, path), left), () => unknown);
+  });

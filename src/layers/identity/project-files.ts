@@ -1,0 +1,43 @@
+import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
+import * as Effect from "effect/Effect";
+import type { Files } from "../../services/Files.js";
+import { listOrEmpty, modifiedAt } from "../platform/files.js";
+
+const mostWalked = 5000;
+
+/** For a folder that git cannot list. The nearest come first, and it stops early in one as large as a home. */
+export const filesBeneath = (fs: Files["Type"], root: string): Effect.Effect<ReadonlyArray<string>> =>
+  Effect.gen(function* () {
+    const found = [...(yield* listOrEmpty(fs, root))];
+    for (const path of found) {
+      if (found.length > mostWalked) break;
+      if (["node_modules", ".git"].includes(basename(path)) || (yield* Effect.isSuccess(fs.readLink(join(root, path)))))
+        continue;
+      for (const name of yield* listOrEmpty(fs, join(root, path))) found.push(`${path}/${name}`);
+    }
+    return found;
+  });
+
+const realOf = (fs: Files["Type"], path: string): Effect.Effect<string> =>
+  dirname(path) === path
+    ? Effect.succeed(path)
+    : Effect.orElse(fs.realPath(path), () =>
+        Effect.map(realOf(fs, dirname(path)), (real) => join(real, basename(path))),
+      );
+
+const inside = (root: string, path: string): string | undefined => {
+  const rest = relative(root, path).replaceAll(sep, "/");
+  return rest === "" || /^\.\.(?:\/|$)/.test(rest) || isAbsolute(rest) ? undefined : rest;
+};
+
+/** `root` is a real path, but an agent may know the project by a link to it. */
+export const pathWithin = (
+  fs: Files["Type"],
+  root: string,
+  path: string,
+  mustExist: boolean,
+): Effect.Effect<string | undefined> =>
+  Effect.gen(function* () {
+    if (mustExist && (yield* modifiedAt(fs, path)) === undefined) return undefined;
+    return inside(root, path) ?? inside(root, yield* realOf(fs, path));
+  });

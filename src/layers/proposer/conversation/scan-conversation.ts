@@ -1,0 +1,134 @@
+import { inferCategory } from "../../../schema/memory/categories.js";
+import {
+  type Draft,
+  inferredWarning,
+  type Message,
+  proposalLimits,
+  reversalWarning,
+} from "../../../schema/proposals/proposals.js";
+import { termsOf } from "../../../schema/recall/keywords.js";
+import { findSecret } from "../../../schema/text/secrets.js";
+import { comparable, truncate } from "../../../schema/text/text.js";
+import { type Passage, passagesOf } from "../notes/passages.js";
+import { sentencesOf } from "../notes/sentences.js";
+import { asksForOptions, generalQuestion } from "./data/fact-phrases.js";
+import { codeLine, logLine } from "./data/output-lines.js";
+import { pushback, saysNo, turnedDown } from "./data/reversal-phrases.js";
+import { concessionsIn, type Turn } from "./reversal.js";
+import { isDurable, isQuestion, type Speaker, statementsIn, withReferents } from "./statements.js";
+
+export interface Scored {
+  readonly draft: Draft;
+  readonly rank: number;
+  /** Its message holds nothing but durable statements. */
+  readonly isDictated: boolean;
+}
+
+/** The sentence, with its neighbours where they fit and hold no credential. */
+const evidenceFor = (sentences: ReadonlyArray<string>, at: number): string => {
+  const around = [
+    [at - 1, at + 2],
+    [at - 1, at + 1],
+    [at, at + 2],
+  ].map(([from = 0, to]) => sentences.slice(Math.max(0, from), to).join(" "));
+  const fitting = around.find((text) => text.length <= proposalLimits.evidence && findSecret(text) === undefined);
+  return fitting ?? truncate(sentences[at] ?? "", proposalLimits.evidence);
+};
+
+/** A long reply concedes in its first paragraph, or where it comes back to what was disputed. */
+const isAbout = (disputed: ReadonlySet<string> | undefined, sentence: string, opensReply: boolean): boolean =>
+  opensReply || [...termsOf(sentence)].filter((term) => disputed?.has(term)).length >= 2;
+
+const turnOf = (message: Message): Turn => {
+  const passages = passagesOf(message.content, (line) => !logLine.test(line) && !codeLine.test(line)).filter(
+    ({ kind, isQuoted }) => !isQuoted && (kind === "item" || kind === "paragraph"),
+  );
+  return { ...message, passages, paragraphs: passages.map(({ text }) => sentencesOf(text)) };
+};
+
+/** Whether the person's next words turn down something that the statement names. */
+const isOverruled = (statement: string, answer: Turn | undefined): boolean => {
+  const [opening = ""] = answer?.paragraphs[0] ?? [];
+  const denied = termsOf(saysNo.test(opening) ? (turnedDown.exec(opening)?.[1] ?? "") : "");
+  return denied.size > 0 && [...termsOf(statement)].some((term) => denied.has(term));
+};
+
+/** What the person had asked for, which tells how to take the assistant's reply. */
+const standingAfter = (asked: string, { kind }: Passage): Speaker =>
+  generalQuestion.test(asked)
+    ? "lesson"
+    : kind !== "item"
+      ? "fromAssistant"
+      : asksForOptions.test(asked)
+        ? "option"
+        : "listed";
+
+const labelOf = ({ kind, leadIns, headings }: Passage): ReadonlyArray<string> =>
+  kind !== "item" ? [] : leadIns.length > 0 ? leadIns : headings.slice(-1).map(({ text }) => text);
+
+/** The durable statements of the last 40 messages, in the order said. Only exact repeats merge. */
+export const scanConversation = (messages: ReadonlyArray<Message>): ReadonlyArray<Scored> => {
+  const turns = messages.slice(-proposalLimits.messages).map(turnOf);
+  const concessions = concessionsIn(turns);
+  const found = new Map<string, Scored>();
+  const saidByUser = new Map<string, string>();
+  let asked = "";
+  for (const [place, turn] of turns.entries()) {
+    const conceded = concessions.has(turn);
+    const byUser = turn.role === "user";
+    if (byUser) asked = turn.content.slice(0, 500);
+    const answer = byUser ? undefined : turns.slice(place).find(({ role }) => role === "user");
+    // To agree with a question is to answer it.
+    const gaveIn = conceded && !generalQuestion.test(asked) && (pushback.test(asked) || !isQuestion(asked));
+    const said = turn.passages.flatMap((passage, index) => {
+      const sentences = withReferents(turn.paragraphs[index] ?? []);
+      const usual = byUser ? "fromUser" : standingAfter(asked, passage);
+      return sentences.flatMap((sentence, at) => {
+        const standing = gaveIn && isAbout(concessions.get(turn), sentence, index === 0) ? "concession" : usual;
+        return statementsIn(sentence, standing, labelOf(passage)).map((statement) => ({ statement, sentences, at }));
+      });
+    });
+    const isDictated = said.every(({ statement }) => isDurable(statement));
+    for (const { statement, sentences, at } of said) {
+      const { content, rank } = statement;
+      const key = comparable(content);
+      if (!(byUser || isDurable(statement)) || findSecret(`${content}\n${sentences[at]}`) !== undefined) continue;
+      const evidence = evidenceFor(sentences, at);
+      if (byUser) saidByUser.set(key, evidence);
+      if (!isDurable(statement) || (found.has(key) && !conceded) || isOverruled(content, answer)) continue;
+      const warnings = conceded ? [inferredWarning, reversalWarning] : [inferredWarning];
+      found.set(key, {
+        rank,
+        isDictated,
+        draft: { content, category: inferCategory(content), source: "conversation-inferred", evidence, warnings },
+      });
+    }
+  } // Whatever the person said in their own words, before or after, needs no warning.
+  return Array.from(found, ([key, { draft, ...worth }]): Scored => {
+    const evidence = saidByUser.get(key);
+    return {
+      ...worth,
+      draft: evidence === undefined ? draft : { ...draft, source: "explicit-user", evidence, warnings: [] },
+    };
+  });
+};
+
+/** Few conversations establish more than this. Only facts that were dictated, one after another, go beyond it. */
+const usualCount = 7;
+
+/** At most `room` drafts, those without a warning first, and otherwise in the order said. */
+export const bestOf = (found: ReadonlyArray<Scored>, room: number): ReadonlyArray<Draft> => {
+  const warned = ({ draft }: Scored): number => Math.sign(draft.warnings.length);
+  const ranked = found.toReversed().sort((a, b) => b.rank - a.rank);
+  const isDictation = found.filter(({ isDictated }) => isDictated).length >= usualCount;
+  const kept = new Set(
+    ranked
+      .filter(({ isDictated }, at) => at < usualCount || (isDictation && isDictated))
+      .sort((a, b) => warned(a) - warned(b))
+      .slice(0, room),
+  );
+  return found
+    .filter((one) => kept.has(one))
+    .sort((a, b) => warned(a) - warned(b))
+    .map(({ draft }) => draft);
+};

@@ -1,0 +1,125 @@
+import { dirname, join, resolve } from "node:path";
+import * as Effect from "effect/Effect";
+import * as Either from "effect/Either";
+import * as Layer from "effect/Layer";
+import { FileUnreadable } from "../../schema/errors.js";
+import { limits, notesOf } from "../../schema/memory/memory.js";
+import {
+  chatExportReason,
+  folderOfNotes,
+  hasNotesName,
+  isAgentNotes,
+  isChatExport,
+} from "../../schema/proposals/notes-files.js";
+import type { NotesFile } from "../../schema/proposals/proposals.js";
+import { textOfFile } from "../../schema/text/encoding.js";
+import { Files } from "../../services/Files.js";
+import { Git } from "../../services/Git.js";
+import { Notes } from "../../services/Notes.js";
+import { RepoIdentity } from "../../services/RepoIdentity.js";
+import { Workspace } from "../../services/Workspace.js";
+import { safely } from "../identity/missing-files.js";
+import { filesBeneath, pathWithin } from "../identity/project-files.js";
+import { readBytes, unreadable } from "../platform/files.js";
+
+/** On first use, since a host that only recalls should not wait for a Markdown parser. */
+export const notesRules = Effect.promise(() => import("./notes/scan-notes.js"));
+
+const mostImports = 200;
+
+interface Wanted {
+  readonly path: string;
+  readonly folder?: string | undefined;
+  /** The person named this very file, so it may lie anywhere, and a failure to read it is an error. */
+  readonly isNamed?: boolean;
+  /** Where a file that was only found has to lie, once its links are followed. */
+  readonly within: string;
+}
+
+const make = Effect.gen(function* () {
+  const fs = yield* Files;
+  const git = yield* Git;
+  const identity = yield* RepoIdentity;
+  const { cwd } = yield* Workspace;
+
+  const textAt = Effect.fnUntraced(function* ({ path, isNamed, within }: Wanted) {
+    const real = yield* Effect.mapError(fs.realPath(path), unreadable(path));
+    if (!isNamed && (yield* pathWithin(fs, within, real, false)) === undefined) {
+      return yield* new FileUnreadable({
+        path,
+        reason: "it leads out of the repository. Name it with --from to read it.",
+      });
+    }
+    const text = yield* textOfFile(path, (yield* readBytes(fs, path, limits.notesBytes)) ?? new Uint8Array());
+    return isChatExport(text) ? yield* new FileUnreadable({ path, reason: chatExportReason }) : { real, text };
+  });
+
+  /** The files and what they import, each once. */
+  const readFiles = Effect.fnUntraced(function* (first: ReadonlyArray<Wanted>) {
+    const { root } = yield* identity.project;
+    const { importsIn } = yield* notesRules;
+    const queue = [...first];
+    const files = new Map<string, NotesFile>();
+    const failures: Array<FileUnreadable> = [];
+    for (const wanted of queue) {
+      const read = yield* Effect.either(textAt(wanted));
+      if (Either.isLeft(read)) failures.push(read.left);
+      if (Either.isLeft(read) || files.has(read.right.real)) continue;
+      const { real, text } = read.right;
+      const file = yield* pathWithin(fs, root, real, false);
+      const folder = wanted.folder ?? folderOfNotes((yield* pathWithin(fs, root, wanted.path, false)) ?? "");
+      files.set(real, { name: file ?? wanted.path, file, folder, text });
+      for (const path of [...new Set(importsIn(text))].slice(0, mostImports))
+        queue.push({ path: resolve(dirname(real), path), folder, within: root });
+    }
+    return { files: [...files.values()], failures, warnings: failures.map(({ message }) => message) };
+  });
+
+  const tracked = Effect.gen(function* () {
+    const { root, kind } = yield* identity.project;
+    const files =
+      kind === "directory"
+        ? yield* filesBeneath(fs, root)
+        : (yield* git.run(root, ...safely, "ls-files", "-z")).stdout.split("\0");
+    const depth = (file: string): number => folderOfNotes(file).length;
+    return [...new Set(files.filter(isAgentNotes))].sort((a, b) => depth(a) - depth(b));
+  });
+
+  return Notes.of({
+    tracked,
+    readTracked: Effect.gen(function* () {
+      const { root } = yield* identity.project;
+      return yield* readFiles((yield* tracked).map((file) => ({ path: join(root, file), within: root })));
+    }),
+    readAt: Effect.fn("Notes.readAt")(function* (named) {
+      const path = resolve(cwd, named);
+      if (named !== "-" && (yield* Effect.isSuccess(fs.readDirectory(path)))) {
+        const within = yield* Effect.mapError(fs.realPath(path), unreadable(path));
+        const found = (yield* filesBeneath(fs, path)).filter(hasNotesName).sort();
+        return yield* readFiles(found.map((file) => ({ path: join(path, file), within })));
+      }
+      if (!hasNotesName(named)) return undefined;
+      const read = yield* readFiles([{ path, isNamed: true, within: path }]);
+      return read.files.length === 0 && read.failures[0] ? yield* read.failures[0] : read;
+    }),
+    lost: Effect.fn("Notes.lost")(function* (memories) {
+      const { root } = yield* identity.project;
+      const lines = new Map<string, ReadonlySet<string>>();
+      for (const file of new Set(memories.flatMap((memory) => notesOf(memory)?.file ?? []))) {
+        const { text } = yield* Effect.orElseSucceed(textAt({ path: join(root, file), within: root }), () => ({
+          text: "",
+        }));
+        lines.set(file, new Set((yield* notesRules).scanNotes(text).map(({ line }) => line)));
+      }
+      return memories.filter((memory) => {
+        const notes = notesOf(memory);
+        return notes !== undefined && !lines.get(notes.file)?.has(notes.line);
+      });
+    }),
+  });
+});
+
+export const layerNotesFiles: Layer.Layer<Notes, never, Files | Git | RepoIdentity | Workspace> = Layer.effect(
+  Notes,
+  make,
+);

@@ -1,0 +1,92 @@
+import MarkdownIt, { type Token } from "markdown-it";
+import { oneLine, printable, truncate } from "../../../schema/text/text.js";
+import { removeSections } from "../../../schema/transcripts/typed-text.js";
+
+/** A run of Markdown that stands by itself. */
+export interface Block {
+  readonly kind: "heading" | "item" | "paragraph" | "row" | "code";
+  readonly source: string;
+  /** A heading's level. For the others, the number of lists around them. */
+  readonly depth: number;
+  readonly isQuoted: boolean;
+}
+
+// Tags, stars and backslashes stay as typed: to a developer they are more often code than markup.
+const parser = new MarkdownIt({ maxNesting: 24 }).disable(["emphasis", "strikethrough", "escape", "entity"]);
+
+const layoutTags =
+  /<\/?(?:details|div|p|center|picture|source|br|hr|h[1-6]|a(?= href)|\/a|img)(?:\s[^<>]{0,500})?\/?>/g;
+
+/** Stands in for the ">" of ">= 90%" and ">5 MB" while blocks are parsed, so that it opens no quote. */
+const greater = "\u0001";
+
+/** Comments go, and a tag on a line of its own becomes a paragraph, so that it can open or close a section. */
+const prepared = (markdown: string): string =>
+  removeSections(printable(markdown).replaceAll("\u00a0", " "), /^[ \t]{0,16}<!--/gm, () => "-->")
+    .replace(/^([ \t]{0,16})[•‣◦・]\s?/gm, "$1- ")
+    .replace(
+      /^[ \t]{0,16}<summary>(.{1,200})<\/summary>/gm,
+      (_, label) => `\n**${label.replace(/<\/?\w+>|\*\*/g, "")}**\n`,
+    )
+    .replace(/^ {0,3}<.{0,2000}> *$/gm, (line) => line.replace(layoutTags, ""))
+    .replace(/>(?=[=\d])/g, greater)
+    .replace(/^<\/?[\w-]{1,60}> *$/gm, "\n$&\n");
+
+export const blocksOf = (markdown: string): ReadonlyArray<Block> => {
+  const tokens: Array<Token> = [];
+  parser.block.parse(prepared(markdown), parser, {}, tokens);
+  const blocks: Array<Block> = [];
+  const open = new Map<string, number>();
+  let header: ReadonlyArray<string> = [];
+  let cells: Array<string> = [];
+  for (const [at, { type, tag, nesting, content }] of tokens.entries()) {
+    open.set(tag, (open.get(tag) ?? 0) + nesting);
+    const add = (kind: Block["kind"], source: string, depth = open.get("li") ?? 0): unknown =>
+      blocks.push({ kind, source: source.replaceAll(greater, ">"), depth, isQuoted: Boolean(open.get("blockquote")) });
+    const parent = tokens[at - 1];
+    if (type === "fence" || type === "code_block") add("code", content.trim());
+    else if (type === "tr_close") {
+      const named = cells.flatMap((cell, column) => (cell ? [header[column], cell].filter(Boolean).join(": ") : []));
+      if (open.get("thead")) header = cells.map((cell) => truncate(cell, 80));
+      else add("row", named.join("; "));
+      cells = [];
+    } else if (type !== "inline") continue;
+    else if (open.get("tr")) cells.push(content);
+    else if (parent?.type === "heading_open") add("heading", content, Number(parent.tag.slice(1)));
+    else add(tokens[at - 2]?.type === "list_item_open" ? "item" : "paragraph", content);
+  }
+  return blocks;
+};
+
+/** Stars are emphasis only around whole words, which leaves globs, powers and Python's arguments alone. */
+const emphasis = /(`[^`]{0,200}`)|(?<![\w*/.])(\*{1,3})(?=[^\s*/.,)])(.{1,300}?)(?<=[^\s*/])\2(?![\w*/])/g;
+
+export interface Inline {
+  readonly text: string;
+  /** The text outside links. */
+  readonly unlinked: string;
+  readonly linksToSection: boolean;
+}
+
+export const inlineOf = (source: string): Inline => {
+  const tokens: Array<Token> = [];
+  parser.inline.parse(oneLine(source), parser, {}, tokens);
+  const read = { text: "", unlinked: "", linksToSection: false };
+  let link: { readonly target: string; label: string } | undefined;
+  for (const token of tokens) {
+    const { type, markup, content } = token;
+    const text = type === "code_inline" ? markup + content + markup : type === "text" ? content : "";
+    read.text += text;
+    if (type === "link_open") link = { target: String(token.attrGet("href")), label: "" };
+    else if (link === undefined) read.unlinked += text;
+    else if (type !== "link_close") link.label += text;
+    else {
+      if (link.target.startsWith("#")) read.linksToSection = true;
+      else if (link.label !== "" && !link.label.includes(link.target.replace(/^\.\//, "")))
+        read.text += ` (${link.target})`;
+      link = undefined;
+    }
+  }
+  const plain = read.text.replace(emphasis, "$1$3").replace(/(`[^`]{0,200}`)|<!--.{0,500}?-->|^\[!\w+\]/g, "$1");
+  return { ...read, text: oneLine(plain) };
+};

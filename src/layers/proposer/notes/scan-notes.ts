@@ -1,0 +1,123 @@
+import * as Either from "effect/Either";
+import { inferCategory } from "../../../schema/memory/categories.js";
+import { checkContent } from "../../../schema/memory/content.js";
+import { checkCues, cueFields } from "../../../schema/memory/cues.js";
+import { isGeneralNotes } from "../../../schema/proposals/notes-files.js";
+import { type Draft, type NotesPlace, proposalLimits } from "../../../schema/proposals/proposals.js";
+import { hashOf } from "../../../schema/text/hash.js";
+import { preview } from "../../../schema/text/secrets.js";
+import { comparable, printable, truncate } from "../../../schema/text/text.js";
+import { splitFrontMatter } from "./front-matter.js";
+import { type Heading, longestLeadIn, type Passage, passagesOf, withLeadIns } from "./passages.js";
+import { isSentence, sentencesOf } from "./sentences.js";
+
+/** A fact of a notes file. `line` is a digest that stays the same for as long as the fact and its place do. */
+export interface NotesLine {
+  readonly draft: Draft;
+  /** The words of the line alone. */
+  readonly bare: string;
+  readonly line: string;
+}
+
+const longestWhole = 400;
+
+const leansOnPrevious = /^(?:it|its|this|that|these|those|they|otherwise|instead|so|but|then|for example)\b/i;
+const pointsElsewhere =
+  /^\(?(?:see|refer to|for (?:more|further|details)|this (?:file|document) (?:provides|contains|describes))\b/i;
+const importOf = /(?<=^|\s)@([\w./-]{1,200}\.(?:md|mdc|markdown|txt))\b/g;
+
+/** A paragraph stays whole, since one sentence may qualify the next. Only a long one is cut, between sentences. */
+const factsOf = ({ text, kind }: Passage): ReadonlyArray<string> => {
+  if (kind === "code") return [`\`${text}\``];
+  if (kind !== "paragraph" || text.length <= longestWhole) return [text];
+  const facts: Array<string> = [];
+  for (const sentence of sentencesOf(text)) {
+    const last = facts.at(-1);
+    const joins =
+      last !== undefined && (leansOnPrevious.test(sentence) || last.length + sentence.length < longestWhole);
+    facts.push(joins ? `${facts.pop()} ${sentence}` : sentence);
+  }
+  return facts;
+};
+
+const isFact = ({ kind, text, unlinked, linksToSection, leadIns, isLeadIn }: Passage): boolean => {
+  // A single line of code completes the words that led up to it.
+  if (kind === "code") return leadIns.length > 0 && /^[^\n`]{1,160}$/.test(text);
+  const words = unlinked
+    .replace(/https?:\/\/\S+|(?<!\S)@\S+|!?\[[^[\]]{0,200}\]\[[^[\]]{0,80}\]/g, "")
+    .replace(/\P{L}/gu, "");
+  if (words === "" || (linksToSection && words.length < 40) || /^\||[:：?？]$/.test(text)) return false;
+  if (pointsElsewhere.test(text) && sentencesOf(text).length === 1) return false;
+  if (isLeadIn)
+    return text.length > longestLeadIn || (isSentence(text) && !/\b(?:following|below|these)\b/i.test(text));
+  return kind !== "paragraph" || leadIns.length > 0 || isSentence(text) || /\S\s+\S+\s+\S|[^ -~]{6}/.test(text);
+};
+
+/** A heading that is a path, or quotes one. */
+const pathIn = ({ text }: Heading): string | undefined => {
+  const path = /(?:^|[`(])([a-z.@][\w.@-]*\/[\w.@*/-]*)(?:$|[`)])/.exec(text)?.[1];
+  return path === undefined || /\*|\w\.\w+$/.test(path) ? path : `${path.replace(/\/$/, "")}/**`;
+};
+
+const pathsFor = (folder: string, globs: ReadonlyArray<string>, { headings }: Passage): ReadonlyArray<string> => {
+  const named = headings.flatMap((heading) => pathIn(heading) ?? []).slice(-1);
+  const within = (named.length > 0 ? named : globs).map((glob) =>
+    folder === "" || glob.startsWith(`${folder}/`) ? glob : `${folder}/${glob.replace(/^\.?\//, "")}`,
+  );
+  return within.length > 0 || folder === "" ? within : [`${folder}/**`];
+};
+
+/** The title of a whole project's notes names the document, and says nothing of the sections beneath it. */
+const hasIdleTitle = (passages: ReadonlyArray<Passage>, file: string): boolean => {
+  const at = (level: number): number =>
+    new Set(passages.map(({ headings }) => headings.find(({ depth }) => depth === level)).filter(Boolean)).size;
+  return isGeneralNotes(file) && at(1) === 1 && at(2) >= 3;
+};
+
+/** It says where the line stood, and leaves to the reader what that means: a heading may forbid, or only group. */
+const placeOf = (folder: string, headings: ReadonlyArray<Heading>): ReadonlyArray<string> => {
+  const under = headings.length === 0 ? "" : `"${headings.map(({ text }) => text).join(" > ")}"`;
+  if (folder === "") return under === "" ? [] : [`Under ${under}`];
+  return [under === "" ? `In ${folder}` : `In ${folder}, under ${under}`];
+};
+
+const parse = (markdown: string): { globs: ReadonlyArray<string>; passages: ReadonlyArray<Passage> } => {
+  const { globs, body } = splitFrontMatter(printable(markdown).replace(/^\ufeff/, ""));
+  return { globs, passages: passagesOf(body) };
+};
+
+/** A person wrote these notes to last, so every item, paragraph and row is a fact, with no need for a cue. */
+export const scanNotes = (markdown: string, { file, folder = "" }: NotesPlace = {}): ReadonlyArray<NotesLine> => {
+  const { globs, passages } = parse(markdown);
+  const dropsTitle = hasIdleTitle(passages, file ?? "");
+  return passages.filter(isFact).flatMap((passage) => {
+    const sections = passage.headings.filter(({ depth }) => depth !== 1);
+    const headings = (dropsTitle && sections.length > 0 ? sections : passage.headings).filter(
+      ({ text, depth }) => depth !== 1 || !/\w\.mdc?\b|^(?:AGENTS|CLAUDE|GEMINI)$/.test(text),
+    );
+    const cues = Either.getOrElse(checkCues({ paths: pathsFor(folder, globs, passage) }, ""), () => ({}));
+    return factsOf(passage).flatMap((bare): ReadonlyArray<NotesLine> => {
+      const content = withLeadIns([...placeOf(folder, headings), ...passage.leadIns], bare);
+      if (Either.isLeft(checkContent(content))) return [];
+      const line = hashOf(comparable(withLeadIns([...placeOf("", sections), ...passage.leadIns], bare)), 12);
+      const draft: Draft = {
+        content,
+        category: inferCategory(content),
+        source: "explicit-user",
+        evidence: preview(file === undefined ? bare : `${truncate(bare, 60)} (${file})`, proposalLimits.evidence),
+        warnings: [],
+        ...cueFields(cues),
+        ...(file === undefined ? {} : { notes: { file, line } }),
+      };
+      return [{ draft, bare, line }];
+    });
+  });
+};
+
+/** The files that notes take in with `@path`, as written. */
+export const importsIn = (markdown: string): ReadonlyArray<string> =>
+  /(?:^|\s)@/.test(markdown)
+    ? parse(markdown)
+        .passages.filter(({ kind }) => kind !== "code")
+        .flatMap(({ text }) => Array.from(text.matchAll(importOf), ([, path = ""]) => path))
+    : [];

@@ -1,0 +1,154 @@
+import * as Struct from "effect/Struct";
+import { citedAs } from "../../schema/memory/citations.js";
+import { globMatches } from "../../schema/memory/globs.js";
+import { hasCues, type Memory, pathsOf, searchedText, whenOf } from "../../schema/memory/memory.js";
+import { doneText, normalisedScore, pathWords } from "../../schema/recall/action.js";
+import { vagueNames } from "../../schema/recall/data/shell-words.js";
+import { termOf, termsOf } from "../../schema/recall/keywords.js";
+import type { ActionRequest } from "../../schema/recall/recall.js";
+import { namesCall } from "./command-names.js";
+import { matchPrompt } from "./matching.js";
+import type { MemoryIndex } from "./memory-index.js";
+
+/** What ties a memory to an action. Each is 0 when absent. */
+export interface Signals {
+  /** One of its globs takes in a file. */
+  glob: number;
+  /** That again, less the more memories' globs do. */
+  rareGlob: number;
+  /** That again, by the memory's length: a long one that matches broadly is seldom worth its tokens. */
+  longGlob: number;
+  /** Its text names one of the file's folders. */
+  folder: number;
+  pathWords: number;
+  /** Words shared with what was written or run. */
+  textWords: number;
+  identifiers: number;
+  promptWords: number;
+  /** An edit has more words, and so more chance matches. */
+  isEdit: number;
+  /** It says where it applies, so elsewhere it needs more to speak for it. */
+  hasCues: number;
+}
+
+export interface Evidence {
+  readonly memory: Memory;
+  readonly signals: Signals;
+  /** For the person who asks why. */
+  readonly reasons: Array<string>;
+  /** So few memories point at this very file or command that no score is needed. */
+  isSure: boolean;
+}
+
+const fewGlobs = 3;
+
+/** In a larger store, some cue turns up in most edits by chance. */
+const smallStore = 50;
+
+const cached = <A>(compute: (memory: Memory) => A): ((memory: Memory) => A) => {
+  const known = new WeakMap<Memory, A>();
+  return (memory) => {
+    const value = known.get(memory) ?? compute(memory);
+    known.set(memory, value);
+    return value;
+  };
+};
+
+/** camelCase, snake_case, kebab-case and CAPITALS, which seldom match by chance. */
+const identifiersIn = (text: string): ReadonlySet<string> =>
+  new Set(
+    (text.match(/[A-Za-z_][\w-]{2,80}/g) ?? []).filter((word) => /[a-z][A-Z]|[^_-][_-][^_-]|^[A-Z\d]+$/.test(word)),
+  );
+
+const identifiersOf = cached((memory) => identifiersIn(searchedText(memory)));
+
+const cueTermsOf = cached((memory) => termsOf(whenOf(memory).join(" ")));
+
+/** Scales a score by the memory's length, as a cosine would. */
+const sizeOf = cached((memory) => Math.sqrt(termsOf(searchedText(memory)).size + 5));
+
+/** The memories that the action itself points at. The prompt only adds to their evidence. */
+export const gatherEvidence = (index: MemoryIndex, request: ActionRequest): ReadonlyArray<Evidence> => {
+  const { memories } = index;
+  const found = new Map<Memory, Evidence>();
+  const note = (memory: Memory, reason: string, signals: Partial<Signals>, isSure = false): void => {
+    const evidence = found.get(memory) ?? blank(memory, request);
+    found.set(memory, evidence);
+    for (const name of Struct.keys(signals)) {
+      const value = signals[name] ?? 0;
+      if (evidence.signals[name] === 0 || value > evidence.signals[name]) evidence.signals[name] = value;
+    }
+    if (!evidence.reasons.includes(reason)) evidence.reasons.push(reason);
+    evidence.isSure ||= isSure;
+  };
+  const cued = new Set<Memory>();
+  const noteWords = (text: string, signal: "pathWords" | "textWords"): void => {
+    const { matches, weight } = matchPrompt(index, text, "strict");
+    for (const { memory, matched, score } of matches) {
+      note(memory, `words ${matched.join(" ")}`, { [signal]: normalisedScore(score, weight) / sizeOf(memory) });
+      if (memory.when !== undefined && matched.some((word) => cueTermsOf(memory).has(termOf(word)))) cued.add(memory);
+    }
+  };
+
+  for (const file of request.files) {
+    const globbed = memories.flatMap((memory) => {
+      const glob = pathsOf(memory).find((one) => globMatches(one, file));
+      return glob === undefined ? [] : [{ memory, glob }];
+    });
+    for (const { memory, glob } of globbed) {
+      const longGlob = Math.log(Math.max(10, memory.content.length / 4) / 50);
+      note(memory, `glob ${glob}`, { glob: 1, rareGlob: globbed.length ** -0.5, longGlob }, globbed.length <= fewGlobs);
+    }
+    const name = file.slice(file.lastIndexOf("/") + 1);
+    const naming = memories.filter(({ content }) => content.includes(name) && citedAs(content, file) !== undefined);
+    for (const memory of naming) note(memory, `file ${name}`, {}, naming.length === 1);
+    for (const folder of file.split("/").slice(0, -1)) {
+      const within = memories.filter(({ content }) => content.includes(`${folder}/`));
+      for (const memory of within) note(memory, `folder ${folder}`, { folder: 1 });
+    }
+    noteWords(pathWords(file), "pathWords");
+  }
+
+  const text = doneText(request);
+  if (text !== "") noteWords(text, "textWords");
+  if (cued.size === 1 && memories.length <= smallStore)
+    for (const memory of cued) note(memory, "one of its cues", {}, true);
+  const shared = new Map<Memory, number>();
+  for (const identifier of identifiersIn(text)) {
+    const holders = memories.filter((memory) => identifiersOf(memory).has(identifier));
+    for (const memory of holders) {
+      shared.set(memory, (shared.get(memory) ?? 0) + holders.length ** -0.5);
+      note(memory, `name ${identifier}`, { identifiers: Math.log1p(shared.get(memory) ?? 0) });
+    }
+  }
+
+  for (const call of request.calls) {
+    const namedIn = namesCall(call);
+    const opening = [call.program, ...call.args.slice(0, 2)].map((word) => word.toLowerCase());
+    for (const memory of memories) {
+      const name =
+        namedIn(memory.content) ??
+        whenOf(memory).find((word) => opening.includes(word.toLowerCase()) && !vagueNames.has(word));
+      if (name !== undefined) note(memory, `command ${name}`, {}, true);
+    }
+  }
+  return [...found.values()];
+};
+
+const blank = (memory: Memory, { leanings, edit }: ActionRequest): Evidence => ({
+  memory,
+  reasons: [],
+  isSure: false,
+  signals: {
+    glob: 0,
+    rareGlob: 0,
+    longGlob: 0,
+    folder: 0,
+    pathWords: 0,
+    textWords: 0,
+    identifiers: 0,
+    promptWords: (Number(leanings[memory.id]) || 0) / sizeOf(memory),
+    isEdit: Number(edit !== undefined),
+    hasCues: Number(hasCues(memory)),
+  },
+});

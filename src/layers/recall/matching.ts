@@ -1,0 +1,154 @@
+import { byAge, projectFirst } from "../../schema/memory/changes.js";
+import type { Memory } from "../../schema/memory/memory.js";
+import { relatedWords } from "../../schema/recall/data/related-words.js";
+import { type Keyword, keywordsOf, termOf } from "../../schema/recall/keywords.js";
+import type { Matching } from "../../schema/settings.js";
+import { type MemoryIndex, relativesOf } from "./memory-index.js";
+import { storeRarity, wordWeight } from "./rarity.js";
+
+export interface Match {
+  readonly memory: Memory;
+  readonly position: number;
+  /** The prompt's keywords that the memory covers, by its text or by its category's name. */
+  readonly matched: Array<string>;
+  namesCategory: boolean;
+  score: number;
+}
+
+export interface Matches {
+  readonly keywords: ReadonlyArray<string>;
+  /** The keywords' total weight. Those that no memory holds count extra: they suggest another subject. */
+  readonly weight: number;
+  readonly storeSize: number;
+  /** Best first, and the newer of two equals. */
+  readonly matches: ReadonlyArray<Match>;
+}
+
+/** Against 1 for a plain shared word. */
+const worth = {
+  subject: 1.25,
+  relative: 0.8,
+  relatedWord: 0.4,
+  adjacentPair: 0.2,
+  repeated: 0.2,
+  onlyHit: 0.9,
+  unknownWord: 2,
+} as const;
+
+let relatedTerms: ReadonlyMap<string, ReadonlyArray<string>> | undefined;
+export const relatedTo = (term: string): ReadonlyArray<string> => {
+  relatedTerms ??= relatedWords
+    .map((group) => group.map(termOf))
+    .reduce((map, group) => {
+      for (const member of group) map.set(member, [...(map.get(member) ?? []), ...group]);
+      return map;
+    }, new Map<string, ReadonlyArray<string>>());
+  return relatedTerms.get(term) ?? [];
+};
+
+interface Weighted extends Keyword {
+  count: number;
+  weight: number;
+}
+
+/** The prompt's distinct keywords by term, and by compound the one or two keywords that spell it. */
+const readPrompt = (
+  prompt: string,
+): { keywords: Map<string, Weighted>; pairs: Map<string, ReadonlyArray<Weighted>> } => {
+  const keywords = new Map<string, Weighted>();
+  const pairs = new Map<string, ReadonlyArray<Weighted>>();
+  let previous: Keyword | undefined;
+  for (const occurrence of keywordsOf(prompt)) {
+    const { word, term, compound } = occurrence;
+    const keyword = keywords.get(term) ?? { word, term, compound, count: 0, weight: 0 };
+    keywords.set(term, keyword);
+    keyword.count++;
+    if (compound !== undefined) {
+      const first = previous && compound.startsWith(previous.word) ? keywords.get(previous.term) : undefined;
+      pairs.set(compound, first ? [first, keyword] : [keyword]);
+    }
+    previous = occurrence;
+  }
+  for (const keyword of keywords.values()) {
+    keyword.weight = wordWeight(keyword.word) * (1 + worth.repeated * Math.log(Math.min(keyword.count, 10)));
+  }
+  return { keywords, pairs };
+};
+
+/** Scores every memory that shares something with the prompt. Each keyword counts once for a memory. */
+export const matchPrompt = (index: MemoryIndex, prompt: string, matching: Matching): Matches => {
+  const { keywords, pairs } = readPrompt(prompt);
+  const storeSize = index.memories.length;
+  const matches = new Map<number, Match>();
+
+  const credit = (
+    { word, weight }: Weighted,
+    holders: ReadonlyArray<number> | undefined,
+    factor: number,
+    among = holders,
+  ): void => {
+    if (holders === undefined || among === undefined) return;
+    const score = factor * weight * storeRarity(among.length, storeSize);
+    for (const position of holders) {
+      const match = matches.get(position);
+      const memory = index.memories[position];
+      if (match === undefined) {
+        if (memory) matches.set(position, { memory, position, matched: [word], namesCategory: false, score });
+      } else if (!match.matched.includes(word)) {
+        match.matched.push(word);
+        match.score += score;
+      }
+    }
+  };
+  const creditCategory = (keyword: Weighted, name: string): void => {
+    const holders = index.categories.get(name);
+    credit(keyword, holders, 1);
+    for (const position of holders ?? []) {
+      const match = matches.get(position);
+      if (match) match.namesCategory = true;
+    }
+  };
+  // A memory's word answers for one keyword only, so two forms of a word in the prompt are not two hits.
+  const spent = new Set(keywords.keys());
+  const creditOthers = (keyword: Weighted, terms: ReadonlyArray<string>, factor: number): void => {
+    for (const term of terms) {
+      if (!spent.has(term)) credit(keyword, index.terms.get(term) ?? index.compounds.get(term), factor);
+      spent.add(term);
+    }
+  };
+
+  let weight = 0;
+  for (const keyword of keywords.values()) {
+    const { term } = keyword;
+    const holders = index.terms.get(term);
+    weight += keyword.weight * (holders ? 1 : worth.unknownWord);
+    credit(keyword, index.subjects.get(term), worth.subject, holders);
+    credit(keyword, holders, 1);
+    credit(keyword, index.compounds.get(term), 1);
+    creditCategory(keyword, term);
+    creditOthers(keyword, relativesOf(index, keyword), worth.relative);
+    if (matching === "adaptive") creditOthers(keyword, relatedTo(term), worth.relatedWord);
+  }
+  for (const [compound, parts] of pairs) {
+    for (const keyword of parts) {
+      credit(keyword, index.terms.get(compound), 1);
+      creditCategory(keyword, compound);
+    }
+    const holders = index.compounds.get(compound) ?? [];
+    for (const position of holders) {
+      const match = matches.get(position);
+      if (match) match.score += worth.adjacentPair * storeRarity(holders.length, storeSize);
+    }
+  }
+  for (const match of matches.values()) if (match.matched.length === 1) match.score *= worth.onlyHit;
+
+  return {
+    keywords: Array.from(keywords.values(), ({ word }) => word),
+    weight,
+    storeSize,
+    matches: [...matches.values()].sort(
+      (a, b) =>
+        b.score - a.score || projectFirst(a.memory, b.memory) || byAge(b.memory, a.memory) || b.position - a.position,
+    ),
+  };
+};

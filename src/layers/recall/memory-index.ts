@@ -1,0 +1,74 @@
+import { categoryKey } from "../../schema/memory/categories.js";
+import { type Memory, searchedText } from "../../schema/memory/memory.js";
+import { type Keyword, type KeywordMemo, keywordsOf, termOf } from "../../schema/recall/keywords.js";
+
+/** Maps a key to positions in `memories`. */
+type Postings = Map<string, Array<number>>;
+
+export interface MemoryIndex {
+  readonly memories: Array<Memory>;
+  readonly terms: Postings;
+  /** The terms that a memory is about: those it opens with or repeats. */
+  readonly subjects: Postings;
+  readonly compounds: Postings;
+  readonly categories: Postings;
+  /** Terms by their word's opening letters, to find the longer and shorter forms of one. */
+  readonly families: Map<string, Array<string>>;
+}
+
+const openingKeywords = 4;
+const largestFamily = 32;
+
+export const emptyIndex = (): MemoryIndex => ({
+  memories: [],
+  terms: new Map(),
+  subjects: new Map(),
+  compounds: new Map(),
+  categories: new Map(),
+  families: new Map(),
+});
+
+/** False when the value was already the key's last. */
+const post = <Value>(postings: Map<string, Array<Value>>, key: string, value: Value): boolean => {
+  const values = postings.get(key);
+  if (values?.[values.length - 1] === value) return false;
+  if (values === undefined) postings.set(key, [value]);
+  else values.push(value);
+  return true;
+};
+
+/** The opening that a word must share with a relative. A syllable of Hangul or kana says more than a letter. */
+export const familyOf = (word: string): string | undefined => {
+  const code = word.charCodeAt(0);
+  const length = code >= 0xac00 ? 2 : code >= 0x3000 ? 3 : code >= 0x80 ? 4 : 5;
+  return word.length >= length && !/\d/.test(word) ? word.slice(0, length) : undefined;
+};
+
+const hasRoomFor = (family: ReadonlyArray<string> = [], term: string): boolean =>
+  family.length < largestFamily && !family.includes(term);
+
+/** A memory whose text `isWanted` refuses keeps its position and its category, but its words are not read. */
+export const addToIndex = (
+  index: MemoryIndex,
+  memories: ReadonlyArray<Memory>,
+  memo: KeywordMemo,
+  isWanted: (text: string) => boolean = () => true,
+): void => {
+  for (const memory of memories) {
+    const position = index.memories.push(memory) - 1;
+    // "project" is the category of everything else, so naming it says nothing.
+    if (memory.category !== "project") post(index.categories, termOf(categoryKey(memory.category)), position);
+    const text = searchedText(memory);
+    if (!isWanted(text)) continue;
+    keywordsOf(text, memo).forEach(({ word, term, compound }, at) => {
+      const family = familyOf(word);
+      if (family !== undefined && hasRoomFor(index.families.get(family), term)) post(index.families, family, term);
+      if (!post(index.terms, term, position) || at < openingKeywords) post(index.subjects, term, position);
+      if (compound !== undefined) post(index.compounds, compound, position);
+    });
+  }
+};
+
+/** Indexed terms that extend this one or that it extends: "rechnung" and "rechnungen", "odeme" and "odemeler". */
+export const relativesOf = (index: MemoryIndex, { word, term }: Keyword): ReadonlyArray<string> =>
+  index.families.get(familyOf(word) ?? "")?.filter((other) => other.startsWith(term) || term.startsWith(other)) ?? [];

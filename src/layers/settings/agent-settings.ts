@@ -1,0 +1,81 @@
+import { basename, delimiter, dirname, isAbsolute, join, sep } from "node:path";
+import { FileSystem } from "@effect/platform/FileSystem";
+import * as Config from "effect/Config";
+import * as Effect from "effect/Effect";
+import * as Layer from "effect/Layer";
+import { binaryName, type Launcher } from "../../schema/agents/setup.js";
+import { checkDepth } from "../../schema/text/lenient-json.js";
+import { AgentSettings } from "../../services/AgentSettings.js";
+import { Machine } from "../../services/Machine.js";
+import { RepoIdentity } from "../../services/RepoIdentity.js";
+import { Workspace } from "../../services/Workspace.js";
+import { readText } from "../platform/files.js";
+import { placeOf } from "./agent-place.js";
+import { lastCall, lastHookFailure } from "./hook-status.js";
+import { followOwnLinks } from "./own-links.js";
+import { type EditNeeds, editSettingsFile } from "./settings-file.js";
+
+const make = Effect.gen(function* () {
+  const fs = yield* FileSystem;
+  const context = yield* Effect.context<EditNeeds>();
+  const { cwd, home } = yield* Workspace;
+  const { project } = yield* RepoIdentity;
+  const isWindows = (yield* Machine).platform === "win32";
+
+  // npm and npx put a package's own folder on PATH for one run only, so that does not count.
+  const isOnPath = (name: string): Effect.Effect<boolean> =>
+    Effect.flatMap(
+      Effect.orElseSucceed(Config.string("PATH"), () => ""),
+      (path) =>
+        Effect.exists(
+          path.split(delimiter).filter((folder) => isAbsolute(folder) && !folder.includes("node_modules")),
+          (folder) => Effect.isSuccess(fs.access(join(folder, name))),
+        ),
+    );
+
+  // Names outlive an upgrade, of this package or of Node. Resolved paths often hold a version number.
+  const launcher = Effect.gen(function* () {
+    if (yield* isOnPath(binaryName)) return [binaryName] satisfies Launcher;
+    const [node = "node", script = ""] = process.argv;
+    const named = basename(script).startsWith(binaryName);
+    const path = named ? script : yield* Effect.orElseSucceed(fs.realPath(script), () => script);
+    return [(yield* isOnPath(basename(node))) ? basename(node) : node, path] satisfies Launcher;
+  });
+
+  const removeEmptyAbove = (path: string): Effect.Effect<void> =>
+    Effect.gen(function* () {
+      const folder = dirname(path);
+      const isBeneath = [(yield* project).root, home].some((top) => folder.startsWith(top + sep));
+      const isOurs = isBeneath && folder !== (yield* project).root && (yield* Effect.isFailure(fs.readLink(folder)));
+      if (!isOurs || (yield* fs.readDirectory(folder)).length > 0) return;
+      yield* fs.remove(folder, { recursive: true });
+      yield* removeEmptyAbove(folder);
+    }).pipe(Effect.ignore);
+
+  return AgentSettings.of({
+    place: (variable) => Effect.provide(placeOf(variable), context),
+    lastHookFailure: Effect.provide(lastHookFailure, context),
+    locate: (file) => Effect.provide(followOwnLinks(file), context),
+    read: (file) => Effect.flatMap(readText(fs, file), (text) => checkDepth(file, text)),
+    edit: (file, change) =>
+      Effect.provide(Effect.zipRight(editSettingsFile(file, change), removeEmptyAbove(file)), context),
+    exists: (path) => Effect.isSuccess(fs.access(path)),
+    canRun: (program) =>
+      isAbsolute(program)
+        ? Effect.isSuccess(fs.access(program))
+        : /[\\/$%~]/.test(program)
+          ? Effect.succeed(true)
+          : isOnPath(program),
+    isAtRoot: Effect.gen(function* () {
+      return (yield* Effect.orElseSucceed(fs.realPath(cwd), () => cwd)) === (yield* project).root;
+    }),
+    lastCall: (agent) => Effect.provide(lastCall(agent), context),
+    launcher,
+    isWindows,
+  });
+});
+
+export const layerAgentFiles: Layer.Layer<AgentSettings, never, EditNeeds | Machine> = Layer.effect(
+  AgentSettings,
+  make,
+);

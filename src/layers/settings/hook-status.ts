@@ -1,0 +1,50 @@
+import { join } from "node:path";
+import * as Clock from "effect/Clock";
+import * as DateTime from "effect/DateTime";
+import * as Effect from "effect/Effect";
+import type { HookFailure } from "../../schema/agents/setup.js";
+import { codecs } from "../../schema/codec.js";
+import type { GitUnavailable } from "../../schema/errors.js";
+import { fieldsOf, parseJson, textOf } from "../../schema/text/json.js";
+import { Files } from "../../services/Files.js";
+import { RepoIdentity } from "../../services/RepoIdentity.js";
+import { Workspace } from "../../services/Workspace.js";
+import { makePrivateDirectory, readTextOrEmpty } from "../platform/files.js";
+
+const locationOf = (agent: string): Effect.Effect<string, GitUnavailable, RepoIdentity> =>
+  Effect.flatMap(RepoIdentity, ({ project }) => Effect.map(project, ({ file }) => `${file}.called-${agent}`));
+
+/** For `status`. It makes no folder, so a machine on which nothing is saved or set up stays untouched. */
+export const noteCall = (agent: string): Effect.Effect<void, never, Files | RepoIdentity> =>
+  Effect.gen(function* () {
+    const time = new Date(yield* Clock.currentTimeMillis).toISOString();
+    yield* (yield* Files).writeFileString(yield* locationOf(agent), JSON.stringify({ version: 1, time }), {
+      mode: 0o600,
+    });
+  }).pipe(Effect.ignore);
+
+export const lastCall = (agent: string): Effect.Effect<string | null, GitUnavailable, Files | RepoIdentity> =>
+  Effect.gen(function* () {
+    return textOf(fieldsOf(parseJson(yield* readTextOrEmpty(yield* Files, yield* locationOf(agent)))).time) || null;
+  });
+
+// A hook has nowhere to show a failure, so it leaves the last one here for `status`.
+
+const name = "hook-failure";
+
+export const recordHookFailure = (agent: string, message: string): Effect.Effect<void, never, Files | Workspace> =>
+  Effect.gen(function* () {
+    const fs = yield* Files;
+    const { memoryDirectory, cwd } = yield* Workspace;
+    const failure: HookFailure = { time: DateTime.formatIso(yield* DateTime.now), agent, directory: cwd, message };
+    yield* makePrivateDirectory(fs, memoryDirectory);
+    yield* fs.writeFileString(join(memoryDirectory, name), (yield* codecs).hookFailure.encode(failure), {
+      mode: 0o600,
+    });
+  }).pipe(Effect.ignore);
+
+export const lastHookFailure: Effect.Effect<HookFailure | null, never, Files | Workspace> = Effect.gen(function* () {
+  const path = join((yield* Workspace).memoryDirectory, name);
+  const failure = (yield* codecs).hookFailure.decode(yield* readTextOrEmpty(yield* Files, path));
+  return failure ? { version: 1, ...failure } : null;
+});

@@ -1,0 +1,45 @@
+import { isMemory, type Memory, purgedMark } from "../../schema/memory/memory.js";
+import { parseJson, textOf } from "../../schema/text/json.js";
+import { salvage } from "../../schema/text/lenient-json.js";
+import { comparable } from "../../schema/text/text.js";
+
+const letters = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "") || text;
+
+/** Long enough to identify a text by its opening, where only a snippet or a cut-off copy of it stands. */
+const opening = 16;
+
+const stringLiteral = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"?/g;
+
+const decoded = (literal: string): string => textOf(parseJson(literal) ?? parseJson(`${literal}"`)) || literal;
+
+/** Whether a JSON file quotes one of the memories, even in part or in another case. */
+export const quotesAny = (json: string, memories: ReadonlyArray<Memory>): boolean => {
+  const texts = (json.match(stringLiteral) ?? []).map((literal) => letters(decoded(literal)));
+  const openings = memories.map((memory) => letters(memory.content).slice(0, opening));
+  return openings.some((start) => texts.some((text) => text.includes(start)));
+};
+
+const escaped = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+
+/** Blanks the memories' text, and that of their other versions, in a copy of a damaged file. The rest stays. */
+export const scrub = (json: string, memories: ReadonlyArray<Memory>): string => {
+  const ids = new Set(memories.map(({ id }) => id));
+  const versions = salvage(json, isMemory).filter(({ id }) => ids.has(id));
+  const contents = [...memories, ...versions].map(({ content }) => content).filter((content) => content !== "");
+  // Where a copy is in another encoding, only its ASCII can be compared.
+  const key = (text: string): string => (text.includes("\ufffd") ? text.replace(/[^ -~]/g, "") : comparable(text));
+  const whole = new Set(contents.flatMap((content) => [key(content), key(`${content}\ufffd`)]).filter(Boolean));
+  const isPurged = (literal: string): boolean => {
+    const text = decoded(literal);
+    const isCut = !literal.endsWith('"') || text.length >= opening;
+    return whole.has(key(text)) || (isCut && contents.some((content) => content.startsWith(text)));
+  };
+  // Where a quote is missing, strings cannot be told apart, so the text is also looked for as it would be written.
+  return contents
+    .map((content) => JSON.stringify(content).slice(1, -1))
+    .reduce(
+      (rest, text) =>
+        rest.replaceAll(text.length >= opening ? text : new RegExp(`(?<!\\w)${escaped(text)}(?!\\w)`, "g"), purgedMark),
+      json.replace(stringLiteral, (literal) => (isPurged(literal) ? `"${purgedMark}"` : literal)),
+    );
+};

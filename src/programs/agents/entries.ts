@@ -1,0 +1,139 @@
+import { isRecord } from "effect/Predicate";
+import { eventTool, type Registration } from "../../schema/agents/description.js";
+import { binaryName, type Launcher } from "../../schema/agents/setup.js";
+import { type Fields, fieldsOf, itemsOf, textOf } from "../../schema/text/json.js";
+import { removeAt, setAt } from "../../schema/text/json-edit.js";
+import { parseSettingsFile } from "../../schema/text/settings-file.js";
+import type { Handler } from "./handlers.js";
+import { readHookCommand } from "./hook-command.js";
+
+/** Our entry in another program's settings file. Edits change no byte outside it. */
+export interface Entry {
+  /** What the file has to be, as the end of a sentence. */
+  readonly format: string;
+  readonly isValid: (text: string) => boolean;
+  readonly isIn: (text: string) => boolean;
+  /** For a hook: the word of its command that has to be found, on PATH or as a file. */
+  readonly commandIn?: (text: string) => string | undefined;
+  /** Adds the entry, or brings its command up to date. What the person added to it stays. */
+  readonly add: (text: string) => string;
+  readonly remove: (text: string) => string;
+}
+
+const isAbsentOr = (value: unknown, is: (value: unknown) => boolean): boolean => value === undefined || is(value);
+
+const section = (text: string, key: string): Fields => fieldsOf(parseSettingsFile(text)?.[key]);
+
+const hasSection = (text: string, key: string): boolean => {
+  const settings = parseSettingsFile(text);
+  return settings !== undefined && isAbsentOr(settings[key], isRecord);
+};
+
+const setIfOther = (text: string, path: Array<string | number>, current: unknown, value: unknown): string =>
+  JSON.stringify(current) === JSON.stringify(value) ? text : setAt(text, path, value);
+
+/** The first handler is the prompt's. `call` is our command without any guard. */
+export const hookEntry = (agent: string, handlers: ReadonlyArray<Handler>, call: string, isFlat = false): Entry => {
+  const groupsOf = (text: string, event: string): ReadonlyArray<unknown> => itemsOf(section(text, "hooks")[event]);
+
+  /** Where our handlers stand, last first, so that removing one does not move the next. */
+  const find = (text: string, event: string) =>
+    groupsOf(text, event)
+      .map((group) => (isFlat ? [group] : itemsOf(fieldsOf(group).hooks)).map(fieldsOf))
+      .flatMap((inGroup, group) =>
+        inGroup.flatMap(({ command, server, tool }, at) => {
+          const ours = readHookCommand(textOf(command), agent);
+          const isServed = server === binaryName && tool === eventTool;
+          const path = ["hooks", event, group, ...(isFlat ? [] : ["hooks", at])];
+          return ours || isServed ? [{ ours, command, path, isAlone: inGroup.length === 1 }] : [];
+        }),
+      )
+      .reverse();
+
+  const without = (original: string, { event }: Handler): string =>
+    find(original, event).reduce(
+      (text, { ours, path, isAlone }) =>
+        ours?.theirs
+          ? setAt(text, [...path, "command"], ours.theirs)
+          : removeAt(text, isAlone ? path.slice(0, 3) : path),
+      original,
+    );
+
+  const withHandler = (text: string, handler: Handler): string => {
+    const { event, matcher, fields } = handler;
+    if (fields === undefined) return without(text, handler);
+    const [found] = find(text, event);
+    if (found === undefined)
+      return setAt(
+        text,
+        ["hooks", event, groupsOf(text, event).length],
+        isFlat ? { ...fields, matcher } : { matcher, hooks: [fields] },
+      );
+    const whole = textOf(fields.command) || `${call} || true`;
+    return found.ours
+      ? setIfOther(text, [...found.path, "command"], found.command, found.ours.updated(call, whole))
+      : text;
+  };
+
+  return {
+    format: 'a valid JSON object whose "hooks" holds a list for each event',
+    isValid: (text) =>
+      hasSection(text, "hooks") &&
+      handlers.every(({ event }) => isAbsentOr(section(text, "hooks")[event], Array.isArray)),
+    isIn: (text) => find(text, handlers[0]?.event ?? "").length > 0,
+    commandIn: (text) => find(text, handlers[0]?.event ?? "")[0]?.ours?.program,
+    add: (text) => handlers.reduce(withHandler, text),
+    remove: (text) => handlers.reduceRight(without, text),
+  };
+};
+
+/** `extra` marks the entry as one agent's. When it is `shared` with another, removing takes out only that mark. */
+export const jsonServerEntry = (
+  launcher: Launcher,
+  { extra = {}, section: keys = ["mcpServers"], start = ([command, ...args]) => ({ command, args }) }: Registration,
+  shared: boolean,
+): Entry => {
+  const path = [...keys, binaryName];
+  const wanted = start([...launcher, "mcp"]);
+  const valueAt = (text: string, depth: number): unknown =>
+    path.slice(0, depth).reduce<unknown>((value, key) => fieldsOf(value)[key], parseSettingsFile(text));
+  const current = (text: string): unknown => valueAt(text, path.length);
+  return {
+    format: `a valid JSON object whose "${keys.at(-1)}" is an object`,
+    isValid: (text) =>
+      valueAt(text, 0) !== undefined && keys.every((_, at) => isAbsentOr(valueAt(text, at + 1), isRecord)),
+    isIn: (text) => ["command", ...Object.keys(extra)].every((key) => key in fieldsOf(current(text))),
+    add: (original) => {
+      const entry = current(original);
+      return isRecord(entry)
+        ? Object.entries({ ...extra, ...entry, ...wanted }).reduce(
+            (text, [key, value]) => setIfOther(text, [...path, key], entry[key], value),
+            original,
+          )
+        : setAt(original, path, { ...wanted, ...extra });
+    },
+    remove: (text) =>
+      shared ? Object.keys(extra).reduce((rest, key) => removeAt(rest, [...path, key]), text) : removeAt(text, path),
+  };
+};
+
+/** Our companion comes right after the section that we make, which tells it from one that the person wrote. */
+export const withCompanion = (entry: Entry, companion: Registration["companion"]): Entry => {
+  if (companion === undefined) return entry;
+  const [key, value] = companion;
+  const keysOf = (text: string): ReadonlyArray<string> => Object.keys(parseSettingsFile(text) ?? {});
+  return {
+    ...entry,
+    add: (text) => {
+      const added = entry.add(text);
+      return keysOf(added).length > keysOf(text).length && !keysOf(text).includes(key)
+        ? setAt(added, [key], value)
+        : added;
+    },
+    remove: (text) => {
+      const before = keysOf(text)[keysOf(text).indexOf(key) - 1];
+      const isOurs = before !== undefined && !keysOf(entry.remove(text)).includes(before);
+      return entry.remove(isOurs ? removeAt(text, [key]) : text);
+    },
+  };
+};

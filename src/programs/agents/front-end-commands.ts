@@ -1,0 +1,31 @@
+import * as Effect from "effect/Effect";
+import { agents } from "../../schema/agents/known/index.js";
+import { binaryName } from "../../schema/agents/setup.js";
+import { usage } from "../../schema/errors.js";
+import { type Command, command } from "../chat/command.js";
+
+/** These run from bundles of their own. Only a call for help, or a malformed one, comes here. */
+const frontEnd = (about: Pick<Command, "name" | "args" | "summary" | "example" | "choices">): Command =>
+  command({
+    ...about,
+    options: {},
+    run: () => usage(`Run it as: ${binaryName} ${about.example}`),
+    report: Effect.succeed,
+  });
+
+export const frontEndCommands: ReadonlyArray<Command> = [
+  frontEnd({
+    name: "hook",
+    args: "AGENT",
+    summary: "Answer an agent's hook (see setup)",
+    example: "hook codex",
+    choices: agents.filter(({ hook }) => hook).map(({ name }) => name),
+  }),
+  frontEnd({
+    name: "acp",
+    args: "-- COMMAND...",
+    summary: "Add memory between an editor and an ACP agent",
+    example: "acp -- nanocoder --acp",
+  }),
+  frontEnd({ name: "mcp", args: "", summary: "Serve MCP on standard input and output (see setup)", example: "mcp" }),
+];

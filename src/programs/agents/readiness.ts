@@ -1,0 +1,62 @@
+import * as Effect from "effect/Effect";
+import type { Agent } from "../../schema/agents/description.js";
+import { claude } from "../../schema/agents/known/claude.js";
+import { agents } from "../../schema/agents/known/index.js";
+import { binaryName, type Readiness, type SetupScope, setupScopes } from "../../schema/agents/setup.js";
+import type { GitUnavailable } from "../../schema/errors.js";
+import { parseSettingsFile } from "../../schema/text/settings-file.js";
+import { AgentSettings } from "../../services/AgentSettings.js";
+import { type Present, presentIn } from "./connections.js";
+import { widerSetupCommand } from "./setup-steps.js";
+
+/** Why an entry that is there would not run for a prompt typed in this folder. */
+const obstacleTo = Effect.fnUntraced(function* (owner: Agent, scope: SetupScope, hook: Present, isOwn: boolean) {
+  const settings = yield* AgentSettings;
+  const program = hook.entry.commandIn?.(hook.text);
+  if (isOwn && hook.isDropped) return `Make ${hook.file} strict JSON, with no comment.`;
+  if (parseSettingsFile(hook.text)?.disableAllHooks === true) return `Take disableAllHooks out of ${hook.file}`;
+  if (program && !(yield* settings.canRun(program))) {
+    return `${program} is not found. Run: ${binaryName} setup ${owner.name}${scope === "project" ? "" : ` --${scope}`}`;
+  }
+  if (!isOwn || !hook.isRootOnly || (yield* settings.isAtRoot)) return undefined;
+  return `Start it in the project's root, or run: ${widerSetupCommand(owner, yield* settings.place(owner.variable))}`;
+});
+
+const readinessOf = Effect.fnUntraced(function* (agent: Agent, isEnabled: boolean) {
+  const settings = yield* AgentSettings;
+  const lastCalled = yield* settings.lastCall(agent.hook ? agent.name : "acp");
+  const verdict = (recalls: Readiness["recalls"], todo?: string): Readiness => ({
+    agent: agent.name,
+    recalls,
+    ...(todo ? { todo } : {}),
+    lastCalled,
+  });
+  if (!isEnabled) return verdict("no", `Memory is off. Run: ${binaryName} config enabled true`);
+  if (agent.hook === undefined) {
+    return verdict(
+      "unproven",
+      `It recalls if it has /remember built in, or behind the bridge. See: ${binaryName} setup ${agent.name}`,
+    );
+  }
+  const sources = [
+    ...setupScopes.map((scope) => [agent, scope] as const),
+    ...(agent.runsClaudeHooks ?? []).map((scope) => [claude, scope] as const),
+  ];
+  const obstacles: Array<string> = [];
+  for (const [owner, scope] of sources) {
+    const hook = (yield* presentIn(owner, scope)).find(({ part }) => part === "hook");
+    if (hook === undefined) continue;
+    const obstacle = yield* obstacleTo(owner, scope, hook, owner === agent);
+    if (obstacle !== undefined) obstacles.push(obstacle);
+    // Whether the person has trusted the folder or approved the hook, only a call can show.
+    else
+      return lastCalled
+        ? verdict("yes")
+        : verdict("unproven", agent.steps(scope !== "user", yield* settings.launcher)[0]);
+  }
+  return verdict("no", obstacles[0] ?? `Run: ${binaryName} setup ${agent.name}`);
+});
+
+/** For each agent, whether a prompt typed in this folder would get memories. */
+export const readiness = (isEnabled: boolean): Effect.Effect<ReadonlyArray<Readiness>, GitUnavailable, AgentSettings> =>
+  Effect.forEach(agents, (agent) => readinessOf(agent, isEnabled)).pipe(Effect.withSpan("readiness"));

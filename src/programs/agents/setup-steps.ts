@@ -1,0 +1,53 @@
+import type { Agent } from "../../schema/agents/description.js";
+import { binaryName, type Launcher, type Place, type SetupScope } from "../../schema/agents/setup.js";
+import { shellWord } from "../../schema/text/text.js";
+import type { HookCommands } from "./handlers.js";
+
+/** On Windows a hook may run in any of three shells. All of them take forward slashes within double quotes. */
+export const commandLine = (words: ReadonlyArray<string>, isWindows: boolean): string =>
+  words
+    .map((word) => (isWindows && /[^\w.-]/.test(word) ? `"${word.replaceAll("\\", "/")}"` : shellWord(word)))
+    .join(" ");
+
+export const hookCommands = (launcher: Launcher, { name, hook }: Agent, isWindows: boolean): HookCommands => {
+  const line = commandLine([...launcher, "hook", name], isWindows);
+  // To PowerShell, a quoted word by itself is only a string.
+  const plain = isWindows && hook?.usesPowerShell && line.startsWith('"') ? `& ${line}` : line;
+  // Windows PowerShell has no "||".
+  return { plain, guarded: plain + (isWindows ? "; exit 0" : " || true") };
+};
+
+/** On Windows the installed name is a batch file, which only a shell can start. */
+export const withoutShell = (launcher: Launcher, isWindows: boolean): Launcher =>
+  isWindows && launcher.length === 1 ? ["cmd", "/c", ...launcher] : launcher;
+
+export const saving =
+  "Save a fact from the chat with :remember TEXT, ask the agent for some with :memory suggest, and manage them with :memory.";
+
+const launcherSteps = ([, path]: Launcher, inProject: boolean): ReadonlyArray<string> => {
+  const install = "Install nanocoder-memory globally and run setup again";
+  if (path?.includes("_npx")) return [`The command points into npx's cache, which does not last. ${install}.`];
+  return path && inProject ? [`The command holds a path of this computer. ${install} before you commit it.`] : [];
+};
+
+/** The way to be read in a subfolder too. */
+export const widerSetupCommand = (agent: Agent, place: Place): string =>
+  `${binaryName} setup ${agent.name} ${agent.registrations(place, "local").length > 0 ? "--local" : "--user"}`;
+
+/** What `setup` cannot do for the person. */
+export const stepsAfter = (
+  agent: Agent,
+  scope: SetupScope,
+  launcher: Launcher,
+  place: Place,
+): ReadonlyArray<string> => {
+  const [first] = agent.registrations(place, scope);
+  return [
+    ...launcherSteps(launcher, scope === "project"),
+    ...agent.steps(scope !== "user", launcher),
+    ...(first?.isRootOnly
+      ? [`It does not read this when it starts in a subfolder. For that, use: ${widerSetupCommand(agent, place)}`]
+      : []),
+    ...(scope === "local" ? [`Have git ignore ${first?.file}, if it does not yet.`] : []),
+  ];
+};

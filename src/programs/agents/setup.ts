@@ -1,0 +1,110 @@
+import * as Arr from "effect/Array";
+import * as Effect from "effect/Effect";
+import type { Agent } from "../../schema/agents/description.js";
+import { agents } from "../../schema/agents/known/index.js";
+import { binaryName, type SetUp, type SetupScope } from "../../schema/agents/setup.js";
+import {
+  type BadUsage,
+  type FileUnreadable,
+  type GitUnavailable,
+  usage,
+  type WriteError,
+} from "../../schema/errors.js";
+import { parseJson } from "../../schema/text/json.js";
+import { invalidSettings } from "../../schema/text/settings-file.js";
+import { AgentSettings } from "../../services/AgentSettings.js";
+import { presentIn, readersOfServer, type Target, targetsOf } from "./connections.js";
+import { saving, stepsAfter } from "./setup-steps.js";
+
+export interface SetupOptions {
+  readonly scope: SetupScope;
+  readonly remove: boolean;
+  readonly dryRun: boolean;
+  readonly promptsOnly?: boolean;
+}
+
+const edited = ({ file, entry }: Target, remove: boolean, text: string): Effect.Effect<string, FileUnreadable> =>
+  entry.isValid(text) ? Effect.succeed((remove ? entry.remove : entry.add)(text)) : invalidSettings(file, entry.format);
+
+const setUpOne = Effect.fnUntraced(function* (agent: Agent, { scope, remove, dryRun, promptsOnly }: SetupOptions) {
+  const settings = yield* AgentSettings;
+  const others = yield* Effect.filter(yield* readersOfServer(agent, scope), (other) =>
+    Effect.map(presentIn(other, scope), Arr.isNonEmptyReadonlyArray),
+  );
+  const targets = yield* targetsOf(agent, scope, { shared: others.length > 0, promptsOnly });
+  if (targets.length === 0)
+    return yield* usage(`${agent.title} has no untracked settings in a project. Use --user instead.`);
+  const plan = yield* Effect.forEach(targets, (target) =>
+    Effect.gen(function* () {
+      const realFile = yield* settings.locate(target.file);
+      const text = yield* settings.read(realFile);
+      const after = yield* edited(target, remove, text);
+      const change = remove ? "removed" : target.entry.isIn(text) ? "updated" : "added";
+      return { ...target, realFile, after, action: after === text ? "unchanged" : change } as const;
+    }),
+  );
+  // Two entries can share a file, and the one added last has to go first for its bytes to come back.
+  for (const target of remove ? plan.toReversed() : plan) {
+    if (!dryRun && target.action !== "unchanged")
+      yield* settings.edit(target.file, (text) => edited(target, remove, text));
+  }
+  const names = others.map(({ name }) => name).join(" ");
+  const stays =
+    others.length > 0
+      ? [`The MCP server stays in .mcp.json for ${names}, until: ${binaryName} setup ${names} --remove`]
+      : [];
+  const dropped = plan
+    .filter(({ isStrict, after }) => isStrict && parseJson(after) === undefined)
+    .map(({ file }) => `${agent.title} ignores ${file} until it is strict JSON, with no comment.`);
+  return {
+    changes: plan.map(({ part, realFile: file, action, command }) => ({
+      agent: agent.name,
+      part,
+      file,
+      action,
+      command,
+    })),
+    steps: remove
+      ? stays
+      : [...dropped, ...stepsAfter(agent, scope, yield* settings.launcher, yield* settings.place(agent.variable))],
+  };
+});
+
+/** Registers the hook and the MCP server with agents, or takes them out. If one file is invalid, none is written. */
+export const setup = (
+  chosen: ReadonlyArray<Agent>,
+  options: SetupOptions,
+): Effect.Effect<SetUp, WriteError | BadUsage, AgentSettings> =>
+  Effect.gen(function* () {
+    const { dryRun, remove } = options;
+    const planned = yield* Effect.forEach(chosen, (agent) => setUpOne(agent, { ...options, dryRun: true }));
+    const done = dryRun
+      ? planned
+      : yield* Effect.forEach(remove ? chosen.toReversed() : chosen, (agent) => setUpOne(agent, options));
+    const steps = (remove ? done.slice(-1) : done).flatMap(({ steps }) => steps);
+    return {
+      _tag: "SetUp" as const,
+      dryRun,
+      changes: done.flatMap(({ changes }) => changes),
+      steps: [...new Set(steps), ...(!remove && chosen.some(({ hook }) => hook) ? [saving] : [])],
+    };
+  }).pipe(Effect.withSpan("setup"));
+
+/** What `setup` takes when none is named: the agents that this person has used, or for a removal those connected. */
+export const agentsInUse = ({
+  scope,
+  remove,
+}: SetupOptions): Effect.Effect<ReadonlyArray<Agent>, GitUnavailable, AgentSettings> =>
+  Effect.filter(agents, (agent) =>
+    Effect.gen(function* () {
+      const settings = yield* AgentSettings;
+      const place = yield* settings.place(agent.variable);
+      if (remove) return (yield* presentIn(agent, scope)).length > 0;
+      // Our own settings lie in Nanocoder's folder, so that says nothing.
+      return (
+        agent.hook !== undefined &&
+        agent.registrations(place, scope).length > 0 &&
+        (yield* settings.exists(agent.folder(place)))
+      );
+    }),
+  );

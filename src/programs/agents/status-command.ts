@@ -1,0 +1,76 @@
+import * as Effect from "effect/Effect";
+import * as Either from "effect/Either";
+import type { Connection, HookFailure, Readiness } from "../../schema/agents/setup.js";
+import { earlierPoolWarning, type Project } from "../../schema/project.js";
+import { counted } from "../../schema/text/text.js";
+import { AgentSettings } from "../../services/AgentSettings.js";
+import { GlobalStore } from "../../services/GlobalStore.js";
+import { type Command, command } from "../chat/command.js";
+import { okReport } from "../chat/reports.js";
+import { status } from "../memories/status.js";
+import { settingRows } from "../recall/config-command.js";
+import { waitingChanges } from "../team/sync.js";
+import { connections } from "./connections.js";
+import { readiness } from "./readiness.js";
+import { partNames } from "./setup-command.js";
+
+const kinds: Readonly<Record<Project["kind"], string>> = {
+  origin: "git origin",
+  repository: "git repository with no origin",
+  directory: "not a git repository",
+};
+
+const verdicts: Readonly<Record<Readiness["recalls"], string>> = { yes: "yes", no: "no", unproven: "not seen yet" };
+
+const agentRows = (connected: ReadonlyArray<Connection>, all: ReadonlyArray<Readiness>): ReadonlyArray<string> => [
+  "Would a prompt typed here get memories?",
+  ...all.flatMap(({ agent, recalls, todo, lastCalled }) => {
+    const setups = connected
+      .filter((one) => one.agent === agent)
+      .map(({ scope, parts }) => `${scope}: ${parts.map((part) => partNames[part]).join(", ")}`);
+    const facts = [...setups, ...(lastCalled ? [`last called ${lastCalled.slice(0, 16).replace("T", " ")} UTC`] : [])];
+    const [first = "", ...more] = [facts.join("; "), todo ?? ""].filter(Boolean);
+    return [
+      `  ${agent.padEnd(10)}${verdicts[recalls].padEnd(14)}${first}`,
+      ...more.map((line) => `${" ".repeat(26)}${line}`),
+    ];
+  }),
+];
+
+const failureRows = (failure: HookFailure | null): ReadonlyArray<string> =>
+  failure ? [`Last hook failure: ${failure.time}, ${failure.agent}, in ${failure.directory}`, failure.message] : [];
+
+export const statusCommand: Command = command({
+  name: "status",
+  args: "",
+  summary: "Show the scope, the file, the settings and connected agents",
+  example: "status",
+  options: {},
+  run: () =>
+    Effect.gen(function* () {
+      const found = yield* status;
+      const global = yield* Effect.either((yield* GlobalStore).read);
+      const globalWarnings = Either.isLeft(global) ? [global.left.message] : global.right.warnings;
+      return {
+        ...found,
+        warnings: [...found.warnings, ...globalWarnings, ...(yield* waitingChanges)],
+        globalCount: Either.isLeft(global) ? 0 : global.right.memories.length,
+        agents: yield* connections,
+        readiness: yield* readiness(found.settings.enabled.value),
+        hookFailure: yield* (yield* AgentSettings).lastHookFailure,
+      };
+    }),
+  report: (found) =>
+    Effect.succeed({
+      ...okReport(
+        `Scope     ${found.scope} (${kinds[found.kind]})`,
+        `File      ${found.file}`,
+        `Memories  ${found.count} of ${found.cap}${found.pinned > 0 ? `, ${found.pinned} pinned` : ""}`,
+        ...(found.globalCount > 0 ? [`Global    ${counted(found.globalCount)}`] : []),
+        ...settingRows(found.settings),
+        ...agentRows(found.agents, found.readiness),
+        ...failureRows(found.hookFailure),
+      ),
+      warnings: [...found.warnings, ...found.earlierPools.map(earlierPoolWarning)],
+    }),
+});

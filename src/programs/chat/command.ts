@@ -1,0 +1,120 @@
+import * as Arr from "effect/Array";
+import * as Effect from "effect/Effect";
+import type { MemoryError } from "../../schema/errors.js";
+import type { Report } from "../../schema/report.js";
+import type { AgentSettings } from "../../services/AgentSettings.js";
+import type { Proposing } from "../../services/capabilities.js";
+import type { SharedFile } from "../../services/SharedFile.js";
+import type { OptionSpec, Split } from "./split-options.js";
+
+type Words = ReadonlyArray<string>;
+
+interface OptionHelp extends Omit<OptionSpec, "name"> {
+  readonly help: string;
+  /** What the shell offers for its value. */
+  readonly choices?: Words;
+}
+
+export interface CommandOption<Value> extends OptionHelp {
+  readonly read: (values: Words) => Value;
+}
+
+export const flag = (help: string): CommandOption<boolean> => ({ help, read: (values) => values.length > 0 });
+
+export const valued = (
+  value: string,
+  help: string,
+  more: Partial<OptionHelp> = {},
+): CommandOption<string | undefined> => ({
+  ...more,
+  value,
+  help,
+  read: (values) => values.at(-1),
+});
+
+/** An option that may be given several times. Undefined when it is not given at all. */
+export const repeated = (
+  value: string,
+  help: string,
+  more: Partial<OptionHelp> = {},
+): CommandOption<Words | undefined> => ({
+  ...more,
+  value,
+  help,
+  read: (values) => (values.length > 0 ? values : undefined),
+});
+
+interface About {
+  readonly name: string;
+  readonly alias?: string;
+  /** The arguments as the help shows them, such as "ID [TEXT...]". Their number is checked against it. */
+  readonly args: string;
+  /** For a command that stores text: how many arguments come before it. */
+  readonly textAfter?: number;
+  /** What the shell offers for the first argument. */
+  readonly choices?: Words;
+  readonly summary: string;
+  /** A line more for the command's own help. */
+  readonly note?: string;
+  readonly example: string;
+}
+
+interface ParsedArgs<Options> {
+  readonly option: <Name extends keyof Options & string>(name: Name) => Options[Name];
+  readonly words: Words;
+  readonly isJson: boolean;
+}
+
+interface Declaration<Options, A, R> extends About {
+  readonly options: { readonly [Name in keyof Options]: CommandOption<Options[Name]> };
+  readonly run: (given: ParsedArgs<Options>) => Effect.Effect<A, MemoryError, R>;
+  readonly report: (
+    result: A,
+    given: ParsedArgs<Options>,
+  ) => Effect.Effect<Report | ReadonlyArray<Report>, MemoryError, R>;
+  /** What --json prints, when that is not the result itself. */
+  readonly json?: (result: A) => unknown;
+}
+
+/** The binary, the chat commands, the help and the completions are all made from these. */
+export interface Command<A = unknown, R = Proposing | AgentSettings | SharedFile> extends About {
+  readonly options: ReadonlyArray<OptionSpec & OptionHelp>;
+  readonly minArgs: number;
+  readonly maxArgs: number;
+  readonly execute: (
+    given: Split,
+  ) => Effect.Effect<
+    { readonly result: A; readonly json: unknown; readonly reports: ReadonlyArray<Report> },
+    MemoryError,
+    R
+  >;
+}
+
+const countOf = (args: string): number => args.split(" ").filter(Boolean).length;
+
+export const command = <Options, A, R>({
+  options,
+  run,
+  report,
+  json,
+  ...about
+}: Declaration<Options, A, R>): Command<A, R> => ({
+  ...about,
+  options: Object.entries<OptionHelp>(options).map(([name, option]) => ({ ...option, name })),
+  minArgs: countOf(about.args.replace(/\[.*\]|--/g, "")),
+  maxArgs: about.args.includes("...") ? Infinity : countOf(about.args),
+  execute: Effect.fnUntraced(function* (split) {
+    const given: ParsedArgs<Options> = {
+      option: (name) => options[name].read(split.options.get(name) ?? []),
+      words: split.words,
+      isJson: split.options.has("json"),
+    };
+    const result = yield* run(given);
+    return { result, json: json ? json(result) : result, reports: Arr.ensure(yield* report(result, given)) };
+  }),
+});
+
+export const commandNamed = <Of extends About>(commands: ReadonlyArray<Of>, word: string | undefined): Of | undefined =>
+  commands.find(({ name, alias = name }) => word === name || word === alias);
+
+export const arityProblem = ({ name, args }: About): string => `${name} takes ${args || "no arguments."}`;

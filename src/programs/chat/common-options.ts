@@ -1,0 +1,38 @@
+import * as Effect from "effect/Effect";
+import { categories } from "../../schema/memory/memory.js";
+import type { Outcome } from "../../schema/outcomes.js";
+import type { Report } from "../../schema/report.js";
+import type { SlashOutcome } from "../../schema/slash.js";
+import type { Proposing } from "../../services/capabilities.js";
+import type { GlobalStore } from "../../services/GlobalStore.js";
+import type { MemoryStore } from "../../services/MemoryStore.js";
+import { displayOptions } from "../memories/short-ids.js";
+import { type Command, type CommandOption, flag, repeated, valued } from "./command.js";
+import { reportOf } from "./reports.js";
+
+export const category: CommandOption<string | undefined> = valued("NAME", categories.join(" "), {
+  short: "c",
+  choices: categories,
+});
+export const pin: CommandOption<boolean> = flag("Put it in every block, and never evict it");
+export const pathOption: CommandOption<ReadonlyArray<string> | undefined> = repeated(
+  "GLOB",
+  "Give it when the agent touches these files (repeatable)",
+  { mayBeEmpty: true },
+);
+
+export const whenOption: CommandOption<ReadonlyArray<string> | undefined> = repeated(
+  "WORDS",
+  "More keywords, which the model is not shown",
+  { mayBeEmpty: true },
+);
+
+export const globalOption: CommandOption<boolean> = flag("Your own pool, which every project recalls");
+export const privateOption: CommandOption<boolean> = flag("Keep it out of sync and export");
+export const allowSecret: CommandOption<boolean> = flag("Store text that looks like a credential");
+export const purge: CommandOption<boolean> = flag("Remove the text from every file, the trash included");
+
+export const outcomeReport = (outcome: Outcome): Effect.Effect<Report, never, MemoryStore | GlobalStore> =>
+  Effect.map(displayOptions, (words) => reportOf(outcome, words));
+
+export type ChatCommand = Command<SlashOutcome, Proposing>;

@@ -1,0 +1,135 @@
+import { knownCategory } from "../../schema/memory/categories.js";
+import { staleWarning } from "../../schema/memory/citations.js";
+import { cueNotes } from "../../schema/memory/cues.js";
+import type { ShortId } from "../../schema/memory/ids.js";
+import { isPinned, isPrivate, type ListedMemory, type Memory, type Staleness } from "../../schema/memory/memory.js";
+import type { Outcome } from "../../schema/outcomes.js";
+import type { Proposal, Proposed } from "../../schema/proposals/proposals.js";
+import type { Item, Report } from "../../schema/report.js";
+import { hashOf } from "../../schema/text/hash.js";
+import { counted, oneLine } from "../../schema/text/text.js";
+
+export const okReport = (...rows: ReadonlyArray<string | Item>): Report => ({ ok: true, rows, warnings: [] });
+
+export const refusal = (message: string): Report => ({ ok: false, rows: [message], warnings: [] });
+
+export const joinReports = (reports: ReadonlyArray<Report>): Report => ({
+  ok: reports.every(({ ok }) => ok),
+  rows: reports.flatMap(({ rows }) => rows),
+  warnings: reports.flatMap(({ warnings }) => warnings),
+});
+
+export const memoryItem = (memory: Memory, shortId: ShortId): Item => ({
+  label: shortId(memory.id),
+  tags: [memory.category, isPinned(memory) ? "pinned" : "", isPrivate(memory) ? "private" : ""]
+    .map(oneLine)
+    .filter(Boolean),
+  text: oneLine(memory.content),
+  notes: [],
+});
+
+const listedItem = (memory: ListedMemory, shortId: ShortId): Item => {
+  const { tags, ...item } = memoryItem(memory, shortId);
+  return {
+    ...item,
+    tags: tags.concat(memory.deletedAs ?? []),
+    notes: [
+      ...cueNotes(memory),
+      ...(memory.stale ? [memory.stale] : []),
+      ...(memory.usedAt ? [oneLine(`last used: ${memory.usedAt.slice(0, 10)}`)] : []),
+    ],
+  };
+};
+
+/** Of a record that anybody may have written, only its content and our own words are for a model to read. */
+export const itemForModel = (memory: Memory, staleness: Staleness | undefined, shortId: ShortId): Item => ({
+  label: /^[\da-f-]+$/.test(memory.id) ? shortId(memory.id) : hashOf(memory.id, 12),
+  tags: [knownCategory(memory.category) ?? "project", ...(isPinned(memory) ? ["pinned"] : [])],
+  text: oneLine(memory.content),
+  notes: staleness ? [staleWarning(staleness)] : [],
+});
+
+export const listReport = (memories: ReadonlyArray<ListedMemory>, ifEmpty: string, shortId: ShortId): Report => ({
+  ...okReport(),
+  rows: memories.length > 0 ? memories.map((memory) => listedItem(memory, shortId)) : [ifEmpty],
+});
+
+/** How things are written for this person, so that they can type them back. */
+export interface DisplayOptions {
+  readonly shortId: ShortId;
+  /** What comes before a subcommand. */
+  readonly commandPrefix: string;
+}
+
+const rowsOf = (
+  outcome: Exclude<Outcome, { message: string }>,
+  { shortId, commandPrefix }: DisplayOptions,
+): ReadonlyArray<string> => {
+  const each = (verb: string, memories: ReadonlyArray<Memory>): ReadonlyArray<string> =>
+    memories.map(({ id }) => `${verb} memory: ${shortId(id)}`);
+  switch (outcome._tag) {
+    case "Saved":
+      return [`Remembered ${outcome.memory.category} memory.`, `id: ${shortId(outcome.memory.id)}`];
+    case "AlreadySaved":
+      return [`Already saved as ${shortId(outcome.memory.id)}.`];
+    case "Deleted":
+      return each(outcome.purged ? "Purged" : "Deleted", outcome.memories);
+    case "Cleared":
+      return [
+        "Cleared project memories.",
+        ...(outcome.count === 0
+          ? []
+          : [
+              `${counted(outcome.count)} ${outcome.purged ? "went for good." : `went to the trash. Undo that with: ${commandPrefix} restore`}`,
+            ]),
+      ];
+    case "Restored":
+      return outcome.memories.length > 0 ? each("Restored", outcome.memories) : ["Nothing needed restoring."];
+    case "Edited":
+      return each("Edited", [outcome.memory]);
+    case "Confirmed":
+      return outcome.memories.length > 0 ? each("Confirmed", outcome.memories) : ["Nothing needed confirming."];
+    case "Accepted":
+      return [
+        `Saved proposal ${outcome.number} as ${oneLine(outcome.memory.category)} memory ${shortId(outcome.memory.id)}.`,
+      ];
+    case "Imported":
+      return [
+        `Imported ${counted(outcome.added.length)}: ${outcome.updated.length} more updated, ${outcome.unchanged} already here.`,
+        ...outcome.refused.map(({ id, reason }) => `Not imported: ${shortId(id)}. ${reason}`),
+      ];
+  }
+};
+
+export const reportOf = (outcome: Outcome, displayOptions: DisplayOptions): Report => {
+  const warnings = "warnings" in outcome ? outcome.warnings : [];
+  if ("message" in outcome) return { ...refusal(outcome.message), warnings };
+  return {
+    ok: outcome._tag !== "Imported" || outcome.refused.length === 0,
+    rows: rowsOf(outcome, displayOptions),
+    warnings,
+  };
+};
+
+export const proposalItem = (proposal: Proposal, shortId: ShortId): Item => ({
+  label: `${proposal.number}.`,
+  tags: [proposal.category, proposal.source, ...(proposal.suggestedBy ? ["suggested by the agent"] : [])],
+  text: proposal.content,
+  notes: [
+    ...cueNotes(proposal),
+    ...(proposal.replaces ? [oneLine(`Replaces ${shortId(proposal.replaces)}: ${proposal.replacedText}`)] : []),
+    `Evidence: ${proposal.evidence}`,
+    ...proposal.warnings.map((warning) => `Warning: ${warning}`),
+  ],
+});
+
+export const proposalsReport = ({ proposals }: Proposed, { commandPrefix, shortId }: DisplayOptions): Report => ({
+  ...okReport(),
+  rows:
+    proposals.length === 0
+      ? ["No durable memory proposals found."]
+      : [
+          ...proposals.map((proposal) => proposalItem(proposal, shortId)),
+          `Nothing is saved until you run: ${commandPrefix} accept N${proposals.length > 2 ? " (or N-M, or --all)" : ""}`,
+        ],
+});

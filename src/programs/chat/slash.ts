@@ -1,0 +1,96 @@
+import * as Effect from "effect/Effect";
+import * as Runtime from "effect/Runtime";
+import { usage } from "../../schema/errors.js";
+import type { Report } from "../../schema/report.js";
+import {
+  commandPrefixOf,
+  isRememberLine,
+  type MessageMakers,
+  type NanocoderCommand,
+  notSaved,
+  type RegistryCommand,
+  type SlashOutcome,
+  type SlashResult,
+} from "../../schema/slash.js";
+import { preview } from "../../schema/text/secrets.js";
+import { CommandPrefix } from "../../services/CommandPrefix.js";
+import { Conversation } from "../../services/Conversation.js";
+import type { Proposing } from "../../services/capabilities.js";
+import { listCommand, rememberCommand } from "../memories/commands.js";
+import { memoryCommands } from "./chat-commands.js";
+import { arityProblem, commandNamed } from "./command.js";
+import { toMarkdown, toPlainText } from "./layout.js";
+import { joinReports, refusal } from "./reports.js";
+import { splitOptions } from "./split-options.js";
+
+const memoryHint = memoryCommands.map(({ name, args }) => `${name} ${args}`.trim()).join(" | ");
+
+export const slashDescriptions: ReadonlyArray<Readonly<Record<"name" | "description" | "hint", string>>> = [
+  {
+    name: "remember",
+    description: "Save a fact about this project",
+    hint: "[-c CATEGORY] [--path GLOB] [--when WORDS] [--pin] TEXT",
+  },
+  { name: "memory", description: "List, correct and propose project memories", hint: memoryHint },
+];
+
+const execute = Effect.fnUntraced(function* (line: string) {
+  const [, ...args] = line.trim().split(/\s+/);
+  const [first = "-"] = args;
+  const implied = isRememberLine(line) ? rememberCommand : first.startsWith("-") ? listCommand : undefined;
+  const command = implied ?? commandNamed(memoryCommands, first.toLowerCase());
+  const help = `Usage: ${yield* CommandPrefix} ${memoryHint}`;
+  if (command === undefined) return yield* usage(`Unknown subcommand "${preview(first)}".\n${help}`);
+  const given = yield* splitOptions(implied ? args : args.slice(1), { ...command, isChat: true });
+  // Too few words are left to the program, which says what is missing.
+  if (given.words.length > command.maxArgs) return yield* usage(`${arityProblem(command)}\n${help}`);
+  return yield* command.execute(given);
+});
+
+/** Runs a `/remember` or `/memory` line. Never fails: an error comes back as `Refused`, ready to show. */
+export const runSlashCommand = (
+  line: string,
+  messages?: ReadonlyArray<unknown>,
+): Effect.Effect<SlashResult, never, Proposing> => {
+  const commandPrefix = commandPrefixOf(line);
+  if (commandPrefix === undefined) return Effect.succeed({ _tag: "NotACommand", ok: false, text: "", markdown: "" });
+  const shown = (outcome: SlashOutcome, report: Report): SlashResult => ({
+    ...outcome,
+    ok: report.ok,
+    text: toPlainText(report),
+    markdown: toMarkdown(report),
+  });
+  return execute(line).pipe(
+    Effect.provideService(CommandPrefix, commandPrefix),
+    Effect.updateService(Conversation, (own) => (messages ? { messages: Effect.succeed(messages) } : own)),
+    Effect.match({
+      onSuccess: ({ result, reports }) => shown(result, joinReports(reports)),
+      onFailure: (error) =>
+        shown({ _tag: "Refused", error }, refusal(isRememberLine(line) ? notSaved(error.message) : error.message)),
+    }),
+    Effect.withSpan("runSlashCommand"),
+  );
+};
+
+/** The two commands in the shape of Nanocoder's registry, given a way to run a line and to show its result. */
+export const registryCommands = <Shown>(
+  run: (line: string, messages?: ReadonlyArray<unknown>) => Promise<SlashResult>,
+  { infoMsg, errorMsg }: MessageMakers<Shown>,
+): Array<RegistryCommand<Shown>> =>
+  slashDescriptions.map(({ name, description }) => ({
+    name,
+    description,
+    handler: async (args, messages) => {
+      const { ok, text } = await run(`/${name} ${args.join(" ")}`, messages);
+      return (ok ? infoMsg : errorMsg)(text, name);
+    },
+  }));
+
+export const asText: MessageMakers<string> = { infoMsg: (text) => text, errorMsg: (text) => text };
+
+/** `/remember` and `/memory`, resolving to plain text. They run on the layer that provides this. */
+export const nanocoderCommands: Effect.Effect<ReadonlyArray<NanocoderCommand>, never, Proposing> = Effect.map(
+  Effect.runtime<Proposing>(),
+  (runtime) =>
+    registryCommands((line, messages) => Runtime.runPromise(runtime, runSlashCommand(line, messages)), asText),
+);

@@ -1,0 +1,159 @@
+import * as Either from "effect/Either";
+import { distance } from "fastest-levenshtein";
+import { type BadUsage, usage } from "../../schema/errors.js";
+import { knownCategory } from "../../schema/memory/categories.js";
+import { preview } from "../../schema/text/secrets.js";
+
+export interface OptionSpec {
+  readonly name: string;
+  readonly short?: string | undefined;
+  /** The placeholder of an option that takes a value. */
+  readonly value?: string | undefined;
+  readonly mayBeEmpty?: boolean | undefined;
+}
+
+export interface Grammar {
+  readonly options: ReadonlyArray<OptionSpec>;
+  /** For a command that stores text: how many arguments come before the text, in which options are just words. */
+  readonly textAfter?: number | undefined;
+  /** In a chat nobody quotes, so text may open with another program's flag. */
+  readonly isChat?: boolean | undefined;
+}
+
+export interface Split {
+  /** By long name. A flag has the value "true". */
+  readonly options: ReadonlyMap<string, ReadonlyArray<string>>;
+  readonly words: ReadonlyArray<string>;
+}
+
+interface Taken {
+  readonly name: string;
+  readonly value: string;
+  readonly next: number;
+}
+
+/** "-", "-5" and a quoted sentence that starts with a dash are not options. */
+const looksLikeOption = (word: string): boolean => /^--?[A-Za-z][\w-]*(?:=|$)/.test(word);
+
+const closers = new Map(Object.entries({ '"': '"', "'": "'", "`": "`", "“": "”", "‘": "’" }));
+
+const takeOption = (
+  args: ReadonlyArray<string>,
+  at: number,
+  { options, isChat }: Grammar,
+): Either.Either<Taken, BadUsage> => {
+  const [, flag = "", attached] = /^([^=]*)(?:=(.*))?$/s.exec(args[at] ?? "") ?? [];
+  const spec = options.find(({ name, short }) => flag === `--${name}` || (short !== undefined && flag === `-${short}`));
+  if (spec === undefined)
+    return usage(`Unknown option ${preview(flag)}. If it is part of your text, put -- before the text.`);
+  const { name } = spec;
+  if (spec.value === undefined)
+    return attached === undefined
+      ? Either.right({ name, value: "true", next: at + 1 })
+      : usage(`${flag} takes no value.`);
+  const value = attached ?? args[at + 1];
+  const next = at + (attached === undefined ? 2 : 1);
+  if (
+    value === undefined ||
+    (value === "" && !spec.mayBeEmpty) ||
+    (attached === undefined && looksLikeOption(value)) ||
+    value === "--"
+  )
+    return usage(`${flag} needs a value.`);
+  const closer = isChat ? closers.get(value.charAt(0)) : undefined;
+  if (closer === undefined) return Either.right({ name, value, next });
+  // No shell has read a chat's line, so a quoted value is still in pieces.
+  const pieces = [value.slice(1), ...args.slice(next)];
+  const last = pieces.findIndex((piece) => piece.endsWith(closer));
+  return last < 0
+    ? usage(`The value of ${flag} has no closing quote.`)
+    : Either.right({
+        name,
+        value: pieces
+          .slice(0, last + 1)
+          .join(" ")
+          .slice(0, -1),
+        next: next + last,
+      });
+};
+
+/** Whether a word is one of the options, cut short or mistyped. */
+const resemblesOption = (word: string, { options }: Grammar): boolean => {
+  const typed = word.replace(/^--?|=.*/gs, "").toLowerCase();
+  return [...options, { name: "help", short: "h" }].some(
+    ({ name, short }) =>
+      word.split("=")[0] === `-${short}` ||
+      (typed.length >= 3 && name.startsWith(typed)) ||
+      distance(typed.slice(0, 40), name) <= (name.length > 4 ? 2 : 1),
+  );
+};
+
+/** Options after stored text count only when they cannot be part of it. */
+const splitText = (text: ReadonlyArray<string>, grammar: Grammar): Either.Either<Split, BadUsage> => {
+  const [first = "", ...rest] = text;
+  if (looksLikeOption(rest[0] ?? "")) {
+    const trailing = splitOptions(rest, { options: grammar.options });
+    const quoted = /\s/.test(first);
+    if (Either.isLeft(trailing) && quoted) return trailing;
+    if (Either.isRight(trailing) && trailing.right.words.length === 0) {
+      const { options } = trailing.right;
+      const prose = options.has("help") || knownCategory(options.get("category")?.at(-1) ?? "project") === undefined;
+      if (quoted || !prose) return Either.right({ options, words: [first] });
+    }
+  }
+  for (const at of [text.length - 2, text.length - 1].filter((at) => at > 0)) {
+    const last = Either.getOrUndefined(takeOption(text, at, grammar));
+    if (last?.name === "category" && last.next === text.length && knownCategory(last.value) !== undefined) {
+      return Either.right({ options: new Map([["category", [last.value]]]), words: text.slice(0, at) });
+    }
+  }
+  return Either.right({ options: new Map(), words: text });
+};
+
+/** Tells options from free text, for both the command line and slash commands. */
+export const splitOptions = (args: ReadonlyArray<string>, grammar: Grammar): Either.Either<Split, BadUsage> => {
+  const options = new Map<string, ReadonlyArray<string>>();
+  const add = (name: string, values: ReadonlyArray<string>): unknown =>
+    options.set(name, [...(options.get(name) ?? []), ...values]);
+  const words: Array<string> = [];
+  for (let at = 0; at < args.length; ) {
+    const word = args[at] ?? "";
+    if (word === "--") return Either.right({ options, words: [...words, ...args.slice(at + 1)] });
+    const opensText = grammar.isChat && words.length === grammar.textAfter && !resemblesOption(word, grammar);
+    if (looksLikeOption(word) && !opensText) {
+      const taken = takeOption(args, at, grammar);
+      if (Either.isLeft(taken)) return Either.left(taken.left);
+      add(taken.right.name, [taken.right.value]);
+      at = taken.right.next;
+    } else if (words.length === grammar.textAfter) {
+      return Either.map(splitText(args.slice(at), grammar), (text) => {
+        for (const [name, values] of text.options) add(name, values);
+        return { options, words: [...words, ...text.words] };
+      });
+    } else {
+      words.push(word);
+      at++;
+    }
+  }
+  return Either.right({ options, words });
+};
+
+/** Two opposite flags, the one that turns something on first. Undefined when neither is given. */
+export const parseSwitch = (flags: Readonly<Record<string, boolean>>): Either.Either<boolean | undefined, BadUsage> => {
+  const [on, off] = Object.values(flags);
+  return on && off
+    ? usage(`Give --${Object.keys(flags).join(" or --")}, not both.`)
+    : Either.right(on || off ? on : undefined);
+};
+
+/** A shell turns an unquoted glob into several words, and all but the first would be saved as the text's opening. */
+export const checkGlobWasQuoted = (
+  globs: ReadonlyArray<string> | undefined,
+  words: ReadonlyArray<string>,
+): Either.Either<void, BadUsage> => {
+  const looksLikePath = (word: string): boolean => /^\S*[./]\w\S*$/.test(word);
+  const leading = words.slice(0, -1);
+  return globs !== undefined && leading.length > 0 && leading.every(looksLikePath) && /\s/.test(words.at(-1) ?? "")
+    ? usage("The shell seems to have expanded the glob. Put it in quotes, as in: --path 'src/*.ts'")
+    : Either.void;
+};

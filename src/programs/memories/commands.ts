@@ -1,0 +1,219 @@
+import * as Effect from "effect/Effect";
+import { usage } from "../../schema/errors.js";
+import { earlierPoolWarning } from "../../schema/project.js";
+import { parseJson } from "../../schema/text/json.js";
+import { Input } from "../../services/Input.js";
+import { MemoryStore } from "../../services/MemoryStore.js";
+import { type Command, command, flag, valued } from "../chat/command.js";
+import {
+  allowSecret,
+  type ChatCommand,
+  category,
+  globalOption,
+  outcomeReport,
+  pathOption,
+  pin,
+  privateOption,
+  purge,
+  whenOption,
+} from "../chat/common-options.js";
+import { listReport, okReport } from "../chat/reports.js";
+import { checkGlobWasQuoted, parseSwitch } from "../chat/split-options.js";
+import { notesHints } from "../proposals/propose.js";
+import { confirmMemory, confirmMovedNotes } from "./confirm.js";
+import { clearMemories, deleteMemory } from "./delete.js";
+import { editMemory } from "./edit.js";
+import { exportMemories } from "./export.js";
+import { importMemories } from "./import.js";
+import { listMemories } from "./list.js";
+import { inPool } from "./pools.js";
+import { remember } from "./remember.js";
+import { restoreMemory } from "./restore.js";
+import { displayOptions } from "./short-ids.js";
+
+export const rememberCommand: ChatCommand = command({
+  name: "remember",
+  args: "TEXT...",
+  textAfter: 0,
+  summary: 'Save a fact about this project ("-" reads standard input)',
+  example: 'remember -c codingStyle "Use camelCase for variable names."',
+  options: {
+    category,
+    path: pathOption,
+    when: whenOption,
+    pin,
+    private: privateOption,
+    global: globalOption,
+    "allow-secret": allowSecret,
+  },
+  run: ({ option, words }) =>
+    Effect.gen(function* () {
+      yield* checkGlobWasQuoted(option("path"), words);
+      const text = yield* (yield* Input).text(words);
+      return yield* remember(text, {
+        category: option("category"),
+        paths: option("path"),
+        when: option("when"),
+        pin: option("pin"),
+        private: option("private"),
+        global: option("global"),
+        allowSecret: option("allow-secret"),
+      });
+    }),
+  report: outcomeReport,
+});
+
+const filters = ["stale", "deleted", "pinned", "unused"] as const;
+
+export const listCommand: ChatCommand = command({
+  name: "list",
+  alias: "ls",
+  args: "[WORDS...]",
+  summary: "List the memories, or those that hold some words",
+  example: "list -c architecture auth",
+  options: {
+    category,
+    stale: flag("Only memories whose files or notes have changed or gone"),
+    deleted: flag("Show the trash instead"),
+    global: globalOption,
+    pinned: flag("Only pinned memories"),
+    unused: flag("Only memories that no agent has been given"),
+    sort: valued("ORDER", "saved (the default), or used for the last used first", { choices: ["saved", "used"] }),
+  },
+  run: ({ option, words }) =>
+    Effect.gen(function* () {
+      const sort = option("sort") ?? "saved";
+      if (sort !== "saved" && sort !== "used") return yield* usage("--sort takes saved or used.");
+      const chosen = Object.fromEntries([...filters, "global" as const].map((name) => [name, option(name)]));
+      const memories = yield* listMemories({ ...chosen, sort, category: option("category"), search: words.join(" ") });
+      return { _tag: "Listed", memories } as const;
+    }),
+  json: ({ memories }) => memories,
+  report: ({ memories }, { option, words }) =>
+    Effect.gen(function* () {
+      const isFiltered = words.length > 0 || option("category") !== undefined || filters.some((name) => option(name));
+      const empty = isFiltered ? "No memories match." : `No ${option("global") ? "global" : "project"} memories saved.`;
+      const report = listReport(memories, empty, (yield* displayOptions).shortId);
+      if (option("global")) return report;
+      const hints = memories.length === 0 && !isFiltered ? yield* notesHints : [];
+      const warnings = (yield* (yield* MemoryStore).earlierPools).map(earlierPoolWarning);
+      return { ...report, rows: [...report.rows, ...hints], warnings };
+    }),
+});
+
+export const editCommand: ChatCommand = command({
+  name: "edit",
+  args: "ID [TEXT...]",
+  textAfter: 1,
+  summary: "Change a memory's text, category, cues or pin",
+  example: 'edit 18d51c0d "Deploys go to us-east-2."',
+  options: {
+    category,
+    path: pathOption,
+    when: whenOption,
+    pin,
+    unpin: flag("Recall it by keyword again"),
+    private: privateOption,
+    shared: flag("Let sync and export have it again"),
+    global: flag("Move it to your own pool, which every project recalls"),
+    "allow-secret": allowSecret,
+  },
+  run: ({ option, words: [id = "", ...words] }) =>
+    Effect.gen(function* () {
+      yield* checkGlobWasQuoted(option("path"), words);
+      return yield* editMemory(id, {
+        pin: yield* parseSwitch({ pin: option("pin"), unpin: option("unpin") }),
+        private: yield* parseSwitch({ private: option("private"), shared: option("shared") }),
+        global: option("global"),
+        text: words.length === 0 ? undefined : yield* (yield* Input).text(words),
+        category: option("category"),
+        paths: option("path"),
+        when: option("when"),
+        allowSecret: option("allow-secret"),
+      });
+    }),
+  report: outcomeReport,
+});
+
+export const confirmCommand: ChatCommand = command({
+  name: "confirm",
+  args: "[ID...]",
+  summary: "Say that a memory still holds after its files changed",
+  example: "confirm 18d51c0d",
+  options: { notes: flag("Every memory whose line has left the notes") },
+  run: ({ option, words }) =>
+    !option("notes")
+      ? confirmMemory(words)
+      : words.length > 0
+        ? usage("Give ids or --notes, not both.")
+        : confirmMovedNotes,
+  report: outcomeReport,
+});
+
+export const deleteCommand: ChatCommand = command({
+  name: "delete",
+  alias: "rm",
+  args: "ID...",
+  summary: "Move memories to the trash",
+  example: "delete 18d51c0d",
+  options: { purge },
+  run: ({ option, words }) => deleteMemory(words, { purge: option("purge") }),
+  report: outcomeReport,
+});
+
+export const clearCommand: ChatCommand = command({
+  name: "clear",
+  args: "",
+  summary: "Move all of this project's memories to the trash",
+  example: "clear",
+  options: { purge, global: globalOption },
+  run: ({ option }) => inPool(option("global"))(clearMemories({ purge: option("purge") })),
+  report: (outcome, { option }) =>
+    Effect.map(outcomeReport(outcome), (report) =>
+      option("global") ? { ...report, rows: report.rows.with(0, "Cleared global memories.") } : report,
+    ),
+});
+
+export const restoreCommand: ChatCommand = command({
+  name: "restore",
+  args: "[ID...]",
+  summary: "Bring back from the trash, or undo the last removal or edit",
+  example: "restore 18d51c0d",
+  options: {},
+  run: ({ words }) => restoreMemory(words),
+  report: outcomeReport,
+});
+
+export const exportCommand: Command = command({
+  name: "export",
+  args: "",
+  summary: "Print the memories as stable JSON, or as Markdown",
+  example: "export > project-memory.json",
+  options: {
+    format: valued("FORMAT", "json (the default) or markdown", { choices: ["json", "markdown"] }),
+    global: globalOption,
+  },
+  run: ({ option, isJson }) =>
+    Effect.gen(function* () {
+      const format = option("format") ?? "json";
+      if (format === "json" || (format === "markdown" && !isJson))
+        return yield* inPool(option("global"))(exportMemories(format));
+      return yield* usage("--format takes json or markdown, and only json together with --json.");
+    }),
+  json: parseJson,
+  report: (text) => Effect.succeed({ ...okReport(text), isVerbatim: true }),
+});
+
+export const importCommand: Command = command({
+  name: "import",
+  args: "FILE",
+  summary: "Merge an export, or another pool's file",
+  example: "import project-memory.json",
+  options: { global: globalOption, "allow-secret": allowSecret },
+  run: ({ option, words: [name = ""] }) =>
+    Effect.gen(function* () {
+      const bytes = yield* (yield* Input).bytes(name);
+      return yield* inPool(option("global"))(importMemories(bytes, { allowSecret: option("allow-secret"), name }));
+    }),
+  report: outcomeReport,
+});

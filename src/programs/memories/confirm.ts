@@ -1,0 +1,81 @@
+import * as DateTime from "effect/DateTime";
+import * as Effect from "effect/Effect";
+import * as Either from "effect/Either";
+import type { GitUnavailable, MemoryError } from "../../schema/errors.js";
+import { withCitation, withoutConflict } from "../../schema/memory/changes.js";
+import { deadPaths, keepWatching, staleNote } from "../../schema/memory/citations.js";
+import { checkIds, resolveIds, type ShortId, shortIds } from "../../schema/memory/ids.js";
+import { isCitation, type Memory, withoutNotes } from "../../schema/memory/memory.js";
+import { revised } from "../../schema/memory/versions.js";
+import type { Ambiguous, Confirmed, NotFound } from "../../schema/outcomes.js";
+import { Citations } from "../../services/Citations.js";
+import type { Writing } from "../../services/capabilities.js";
+import type { Decided } from "../../services/MemoryStore.js";
+import { Notes } from "../../services/Notes.js";
+import { requireEnabled } from "../recall/settings.js";
+import { inEitherPool } from "./pools.js";
+import { updateStore } from "./update.js";
+
+type ConfirmOutcome = Confirmed | Ambiguous | NotFound;
+
+/** A missing file that the text still names stays watched, so that confirming cannot hide a dead path. */
+const citeAgain = Effect.fnUntraced(function* (citations: Citations["Type"], memory: Memory, shortId: ShortId) {
+  const old = isCitation(memory.git) ? memory.git : undefined;
+  const staleness = yield* citations.staleness(memory);
+  const watched = [...Object.keys(old?.files ?? {}), ...(staleness?.moved ?? []).map(({ to }) => to)];
+  const fresh = yield* citations.cite(memory.content, watched);
+  const dead = staleness ? deadPaths(staleness, fresh) : [];
+  if (!old || !staleness || dead.length === 0) return { memory: withCitation(memory, fresh), warnings: [] };
+  const note = staleNote({ ...staleness, changed: [] });
+  return {
+    memory: withCitation(memory, keepWatching(old, dead, fresh)),
+    warnings: [`${shortId(memory.id)} names a file that is not there, so it stays flagged until you edit it. ${note}`],
+  };
+});
+
+const confirmHere = (prefixes: ReadonlyArray<string>): Effect.Effect<ConfirmOutcome, MemoryError, Writing> =>
+  Effect.gen(function* () {
+    yield* requireEnabled;
+    const citations = yield* Citations;
+    const notes = yield* Notes;
+    return yield* updateStore(
+      (live): Decided<ConfirmOutcome, GitUnavailable> =>
+        Effect.gen(function* () {
+          const found = resolveIds(live, prefixes);
+          if (Either.isLeft(found)) return { outcome: found.left };
+          const now = DateTime.formatIso(yield* DateTime.now);
+          const lost = new Set(yield* notes.lost(found.right));
+          const cited = yield* Effect.forEach(found.right, (memory) =>
+            citeAgain(
+              citations,
+              revised(memory, withoutConflict(lost.has(memory) ? withoutNotes(memory) : memory), now),
+              shortIds(live),
+            ),
+          );
+          const memories = cited.map(({ memory }) => memory);
+          const warnings = cited.flatMap(({ warnings }) => warnings);
+          return { outcome: { _tag: "Confirmed", memories }, change: { put: memories }, warnings };
+        }),
+    );
+  });
+
+/** Says that these memories still hold: their files are recorded again as they are now. */
+export const confirmMemory = (
+  ids: string | ReadonlyArray<string>,
+): Effect.Effect<ConfirmOutcome, MemoryError, Writing> =>
+  Effect.flatMap(checkIds(ids), (prefixes) =>
+    inEitherPool<Confirmed, Ambiguous | NotFound, MemoryError, Writing>(prefixes, ["live"], confirmHere),
+  ).pipe(Effect.withSpan("confirmMemory"));
+
+/** For notes that were moved here on purpose: every memory whose line is gone stands by itself from now on. */
+export const confirmMovedNotes: Effect.Effect<Confirmed, MemoryError, Writing> = Effect.gen(function* () {
+  yield* requireEnabled;
+  const notes = yield* Notes;
+  return yield* updateStore(
+    (live): Decided<Confirmed, GitUnavailable> =>
+      Effect.map(notes.lost(live), (lost) => {
+        const memories = lost.map(withoutNotes);
+        return { outcome: { _tag: "Confirmed", memories }, ...(lost.length > 0 ? { change: { put: memories } } : {}) };
+      }),
+  );
+}).pipe(Effect.withSpan("confirmMovedNotes"));

@@ -1,0 +1,94 @@
+import * as Effect from "effect/Effect";
+import * as Either from "effect/Either";
+import type { ReadError, UnknownCategory } from "../../schema/errors.js";
+import { categoryKey, parseCategory } from "../../schema/memory/categories.js";
+import { staleNote } from "../../schema/memory/citations.js";
+import { recordsWithId } from "../../schema/memory/ids.js";
+import { isPinned, type ListedMemory, notesOf, searchedText, withoutDisplay } from "../../schema/memory/memory.js";
+import { staleLineNote } from "../../schema/proposals/notes-files.js";
+import { termsOf } from "../../schema/recall/keywords.js";
+import { textOf } from "../../schema/text/json.js";
+import { compareText, folded } from "../../schema/text/text.js";
+import { Citations } from "../../services/Citations.js";
+import type { Reading } from "../../services/capabilities.js";
+import { MemoryStore } from "../../services/MemoryStore.js";
+import { Notes } from "../../services/Notes.js";
+import { Notifier } from "../../services/Notifier.js";
+import { UseLog } from "../../services/UseLog.js";
+import { inPool } from "./pools.js";
+import { lastUses } from "./tidying.js";
+
+export interface ListOptions {
+  readonly category?: string | undefined;
+  /** Only memories that hold each of these words, in any form, or whose id is one of them. */
+  readonly search?: string | undefined;
+  /** Only memories whose cited files, or line in the notes, have changed or gone. Each gains `stale`, the warning that recall shows. */
+  readonly stale?: boolean | undefined;
+  /** The trash instead of the store. Each record gains `deletedAt` and `deletedAs`. */
+  readonly deleted?: boolean | undefined;
+  /** The person's own pool instead of the project's. */
+  readonly global?: boolean | undefined;
+  readonly pinned?: boolean | undefined;
+  /** Only memories that no agent has been given. */
+  readonly unused?: boolean | undefined;
+  /** "used" puts the most lately given first, each with its `usedAt`. The default is "saved". */
+  readonly sort?: "saved" | "used" | undefined;
+}
+
+const holdsWord = (content: string, word: string): boolean => {
+  if (folded(content).includes(word)) return true;
+  const wanted = [...termsOf(word)];
+  const terms = termsOf(content);
+  return wanted.length > 0 && wanted.every((term) => terms.has(term));
+};
+
+export const listMemories = (
+  options: ListOptions = {},
+): Effect.Effect<ReadonlyArray<ListedMemory>, ReadError | UnknownCategory, Reading> =>
+  Effect.gen(function* () {
+    const store = yield* MemoryStore;
+    const snapshot = yield* store.read;
+    yield* (yield* Notifier).warn(snapshot.warnings);
+    let memories: ReadonlyArray<ListedMemory> = options.deleted
+      ? (yield* store.deleted).map(({ memory, deletedAt, reason }) => ({
+          ...withoutDisplay(memory),
+          deletedAt,
+          deletedAs: reason,
+        }))
+      : snapshot.memories.map(withoutDisplay);
+
+    const { category, search = "" } = options;
+    if (category !== undefined) {
+      // Nanocoder's files can hold free-form categories, so a name is unknown only if no record has it.
+      memories = memories.filter((memory) => categoryKey(memory.category) === categoryKey(category));
+      const known = parseCategory(category);
+      if (memories.length === 0 && Either.isLeft(known)) return yield* known.left;
+    }
+    const words = folded(search)
+      .replace(/[.。]$/, "")
+      .split(" ")
+      .filter(Boolean);
+    const named = new Set(search.split(/\s+/).flatMap((word) => (word === "" ? [] : recordsWithId(memories, word))));
+    memories = memories.filter(
+      (memory) => named.has(memory) || words.every((word) => holdsWord(searchedText(memory), word)),
+    );
+    if (options.pinned) memories = memories.filter(isPinned);
+    if (options.unused || options.sort === "used") {
+      const uses = lastUses(yield* (yield* UseLog).read);
+      memories = memories
+        .filter(({ id }) => !(options.unused && uses.has(id)))
+        .map((memory) => ({ ...memory, ...(uses.has(memory.id) ? { usedAt: textOf(uses.get(memory.id)) } : {}) }))
+        .sort((a, b) => compareText(b.usedAt ?? "", a.usedAt ?? ""));
+    }
+    if (!options.stale) return memories;
+
+    const drifts = yield* Effect.forEach(memories, (yield* Citations).staleness);
+    const lost = new Set(yield* (yield* Notes).lost(memories));
+    return memories.flatMap((memory, at) => {
+      const notes = [
+        drifts[at] && staleNote(drifts[at]),
+        lost.has(memory) && staleLineNote(notesOf(memory)?.file ?? ""),
+      ];
+      return notes.some(Boolean) ? [{ ...memory, stale: notes.filter(Boolean).join(" ") }] : [];
+    });
+  }).pipe(inPool(options.global), Effect.withSpan("listMemories"));

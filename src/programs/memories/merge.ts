@@ -1,0 +1,87 @@
+import * as Either from "effect/Either";
+import { overflow, withPin } from "../../schema/memory/changes.js";
+import { checkContent } from "../../schema/memory/content.js";
+import { checkCues, cuesOf } from "../../schema/memory/cues.js";
+import { checkIds, withUniqueIds } from "../../schema/memory/ids.js";
+import { isPinned, limits, type Memory, type TrashEntry, withoutDisplay } from "../../schema/memory/memory.js";
+import { placeOfText, supersedes } from "../../schema/memory/versions.js";
+import type { Imported } from "../../schema/outcomes.js";
+import { comparable } from "../../schema/text/text.js";
+
+export interface Merge extends Omit<Imported, "_tag" | "warnings"> {
+  /** Records of the file that are older than everything that the full store keeps. */
+  readonly leftOut: ReadonlyArray<Memory>;
+  readonly unpinned: number;
+}
+
+interface MergeOptions {
+  readonly allowSecret: boolean;
+  readonly now: number;
+  readonly trash: ReadonlyArray<TrashEntry>;
+}
+
+/** Of two versions of one id the later stands, and a text is never added twice. So a second merge changes nothing. */
+export const merge = (
+  live: ReadonlyArray<Memory>,
+  file: ReadonlyArray<Memory>,
+  { allowSecret, now, trash }: MergeOptions,
+): Merge => {
+  const before = new Map(live.map((memory) => [memory.id, memory]));
+  const incoming = withUniqueIds(file.map(withoutDisplay), ({ id, content }) => {
+    const held = before.get(id);
+    return held === undefined || held.content === content || placeOfText(held, content) > 0;
+  });
+  // Release 0.1.0 noted no earlier texts in a record, so for its edits the trash has to tell.
+  const editedAway = new Set(
+    trash.filter(({ reason }) => reason === "edited").map(({ memory }) => `${memory.id} ${memory.content}`),
+  );
+  const isLater = (record: Memory, current: Memory): boolean =>
+    supersedes(record, current, now) &&
+    (record.content === current.content ||
+      placeOfText(record, current.content) > 0 ||
+      !editedAway.has(`${record.id} ${record.content}`));
+  const holders = new Map(live.map(({ id, content }) => [comparable(content), id]));
+  const taken = new Map<string, Memory>();
+  const refused: Array<Imported["refused"][number]> = [];
+  let pins = live.filter(isPinned).length;
+  let unpinned = 0;
+
+  // Updates go first: one may free a text that a new record of the same file now holds.
+  const isUpdate = ({ id }: Memory): number => Number(before.has(id));
+  for (const record of incoming.toSorted((a, b) => isUpdate(b) - isUpdate(a))) {
+    const { id } = record;
+    const current = before.get(id);
+    const key = comparable(record.content);
+    if ((current && !isLater(record, current)) || (holders.get(key) ?? id) !== id) continue;
+    const content = checkIds(id).pipe(
+      Either.andThen(() => checkCues(cuesOf(record), "", allowSecret)),
+      Either.andThen(() => checkContent(record.content, allowSecret)),
+    );
+    if (Either.isLeft(content)) {
+      refused.push({ id, reason: content.left.message });
+      continue;
+    }
+    if (current && isPinned(current)) pins--;
+    const overPinned = isPinned(record) && pins >= limits.pins;
+    if (overPinned) unpinned++;
+    else if (isPinned(record)) pins++;
+    if (current) holders.delete(comparable(current.content));
+    holders.set(key, id);
+    taken.set(id, { ...(overPinned ? withPin(record, false) : record), content: content.right });
+  }
+
+  const fresh = [...taken.values()].filter(({ id }) => !before.has(id));
+  const merged = [...fresh, ...live.map((memory) => taken.get(memory.id) ?? memory)];
+  const dropped = new Set(overflow(merged, live.length, fresh.length).map(({ id }) => id));
+  const added = fresh.filter(({ id }) => !dropped.has(id));
+  const evicted = added.length > 0 ? live.filter(({ id }) => dropped.has(id)) : [];
+  return {
+    added,
+    updated: [...taken.values()].filter(({ id }) => before.has(id) && !(added.length > 0 && dropped.has(id))),
+    evicted,
+    refused,
+    unchanged: incoming.length - taken.size - refused.length,
+    leftOut: fresh.filter(({ id }) => dropped.has(id)),
+    unpinned,
+  };
+};

@@ -1,0 +1,111 @@
+import * as DateTime from "effect/DateTime";
+import * as Effect from "effect/Effect";
+import { type BadUsage, type MemoryError, TooManyPins } from "../../schema/errors.js";
+import { inferCategory, parseCategory } from "../../schema/memory/categories.js";
+import { hasTooManyPins, overflow } from "../../schema/memory/changes.js";
+import { checkContent } from "../../schema/memory/content.js";
+import { checkCues, cueFields, deadGlobWarning } from "../../schema/memory/cues.js";
+import { checkNotIds, shortIds } from "../../schema/memory/ids.js";
+import type { Cues, Memory } from "../../schema/memory/memory.js";
+import { findSame, findSimilar } from "../../schema/memory/similar.js";
+import type { AlreadySaved, Saved } from "../../schema/outcomes.js";
+import { sharedPoolWarnings } from "../../schema/project.js";
+import { Citations } from "../../services/Citations.js";
+import { CommandPrefix } from "../../services/CommandPrefix.js";
+import type { Writing } from "../../services/capabilities.js";
+import { type Decided, MemoryStore } from "../../services/MemoryStore.js";
+import { RepoIdentity } from "../../services/RepoIdentity.js";
+import { inherited, type Origin, replacedBy, replacementWarnings } from "../proposals/replacement.js";
+import { requireEnabled } from "../recall/settings.js";
+import { inPool } from "./pools.js";
+import { updateStore } from "./update.js";
+import { budgetWarnings, evictionWarnings, pinWarnings, similarWarning, unappliedWarnings } from "./warnings.js";
+
+export interface RememberOptions extends Cues {
+  /** Inferred from the text when left out. */
+  readonly category?: string | undefined;
+  readonly pin?: boolean | undefined;
+  /** Keeps it out of `sync` and `export`. */
+  readonly private?: boolean | undefined;
+  /** Saves to the person's own pool, which every project recalls. */
+  readonly global?: boolean | undefined;
+  readonly allowSecret?: boolean | undefined;
+  readonly sourceSessionId?: string | undefined;
+}
+
+/** `remember`, for text that may come from a proposal. */
+export const save = (
+  text: string,
+  options: RememberOptions,
+  origin: Origin = {},
+): Effect.Effect<Saved | AlreadySaved, MemoryError, Writing> =>
+  Effect.gen(function* () {
+    const { pin, allowSecret, sourceSessionId } = options;
+    const content = yield* checkContent(text, allowSecret);
+    const category = options.category === undefined ? inferCategory(content) : yield* parseCategory(options.category);
+    const budget = (yield* requireEnabled).budget.value;
+    const store = yield* MemoryStore;
+    const commandPrefix = yield* CommandPrefix;
+    const project = yield* (yield* RepoIdentity).project;
+    const cues = yield* checkCues(options, project.root, allowSecret);
+    const citations = yield* Citations;
+    const git = yield* citations.cite(content);
+    const deadGlobs = yield* citations.deadGlobs(cues.paths ?? []);
+
+    return yield* updateStore(
+      (live): Decided<Saved | AlreadySaved, BadUsage | TooManyPins> =>
+        Effect.gen(function* () {
+          yield* checkNotIds(live, content);
+          const shortId = shortIds(live);
+          const old = replacedBy(origin, live);
+          const memories = live.filter((memory) => memory !== old);
+          const same = findSame(memories, content);
+          if (same !== undefined) {
+            const warnings = unappliedWarnings(
+              same,
+              { ...cues, pin, isKept: options.private },
+              `${commandPrefix} edit`,
+              shortId,
+            );
+            return { outcome: { _tag: "AlreadySaved", memory: same }, warnings };
+          }
+
+          const memory: Memory = {
+            id: yield* store.newId,
+            content,
+            category,
+            timestamp: DateTime.formatIso(yield* DateTime.now),
+            ...(sourceSessionId ? { sourceSessionId } : {}),
+            ...(git ? { git } : {}),
+            ...(pin ? { pinned: true } : {}),
+            ...(options.private ? { private: true } : {}),
+            ...cueFields(cues),
+            ...inherited(origin, old),
+          };
+          if (hasTooManyPins(memories, [memory])) return yield* new TooManyPins();
+          // Chosen among the old records only, so the new one stays even when the clock was set back.
+          const evicted = old ? [] : overflow(memories, memories.length, 1);
+          const staying = memories.filter((other) => !evicted.includes(other));
+          return {
+            outcome: { _tag: "Saved", memory, evicted },
+            change: old
+              ? { append: [memory], remove: [old] }
+              : { append: [memory], remove: evicted, removedAs: "evicted" },
+            warnings: [
+              ...replacementWarnings(origin, old, shortId),
+              ...budgetWarnings(memory, budget),
+              ...deadGlobs.map(deadGlobWarning),
+              ...(pin ? pinWarnings([...memories, memory], budget) : []),
+              ...findSimilar(staying, memory).map((older) => similarWarning(older, commandPrefix, shortId)),
+              ...evictionWarnings(evicted, commandPrefix, shortId),
+              ...sharedPoolWarnings(project),
+            ],
+          };
+        }),
+    );
+  }).pipe(Effect.withSpan("remember"));
+
+export const remember = (
+  text: string,
+  options: RememberOptions = {},
+): Effect.Effect<Saved | AlreadySaved, MemoryError, Writing> => inPool(options.global)(save(text, options));

@@ -1,0 +1,84 @@
+import * as Effect from "effect/Effect";
+import * as Either from "effect/Either";
+import { type MemoryError, type ReadError, TooManyPins } from "../../schema/errors.js";
+import { hasTooManyPins } from "../../schema/memory/changes.js";
+import { checkIds, resolveIds, shortIds } from "../../schema/memory/ids.js";
+import type { Memory, TrashEntry } from "../../schema/memory/memory.js";
+import type { Ambiguous, NotFound, NothingToRestore, Restored } from "../../schema/outcomes.js";
+import { comparable } from "../../schema/text/text.js";
+import type { Writing } from "../../services/capabilities.js";
+import { GlobalStore } from "../../services/GlobalStore.js";
+import { type Decided, MemoryStore } from "../../services/MemoryStore.js";
+import { requireEnabled } from "../recall/settings.js";
+import { inEitherPool, inPool } from "./pools.js";
+import { updateStore } from "./update.js";
+import { overCapWarnings } from "./warnings.js";
+
+type RestoreOutcome = Restored | NothingToRestore | Ambiguous | NotFound;
+
+/**
+ * The latest removal or edit that has something to bring back, or else the latest. What a restore itself set aside is
+ * passed over, so that each bare restore goes one step further back.
+ */
+const lastOperation = (
+  trash: ReadonlyArray<TrashEntry>,
+  isUseful: (memory: Memory) => boolean,
+): ReadonlyArray<Memory> => {
+  const undoable = trash.filter(({ reason }) => reason !== "undone");
+  const last = undoable.findLast(({ memory }) => isUseful(memory)) ?? undoable.at(-1);
+  return undoable.filter(({ operation }) => operation === last?.operation).map(({ memory }) => memory);
+};
+
+const restoreHere = (prefixes?: ReadonlyArray<string>): Effect.Effect<RestoreOutcome, MemoryError, Writing> =>
+  Effect.gen(function* () {
+    yield* requireEnabled;
+    const store = yield* MemoryStore;
+    return yield* updateStore(
+      (live): Decided<RestoreOutcome, ReadError | TooManyPins> =>
+        Effect.gen(function* () {
+          const trash = yield* store.deleted;
+          const holders = new Map(live.map(({ id, content }) => [comparable(content), id]));
+          const isUseful = ({ id, content }: Memory): boolean => (holders.get(comparable(content)) ?? id) === id;
+          const trashed = trash.map(({ memory }) => memory).reverse();
+          const shortId = shortIds([...live, ...trashed]);
+          const chosen = prefixes ? resolveIds(trashed, prefixes) : Either.right(lastOperation(trash, isUseful));
+          if (Either.isLeft(chosen)) return { outcome: chosen.left };
+          if (chosen.right.length === 0)
+            return { outcome: { _tag: "NothingToRestore", message: "There is nothing to restore." } };
+          const memories = chosen.right.filter(isUseful);
+          if (hasTooManyPins(live, memories)) return yield* new TooManyPins();
+          return {
+            outcome: { _tag: "Restored", memories },
+            change: { put: memories, replacedAs: "undone" },
+            warnings: [
+              ...chosen.right
+                .filter((memory) => !isUseful(memory))
+                .map(({ id }) => `${shortId(id)} stays in the trash, because the same text has been saved again.`),
+              ...overCapWarnings(new Set([...live, ...memories].map(({ id }) => id)).size),
+            ],
+          };
+        }),
+    );
+  });
+
+const lastRemoval = ({ deleted }: Pick<MemoryStore["Type"], "deleted">): Effect.Effect<string> =>
+  Effect.match(deleted, {
+    onFailure: () => "",
+    onSuccess: (trash) => trash.findLast(({ reason }) => reason !== "undone")?.deletedAt ?? "",
+  });
+
+/** Brings back the latest trashed version of each id. With none, undoes the last removal or edit. Never evicts. */
+export const restoreMemory = (
+  ids: string | ReadonlyArray<string> = [],
+): Effect.Effect<RestoreOutcome, MemoryError, Writing> =>
+  Effect.gen(function* () {
+    if (typeof ids === "string" || ids.length > 0) {
+      return yield* inEitherPool<Restored, Exclude<RestoreOutcome, Restored>, MemoryError, Writing>(
+        yield* checkIds(ids),
+        ["trashed"],
+        restoreHere,
+      );
+    }
+    const isGlobalLater = (yield* lastRemoval(yield* GlobalStore)) > (yield* lastRemoval(yield* MemoryStore));
+    return yield* inPool(isGlobalLater)(restoreHere());
+  }).pipe(Effect.withSpan("restoreMemory"));

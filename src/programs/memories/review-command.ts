@@ -1,0 +1,43 @@
+import * as Effect from "effect/Effect";
+import { binaryName } from "../../schema/agents/setup.js";
+import { cueNotes } from "../../schema/memory/cues.js";
+import type { ShortId } from "../../schema/memory/ids.js";
+import type { Item } from "../../schema/report.js";
+import { type Command, command } from "../chat/command.js";
+import { memoryItem, okReport, proposalItem } from "../chat/reports.js";
+import { openQuestions, type Question } from "./review.js";
+import { displayOptions } from "./short-ids.js";
+
+export const questionRows = (
+  { about, memories, suggestion }: Question,
+  shortId: ShortId,
+): ReadonlyArray<string | Item> => [
+  "",
+  about,
+  ...(suggestion ? [{ ...proposalItem({ ...suggestion, number: 0 }, shortId), label: "new" }] : []),
+  ...memories.map((memory) => ({ ...memoryItem(memory, shortId), notes: cueNotes(memory) })),
+];
+
+export const nothingToReview = "Nothing needs a decision.";
+
+export const reviewCommand: Command = command({
+  name: "review",
+  args: "",
+  summary: "Decide on suggestions, conflicts, duplicates and dead memories",
+  example: "review",
+  options: {},
+  run: () => openQuestions,
+  json: (questions) =>
+    questions.map(({ choices, ...question }) => ({
+      ...question,
+      choices: choices.map(({ label, command }) => ({ label, command: `${binaryName} ${command}` })),
+    })),
+  report: (questions) =>
+    Effect.map(displayOptions, ({ shortId }) => {
+      const rows = questions.flatMap((question) => [
+        ...questionRows(question, shortId),
+        ...question.choices.map(({ label, command }) => `  To ${label}: ${binaryName} ${command}`),
+      ]);
+      return okReport(...(rows.length > 0 ? rows.slice(1) : [nothingToReview]));
+    }),
+});

@@ -1,0 +1,157 @@
+import * as Arr from "effect/Array";
+import * as Clock from "effect/Clock";
+import * as Effect from "effect/Effect";
+import type { MemoryError } from "../../schema/errors.js";
+import { cuesOf } from "../../schema/memory/cues.js";
+import type { ShortId } from "../../schema/memory/ids.js";
+import { type Change, type Memory, pathsOf } from "../../schema/memory/memory.js";
+import type { Outcome } from "../../schema/outcomes.js";
+import { draftOfSuggestion } from "../../schema/proposals/drafts.js";
+import type { Draft } from "../../schema/proposals/proposals.js";
+import { oneLine, shellWord } from "../../schema/text/text.js";
+import { Citations } from "../../services/Citations.js";
+import type { Proposing } from "../../services/capabilities.js";
+import { Inbox } from "../../services/Inbox.js";
+import { MemoryStore } from "../../services/MemoryStore.js";
+import { UseLog } from "../../services/UseLog.js";
+import { conflictsIn } from "../team/plan.js";
+import { confirmMemory } from "./confirm.js";
+import { deleteMemory } from "./delete.js";
+import { editMemory } from "./edit.js";
+import { save } from "./remember.js";
+import { displayOptions } from "./short-ids.js";
+import { longUnused, similarPairs, unusedDays } from "./tidying.js";
+import { updateStore } from "./update.js";
+
+export interface Choice {
+  /** The key that picks it on a terminal. */
+  readonly key: string;
+  readonly label: string;
+  /** The command that does the same, without the binary's name. */
+  readonly command: string;
+  readonly run: Effect.Effect<Outcome | undefined, MemoryError, Proposing>;
+}
+
+/** Something that only the person can decide. */
+export interface Question {
+  readonly kind: "suggestion" | "conflict" | "similar" | "gone" | "unused";
+  readonly about: string;
+  readonly memories: ReadonlyArray<Memory>;
+  readonly suggestion?: Draft;
+  readonly choices: ReadonlyArray<Choice>;
+}
+
+const ofSuggestion = (suggestion: Draft): Question => {
+  const drop = Effect.flatMap(Inbox, ({ remove }) => remove([suggestion.content]));
+  const accept = save(suggestion.content, { category: suggestion.category, ...cuesOf(suggestion) }, suggestion);
+  return {
+    kind: "suggestion",
+    about: "The agent suggests this.",
+    memories: [],
+    suggestion,
+    choices: [
+      { key: "y", label: "save it", command: "propose, then accept N", run: Effect.zipLeft(accept, drop) },
+      { key: "n", label: "drop it", command: "propose, then propose --discard", run: Effect.as(drop, undefined) },
+    ],
+  };
+};
+
+const choicesWith = (shortId: ShortId) => ({
+  deleting: (key: string, label: string, { id }: Memory): Choice => ({
+    key,
+    label,
+    command: `delete ${shortId(id)}`,
+    run: deleteMemory(id),
+  }),
+  keeping: (label: string, memories: ReadonlyArray<Memory>): Choice => {
+    const ids = memories.map(({ id }) => id);
+    return { key: "k", label, command: `confirm ${ids.map(shortId).join(" ")}`, run: confirmMemory(ids) };
+  },
+  narrowing: ({ id }: Memory, paths: ReadonlyArray<string>): Choice => ({
+    key: "g",
+    label: "drop those globs",
+    command: `edit ${(paths.length > 0 ? paths : [""]).map((glob) => `--path=${shellWord(glob)}`).join(" ")} ${shortId(id)}`,
+    run: editMemory(id, { paths }),
+  }),
+});
+
+/** The files and globs of each memory that are gone, and not merely on another branch. */
+const findGone = Effect.fnUntraced(function* (memories: ReadonlyArray<Memory>) {
+  const citations = yield* Citations;
+  const unmatched = yield* citations.deadGlobs([...new Set(memories.flatMap(pathsOf))]);
+  const dead = new Set(Arr.difference(unmatched, yield* citations.onOtherBranches(unmatched)));
+  const found = yield* Effect.forEach(memories, (memory) =>
+    Effect.map(citations.staleness(memory), (staleness) => ({
+      memory,
+      files: Arr.difference(staleness?.deleted ?? [], staleness?.elsewhere ?? []),
+      globs: pathsOf(memory).filter((glob) => dead.has(glob)),
+    })),
+  );
+  return found.filter(({ files, globs }) => files.length + globs.length > 0);
+});
+
+/** What needs a decision, the most pressing first. It changes nothing. */
+export const openQuestions: Effect.Effect<ReadonlyArray<Question>, MemoryError, Proposing> = Effect.gen(function* () {
+  const { memories } = yield* (yield* MemoryStore).read;
+  const { deleting, keeping, narrowing } = choicesWith((yield* displayOptions).shortId);
+  const ofPair =
+    (kind: Question["kind"], about: string) =>
+    ([first, second]: readonly [Memory, Memory]): Question => ({
+      kind,
+      about,
+      memories: [first, second],
+      choices: [
+        deleting("1", "keep the first", second),
+        deleting("2", "keep the second", first),
+        keeping("keep both", [first, second]),
+      ],
+    });
+  const conflicts = conflictsIn(memories);
+  const log = yield* (yield* UseLog).read;
+  return [
+    ...(yield* (yield* Inbox).read)
+      .flatMap((suggestion) => draftOfSuggestion(suggestion, memories) ?? [])
+      .map(ofSuggestion),
+    ...conflicts.map(ofPair("conflict", "Two people changed one memory.")),
+    ...similarPairs(memories)
+      .filter((pair) => !conflicts.some((rivals) => rivals.every((memory) => pair.includes(memory))))
+      .map(ofPair("similar", "These may repeat or contradict each other. The second is newer.")),
+    ...(yield* findGone(memories)).map(
+      ({ memory, files, globs }): Question => ({
+        kind: "gone",
+        about: oneLine(`What this is about is gone: ${[...files, ...globs].join(", ")}`),
+        memories: [memory],
+        choices: [
+          deleting("d", "delete it", memory),
+          ...(globs.length > 0 ? [narrowing(memory, Arr.difference(pathsOf(memory), globs))] : []),
+        ],
+      }),
+    ),
+    ...longUnused(memories, log, yield* Clock.currentTimeMillis).map(
+      (memory): Question => ({
+        kind: "unused",
+        about: oneLine(
+          `No use of this is on record for ${unusedDays} days. The record starts on ${log[0]?.time.slice(0, 10)}.`,
+        ),
+        memories: [memory],
+        choices: [deleting("d", "delete it", memory), keeping("keep it", [memory])],
+      }),
+    ),
+  ];
+}).pipe(Effect.withSpan("openQuestions"));
+
+/** Makes a choice, and gives the way to take it back. */
+export const choose = Effect.fn("choose")(function* ({ suggestion, memories: asked }: Question, { run }: Choice) {
+  const inbox = yield* Inbox;
+  const { memories: before } = yield* (yield* MemoryStore).read;
+  const waiting = (yield* inbox.read).find(({ content }) => oneLine(content) === suggestion?.content);
+  const outcome = yield* run;
+  const saved = outcome?._tag === "Saved" ? outcome : undefined;
+  const put = [...asked, ...(saved?.evicted ?? []), ...before.filter(({ id }) => saved && id === suggestion?.replaces)];
+  const change: Change = { put, remove: saved ? [saved.memory] : [], removedAs: "undone", replacedAs: "undone" };
+  const undo = Effect.zipRight(
+    updateStore(() => Effect.succeed({ outcome: {}, change })),
+    waiting ? inbox.add(waiting) : Effect.void,
+  );
+  return { outcome, undo: Effect.asVoid(undo) };
+});

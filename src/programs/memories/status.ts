@@ -1,0 +1,36 @@
+import * as Effect from "effect/Effect";
+import type { ReadError } from "../../schema/errors.js";
+import { isPinned, limits } from "../../schema/memory/memory.js";
+import { earlierPoolWarning, type Status, sharedPoolWarnings } from "../../schema/project.js";
+import type { Reading, RecallServices } from "../../services/capabilities.js";
+import { MemoryStore } from "../../services/MemoryStore.js";
+import { RepoIdentity } from "../../services/RepoIdentity.js";
+import { readSettings } from "../recall/settings.js";
+import { pinWarnings } from "./warnings.js";
+
+export const status: Effect.Effect<Status, ReadError, Reading> = Effect.gen(function* () {
+  const project = yield* (yield* RepoIdentity).project;
+  const settings = yield* readSettings;
+  const { memories, warnings } = yield* (yield* MemoryStore).read;
+  return {
+    ...project,
+    count: memories.length,
+    cap: limits.memories,
+    pinned: memories.filter(isPinned).length,
+    settings,
+    earlierPools: yield* (yield* MemoryStore).earlierPools,
+    warnings: [
+      ...warnings,
+      ...sharedPoolWarnings(project),
+      ...settings.warnings,
+      ...pinWarnings(memories, settings.budget.value),
+    ],
+  };
+}).pipe(Effect.withSpan("status"));
+
+/** Where the memories probably are, when there are none here. For the person, never for a model. */
+export const emptyPoolHints: Effect.Effect<ReadonlyArray<string>, never, RecallServices> = Effect.gen(function* () {
+  const store = yield* MemoryStore;
+  if (!(yield* readSettings).enabled.value || (yield* store.read).memories.length > 0) return [];
+  return (yield* store.earlierPools).map(earlierPoolWarning);
+}).pipe(Effect.orElseSucceed(() => []));

@@ -1,0 +1,72 @@
+import type { ShortId } from "../../schema/memory/ids.js";
+import { type Cues, isPinned, isPrivate, limits, type Memory, pathsOf, whenOf } from "../../schema/memory/memory.js";
+import { lineOf, measure } from "../../schema/recall/block.js";
+import { preview } from "../../schema/text/secrets.js";
+import { counted, shellWord } from "../../schema/text/text.js";
+
+const quoted = (memory: Memory, shortId: ShortId): string => `${shortId(memory.id)} "${preview(memory.content)}"`;
+
+export const budgetWarnings = (memory: Memory, budget: number): ReadonlyArray<string> => {
+  const { tokens } = measure([lineOf(memory)]);
+  return tokens <= budget
+    ? []
+    : [
+        `This memory needs ${tokens} tokens, so it cannot be recalled at the current budget of ${budget}. Shorten it or raise the budget.`,
+      ];
+};
+
+export const pinWarnings = (memories: ReadonlyArray<Memory>, budget: number): ReadonlyArray<string> => {
+  const { tokens } = measure(memories.filter(isPinned).map((memory) => lineOf(memory)));
+  return tokens * 2 <= budget
+    ? []
+    : [`Pinned memories take ${tokens} tokens, over half the budget of ${budget}. Unpin some or raise the budget.`];
+};
+
+export const similarWarning = (older: Memory, commandPrefix: string, shortId: ShortId): string =>
+  `Possibly outdated: ${quoted(older, shortId)}\nRemove it with: ${commandPrefix} delete ${shortId(older.id)}`;
+
+export const evictionWarnings = (
+  evicted: ReadonlyArray<Memory>,
+  commandPrefix: string,
+  shortId: ShortId,
+): ReadonlyArray<string> =>
+  evicted.length === 0
+    ? []
+    : [
+        [
+          `A project holds ${limits.memories} memories, so the oldest ${counted(evicted.length, "was", "were")} evicted:`,
+          ...evicted.map((memory) => quoted(memory, shortId)),
+          `Undo that with: ${commandPrefix} restore`,
+        ].join("\n"),
+      ];
+
+export const overCapWarnings = (count: number): ReadonlyArray<string> =>
+  count <= limits.memories
+    ? []
+    : [
+        `This project now holds ${count} memories, and the cap is ${limits.memories}. Each save will evict the oldest one, and a save in Nanocoder all ${count - limits.memories + 1} oldest. Delete some first.`,
+      ];
+
+/** Saving a text again changes nothing, so what was asked for with it needs an edit. */
+export const unappliedWarnings = (
+  saved: Memory,
+  { pin, isKept, paths = [], when = [] }: Cues & Readonly<Record<"pin" | "isKept", boolean | undefined>>,
+  edit: string,
+  shortId: ShortId,
+): ReadonlyArray<string> => {
+  const option = (name: string, held: ReadonlyArray<string>, wanted: ReadonlyArray<string>): ReadonlyArray<string> =>
+    wanted.every((cue) => held.includes(cue))
+      ? []
+      : [...new Set([...held, ...wanted])].map((cue) => `--${name}=${shellWord(cue)}`);
+  const cues = [...option("path", pathsOf(saved), paths), ...option("when", whenOf(saved), when)];
+  return [
+    ...(pin && !isPinned(saved) ? [`It is not pinned. Pin it with: ${edit} --pin ${shortId(saved.id)}`] : []),
+    ...(isKept && !isPrivate(saved)
+      ? [`It is not private. Make it so with: ${edit} --private ${shortId(saved.id)}`]
+      : []),
+    ...(cues.length > 0 ? [`It lacks those cues. Add them with: ${edit} ${cues.join(" ")} ${shortId(saved.id)}`] : []),
+  ];
+};
+
+export const stillSharedWarning =
+  "It has been shared, so the team still has it. To take it from them, delete it, sync, and save it again with --private. Git's history keeps it even then.";

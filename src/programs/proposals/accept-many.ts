@@ -1,0 +1,123 @@
+import * as DateTime from "effect/DateTime";
+import * as Effect from "effect/Effect";
+import type { MemoryError } from "../../schema/errors.js";
+import { withCitation } from "../../schema/memory/changes.js";
+import { checkContent } from "../../schema/memory/content.js";
+import { cuesOf } from "../../schema/memory/cues.js";
+import { shortIds } from "../../schema/memory/ids.js";
+import { limits, type Memory } from "../../schema/memory/memory.js";
+import type { Accepted, AcceptOutcome } from "../../schema/outcomes.js";
+import { type Proposal, proposalLimits } from "../../schema/proposals/proposals.js";
+import { comparable } from "../../schema/text/text.js";
+import { Citations } from "../../services/Citations.js";
+import { CommandPrefix } from "../../services/CommandPrefix.js";
+import type { Proposing } from "../../services/capabilities.js";
+import { Inbox } from "../../services/Inbox.js";
+import { MemoryStore } from "../../services/MemoryStore.js";
+import { ProposalList } from "../../services/ProposalList.js";
+import { updateStore } from "../memories/update.js";
+import { budgetWarnings } from "../memories/warnings.js";
+import { requireEnabled } from "../recall/settings.js";
+import { noSuchProposal } from "./accept.js";
+import type { Range } from "./ranges.js";
+import { inherited, replacedBy } from "./replacement.js";
+
+export interface AcceptedMany {
+  readonly outcomes: ReadonlyArray<AcceptOutcome>;
+  readonly added: ReadonlyArray<Memory>;
+  readonly replaced: ReadonlyArray<Memory>;
+  /** The numbers that there was no room for. */
+  readonly left: ReadonlyArray<number>;
+  /** The numbers that "all" does not take, since each needs a look. */
+  readonly passedOver: ReadonlyArray<number>;
+  readonly warnings: ReadonlyArray<string>;
+}
+
+const needsLook = ({ warnings, replaces }: Proposal): boolean => warnings.length > 0 || replaces !== undefined;
+
+const saveAll = Effect.fnUntraced(function* (proposals: ReadonlyArray<Proposal>, budget: number) {
+  const store = yield* MemoryStore;
+  const contents = yield* Effect.forEach(proposals.slice(0, limits.memories), ({ content }) => checkContent(content));
+  const citations = yield* (yield* Citations).citeEach(contents);
+  return yield* updateStore((live) =>
+    Effect.gen(function* () {
+      const timestamp = DateTime.formatIso(yield* DateTime.now);
+      const held = new Map(live.map((memory) => [comparable(memory.content), memory]));
+      const outcomes: Array<Accepted> = [];
+      const added: Array<Memory> = [];
+      const replaced: Array<Memory> = [];
+      const left: Array<number> = [];
+      for (const [at, proposal] of proposals.entries()) {
+        const { number, category } = proposal;
+        const content = contents[at] ?? "";
+        const old = replacedBy(
+          proposal,
+          live.filter((memory) => !replaced.includes(memory)),
+        );
+        const same = held.get(comparable(content));
+        const isFull = live.length + added.length - replaced.length >= limits.memories - proposalLimits.spareRoom;
+        if (same && same !== old) outcomes.push({ _tag: "Accepted", number, memory: same, evicted: [], warnings: [] });
+        else if (content === "" || (isFull && !old)) left.push(number);
+        else {
+          const fields = {
+            id: yield* store.newId,
+            content,
+            category,
+            timestamp,
+            ...cuesOf(proposal),
+            ...inherited(proposal, old),
+          };
+          const memory = withCitation(fields, citations[at]);
+          held.set(comparable(content), memory);
+          added.push(memory);
+          if (old) replaced.push(old);
+          outcomes.push({ _tag: "Accepted", number, memory, evicted: [], warnings: [] });
+        }
+      }
+      const tooLong = added.filter((memory) => budgetWarnings(memory, budget).length > 0).map(({ id }) => id);
+      return {
+        outcome: { outcomes, added, replaced, left },
+        ...(added.length > 0 ? { change: { append: added, remove: replaced } } : {}),
+        warnings:
+          tooLong.length === 0
+            ? []
+            : [
+                `Too long for the token budget until you shorten them: ${tooLong.map(shortIds([...live, ...added])).join(" ")}`,
+              ],
+      };
+    }),
+  );
+});
+
+/** Saves many proposals in one write. It evicts nothing, and leaves room for what the person saves by hand. */
+export const acceptMany = (ranges: ReadonlyArray<Range> | "all"): Effect.Effect<AcceptedMany, MemoryError, Proposing> =>
+  Effect.gen(function* () {
+    const budget = (yield* requireEnabled).budget.value;
+    const context = yield* Effect.context<Proposing>();
+    return yield* (yield* ProposalList).modify((list) =>
+      Effect.gen(function* () {
+        const commandPrefix = yield* CommandPrefix;
+        const ends = ranges === "all" ? [1] : ranges.flat();
+        const missing = ends.find((number) => number < 1 || number > list.proposals.length);
+        if (missing !== undefined) {
+          const outcomes = [noSuchProposal(list, missing, commandPrefix)];
+          return [{ outcomes, added: [], replaced: [], left: [], passedOver: [], warnings: [] }, list] as const;
+        }
+        const accepted = new Set(list.accepted);
+        const waiting = list.proposals.filter(({ number }) => !accepted.has(number));
+        const chosen = waiting.filter((proposal) =>
+          ranges === "all"
+            ? !needsLook(proposal)
+            : ranges.some(([from, to]) => from <= proposal.number && proposal.number <= to),
+        );
+        const saved = yield* saveAll(chosen, budget);
+        yield* Effect.ignore((yield* Inbox).remove(saved.added.map(({ content }) => content)));
+        const passedOver = ranges === "all" ? waiting.filter(needsLook).map(({ number }) => number) : [];
+        const result: AcceptedMany = { ...saved, passedOver };
+        return [
+          result,
+          { ...list, accepted: [...list.accepted, ...saved.outcomes.map(({ number }) => number)] },
+        ] as const;
+      }).pipe(Effect.provide(context)),
+    );
+  }).pipe(Effect.withSpan("acceptMany"));

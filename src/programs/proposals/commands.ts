@@ -1,0 +1,124 @@
+import * as Effect from "effect/Effect";
+import { binaryName } from "../../schema/agents/setup.js";
+import { type MemoryError, usage } from "../../schema/errors.js";
+import { limits, type Memory, notesOf } from "../../schema/memory/memory.js";
+import type { AcceptOutcome } from "../../schema/outcomes.js";
+import { staleLineNote } from "../../schema/proposals/notes-files.js";
+import { type Proposed, proposalLimits } from "../../schema/proposals/proposals.js";
+import type { Report } from "../../schema/report.js";
+import { counted, oneLine } from "../../schema/text/text.js";
+import type { Proposing } from "../../services/capabilities.js";
+import { command, flag, repeated } from "../chat/command.js";
+import type { ChatCommand } from "../chat/common-options.js";
+import { type DisplayOptions, memoryItem, okReport, proposalsReport, reportOf } from "../chat/reports.js";
+import { displayOptions } from "../memories/short-ids.js";
+import { acceptEach } from "./accept.js";
+import { type AcceptedMany, acceptMany } from "./accept-many.js";
+import { discardProposals, type ProposedFromFiles, propose, proposeFromFiles } from "./propose.js";
+import { asRanges, parseRanges } from "./ranges.js";
+
+const filesReport = (
+  { files, lost, warnings }: ProposedFromFiles,
+  { shortId, commandPrefix }: DisplayOptions,
+): Report => ({
+  ...okReport(
+    ...(files.length > 0 ? [oneLine(`Read ${files.join(", ")}.`)] : []),
+    ...lost.map((memory) => ({ ...memoryItem(memory, shortId), notes: [staleLineNote(notesOf(memory)?.file ?? "")] })),
+    ...(lost.length > 0 ? [`If you moved those notes here on purpose, run: ${commandPrefix} confirm --notes`] : []),
+  ),
+  warnings,
+});
+
+const noNotes = "Git tracks no AGENTS.md, CLAUDE.md, GEMINI.md or rule file here. Name any other notes with --from.";
+
+type ProposeResult = { readonly _tag: "Discarded" } | ({ readonly _tag: "Proposed" } & (Proposed | ProposedFromFiles));
+
+export const proposeCommand: ChatCommand = command({
+  name: "propose",
+  args: "",
+  summary: "Find facts worth saving in the latest conversation, or in notes",
+  example: "propose --notes",
+  options: {
+    notes: flag("Read the tracked AGENTS.md, CLAUDE.md and rule files"),
+    from: repeated("PATH", "Notes, a folder of them, a transcript, or - (repeatable)"),
+    discard: flag("Drop the current list"),
+  },
+  run: ({ option }): Effect.Effect<ProposeResult, MemoryError, Proposing> =>
+    Effect.gen(function* () {
+      const readsFiles = option("notes") || option("from") !== undefined;
+      if (option("discard") && readsFiles) return yield* usage("Give --discard without --from and --notes.");
+      if (option("discard")) return yield* Effect.as(discardProposals, { _tag: "Discarded" } as const);
+      const proposed = yield* readsFiles ? proposeFromFiles(option("from") ?? [], option("notes")) : propose();
+      return { _tag: "Proposed", ...proposed } as const;
+    }),
+  json: (result) => ({
+    proposals: result._tag === "Proposed" ? result.proposals : [],
+    ...("files" in result && result.files.length + result.lost.length > 0
+      ? { files: result.files, stale: result.lost.map(({ id }) => id) }
+      : {}),
+  }),
+  report: (result, { option }) =>
+    Effect.map(displayOptions, (words) => {
+      if (result._tag === "Discarded") return okReport("Discarded the proposal list.");
+      const list = proposalsReport(result, words);
+      if (!("files" in result)) return list;
+      return [
+        filesReport(result, words),
+        option("notes") && result.files.length + result.proposals.length === 0 ? okReport(noNotes) : list,
+      ];
+    }),
+});
+
+const manyReport = (
+  { outcomes, added, replaced, left, passedOver, warnings }: AcceptedMany,
+  words: DisplayOptions,
+): Report => {
+  const { commandPrefix, shortId } = words;
+  const refused = outcomes.find(({ _tag }) => _tag === "NoSuchProposal");
+  if (refused) return reportOf(refused, words);
+  const naming = (verb: string, memories: ReadonlyArray<Memory>): ReadonlyArray<string> =>
+    memories.length === 0 ? [] : [`${commandPrefix} ${verb} ${memories.map(({ id }) => shortId(id)).join(" ")}`];
+  const undo = [...naming("delete", added), ...naming("restore", replaced)].join(
+    commandPrefix === binaryName ? " && " : ", then ",
+  );
+  const unsaved = (numbers: ReadonlyArray<number>, why: string): ReadonlyArray<string> =>
+    numbers.length === 0
+      ? []
+      : [`${counted(numbers.length, "proposal is", "proposals are")} left (${asRanges(numbers)}): ${why}`];
+  return {
+    ...okReport(`Saved ${counted(added.length)}.`, ...(undo ? ["Undo that with:", `  ${undo}`] : [])),
+    warnings: [
+      ...unsaved(passedOver, "--all passes over what carries a warning or replaces a memory. Accept those by number."),
+      ...unsaved(
+        left,
+        `saving many at once stops ${proposalLimits.spareRoom} short of the cap of ${limits.memories}. Delete some memories, or accept single numbers.`,
+      ),
+      ...warnings,
+    ],
+  };
+};
+
+type AcceptResult = AcceptOutcome | ({ readonly _tag: "Reviewed" } & (Pick<AcceptedMany, "outcomes"> | AcceptedMany));
+
+export const acceptCommand: ChatCommand = command({
+  name: "accept",
+  args: "[N|N-M...]",
+  summary: "Save proposals by number, or review them one by one",
+  example: "accept 1 3-7",
+  options: { all: flag("Every proposal that has no warning and replaces nothing") },
+  run: ({ option, words }): Effect.Effect<AcceptResult, MemoryError, Proposing> =>
+    Effect.gen(function* () {
+      if (option("all") && words.length > 0) return yield* usage("Give numbers or --all, not both.");
+      const given = option("all") ? undefined : yield* parseRanges(words);
+      if (!given?.isPlain) return { _tag: "Reviewed", ...(yield* acceptMany(given?.ranges ?? "all")) } as const;
+      const outcomes = yield* acceptEach(given.ranges.map(([number]) => number));
+      return outcomes[0] && outcomes.length === 1 ? outcomes[0] : ({ _tag: "Reviewed", outcomes } as const);
+    }),
+  json: (result) => (result._tag === "Reviewed" ? result.outcomes : result),
+  report: (result) =>
+    Effect.map(displayOptions, (words) =>
+      "added" in result
+        ? manyReport(result, words)
+        : (result._tag === "Reviewed" ? result.outcomes : [result]).map((one) => reportOf(one, words)),
+    ),
+});

@@ -1,0 +1,100 @@
+import * as Effect from "effect/Effect";
+import { FileUnreadable, type WriteError } from "../../schema/errors.js";
+import { limits, type Memory, notesOf } from "../../schema/memory/memory.js";
+import { distinctDrafts, withRewrites } from "../../schema/proposals/drafts.js";
+import { notesHint } from "../../schema/proposals/notes-files.js";
+import { type Draft, emptyList, type Proposed } from "../../schema/proposals/proposals.js";
+import { byteLength } from "../../schema/text/text.js";
+import { toMessages } from "../../schema/transcripts/reader.js";
+import { CommandPrefix } from "../../services/CommandPrefix.js";
+import { Conversation } from "../../services/Conversation.js";
+import type { Proposing } from "../../services/capabilities.js";
+import { Inbox } from "../../services/Inbox.js";
+import { Input } from "../../services/Input.js";
+import { MemoryStore } from "../../services/MemoryStore.js";
+import { Notes } from "../../services/Notes.js";
+import { ProposalList } from "../../services/ProposalList.js";
+import { Proposer } from "../../services/Proposer.js";
+
+const replaceList = (drafts: ReadonlyArray<Draft>): Effect.Effect<Proposed, WriteError, ProposalList> =>
+  Effect.gen(function* () {
+    const list = yield* ProposalList;
+    const proposals = distinctDrafts(drafts).map((draft, at) => ({ number: at + 1, ...draft }));
+    if (proposals.length > 0) yield* list.modify(() => Effect.succeed([undefined, { proposals, accepted: [] }]));
+    else if ((yield* list.read).proposals.length > 0) yield* list.modify(() => Effect.succeed([undefined, emptyList]));
+    return { proposals };
+  });
+
+/** Numbers the durable facts of these messages, or else of the host's conversation. Saves no memory. */
+export const propose = (messages?: ReadonlyArray<unknown>): Effect.Effect<Proposed, WriteError, Proposing> =>
+  Effect.gen(function* () {
+    const conversation = toMessages(messages ?? (yield* (yield* Conversation).messages));
+    return yield* replaceList(yield* (yield* Proposer).fromConversation(conversation));
+  }).pipe(Effect.withSpan("propose"));
+
+/** Numbers every statement of Markdown notes, such as an AGENTS.md. */
+export const proposeFromNotes = (markdown: string): Effect.Effect<Proposed, WriteError, Proposing> =>
+  Effect.gen(function* () {
+    if (byteLength(markdown) > limits.notesBytes) {
+      return yield* new FileUnreadable({
+        path: "the notes",
+        reason: "they are over 4 MB, the limit. Give a part of them.",
+      });
+    }
+    return yield* replaceList(yield* (yield* Proposer).fromNotes(markdown));
+  }).pipe(Effect.withSpan("proposeFromNotes"));
+
+/** A host reports `/clear` with this. The list goes, since its evidence can no longer be seen. */
+export const conversationCleared: Effect.Effect<void, WriteError, ProposalList> = replaceList([]).pipe(
+  Effect.asVoid,
+  Effect.withSpan("conversationCleared"),
+);
+
+/** Drops the list, and with it the agents' suggestions that it showed. */
+export const discardProposals: Effect.Effect<void, WriteError, ProposalList | Inbox> = Effect.gen(function* () {
+  const { proposals } = yield* (yield* ProposalList).read;
+  yield* (yield* Inbox).remove(proposals.map(({ content }) => content));
+  yield* conversationCleared;
+}).pipe(Effect.withSpan("discardProposals"));
+
+export interface ProposedFromFiles extends Proposed {
+  /** The notes files that were read. */
+  readonly files: ReadonlyArray<string>;
+  /** The memories whose line in the notes has been rewritten or is gone. */
+  readonly lost: ReadonlyArray<Memory>;
+  readonly warnings: ReadonlyArray<string>;
+}
+
+/** One list from the files and folders named, and from the repository's own notes if `withTracked`. */
+export const proposeFromFiles = (
+  paths: ReadonlyArray<string>,
+  withTracked: boolean,
+): Effect.Effect<ProposedFromFiles, WriteError, Proposing> =>
+  Effect.gen(function* () {
+    const input = yield* Input;
+    const notes = yield* Notes;
+    const proposer = yield* Proposer;
+    const read = withTracked ? [yield* notes.readTracked] : [];
+    const said: Array<Draft> = [];
+    for (const path of new Set(paths)) {
+      const found = yield* Effect.flatMap(input.path(path), notes.readAt);
+      if (found) read.push(found);
+      else said.push(...(yield* proposer.fromConversation(toMessages(yield* input.transcript(path)))));
+    }
+    const files = [...new Map(read.flatMap(({ files }) => files).map((file) => [file.name, file])).values()];
+    const noted = yield* Effect.forEach(files, ({ text, file, folder }) => proposer.fromNotes(text, { file, folder }));
+    const { memories } = yield* (yield* MemoryStore).read;
+    const isRead = (memory: Memory): boolean => withTracked || files.some(({ file }) => file === notesOf(memory)?.file);
+    const lost = yield* notes.lost(memories.filter(isRead));
+    return {
+      ...(yield* replaceList([...withRewrites(noted.flat(), lost), ...said])),
+      files: files.map(({ name }) => name),
+      lost,
+      warnings: read.flatMap(({ warnings }) => warnings),
+    };
+  }).pipe(Effect.withSpan("proposeFromFiles"));
+
+/** Tells a newcomer of the notes that could fill the memory. */
+export const notesHints: Effect.Effect<ReadonlyArray<string>, never, Notes> = Effect.gen(function* () {
+  return notesHint(yield* Effect.orElseSucceed((yield* Notes).tracked, () => []), yield* CommandPrefix);
+});

@@ -1,0 +1,28 @@
+import type { ShortId } from "../../schema/memory/ids.js";
+import type { Memory } from "../../schema/memory/memory.js";
+import type { Draft } from "../../schema/proposals/proposals.js";
+import type { Fields } from "../../schema/text/json.js";
+
+/** What a proposal brings to a memory besides its text and cues. */
+export type Origin = Pick<Draft, "notes" | "replaces" | "replacedText">;
+
+/** Only the very text that the person was shown is replaced. */
+export const replacedBy = ({ replaces, replacedText }: Origin, live: ReadonlyArray<Memory>): Memory | undefined =>
+  live.find(({ id, content }) => id === replaces && content === replacedText);
+
+/** A replacement stays what the person had made the old one. */
+export const inherited = ({ notes }: Origin, old: Memory | undefined): Fields => ({
+  ...Object.fromEntries(Object.entries(old ?? {}).filter(([field]) => ["pinned", "private", "notes"].includes(field))),
+  ...(notes ? { notes } : {}),
+});
+
+export const replacementWarnings = (
+  { replaces }: Origin,
+  old: Memory | undefined,
+  shortId: ShortId,
+): ReadonlyArray<string> =>
+  replaces === undefined
+    ? []
+    : [
+        `${shortId(replaces)} ${old ? "was replaced, and is in the trash" : "has changed or gone since, so it was not replaced"}.`,
+      ];

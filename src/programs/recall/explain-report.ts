@@ -1,0 +1,83 @@
+import type { ShortId } from "../../schema/memory/ids.js";
+import type { Candidate, Explanation, Verdict } from "../../schema/recall/recall.js";
+import type { Item, Report } from "../../schema/report.js";
+import { findSecret } from "../../schema/text/secrets.js";
+import { counted, oneLine, truncate } from "../../schema/text/text.js";
+import { memoryItem, okReport } from "../chat/reports.js";
+
+const shownDropped = 15;
+
+const reasons = ({ keywords, limit, budget }: Explanation): Readonly<Record<Verdict, string>> => ({
+  pinned: "kept: pinned",
+  kept: "kept",
+  coverage: `dropped: coverage, it matches under 10% of the ${keywords.length} keywords`,
+  "single-hit": "dropped: single hit, one keyword is less than half of the prompt",
+  weak: "dropped: weak, the score is too low for a prompt of this length",
+  outranked: "dropped: outranked, the score is too low to follow the better matches",
+  limit: `dropped: limit, only the best ${limit} are considered`,
+  budget: `dropped: budget, it does not fit in what is left of ${budget} tokens`,
+});
+
+const turnedOff = okReport("Semantic memory is turned off, so nothing is recalled.");
+
+const candidateRows = (
+  { candidates, memories }: Explanation,
+  shortId: ShortId,
+  because: Readonly<Record<Verdict, string>>,
+  separator: string,
+): ReadonlyArray<string | Item> => {
+  const itemOf = ({ memory, matched, score, verdict }: Candidate): Item => ({
+    ...memoryItem(memory, shortId),
+    notes: [
+      ...(matched.length > 0 ? [oneLine(`score ${score.toFixed(2)}, matched: ${matched.join(separator)}`)] : []),
+      because[verdict],
+    ],
+  });
+  const dropped = candidates.filter(({ memory }) => !memories.includes(memory));
+  return [
+    ...candidates.filter(({ memory }) => memories.includes(memory)).map(itemOf),
+    ...dropped.slice(0, shownDropped).map(itemOf),
+    ...(dropped.length > shownDropped
+      ? [`${dropped.length - shownDropped} more were dropped. --json lists them all.`]
+      : []),
+  ];
+};
+
+export const explanationReport = (explanation: Explanation, prompt: string, shortId: ShortId): Report => {
+  const { enabled, matching, budget, tokens, keywords, candidates, memories, adaptiveWouldAdd } = explanation;
+  if (!enabled) return turnedOff;
+  const listed = findSecret(prompt)
+    ? "(hidden: the prompt seems to hold a credential)"
+    : truncate(keywords.join(" "), 600);
+  return okReport(
+    `Keywords (${keywords.length}): ${listed || "none, only common words"}`,
+    `Recalled ${counted(memories.length)} in ${tokens} of ${budget} tokens, with ${matching} matching.`,
+    ...candidateRows(explanation, shortId, reasons(explanation), " "),
+    ...(candidates.length === 0 ? ["No memory shares a keyword with the prompt."] : []),
+    ...(adaptiveWouldAdd.length === 0
+      ? []
+      : [
+          `Adaptive matching would also recall: ${adaptiveWouldAdd.map(({ id }) => shortId(id)).join(", ")}`,
+          "Switch to it with: nanocoder-memory config matching adaptive",
+        ]),
+  );
+};
+
+export const actionReport = (explanation: Explanation, shortId: ShortId): Report => {
+  const { enabled, budget, tokens, candidates, memories } = explanation;
+  if (!enabled) return turnedOff;
+  const because = {
+    ...reasons(explanation),
+    weak: "dropped: weak, too little ties it to this action",
+    limit: "dropped: limit, an action gets only the best few, and the next action may get this one",
+  };
+  return okReport(
+    `Recalled ${counted(memories.length)} in ${tokens} of ${budget} tokens.`,
+    ...candidateRows(explanation, shortId, because, "; "),
+    ...(candidates.length === 0
+      ? [
+          "No memory has a glob, a file name or a word in common with it. Files outside the project, and commands that only look around, bring nothing.",
+        ]
+      : []),
+  );
+};

@@ -1,0 +1,61 @@
+import * as Effect from "effect/Effect";
+import { usage } from "../../schema/errors.js";
+import type { ShortId } from "../../schema/memory/ids.js";
+import type { LogEntry } from "../../schema/recall/recall.js";
+import { textHash } from "../../schema/recall/replay.js";
+import type { Item } from "../../schema/report.js";
+import { oneLine, truncate } from "../../schema/text/text.js";
+import type { GlobalStore } from "../../services/GlobalStore.js";
+import type { MemoryStore } from "../../services/MemoryStore.js";
+import { UseLog } from "../../services/UseLog.js";
+import { type Command, command, valued } from "../chat/command.js";
+import { okReport } from "../chat/reports.js";
+import { displayOptions, knownMemories } from "../memories/short-ids.js";
+
+export interface Logged extends Omit<LogEntry, "given"> {
+  /** As they read when they were given. One that neither the store nor the trash holds has no `content`. */
+  readonly memories: ReadonlyArray<{ readonly id: string; readonly content?: string }>;
+}
+
+/** The latest things that agents were given in this project, oldest first. */
+export const readLog = (
+  count: number,
+): Effect.Effect<ReadonlyArray<Logged>, never, UseLog | MemoryStore | GlobalStore> =>
+  Effect.gen(function* () {
+    const known = yield* knownMemories;
+    return (yield* (yield* UseLog).read).slice(-count).map(({ given, ...entry }) => ({
+      ...entry,
+      memories: given.map(({ id, text }) => {
+        const found = known.find((memory) => memory.id === id && textHash(memory) === text);
+        return found ? { id, content: found.content } : { id };
+      }),
+    }));
+  }).pipe(Effect.withSpan("readLog"));
+
+const itemOf = ({ time, agent, conversation, event, file, memories }: Logged, shortId: ShortId): Item => ({
+  label: oneLine(time.replace(/\.\d+Z$/, "Z")),
+  tags: [agent, conversation].map(oneLine),
+  text: oneLine(`${event} ${file ?? ""}`),
+  notes: memories.map(({ id, content = "(no longer held)" }) => `${shortId(id)}  ${truncate(oneLine(content), 100)}`),
+});
+
+export const logCommand: Command = command({
+  name: "log",
+  args: "",
+  summary: "Show what agents were given, when, and on what",
+  example: "log -n 50",
+  options: { number: valued("N", "How many events to show (20)", { short: "n" }) },
+  run: ({ option }) =>
+    Effect.gen(function* () {
+      const count = option("number") ?? "20";
+      return /^0*[1-9]\d*$/.test(count)
+        ? yield* readLog(Number(count))
+        : yield* usage("-n takes a whole number from 1.");
+    }),
+  report: (entries) =>
+    Effect.map(displayOptions, ({ shortId }) =>
+      entries.length === 0
+        ? okReport("No agent has been given a memory here yet. Check the connection with: nanocoder-memory status")
+        : okReport(...entries.map((entry) => itemOf(entry, shortId))),
+    ),
+});

@@ -1,0 +1,101 @@
+import * as Effect from "effect/Effect";
+import * as Predicate from "effect/Predicate";
+import type { ReadError } from "../../schema/errors.js";
+import { actionText, promptScoresOf, roomForAction } from "../../schema/recall/action.js";
+import { toRecalled } from "../../schema/recall/block.js";
+import {
+  type Action,
+  type ActionRequest,
+  type Explanation,
+  noSelection,
+  type Recalled,
+  type RecallOptions,
+  type Selection,
+} from "../../schema/recall/recall.js";
+import { Citations } from "../../services/Citations.js";
+import type { RecallServices } from "../../services/capabilities.js";
+import { Recall } from "../../services/Recall.js";
+import { announce, type RecallError, recallRequest } from "./recall.js";
+import { readShell } from "./shell.js";
+
+const most = { files: 20, words: 60, editLength: 3000 } as const;
+
+export interface ActionOptions extends RecallOptions {
+  /** The prompt of this turn, which helps to rank. */
+  readonly prompt?: string | undefined;
+  /** The ids of the memories that the conversation already holds. */
+  readonly given?: ReadonlyArray<string> | undefined;
+  /** The tokens that this turn's earlier actions were given. */
+  readonly spent?: number | undefined;
+}
+
+export type ActionServices = RecallServices | Citations;
+
+type Turn = Pick<ActionRequest, "leanings" | "spent" | "isHeld">;
+
+/** The action in the project's terms. What was written to a file outside the project says nothing about it. */
+export const readAction = Effect.fnUntraced(function* ({ files = [], edit, command = "", cwd }: Action) {
+  const { locate } = yield* Citations;
+  const { calls, paths } = readShell(command);
+  const located = [
+    ...(yield* Effect.forEach(files.slice(0, most.files), (path) => locate(path, { cwd, mustExist: false }))),
+    ...(yield* Effect.forEach(paths.slice(0, most.words), (path) => locate(path, { cwd, mustExist: true }))),
+  ].filter(Predicate.isString);
+  const isElsewhere = files.length > 0 && located.length === 0;
+  return {
+    files: [...new Set(located)].slice(0, most.files),
+    edit: isElsewhere ? undefined : edit?.slice(0, most.editLength),
+    calls,
+  };
+});
+
+export const selectForAction = (request: ActionRequest): Effect.Effect<Selection, ReadError, Recall> =>
+  Effect.flatMap(Recall, (service) => {
+    if (actionText(request).trim() === "") return Effect.succeed(noSelection);
+    if (service.selectForAction) return service.selectForAction(request);
+    return Effect.map(
+      service.select({ ...request, prompt: actionText(request), budget: roomForAction(request) }),
+      (found) => ({
+        ...found,
+        lines: found.lines.filter(({ memory }) => !request.isHeld(memory)),
+      }),
+    );
+  });
+
+/** What `recallForAction` gives, with the reason for each candidate. */
+export const explainAction = (
+  action: Action,
+  options: ActionOptions = {},
+): Effect.Effect<Explanation, RecallError, ActionServices> =>
+  Effect.map(decide(action, options), ({ request: { enabled, matching, budget, limit }, selection }) => ({
+    ...toRecalled(selection.lines),
+    ...{
+      enabled,
+      matching,
+      budget,
+      limit,
+      keywords: selection.keywords,
+      candidates: selection.candidates,
+      adaptiveWouldAdd: [],
+    },
+  })).pipe(Effect.withSpan("explainAction"));
+
+const decide = Effect.fnUntraced(function* (
+  action: Action,
+  { prompt = "", given = [], spent = 0, ...options }: ActionOptions,
+) {
+  const request = yield* recallRequest(prompt, options);
+  if (!request.enabled) return { request, selection: noSelection };
+  const leanings = request.prompt === "" ? {} : promptScoresOf(yield* (yield* Recall).select(request));
+  const turn: Turn = { leanings, spent, isHeld: ({ id }) => given.includes(id) };
+  return { request, selection: yield* selectForAction({ ...request, ...turn, ...(yield* readAction(action)) }) };
+});
+
+/** The block for a file that the agent has read or changed, or a command that it has run, with a notice to the host. */
+export const recallForAction = (
+  action: Action,
+  options: ActionOptions = {},
+): Effect.Effect<Recalled, RecallError, ActionServices> =>
+  Effect.flatMap(decide(action, options), ({ selection }) => announce(selection.lines)).pipe(
+    Effect.withSpan("recallForAction"),
+  );

@@ -1,0 +1,52 @@
+import * as Effect from "effect/Effect";
+import { type BadUsage, usage } from "../../schema/errors.js";
+import { parseSetting } from "../../schema/settings.js";
+import { Input } from "../../services/Input.js";
+import { Notifier } from "../../services/Notifier.js";
+import { type Command, command, flag, repeated, valued } from "../chat/command.js";
+import { okReport } from "../chat/reports.js";
+import { displayOptions } from "../memories/short-ids.js";
+import { emptyPoolHints } from "../memories/status.js";
+import { explainRecall } from "./explain.js";
+import { actionReport, explanationReport } from "./explain-report.js";
+import { recall } from "./recall.js";
+import { type ActionServices, explainAction, recallForAction } from "./recall-action.js";
+
+const numberFor = (name: "budget" | "limit", given: string | undefined): Effect.Effect<number | undefined, BadUsage> =>
+  given === undefined ? Effect.succeed(undefined) : Effect.as(parseSetting(name, given), Number(given));
+
+export const recallCommand: Command<unknown, ActionServices> = command({
+  name: "recall",
+  args: "[PROMPT...]",
+  summary: 'Print what a prompt ("-" for standard input) or an action gets',
+  example: 'recall --explain "fix the auth redirect"',
+  options: {
+    file: repeated("PATH", "What reading this file would be given (repeatable)"),
+    command: valued("TEXT", "What running this command would be given"),
+    explain: flag("Say why each memory was kept or dropped"),
+    budget: valued("N", "Token budget for this call (40-4000)"),
+    limit: valued("N", "Most memories to consider for this call (1-50)"),
+  },
+  run: ({ option, words }) =>
+    Effect.gen(function* () {
+      const options = {
+        budget: yield* numberFor("budget", option("budget")),
+        limit: yield* numberFor("limit", option("limit")),
+      };
+      const action = { files: option("file"), command: option("command") };
+      const isAction = (action.files ?? action.command) !== undefined;
+      if (!isAction && words.length === 0)
+        return yield* usage("recall takes PROMPT..., --file PATH or --command TEXT.");
+      const prompt = yield* (yield* Input).text(words, false);
+      yield* (yield* Notifier).warn(yield* emptyPoolHints);
+      if (option("explain")) {
+        const found = yield* isAction ? explainAction(action, { ...options, prompt }) : explainRecall(prompt, options);
+        const { shortId } = yield* displayOptions;
+        return { found, report: isAction ? actionReport(found, shortId) : explanationReport(found, prompt, shortId) };
+      }
+      const found = yield* isAction ? recallForAction(action, { ...options, prompt }) : recall(prompt, options);
+      return { found, report: { ...okReport(...[found.block].filter(Boolean)), isVerbatim: true } };
+    }),
+  json: ({ found }) => found,
+  report: ({ report }) => Effect.succeed(report),
+});

@@ -1,0 +1,57 @@
+import * as Arr from "effect/Array";
+import type { Memory, TrashEntry } from "../../schema/memory/memory.js";
+import { lineOf } from "../../schema/recall/block.js";
+import type { Line } from "../../schema/recall/recall.js";
+import { textHash } from "../../schema/recall/replay.js";
+import type { Sent, SentLine } from "../../schema/recall/sent.js";
+import { oneLine, truncate } from "../../schema/text/text.js";
+
+const mostAtOnce = 10;
+const longestQuote = 300;
+
+export interface Withdrawal {
+  readonly prints: ReadonlyArray<string>;
+  readonly line: Line;
+  /** The memory as it is now, if it was edited. */
+  readonly corrected: Memory | undefined;
+}
+
+/** What the conversation holds and the store no longer says. */
+export const changedSinceSent = (
+  { given }: Sent,
+  pool: string,
+  live: ReadonlyArray<Memory>,
+): ReadonlyArray<SentLine> => {
+  if (given.size === 0) return [];
+  const byId = new Map(live.map((memory) => [memory.id, memory]));
+  const says = (memory: Memory | undefined, { text }: SentLine): boolean =>
+    memory !== undefined && textHash(memory) === text;
+  return [...given.values()].filter(
+    (one) => one.pool === pool && !says(byId.get(one.id), one) && !live.some((memory) => says(memory, one)),
+  );
+};
+
+/** The old text comes from the trash, so what was purged cannot be quoted. An evicted memory is still true. */
+export const withdrawalsOf = (
+  outdated: ReadonlyArray<SentLine>,
+  live: ReadonlyArray<Memory>,
+  trash: ReadonlyArray<TrashEntry>,
+): ReadonlyArray<Withdrawal> =>
+  Object.values(Arr.groupBy(outdated, ({ id, text }) => `#${id} ${text}`))
+    .flatMap((versions): ReadonlyArray<Withdrawal> => {
+      const [{ id, text }] = versions;
+      const old = trash.findLast(({ memory }) => memory.id === id && textHash(memory) === text);
+      if (old?.reason === "evicted") return [];
+      const corrected = live.find((memory) => memory.id === id);
+      const content = old
+        ? `[WITHDRAWN: this earlier memory was ${corrected ? "edited" : "deleted"} and no longer holds.] ${truncate(oneLine(old.memory.content), longestQuote)}`
+        : "[WITHDRAWN: a memory that you were given earlier was removed and no longer holds. Verify before relying on one.]";
+      return [
+        {
+          prints: versions.map(({ print }) => print),
+          line: lineOf({ id, content, category: "", timestamp: "" }),
+          corrected,
+        },
+      ];
+    })
+    .slice(0, mostAtOnce);

@@ -1,0 +1,81 @@
+import { cuesOf } from "../../schema/memory/cues.js";
+import { type Change, isPrivate, type Memory, type TrashEntry } from "../../schema/memory/memory.js";
+import { placeOfText } from "../../schema/memory/versions.js";
+import type { Synced } from "../../schema/sync.js";
+import { printable } from "../../schema/text/text.js";
+import { entryFor, labelsOf, labelText, type SharedEntry, tombstone } from "./entries.js";
+import { describes, isDeletion, type Revision, readRevisions, writeRevisions } from "./revisions.js";
+import { isSharableId, refusalOf } from "./shared-file.js";
+
+export interface Side {
+  readonly live: ReadonlyArray<Memory>;
+  readonly trash: ReadonlyArray<TrashEntry>;
+  readonly state: Synced;
+}
+
+export interface Withheld {
+  readonly memory: Memory;
+  readonly reason: string;
+}
+
+/** For a memory that came here some other way than by `sync`: where it stands in the history that the file tells. */
+const placeIn = (theirs: SharedEntry | undefined, memory: Memory): readonly [Revision, Revision] => {
+  if (theirs === undefined) return [[], []];
+  const placeOf = (revision: Revision, value: string): Revision =>
+    revision.filter((stamp) => describes(stamp, value)).slice(-1);
+  const isLater = theirs.content !== undefined && placeOfText(memory, theirs.content) > 0;
+  const known = placeOf(theirs.revision, printable(memory.content).trim());
+  return [
+    known.length === 0 && isLater ? theirs.revision : known,
+    placeOf(theirs.labelRevision, labelText(labelsOf(memory))),
+  ];
+};
+
+/** The pool's side of a sync: an entry for each memory that may be shared, and for each deletion. */
+export const ownEntries = (
+  { live, trash, state }: Side,
+  theirs: ReadonlyMap<string, SharedEntry>,
+): { readonly entries: ReadonlyArray<SharedEntry>; readonly withheld: ReadonlyArray<Withheld> } => {
+  const known = new Map(Object.entries(state.revisions).map(([id, written]) => [id, readRevisions(written)]));
+  const entries: Array<SharedEntry> = [];
+  const withheld: Array<Withheld> = [];
+  for (const memory of live.filter((memory) => !isPrivate(memory))) {
+    const { id } = memory;
+    const entry = entryFor(
+      id,
+      printable(memory.content).trim(),
+      labelsOf(memory),
+      ...(known.get(id) ?? placeIn(theirs.get(id), memory)),
+    );
+    const isUnchanged = state.revisions[id] === writeRevisions(entry.revision, entry.labelRevision);
+    const reason = isUnchanged
+      ? undefined
+      : isSharableId(id)
+        ? refusalOf(memory.content, cuesOf(memory))
+        : "Its id cannot be shared. Save it again.";
+    if (reason === undefined) entries.push(entry);
+    else withheld.push({ memory, reason });
+  }
+  const liveIds = new Set(live.map(({ id }) => id));
+  const deleted = new Set(state.deleted);
+  for (const [id, [revision] = [[]]] of known) {
+    if (!liveIds.has(id) && (deleted.has(id) || isDeletion(revision))) entries.push(tombstone(id, revision));
+  }
+  // Before a memory's first sync, only the trash knows of its deletion.
+  for (const { memory, reason } of new Map(trash.map((entry) => [entry.memory.id, entry])).values()) {
+    const { id } = memory;
+    const [revision] =
+      reason === "deleted" && !known.has(id) && !liveIds.has(id) ? placeIn(theirs.get(id), memory) : [[]];
+    if (revision.length > 0) entries.push(tombstone(id, revision));
+  }
+  return { entries, withheld };
+};
+
+/** The state after a write to the store: only our own `delete` is a deletion, and a restore takes it back. */
+export const afterChange = (state: Synced, { remove = [], removedAs = "deleted", put = [] }: Change): Synced => {
+  const back = new Set(put.map(({ id }) => id));
+  const gone =
+    removedAs === "deleted" ? remove.map(({ id }) => id).filter((id) => Object.hasOwn(state.revisions, id)) : [];
+  const deleted = [...new Set([...state.deleted.filter((id) => !back.has(id)), ...gone])];
+  return deleted.join() === state.deleted.join() ? state : { ...state, deleted };
+};

@@ -1,0 +1,106 @@
+import type { Action } from "../recall/recall.js";
+import { commandPrefixOf } from "../slash.js";
+import { type Fields, fieldsOf, itemsOf, parseJson, textOf } from "../text/json.js";
+import { notification } from "../transcripts/data/noise.js";
+import { typedCommand, typedQuery, withoutOurBlock } from "../transcripts/typed-text.js";
+import { bridgeVariable, type Environment, type HookContract, type ToolContract } from "./description.js";
+import { requestIn } from "./requests.js";
+import { actionOf } from "./tool-calls.js";
+
+export const startEvent = "SessionStart";
+
+interface HookSource {
+  readonly agent: string;
+  readonly contract: HookContract;
+  /** The event's name, as the agent spells it. */
+  readonly name: string;
+  readonly cwd: string;
+  readonly session: string;
+  readonly subagent: string;
+  readonly transcript: string;
+  /** The conversation itself, from an agent that has no transcript to name. */
+  readonly messages: unknown;
+  /** The same for two of our hooks that are given one prompt, where the agent numbers its prompts. */
+  readonly promptId: string;
+}
+
+type HookPayload =
+  /** `text` is what the person typed, without what the host attached. */
+  | { readonly kind: "command"; readonly text: string }
+  /** `bridged` is the whole prompt, when the bridge has put a block in it. */
+  | { readonly kind: "prompt"; readonly text: string; readonly bridged: string }
+  /** A command that is for the model, with what it is to be told. */
+  | { readonly kind: "request"; readonly text: string }
+  | { readonly kind: "action"; readonly actions: ReadonlyArray<Action> }
+  | { readonly kind: "task"; readonly input: Fields }
+  | { readonly kind: "clear" | "compact" | "resume" | "return" };
+
+export type HookEvent = HookSource & HookPayload;
+
+/** Through MCP, Claude Code sends every field as a string. */
+const parsed = (field: unknown): unknown => (typeof field === "string" ? parseJson(field) : field);
+
+const toolPayloadOf = (name: string, tools: ToolContract, fields: Fields): HookPayload | undefined => {
+  const isBatch = name === tools.afterBatch;
+  const calls = (isBatch ? itemsOf(parsed(fields.tool_calls)).map(fieldsOf) : [fields]).map(
+    ({ tool_name, tool_input }) => ({
+      kind: Object.hasOwn(tools.kinds, textOf(tool_name)) ? tools.kinds[textOf(tool_name)] : undefined,
+      input: fieldsOf(parsed(tool_input)),
+    }),
+  );
+  const task = calls.find(({ kind }) => kind === "task");
+  if (task && name === tools.task?.event) return { kind: "task", input: task.input };
+  if (!isBatch && !tools.after.includes(name)) return undefined;
+  if (task && tools.hasUnmarkedSubagents) return { kind: "return" };
+  const actions = calls.flatMap(({ kind, input }) =>
+    kind === undefined || kind === "task" ? [] : [actionOf(kind, input, textOf(fields.cwd) || ".")],
+  );
+  return actions.length === 0 ? undefined : { kind: "action", actions };
+};
+
+const payloadOf = (name: string, { promptEvent, tools }: HookContract, fields: Fields): HookPayload | undefined => {
+  const { source, agent_id } = fields;
+  const prompt = textOf(fields.prompt);
+  if (name === startEvent)
+    return source === "clear" || source === "compact" || source === "resume" ? { kind: source } : undefined;
+  if (/^(?:pre|post)compact$/i.test(name)) return { kind: "compact" };
+  if (name !== promptEvent) return tools && toolPayloadOf(name, tools, fields);
+  // A subagent's prompt was written by a model, so it is never a command.
+  if (textOf(agent_id) === "" && commandPrefixOf(prompt) !== undefined) {
+    const request = requestIn(prompt);
+    if (request !== undefined) return { kind: "request", text: request };
+    if (fields.only_recall) return undefined;
+    // Hints must use the colon, since these hosts keep /memory for themselves.
+    return { kind: "command", text: typedCommand(prompt).replace(/^\//, ":") };
+  }
+  const own = withoutOurBlock(prompt);
+  const text = typedQuery(own);
+  return text === "" || notification.test(text)
+    ? undefined
+    : { kind: "prompt", text, bridged: own === prompt ? "" : prompt };
+};
+
+/** Undefined for an event that asks nothing of us. */
+export const readHookEvent = (
+  agent: string,
+  contract: HookContract,
+  input: unknown,
+  env: Environment = {},
+): HookEvent | undefined => {
+  const fields = contract.read?.(fieldsOf(input), env) ?? fieldsOf(input);
+  const name = textOf(fields.hook_event_name) || contract.promptEvent;
+  const transcript = textOf(fields.transcript_path);
+  const found = payloadOf(name, contract, fields);
+  // The bridge's block stays in the history, so a system prompt would only repeat it.
+  if (found?.kind === "prompt" && contract.resendAfter === 1 && env[bridgeVariable]) return undefined;
+  return (
+    found && {
+      ...{ agent, contract, name, transcript, ...found },
+      cwd: textOf(fields.project) || textOf(fields.cwd) || ".",
+      messages: fields.messages,
+      promptId: String(fields.prompt_id ?? fields.turn_id ?? ""),
+      session: textOf(fields.session_id) || transcript,
+      subagent: textOf(fields.agent_id),
+    }
+  );
+};

@@ -1,0 +1,128 @@
+import * as Effect from "effect/Effect";
+import { hashOf } from "../../text/hash.js";
+import { fieldsOf, itemsOf, parseJson, textOf } from "../../text/json.js";
+import { entryOf, type Format } from "../../transcripts/formats.js";
+import { typedText } from "../../transcripts/typed-text.js";
+import { type Agent, projectTranscripts, type Registration } from "../description.js";
+import type { Place, SetupScope } from "../setup.js";
+
+/** What the person typed on rejecting a tool call, which stands in that call's result. */
+const rejectionIn = (content: unknown): string =>
+  itemsOf(content)
+    .map(fieldsOf)
+    .filter(({ type }) => type === "tool_result")
+    .map(
+      (result) =>
+        /^The user doesn't want to .{0,400}?the user said:\s*(.*)/is.exec(entryOf("", result.content).text)?.[1] ?? "",
+    )
+    .map((said) => said.split("\n\nNote: ", 1).join(""))
+    .join("\n\n")
+    .trim();
+
+/** A prompt that was typed while the agent worked stands under this id, until a later record repeats it. */
+const queuedId = (text: string): string => `queued ${hashOf(text)}`;
+
+const format: Format = (record, history) => {
+  const { type, uuid, parentUuid, message, attachment, isSidechain, isMeta, isCompactSummary } = record;
+  if (type === "queue-operation" && record.operation === "enqueue") {
+    const entry = entryOf("user", record.content);
+    history.put({ ...entry, id: queuedId(entry.text) });
+  }
+  // Qwen Code and pi write records much like these.
+  if (fieldsOf(message).parts !== undefined || record.parentId !== undefined) return false;
+  if (typeof type !== "string" || (uuid === undefined && fieldsOf(message).role === undefined)) {
+    return record.leafUuid !== undefined || (type !== undefined && record.sessionId !== undefined);
+  }
+  if (isSidechain === true) return true;
+  const id = textOf(uuid) || undefined;
+  const queued = fieldsOf(attachment).type === "queued_command";
+  const { content, id: reply } = fieldsOf(message);
+  const entry =
+    isMeta || isCompactSummary || record.planContent !== undefined
+      ? { text: "" }
+      : queued
+        ? entryOf("user", fieldsOf(attachment).prompt)
+        : entryOf(type, content);
+  // A prompt that follows an earlier record is a rewind: what came after that record is a dead branch.
+  const parent = history.get(textOf(parentUuid));
+  if (parent && type === "user" && history.get(id ?? "") === undefined && typedText(entry.text) !== "") {
+    history.unwind((other) => other === parent);
+    history.put(parent);
+  }
+  if (type === "user" || queued) history.remove(queuedId(entry.text));
+  history.put({ ...entry, text: entry.text || rejectionIn(content), id, reply: textOf(reply) });
+  return true;
+};
+
+/** The records from the last one back to the first. A rewind or a compaction leaves the others off that chain. */
+const liveBranch = (transcript: string): string => {
+  const kept: Array<string> = [];
+  let wanted: unknown;
+  for (const line of transcript.split("\n").reverse()) {
+    const { uuid, parentUuid, isSidechain } = fieldsOf(parseJson(line));
+    if (uuid === undefined || isSidechain === true || (kept.length > 0 && uuid !== wanted)) continue;
+    kept.push(line);
+    wanted = parentUuid;
+  }
+  return kept.join("\n");
+};
+
+const folder = ({ home, override, join }: Place): string => override ?? join(home, ".claude");
+
+export const claude: Agent = {
+  name: "claude",
+  title: "Claude Code",
+  variable: "CLAUDE_CONFIG_DIR",
+  folder,
+  registrations: (place, scope) => {
+    const { root, home, override, join } = place;
+    const hook = { part: "hook", extra: { timeout: 10 }, isStrict: true } as const;
+    const own = { part: "mcp", file: join(override ?? home, ".claude.json") } as const;
+    const byScope: Record<SetupScope, ReadonlyArray<Registration>> = {
+      project: [
+        { ...hook, file: join(root, ".claude", "settings.json"), isRootOnly: true },
+        { part: "mcp", file: join(root, ".mcp.json"), isStrict: true },
+      ],
+      local: [
+        { ...hook, file: join(root, ".claude", "settings.local.json") },
+        { ...own, section: ["projects", root, "mcpServers"] },
+      ],
+      user: [{ ...hook, file: join(folder(place), "settings.json") }, own],
+    };
+    return byScope[scope];
+  },
+  steps: (inProject) => [
+    `Restart Claude Code${inProject ? ", trust this folder, and approve the MCP server when it asks" : ""}.`,
+  ],
+  hook: {
+    promptEvent: "UserPromptSubmit",
+    // Its `cwd` follows the model, even into another repository.
+    read: (fields, env) => ({ ...fields, project: env.CLAUDE_PROJECT_DIR }),
+    stillHeld: liveBranch,
+    cap: { bytes: 9800 },
+    tools: {
+      kinds: {
+        Read: "read",
+        Edit: "edit",
+        MultiEdit: "edit",
+        Write: "edit",
+        NotebookEdit: "edit",
+        Bash: "shell",
+        PowerShell: "shell",
+        Agent: "task",
+        Task: "task",
+      },
+      after: ["PostToolUse", "PostToolUseFailure"],
+      // Copilot CLI reads these settings too, and drops them all for an mcp_tool hook on an event that it knows.
+      afterBatch: "PostToolBatch",
+      serverFields: ["hook_event_name", "session_id", "cwd", "agent_id", "tool_calls"],
+      task: { event: "PreToolUse", key: "updatedInput" },
+    },
+    hidePrompt: { hookSpecificOutput: { hookEventName: "UserPromptSubmit", suppressOriginalPrompt: true } },
+  },
+  transcripts: (place, disk) =>
+    Effect.map(projectTranscripts(place, disk, place.join(folder(place), "projects")), (files) =>
+      files.filter(({ file }) => !/[\\/]agent-[^\\/]*$/.test(file)),
+    ),
+  format,
+};

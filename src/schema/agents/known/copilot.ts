@@ -1,0 +1,70 @@
+import { fieldsOf, itemsOf, textOf } from "../../text/json.js";
+import { entryOf, type Format } from "../../transcripts/formats.js";
+import type { Agent, Environment } from "../description.js";
+import { binaryName, type Place } from "../setup.js";
+
+const format: Format = ({ type, data, agentId }, history) => {
+  if (typeof type !== "string" || !/^(?:user|assistant|session|tool|hook)\./.test(type)) return false;
+  const { content, toolRequests } = fieldsOf(data);
+  if (agentId === undefined && type.endsWith(".message")) {
+    history.put({ ...entryOf(type.split(".")[0], content), hasToolCall: itemsOf(toolRequests).length > 0 });
+  }
+  return true;
+};
+
+const folder = ({ home, override, join }: Place): string => override ?? join(home, ".copilot");
+
+/** Its events name no transcript, but that lies in a folder named after the session. */
+const transcriptOf = (session: string, env: Environment): string =>
+  /^[\w-]+$/.test(session)
+    ? `${env.COPILOT_HOME || `${env.HOME ?? env.USERPROFILE}/.copilot`}/session-state/${session}/events.jsonl`
+    : "";
+
+export const copilot: Agent = {
+  name: "copilot",
+  title: "Copilot CLI",
+  variable: "COPILOT_HOME",
+  folder,
+  registrations: (place, scope) => {
+    const { root, join } = place;
+    const hooks = scope === "user" ? folder(place) : join(root, ".github");
+    if (scope === "local")
+      return [{ part: "hook", file: join(hooks, "copilot", "settings.local.json"), extra: { timeoutSec: 10 } }];
+    return [
+      {
+        part: "hook",
+        file: join(hooks, "hooks", `${binaryName}.json`),
+        extra: { timeoutSec: 10 },
+        companion: ["version", 1],
+      },
+      { part: "mcp", file: scope === "user" ? join(folder(place), "mcp-config.json") : join(root, ".mcp.json") },
+    ];
+  },
+  runsClaudeHooks: ["project", "local"],
+  steps: (inProject) => [
+    `Restart Copilot CLI${inProject ? ", and trust this folder. Until you do, it skips the hooks in silence" : ""}.`,
+  ],
+  hook: {
+    promptEvent: "UserPromptSubmit",
+    resetEvents: ["PreCompact"],
+    isFlat: true,
+    usesPowerShell: true,
+    cap: { bytes: 16_000 },
+    tools: { kinds: { Read: "read", Edit: "edit", Write: "edit", Bash: "shell" }, after: ["PostToolUse"] },
+    // Claude Code, started from Copilot's shell, has the variable too, but always names its transcript.
+    isSender: ({ transcript_path, timestamp }, env) =>
+      transcript_path === undefined && (env.COPILOT_CLI ?? timestamp) !== undefined,
+    read: (fields, env) => ({
+      transcript_path: transcriptOf(textOf(fields.session_id), env),
+      prompt_id: fields.timestamp,
+      ...fields,
+    }),
+    answer: ({ context, notice, stop }) => [
+      ...(notice ? [{ type: "progress", message: notice }] : []),
+      ...(stop === undefined ? [] : [{ decision: "block", reason: stop }]),
+      ...(context ? [{ additionalContext: context }] : []),
+    ],
+  },
+  transcripts: (place, disk) => disk.files(place.join(folder(place), "session-state"), 1),
+  format,
+};

@@ -1,0 +1,69 @@
+import * as Effect from "effect/Effect";
+import { fieldsOf, itemsOf, textOf } from "../../text/json.js";
+import { entryOf, type Format } from "../../transcripts/formats.js";
+import { type Agent, exceptLocalScope } from "../description.js";
+import type { Place } from "../setup.js";
+
+// Built from Cursor's documentation and others' reports. It has never been run.
+
+const format: Format = ({ role, message }, history) => {
+  if (typeof role !== "string" || message === undefined) return false;
+  const entry = entryOf(role, fieldsOf(message).content);
+  history.put({ ...entry, text: entry.text.replace(/<\/?user_query>/g, "") });
+  return true;
+};
+
+const folder = ({ home, join }: Place): string => join(home, ".cursor");
+
+export const cursor: Agent = {
+  name: "cursor",
+  title: "Cursor",
+  folder,
+  registrations: (place, scope) => {
+    const within = scope === "user" ? folder(place) : place.join(place.root, ".cursor");
+    return exceptLocalScope(scope, [
+      { part: "hook", file: place.join(within, "hooks.json"), extra: { timeout: 10 }, companion: ["version", 1] },
+      { part: "mcp", file: place.join(within, "mcp.json") },
+    ]);
+  },
+  runsClaudeHooks: ["project", "user"],
+  steps: () => ["Restart Cursor. Its support is untested: we could not run it, and built it from its documentation."],
+  hook: {
+    promptEvent: "beforeSubmitPrompt",
+    resetEvents: ["preCompact"],
+    isFlat: true,
+    usesPowerShell: true,
+    hidesNotices: true,
+    cap: { bytes: 9800 },
+    tools: { kinds: { Read: "read", Write: "edit", Shell: "shell" }, after: ["postToolUse"] },
+    isSender: ({ cursor_version, workspace_roots }) => (cursor_version ?? workspace_roots) !== undefined,
+    read: (fields) => {
+      // On Windows a root is written as "/c:/code".
+      const project = textOf(itemsOf(fields.workspace_roots)[0]).replace(/^\/(?=[A-Za-z]:)/, "");
+      return {
+        ...fields,
+        project,
+        cwd: fields.cwd || project,
+        session_id: fields.conversation_id,
+        prompt_id: fields.generation_id,
+      };
+    },
+    answer: ({ context, stop }, { kind }) =>
+      stop !== undefined
+        ? [{ continue: false, user_message: stop }]
+        : context
+          ? [{ ...(kind === "action" ? {} : { continue: true }), additional_context: context }]
+          : [],
+  },
+  // Its transcripts do not say where they took place, so only the folder named after the root counts.
+  transcripts: (place, disk) =>
+    Effect.gen(function* () {
+      const slug = place.root.replace(/[^A-Za-z0-9]+/g, "-").replace(/^-|-$/g, "");
+      const within = place.join(folder(place), "projects", slug, "agent-transcripts");
+      return [...(yield* disk.files(within)), ...(yield* disk.files(within, 1))].map((file) => ({
+        ...file,
+        directory: place.root,
+      }));
+    }),
+  format,
+};

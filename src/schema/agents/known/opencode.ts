@@ -1,0 +1,118 @@
+import * as Effect from "effect/Effect";
+import { fieldsOf, itemsOf, parseJson, textOf } from "../../text/json.js";
+import { entryOf, type Format } from "../../transcripts/formats.js";
+import { type Agent, exceptLocalScope, pluginContract } from "../description.js";
+import { binaryName, type Place } from "../setup.js";
+
+/** A throw in a handler loses the prompt, so the only one is the one that stops a command of ours. */
+const plugin = `
+export const NanocoderMemory = async ({ client, directory }) => {
+  const toast = (message) => client.tui.showToast({ body: { message, variant: "info" } }).catch(() => {});
+  const onPrompt = async ({ sessionID }, { message, parts }) => {
+    const prompt = parts.flatMap((part) => (part.type === "text" && !part.synthetic ? [part.text] : [])).join("\\n");
+    const path = { id: sessionID };
+    const agent_id = (await client.session.get({ path })).data.parentID && sessionID;
+    const messages = /^\\W*memory\\s+propose/i.test(prompt) ? (await client.session.messages({ path })).data : undefined;
+    const { context, notice, stop } = await ask({ session_id: sessionID, agent_id, cwd: directory, prompt, messages });
+    if (context && !message.system?.includes(context)) message.system = [message.system, context].filter(Boolean).join("\\n\\n");
+    if (notice) toast(notice);
+    // After the toast that opencode shows for the throw.
+    if (stop) setTimeout(() => toast(stop), 500);
+    return stop;
+  };
+  const onTool = async ({ tool, sessionID, args }, result) => {
+    const agent_id = (await client.session.get({ path: { id: sessionID } })).data.parentID && sessionID;
+    const event = { hook_event_name: "PostToolUse", tool_name: tool, tool_input: args };
+    const { context } = await ask({ ...event, session_id: sessionID, agent_id, cwd: directory });
+    if (context) result.output += "\\n\\n" + context;
+  };
+  return {
+    "chat.message": async (input, output) => {
+      const stop = await onPrompt(input, output).catch(() => {});
+      if (stop) throw new Error(stop);
+    },
+    "tool.execute.after": (input, result) => onTool(input, result).catch(() => {}),
+  };
+};
+`;
+
+const format: Format = ({ info, parts }, history) => {
+  if (info === undefined || !Array.isArray(parts)) return false;
+  const { role, summary } = fieldsOf(info);
+  const own = parts.map(fieldsOf).filter(({ synthetic }) => !synthetic);
+  const entry = entryOf(role, own);
+  if (summary !== true)
+    history.put({
+      ...entry,
+      text: role === "user" ? unquoted(entry.text) : entry.text,
+      hasToolCall: own.some(({ type }) => type === "tool"),
+    });
+  return true;
+};
+
+/** `opencode run` puts quotes around an argument that has spaces. */
+const unquoted = (prompt: string): string => /^"(.*)"$/s.exec(prompt.trim())?.[1]?.replaceAll('\\"', '"') ?? prompt;
+
+/** So that reading a conversation runs none of the repository's code, and fetches nothing. */
+const quiet = Object.fromEntries(
+  ["PROJECT_CONFIG", "AUTOUPDATE", "MODELS_FETCH", "LSP_DOWNLOAD", "DEFAULT_PLUGINS"].map((name) => [
+    `OPENCODE_DISABLE_${name}`,
+    "1",
+  ]),
+);
+
+const folder = ({ xdg, join }: Place): string => join(xdg.config, "opencode");
+
+export const opencode: Agent = {
+  name: "opencode",
+  title: "opencode",
+  folder,
+  registrations: (place, scope) => {
+    const { root, join } = place;
+    return exceptLocalScope(scope, [
+      {
+        part: "hook",
+        file: join(scope === "user" ? folder(place) : join(root, ".opencode"), "plugins", `${binaryName}.js`),
+        plugin,
+      },
+      {
+        part: "mcp",
+        file: join(scope === "user" ? folder(place) : root, "opencode.json"),
+        section: ["mcp"],
+        start: (command) => ({ type: "local", command }),
+        // Or else opencode adds it, and the file would outlast our entry.
+        companion: ["$schema", "https://opencode.ai/config.json"],
+      },
+    ]);
+  },
+  steps: () => ["Restart opencode."],
+  hook: {
+    ...pluginContract,
+    read: (fields) => ({ ...fields, prompt: unquoted(textOf(fields.prompt)) }),
+    tools: {
+      kinds: { read: "read", edit: "edit", write: "edit", apply_patch: "patch", bash: "shell" },
+      after: ["PostToolUse"],
+    },
+  },
+  // They are in a database, so opencode itself is asked.
+  transcripts: ({ xdg, dataDirectory, join }, disk) =>
+    Effect.gen(function* () {
+      const file = join(xdg.data, "opencode", "opencode.db");
+      // With the person's own folders, it would leave a lock that stalls their next prompt for a minute.
+      const apart = join(dataDirectory, "memory", "opencode");
+      const env = { ...quiet, npm_config_offline: "true", XDG_CONFIG_HOME: apart, XDG_STATE_HOME: apart };
+      const asked = (...words: ReadonlyArray<string>): Effect.Effect<unknown> =>
+        Effect.map(disk.output(["opencode", ...words, "--pure"], env), parseJson);
+      const sessions = (yield* disk.exists(file)) ? itemsOf(yield* asked("session", "list", "--format", "json")) : [];
+      return sessions
+        .map(fieldsOf)
+        .filter(({ id }) => /^\w+$/.test(textOf(id)))
+        .map(({ id, directory, updated }) => ({
+          file,
+          directory: textOf(directory),
+          time: Number(updated),
+          records: Effect.map(asked("export", textOf(id)), (session) => itemsOf(fieldsOf(session).messages)),
+        }));
+    }),
+  format,
+};

@@ -1,0 +1,74 @@
+import { fieldsOf, itemsOf, textOf } from "../../text/json.js";
+import { entryOf, type Format } from "../../transcripts/formats.js";
+import { type Agent, exceptLocalScope, pluginContract, projectTranscripts } from "../description.js";
+import { binaryName, type Place } from "../setup.js";
+
+const plugin = `
+export default (pi) => {
+  const send = (ctx, event) =>
+    ask({ ...event, cwd: ctx.cwd, session_id: ctx.sessionManager.getSessionId(), transcript_path: ctx.sessionManager.getSessionFile() });
+  pi.on("input", async ({ text, source }, ctx) => {
+    if (source === "extension" || !/^\\s*[/:](remember|memory)(\\s|$)/i.test(text)) return;
+    const { stop } = await send(ctx, { prompt: text });
+    if (!stop) return;
+    ctx.ui.notify(stop, "info");
+    return { action: "handled" };
+  });
+  pi.on("before_agent_start", async ({ prompt, systemPrompt }, ctx) => {
+    // Commands were taken above. What looks like one here came from a file or another extension.
+    const { context, notice } = await send(ctx, { prompt, only_recall: true });
+    if (context && systemPrompt.includes(context)) return;
+    if (notice) ctx.ui.notify(notice, "info");
+    if (context) return { systemPrompt: systemPrompt + "\\n\\n" + context };
+  });
+  pi.on("tool_result", async ({ toolName, input, content }, ctx) => {
+    const { context } = await send(ctx, { hook_event_name: "PostToolUse", tool_name: toolName, tool_input: input });
+    if (context) return { content: [...content, { type: "text", text: context }] };
+  });
+};
+`;
+
+const format: Format = ({ type, id, parentId, message }, history) => {
+  if (typeof type !== "string" || typeof id !== "string" || (parentId === undefined && type !== "session"))
+    return false;
+  const { role, content } = fieldsOf(message);
+  // A record that follows an earlier one starts a new branch, and what came after that one is dead.
+  const parent = history.get(textOf(parentId));
+  if (parent) {
+    history.unwind((other) => other === parent);
+    history.put(parent);
+  }
+  const entry = entryOf(role, content);
+  history.put({ ...entry, id, hasToolCall: itemsOf(content).some((part) => fieldsOf(part).type === "toolCall") });
+  return true;
+};
+
+const folder = ({ home, override, join }: Place): string => override ?? join(home, ".pi", "agent");
+
+export const pi: Agent = {
+  name: "pi",
+  title: "pi",
+  variable: "PI_CODING_AGENT_DIR",
+  folder,
+  registrations: (place, scope) => {
+    const within = scope === "user" ? folder(place) : place.join(place.root, ".pi");
+    return exceptLocalScope(scope, [
+      {
+        part: "hook",
+        file: place.join(within, "extensions", `${binaryName}.js`),
+        plugin,
+        isRootOnly: scope === "project",
+      },
+      { part: "mcp", file: place.join(within, "mcp.json"), extra: { exposure: "direct" } },
+    ]);
+  },
+  steps: (inProject) => [
+    `Restart pi${inProject ? " in this folder, and trust it when asked. With -p, also give -a" : ""}.`,
+  ],
+  hook: {
+    ...pluginContract,
+    tools: { kinds: { read: "read", edit: "edit", write: "edit", bash: "shell" }, after: ["PostToolUse"] },
+  },
+  transcripts: (place, disk) => projectTranscripts(place, disk, place.join(folder(place), "sessions")),
+  format,
+};

@@ -1,0 +1,45 @@
+import { fieldsOf } from "../../text/json.js";
+import { entryOf, type Format } from "../../transcripts/formats.js";
+import { type Agent, exceptLocalScope, projectTranscripts } from "../description.js";
+import { binaryName, type Place } from "../setup.js";
+
+const format: Format = ({ type, uuid, message, systemPayload, isSidechain }, history) => {
+  const { parts } = fieldsOf(message);
+  if (uuid === undefined || !Array.isArray(parts)) return false;
+  // The parts after a prompt's first are what the host and its hooks added.
+  const entry = entryOf(type, type === "user" ? (fieldsOf(systemPayload).displayText ?? parts.slice(0, 1)) : parts);
+  if (isSidechain !== true && !entry.text.startsWith("Please save the following")) history.put(entry);
+  return true;
+};
+
+const folder = ({ home, override, join }: Place): string => override ?? join(home, ".qwen");
+
+export const qwen: Agent = {
+  name: "qwen",
+  title: "Qwen Code",
+  variable: "QWEN_HOME",
+  folder,
+  registrations: (place, scope) => {
+    const file = place.join(scope === "user" ? folder(place) : place.join(place.root, ".qwen"), "settings.json");
+    return exceptLocalScope(scope, [
+      { part: "hook", file, extra: { timeout: 10 }, isRootOnly: scope === "project" },
+      { part: "mcp", file },
+    ]);
+  },
+  steps: (inProject) => [
+    `Restart Qwen Code.${inProject ? ` For the MCP server, run: qwen mcp approve ${binaryName}` : ""}`,
+  ],
+  hook: {
+    promptEvent: "UserPromptSubmit",
+    cap: { bytes: 16_000 },
+    hidesNotices: true,
+    // The event comes again after each tool's result, with an empty prompt.
+    read: (fields) => ({ ...fields, prompt: fields.prompt === "" ? "" : (fields.submitted_prompt ?? fields.prompt) }),
+    tools: {
+      kinds: { read_file: "read", edit: "edit", write_file: "edit", run_shell_command: "shell" },
+      after: ["PostToolUse"],
+    },
+  },
+  transcripts: (place, disk) => projectTranscripts(place, disk, place.join(folder(place), "projects"), "chats"),
+  format,
+};

@@ -1,0 +1,54 @@
+import { isRememberLine, notSaved } from "../slash.js";
+import type { Fields } from "../text/json.js";
+import type { HookEvent } from "./hook-events.js";
+
+/** What we have to say to an event, before it is put in the agent's shape. */
+export interface Reply {
+  /** For the model. */
+  readonly context?: string;
+  /** For the person. */
+  readonly notice?: string;
+  /** Stops the prompt, and is shown to the person only. */
+  readonly stop?: string;
+  /** The stopped prompt holds a credential. */
+  readonly hidesPrompt?: boolean;
+  /** Replaces the input of the tool that starts a subagent. */
+  readonly taskInput?: Fields;
+}
+
+const longestReason = 9000;
+
+export const stopPrompt = (reason: string): Reply => ({
+  stop:
+    reason.length <= longestReason
+      ? reason
+      : `${reason.slice(0, longestReason).replace(/\n[^\n]*$/, "")}\n… The rest does not fit here. Run nanocoder-memory in a terminal.`,
+});
+
+/** A command is consumed even when it fails, so that it never reaches the model. */
+export const unfinished = (line: string, reason: string): Reply =>
+  stopPrompt(`${isRememberLine(line) ? notSaved(reason) : reason} Check with: :memory list`);
+
+/** Claude Code's shape, which most agents have taken over. Codex drops the whole answer for a key that it does not know. */
+const usualShape = (
+  { context, notice, stop, hidesPrompt, taskInput }: Reply,
+  { name, contract }: HookEvent,
+): object => {
+  if (stop !== undefined) return { decision: "block", reason: stop, ...(hidesPrompt ? contract.hidePrompt : {}) };
+  const output =
+    taskInput && contract.tools?.task
+      ? { [contract.tools.task.key]: taskInput }
+      : context && { additionalContext: context };
+  return {
+    ...(notice ? { systemMessage: notice } : {}),
+    ...(output ? { hookSpecificOutput: { hookEventName: name, ...output } } : {}),
+  };
+};
+
+/** What the hook prints, which is "" when there is nothing to say. */
+export const answerOf = (reply: Reply, event: HookEvent): string =>
+  Object.values(reply).some(Boolean)
+    ? (event.contract.answer?.(reply, event) ?? [usualShape(reply, event)])
+        .map((line) => JSON.stringify(line))
+        .join("\n")
+    : "";

@@ -1,0 +1,46 @@
+import type { Action } from "../recall/recall.js";
+import { type Fields, fieldsOf, itemsOf, textOf } from "../text/json.js";
+import { shellWord } from "../text/text.js";
+import type { ToolKind } from "./description.js";
+
+const firstText = (input: Fields, ...keys: ReadonlyArray<string>): string =>
+  keys.map((key) => textOf(input[key])).find(Boolean) ?? "";
+
+const longestPatch = 1_000_000;
+
+const patchAction = (patch: string): Action => {
+  const opening = patch.slice(0, longestPatch);
+  return {
+    files: Array.from(opening.matchAll(/^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)/gm), ([, path = ""]) =>
+      path.trim(),
+    ),
+    edit: Array.from(opening.matchAll(/^\+(.*)/gm), ([, line]) => line).join("\n"),
+  };
+};
+
+/** Agents name a tool's arguments differently, but none uses another's name for something else. */
+export const actionOf = (kind: Exclude<ToolKind, "task">, input: Fields, cwd: string): Action => {
+  const files = [
+    firstText(input, "file_path", "filePath", "path", "absolute_path", "notebook_path"),
+    ...itemsOf(input.include ?? input.paths).map(textOf),
+  ].filter(Boolean);
+  const command = Array.isArray(input.command)
+    ? input.command.map((word) => shellWord(textOf(word))).join(" ")
+    : textOf(input.command);
+  switch (kind) {
+    case "read":
+      return { cwd, files };
+    case "edit": {
+      const written = [input, ...itemsOf(input.edits).map(fieldsOf)].map((one) =>
+        firstText(one, "new_string", "newString", "new_str", "newText", "content", "file_text", "new_source"),
+      );
+      return { cwd, files, edit: written.join("\n") };
+    }
+    case "patch":
+      return { cwd, ...patchAction(command || firstText(input, "patchText", "input", "patch")) };
+    case "shell": {
+      const folder = firstText(input, "dir_path", "directory", "workdir");
+      return { cwd, command: folder === "" ? command : `cd ${shellWord(folder)}; ${command}` };
+    }
+  }
+};

@@ -1,0 +1,106 @@
+import { byteLength } from "../text/text.js";
+import { cuesOf } from "./cues.js";
+import {
+  type Change,
+  type Citation,
+  isGlobal,
+  isPinned,
+  isPrivate,
+  limits,
+  type Memory,
+  type RemovalReason,
+  type TrashEntry,
+} from "./memory.js";
+import { instantOf } from "./versions.js";
+
+/** Equal for two records that a person could not tell apart. */
+const versionOf = (memory: Memory): string =>
+  JSON.stringify([memory.id, memory.content, memory.category, isPinned(memory), isPrivate(memory), cuesOf(memory)]);
+
+export const byAge = (a: Memory, b: Memory): number => instantOf(a.timestamp) - instantOf(b.timestamp);
+
+export const projectFirst = (a: Memory, b: Memory): number => Number(isGlobal(a)) - Number(isGlobal(b));
+
+/** The oldest unpinned candidates, to make room for `added` beside `held`. Never more than are added. */
+export const overflow = (candidates: ReadonlyArray<Memory>, held: number, added: number): ReadonlyArray<Memory> =>
+  candidates
+    .filter((memory) => !isPinned(memory))
+    .sort(byAge)
+    .slice(0, Math.max(0, Math.min(added, held + added - limits.memories)));
+
+export interface Applied {
+  readonly memories: ReadonlyArray<Memory>;
+  readonly displaced: ReadonlyArray<{ readonly memory: Memory; readonly reason: RemovalReason }>;
+}
+
+export const applyChange = (before: ReadonlyArray<Memory>, change: Change): Applied => {
+  const { append = [], put = [], remove = [], removedAs = "deleted", replacedAs = "edited" } = change;
+  const removed = new Set(remove.map((memory) => memory.id));
+  const waiting = new Map(put.map((memory) => [memory.id, memory]));
+  const memories: Array<Memory> = [];
+  const displaced: Array<Applied["displaced"][number]> = [];
+  for (const memory of before) {
+    const next = waiting.get(memory.id) ?? memory;
+    waiting.delete(memory.id);
+    if (removed.has(memory.id)) displaced.push({ memory, reason: removedAs });
+    else memories.push(next);
+    if (next !== memory && versionOf(next) !== versionOf(memory)) displaced.push({ memory, reason: replacedAs });
+  }
+  for (const memory of waiting.values()) {
+    memories.splice(memories.findLastIndex((other) => byAge(other, memory) <= 0) + 1, 0, memory);
+  }
+  const isNew = (memory: Memory): boolean => before.every((other) => other.id !== memory.id);
+  return { memories: [...memories, ...append.filter(isNew)], displaced };
+};
+
+/**
+ * The trash is written before the store, and a restore does not touch it.
+ * So an entry that equals a live record was restored, or never removed.
+ */
+export const withoutRestored = (
+  entries: ReadonlyArray<TrashEntry>,
+  live: ReadonlyArray<Memory>,
+): ReadonlyArray<TrashEntry> => {
+  const versions = new Set(live.map(versionOf));
+  return entries.filter((entry) => !versions.has(versionOf(entry.memory)));
+};
+
+/** Keeps the newest entries, and the whole of the latest operation even when it alone is over the limit. */
+export const addToTrash = (
+  entries: ReadonlyArray<TrashEntry>,
+  added: ReadonlyArray<TrashEntry>,
+): ReadonlyArray<TrashEntry> => {
+  const all = [...entries, ...added].slice(-Math.max(limits.trash, added.length));
+  // Half of a file's limit, which leaves room for the indentation.
+  let room = limits.fileBytes / 2;
+  const lastDropped = all.findLastIndex((entry) => {
+    room -= byteLength(JSON.stringify(entry));
+    return room < 0;
+  });
+  return all.slice(Math.min(lastDropped + 1, all.length - added.length));
+};
+
+/** Whether putting these records would add pins beyond the limit. */
+export const hasTooManyPins = (live: ReadonlyArray<Memory>, put: ReadonlyArray<Memory>): boolean => {
+  const pins = new Set(live.filter(isPinned).map(({ id }) => id));
+  const added = put.filter((memory) => isPinned(memory) && !pins.has(memory.id)).length;
+  return added > 0 && pins.size + added > limits.pins;
+};
+
+/** What is left to do of a change that is made again, after other writers have moved `since` to the trash. */
+export const remainingChange = (change: Change, since: ReadonlyArray<TrashEntry>): Change => {
+  const gone = new Set(since.map(({ memory }) => versionOf(memory)));
+  const stands = (memory: Memory): boolean => !gone.has(versionOf(memory));
+  return { ...change, append: (change.append ?? []).filter(stands), put: (change.put ?? []).filter(stands) };
+};
+
+export const withPin = ({ pinned: _, ...memory }: Memory, pinned: boolean): Memory =>
+  pinned ? { ...memory, pinned } : memory;
+
+export const withPrivacy = ({ private: _, ...memory }: Memory, isKept: boolean): Memory =>
+  isKept ? { ...memory, private: true } : memory;
+
+export const withoutConflict = ({ conflicts: _, ...memory }: Memory): Memory => memory;
+
+export const withCitation = ({ git: _, ...memory }: Memory, git: Citation | undefined): Memory =>
+  git ? { ...memory, git } : memory;

@@ -1,0 +1,67 @@
+import * as Either from "effect/Either";
+import { type BadUsage, SecretRefused, usage } from "../errors.js";
+import type { Fields } from "../text/json.js";
+import { findSecret, preview } from "../text/secrets.js";
+import { oneLine } from "../text/text.js";
+import { isTame, maxWildcards } from "./globs.js";
+import { type Cues, limits, type Memory, pathsOf, whenOf } from "./memory.js";
+
+const distinct = (cues: ReadonlyArray<string>): ReadonlyArray<string> => [...new Set(cues.filter(Boolean))];
+
+const asGlob = (written: string, root: string): string => {
+  const glob = oneLine(written).replace(/\\(?![[\]{}*?])/g, "/");
+  const inRoot = `${root.replaceAll("\\", "/")}/`;
+  return root !== "" && glob.startsWith(inRoot) ? glob.slice(inRoot.length) : glob.replace(/^(?:\.?\/)+(?=.)/, "");
+};
+
+const problemOf = (paths: ReadonlyArray<string>, when: ReadonlyArray<string>): string | undefined => {
+  const outside = paths.find((glob) => /^(?:~\/|[A-Za-z]:\/)|(?:^|\/)\.\.(?:\/|$)/.test(glob));
+  if (outside !== undefined) return `The glob ${preview(outside)} leads out of the repository. Write it from the root.`;
+  if (
+    Math.max(paths.length, when.length) > limits.cues ||
+    [...paths, ...when].some(({ length }) => length > limits.cueLength)
+  ) {
+    return `A memory takes at most ${limits.cues} globs and ${limits.cues} words, of ${limits.cueLength} characters each.`;
+  }
+  return paths.every(isTame) ? undefined : `A glob takes at most ${maxWildcards} wildcards. Split it into several.`;
+};
+
+/** The one gate for cues that are about to be stored. What was not given stays undefined. */
+export const checkCues = (
+  given: Cues,
+  root: string,
+  allowSecret = false,
+): Either.Either<Cues, BadUsage | SecretRefused> => {
+  const paths = given.paths && distinct(given.paths.map((glob) => asGlob(glob, root)));
+  const when = given.when && distinct(given.when.flatMap((words) => oneLine(words).split(/[\s,、，]+/)));
+  const problem = problemOf(paths ?? [], when ?? []);
+  if (problem !== undefined) return usage(problem);
+  const kind = allowSecret ? undefined : findSecret([...(paths ?? []), ...(when ?? [])].join("\n"));
+  return kind === undefined ? Either.right({ paths, when }) : Either.left(new SecretRefused({ kind }));
+};
+
+/** Only the cues that there are, as a record holds them. */
+export const cueFields = ({
+  paths = [],
+  when = [],
+}: Cues): { paths?: ReadonlyArray<string>; when?: ReadonlyArray<string> } => ({
+  ...(paths.length > 0 ? { paths } : {}),
+  ...(when.length > 0 ? { when } : {}),
+});
+
+export const cuesOf = (record: Fields): Cues => cueFields({ paths: pathsOf(record), when: whenOf(record) });
+
+/** A list that is given replaces the record's own, and an empty one removes it. */
+export const withCues = (memory: Memory, cues: Cues): Memory => {
+  if (cues.paths === undefined && cues.when === undefined) return memory;
+  const { paths: _paths, when: _when, ...rest } = memory;
+  return { ...rest, ...cueFields({ paths: cues.paths ?? pathsOf(memory), when: cues.when ?? whenOf(memory) }) };
+};
+
+export const cueNotes = (record: Fields): ReadonlyArray<string> =>
+  Object.entries({ paths: pathsOf(record), when: whenOf(record) })
+    .filter(([, cues]) => cues.length > 0)
+    .map(([name, cues]) => oneLine(`${name}: ${cues.join(", ")}`));
+
+export const deadGlobWarning = (glob: string): string =>
+  `The glob ${glob} matches no file. Globs start at the repository's root${glob.includes("/") ? "" : `: for any folder, write **/${glob}`}.`;

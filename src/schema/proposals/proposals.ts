@@ -1,0 +1,39 @@
+import type { TypeOf } from "../codec.js";
+import type * as stored from "../stored.js";
+
+/** A turn of a conversation, holding only what the person typed or the assistant said. */
+export interface Message {
+  readonly role: "user" | "assistant";
+  readonly content: string;
+  readonly hasToolCall?: true;
+}
+
+export type SavedProposals = TypeOf<typeof stored.proposalList>;
+export type Proposal = SavedProposals["proposals"][number];
+export type Draft = Omit<Proposal, "number">;
+
+export interface Proposed {
+  readonly proposals: ReadonlyArray<Proposal>;
+}
+
+export const emptyList: SavedProposals = { proposals: [], accepted: [] };
+
+export const proposalLimits = { messages: 40, proposals: 20, evidence: 160, suggestions: 10, spareRoom: 50 } as const;
+
+export const inferredWarning = "Inferred from conversation, no explicit user statement.";
+export const reversalWarning = "Possible assistant position reversal.";
+
+export type InboxFile = TypeOf<typeof stored.inbox>;
+export type Suggestion = InboxFile["suggestions"][number];
+
+/** Where notes stand in the repository: their file from the root, and the folder that they apply to. */
+export interface NotesPlace {
+  readonly file?: string | undefined;
+  readonly folder?: string | undefined;
+}
+
+export interface NotesFile extends NotesPlace {
+  /** As the person would call it. */
+  readonly name: string;
+  readonly text: string;
+}

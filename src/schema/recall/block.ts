@@ -1,0 +1,60 @@
+import { estimateTokenCount } from "tokenx";
+import { staleWarning } from "../memory/citations.js";
+import type { Memory, Staleness } from "../memory/memory.js";
+import { byteLength, counted, oneLine } from "../text/text.js";
+import type { Line, Recalled } from "./recall.js";
+
+export const blockHeading = "## Project Context";
+
+const shortestFence = 3;
+
+const fenced = (body: string, length: number): string =>
+  `${blockHeading}\n\n${"`".repeat(length)}\n${body}${"`".repeat(length)}`;
+
+export const lineOf = (memory: Memory, staleness?: Staleness): Line => {
+  const content = oneLine(memory.content).replace(/^(?:[-*+•]|\d{1,2}[.)]) /, "");
+  const text = `- ${staleness === undefined ? "" : `${staleWarning(staleness)} `}${content}\n`;
+  const fence = (text.match(/`+/g) ?? []).reduce((length, run) => Math.max(length, run.length + 1), shortestFence);
+  return { memory, text, tokens: estimateTokenCount(text), bytes: byteLength(text), fence };
+};
+
+const plainFrameTokens = estimateTokenCount(fenced("", shortestFence));
+
+/** The size of the whole block. The estimate adds up line by line, so no line is measured twice. */
+export const measure = (lines: ReadonlyArray<Line>): { readonly tokens: number; readonly bytes: number } => {
+  if (lines.length === 0) return { tokens: 0, bytes: 0 };
+  const fence = lines.reduce((length, line) => Math.max(length, line.fence), shortestFence);
+  const frame = fenced("", fence);
+  let estimate = fence === shortestFence ? plainFrameTokens : estimateTokenCount(frame);
+  let length = frame.length;
+  let bytes = frame.length;
+  for (const line of lines) {
+    estimate += line.tokens;
+    length += line.text.length;
+    bytes += line.bytes;
+  }
+  return { tokens: Math.max(Math.ceil(length / 4), estimate), bytes };
+};
+
+/** Takes lines in order, skipping any that does not fit so that a shorter one still can. */
+export const pack = (lines: ReadonlyArray<Line>, budget: number, maxBytes = Infinity): ReadonlyArray<Line> => {
+  const packed: Array<Line> = [];
+  for (const line of lines) {
+    packed.push(line);
+    const { tokens, bytes } = measure(packed);
+    if (tokens > budget || bytes > maxBytes) packed.pop();
+  }
+  return packed;
+};
+
+export const toRecalled = (lines: ReadonlyArray<Line>): Recalled => ({
+  block:
+    lines.length === 0
+      ? ""
+      : fenced(lines.map((line) => line.text).join(""), Math.max(...lines.map((line) => line.fence))),
+  memories: lines.map((line) => line.memory),
+  tokens: measure(lines).tokens,
+});
+
+export const recallNotice = (count: number): string =>
+  `Recalling ${counted(count, "project memory", "project memories")}...`;

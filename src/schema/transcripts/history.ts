@@ -1,0 +1,93 @@
+import type { Message } from "../proposals/proposals.js";
+import { cannedReply } from "./data/noise.js";
+import { isCommandLine, typedText, withoutOurBlock } from "./typed-text.js";
+
+export interface TranscriptEntry {
+  readonly id?: string | undefined;
+  /** Absent for a record that is kept only because others refer to it. */
+  readonly role?: Message["role"] | undefined;
+  readonly text: string;
+  readonly hasToolCall?: boolean | undefined;
+  /** Consecutive entries with the same value are one reply. With any value, a bare tool call joins the reply before. */
+  readonly reply?: string | undefined;
+  /** Stands only when the transcript has no entries of the other kind. */
+  readonly fallback?: boolean | undefined;
+}
+
+const maxEntries = 10_000;
+const maxText = 200_000;
+const maxTotalText = 25 * maxText;
+
+/** The end of a conversation, in bounded memory, with the edits that transcripts record. */
+export class History {
+  #slots: Array<{ entry: TranscriptEntry }> = [];
+  #byId = new Map<string | undefined, { entry: TranscriptEntry }>();
+  #addedText = 0;
+
+  get(id: string): TranscriptEntry | undefined {
+    return this.#byId.get(id)?.entry;
+  }
+
+  get last(): TranscriptEntry | undefined {
+    return this.#slots.findLast(({ entry }) => entry.role !== undefined && !entry.fallback)?.entry;
+  }
+
+  /** Adds an entry, or replaces the one with its id. */
+  put(given: TranscriptEntry): void {
+    // A slice would keep the whole of a huge string alive.
+    const entry =
+      given.text.length > maxText ? { ...given, text: structuredClone(given.text.slice(0, maxText)) } : given;
+    const slot = this.#byId.get(entry.id) ?? { entry };
+    if (slot.entry === entry) this.#slots.push(slot);
+    slot.entry = entry;
+    if (entry.id) this.#byId.set(entry.id, slot);
+    this.#addedText += entry.text.length;
+    if (this.#slots.length > 2 * maxEntries || this.#addedText > maxTotalText / 4) this.#forgetOldest();
+  }
+
+  remove(id: string): void {
+    const slot = this.#byId.get(id);
+    if (slot) slot.entry = { text: "" };
+    this.#byId.delete(id);
+  }
+
+  /** Removes entries from the end, up to and including the first that `isLast` accepts. */
+  unwind(isLast: (entry: TranscriptEntry) => boolean): void {
+    for (let slot = this.#slots.pop(); slot; slot = this.#slots.pop()) {
+      this.#byId.delete(slot.entry.id);
+      if (isLast(slot.entry)) return;
+    }
+  }
+
+  #forgetOldest(): void {
+    let total = 0;
+    const tooOld = this.#slots.findLastIndex(({ entry }) => {
+      total += entry.text.length;
+      return total > maxTotalText;
+    });
+    const forgotten = this.#slots.splice(0, Math.max(tooOld + 1, this.#slots.length - maxEntries));
+    for (const { entry } of forgotten) this.#byId.delete(entry.id);
+    this.#addedText = 0;
+  }
+
+  messages(): ReadonlyArray<Message> {
+    const useFallback = this.last === undefined;
+    const messages: Array<Message> = [];
+    let lastReply: string | undefined;
+    for (const { role, text, hasToolCall, reply, fallback } of this.#slots.map(({ entry }) => entry)) {
+      if (role === undefined || (fallback && !useFallback)) continue;
+      const content = role === "user" ? typedText(text) : withoutOurBlock(text).trim();
+      if ((content === "" && !hasToolCall) || (role === "user" ? isCommandLine(content) : cannedReply.test(content)))
+        continue;
+      const continues = reply !== undefined && (content === "" || (reply !== "" && reply === lastReply));
+      const start = continues && role === "assistant" && messages.at(-1)?.role === role ? messages.pop() : undefined;
+      messages.push({
+        role,
+        content: start?.content && content ? `${start.content}\n\n${content}` : start?.content || content,
+        ...(hasToolCall || start?.hasToolCall ? { hasToolCall: true } : {}),
+      });
+      lastReply = reply;
+    }
+    return messages;
+  }
+}
