@@ -7,7 +7,7 @@ import { compileClient } from "../support/client.js";
 import { contents } from "../support/records.js";
 import { binary, sandbox } from "../support/sandbox.js";
 
-// Release 0.1.0 wrote every file under fixtures/. None is ever edited.
+// Release 0.1.0 wrote every file under fixtures/, outside 073a7aa/. None is ever edited.
 const fixtures = "test/released/fixtures";
 const exported = JSON.parse(readFileSync(`${fixtures}/export.json`, "utf8"));
 
@@ -19,10 +19,13 @@ const upgraded = () => {
   return box;
 };
 
-it("compiles and runs a client of the release", () => {
-  const { errors, run } = compileClient(["test/released/client.ts"]);
+it("compiles and runs a client of each release", async () => {
+  const clients = ["test/released/client.ts", "test/released/client-073a7aa.ts"];
+  const { errors, run } = await compileClient(clients);
   expect(errors).toBe("");
-  expect(run("client.ts")).toMatchObject({ status: 0, stdout: "The client ran.\n" });
+  for (const client of clients) {
+    expect(await run(client)).toMatchObject({ status: 0, stdout: "The client ran.\n" });
+  }
 }, 120_000);
 
 it("opens its store whole, with the pin and the cited file, and keeps it through a write", () => {
