@@ -10,6 +10,8 @@ export default defineConfig(({ mode }) => ({
     setupFiles: ["test/support/scratch-home.ts"],
     testTimeout: mode === "test" ? 60_000 : 600_000,
     hookTimeout: 900_000,
+    // Loading Effect and the source takes longer than most files' tests, so each worker does it once.
+    isolate: false,
     // The default leaves a core free, which on two cores doubles the time.
     maxWorkers: Math.max(2, availableParallelism() - 1),
   },

@@ -3,14 +3,11 @@ import * as Cli from "@effect/cli/Command";
 import * as Options from "@effect/cli/Options";
 import { isValidationError } from "@effect/cli/ValidationError";
 import * as NodePath from "@effect/platform-node/NodePath";
-import * as NodeRuntime from "@effect/platform-node/NodeRuntime";
 import * as NodeStream from "@effect/platform-node/NodeStream";
 import * as NodeTerminal from "@effect/platform-node/NodeTerminal";
 import * as Arr from "effect/Array";
-import * as Cause from "effect/Cause";
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
-import * as Exit from "effect/Exit";
 import * as Layer from "effect/Layer";
 import { standaloneHost } from "../layers/hosts/standalone.js";
 import { layerNode } from "../layers/platform/node.js";
@@ -83,16 +80,8 @@ const execute = (invocation: Invocation): Effect.Effect<void> => {
   );
 };
 
-export const runCli = (): void => {
-  const argv = process.argv.slice(2);
-  const program = Either.match(normaliseArgv(argv, commands), {
+export const runCli = (argv: ReadonlyArray<string>): Effect.Effect<void> =>
+  Either.match(normaliseArgv(argv, commands), {
     onLeft: (error) => showFailures(argv.includes("--json"))(error),
     onRight: execute,
   });
-  NodeRuntime.runMain(program, {
-    disableErrorReporting: true,
-    disablePrettyLogger: true,
-    // Otherwise the process ends by itself, once its output has been flushed.
-    teardown: (exit, onExit) => Exit.isFailure(exit) && onExit(Cause.isInterrupted(exit.cause) ? 130 : 1),
-  });
-};

@@ -4,7 +4,7 @@ import { networkInterfaces } from "node:os";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { expect } from "@effect/vitest";
-import { binary, sandbox } from "../support/sandbox.js";
+import { binary, builtSandbox } from "../support/sandbox.js";
 import { mockModel } from "./mock-model.js";
 
 export const fact = "The auth module uses Clerk and avoids middleware in the edge runtime.";
@@ -15,7 +15,7 @@ export const timesIn = (requests, wanted = fact) => requests.at(-1).split(wanted
 /** A project with a scratch home and a mock model, in which only the pinned agents can be started. */
 export const scratchProject = async () => {
   expect(Object.keys(networkInterfaces()), "run these with: npm run test:agents").toEqual(["lo"]);
-  const box = sandbox();
+  const box = builtSandbox();
   const model = await mockModel();
   const pinned = process.env.AGENT_PATH.split(":");
   for (const folder of ["bin", "tmp"]) mkdirSync(join(box.root, folder));

@@ -5,27 +5,27 @@ import { contents, record, records } from "../support/records.js";
 import { binary, onTerminal, sandbox } from "../support/sandbox.js";
 
 describe("the binary", () => {
-  it("saves, lists, recalls and deletes", () => {
+  it("saves, lists, recalls and deletes", async () => {
     const box = sandbox();
-    expect(box.run([])).toEqual({ status: 0, stdout: "No project memories saved.\n", stderr: "" });
-    expect(box.run(["remember", "-"], { input: "Auth uses Clerk.\n" }).stdout).toMatch(
+    expect(box.runBinary([])).toEqual({ status: 0, stdout: "No project memories saved.\n", stderr: "" });
+    expect(box.runBinary(["remember", "-"], { input: "Auth uses Clerk.\n" }).stdout).toMatch(
       /^Remembered project memory\.\n/,
     );
-    const id = box.json(["list"])[0].id.slice(0, 8);
-    expect(box.run(["ls"]).stdout).toBe(`${id}  [project]  Auth uses Clerk.\n`);
-    expect(box.run(["recall", "fix", "auth"])).toEqual({
+    const id = (await box.json(["list"]))[0].id.slice(0, 8);
+    expect(box.runBinary(["ls"]).stdout).toBe(`${id}  [project]  Auth uses Clerk.\n`);
+    expect(box.runBinary(["recall", "fix", "auth"])).toEqual({
       status: 0,
       stdout: "## Project Context\n\n```\n- Auth uses Clerk.\n```\n",
       stderr: "Recalling 1 project memory...\n",
     });
-    expect(box.json(["recall", "weather"])).toEqual({ block: "", memories: [], tokens: 0 });
-    expect(box.run(["rm", id]).stdout).toBe(`Deleted memory: ${id}\n`);
-    expect(box.run(["clear"]).stdout).toBe("Cleared project memories.\n");
+    expect(await box.json(["recall", "weather"])).toEqual({ block: "", memories: [], tokens: 0 });
+    expect(box.runBinary(["rm", id]).stdout).toBe(`Deleted memory: ${id}\n`);
+    expect(box.runBinary(["clear"]).stdout).toBe("Cleared project memories.\n");
   });
 
-  it("saves text that looks like options word for word", () => {
+  it("saves text that looks like options word for word", async () => {
     const text = "Use list --log-level debug --wizard --help --version -- or --a=b -xyz";
-    expect(sandbox().json(["remember", ...text.split(" ")]).memory.content).toBe(text);
+    expect((await sandbox().json(["remember", ...text.split(" ")])).memory.content).toBe(text);
   });
 
   it.each([
@@ -39,32 +39,38 @@ describe("the binary", () => {
     [["delete", "ffff"], 1, "NotFound"],
     [["remember", "-c", "nope", "x"], 1, "UnknownCategory"],
     [["recall", "-"], 1, "TooLarge"],
-  ])("refuses %j with code %i", ([name, ...args], status, _tag) => {
+  ])("refuses %j with code %i", async ([name, ...args], status, _tag) => {
     const box = sandbox();
     box.write(box.store, JSON.stringify(records(2)));
-    const result = box.run([name, "--json", ...args], { input: "x".repeat(5_000_000) });
+    const result = await box.run([name, "--json", ...args], { input: "x".repeat(5_000_000) });
     expect([result.status, JSON.parse(result.stdout)]).toMatchObject([status, { _tag, message: expect.any(String) }]);
     expect(JSON.parse(box.read(box.store))).toEqual(records(2));
   });
 
-  it("refuses a store over 64 MB", () => {
+  it("ends with the refusal's code", () => {
+    const box = sandbox();
+    const refused = [["delete", "ffff"], ["frob"], ["recall", "--frob"], ["recall", "--budget", "many", "x"], ["hook"]];
+    expect(refused.map((args) => box.runBinary(args).status)).toEqual([1, 2, 2, 2, 0]);
+  });
+
+  it("refuses a store over 64 MB", async () => {
     const box = sandbox();
     truncateSync(box.write(box.store, "[]"), 65 * 1024 * 1024);
-    expect(box.run(["remember", "x"])).toMatchObject({
+    expect(await box.run(["remember", "x"])).toMatchObject({
       status: 1,
       stdout: "",
       stderr: expect.stringContaining("over 64 MB"),
     });
   });
 
-  it("prints no control character from a record, in any output", () => {
+  it("prints no control character from a record, in any output", async () => {
     const box = sandbox();
     const hostile = record(1, "auth \u001b[2J\u009b\u202e\u0000x", { category: "a\u001b[1mb" });
     box.write(box.store, JSON.stringify([hostile]));
     for (const args of [["list"], ["list", "--json"], ["recall", "auth"], ["recall", "--json", "auth"]]) {
-      expect(box.run(args).stdout).toMatch(/^[ -~\n]+$/);
+      expect((await box.run(args)).stdout).toMatch(/^[ -~\n]+$/);
     }
-    expect(box.json(["list"])).toEqual([hostile]);
+    expect(await box.json(["list"])).toEqual([hostile]);
   });
 
   it("is silent when the reader of a pipe leaves", () => {
@@ -80,7 +86,7 @@ describe("the binary", () => {
     const facts = contents(records(8));
     const results = await Promise.all(facts.map((fact) => box.start(["remember", fact]).done));
     expect(results.map(({ status }) => status)).toEqual(facts.map(() => 0));
-    expect(contents(box.json(["list"])).sort()).toEqual(facts);
+    expect(contents(await box.json(["list"])).sort()).toEqual(facts);
   });
 
   it("exits 130 when interrupted", async () => {
@@ -93,14 +99,14 @@ describe("the binary", () => {
     expect(existsSync(box.store)).toBe(false);
   });
 
-  it("shows each setting's source and clamping", () => {
+  it("shows each setting's source and clamping", async () => {
     const box = sandbox();
     box.write(box.preferences, '{"semanticMemoryTokenBudget": 99999}');
-    const { stdout } = box.run(["status"]);
+    const { stdout } = await box.run(["status"]);
     expect(stdout).toContain(`File      ${box.store}\nMemories  0 of 500`);
     expect(stdout).toMatch(/budget +4000 +user preferences, clamped from 99999\n +limit +8 +default/);
-    expect(box.json(["config", "limit", "0"])).toMatchObject({ _tag: "Clamped", value: 1 });
-    expect(box.run(["config", "semanticMemoryLimit"]).stdout).toBe("1\n");
+    expect(await box.json(["config", "limit", "0"])).toMatchObject({ _tag: "Clamped", value: 1 });
+    expect((await box.run(["config", "semanticMemoryLimit"])).stdout).toBe("1\n");
   });
 
   it.each([
@@ -108,8 +114,8 @@ describe("the binary", () => {
     ["rm --p", "--purge"],
     ["remember -c co", "codingStyle"],
     ["config b", "budget"],
-  ])("completes %j in bash", (line, expected) => {
-    const script = `${sandbox().run(["--completions", "bash"]).stdout}
+  ])("completes %j in bash", async (line, expected) => {
+    const script = `${(await sandbox().run(["--completions", "bash"])).stdout}
       COMP_WORDS=(nanocoder-memory ${line}); COMP_CWORD=${line.split(" ").length}; _nanocoder_memory; echo "\${COMPREPLY[*]}"`;
     expect(String(execFileSync("bash", ["-c", script]))).toContain(expected);
   });

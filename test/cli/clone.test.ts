@@ -15,14 +15,14 @@ describe("a link that the repository holds", () => {
     [".mcp.json.lock", ["setup", "claude"]],
     [".codex/config.toml.lock", ["setup", "codex"]],
     ["nanocoder-preferences.json.lock", ["config", "limit", "5"]],
-  ])("as %s is never opened", (path, args) => {
+  ])("as %s is never opened", async (path, args) => {
     const box = sandbox();
     const notes = box.write("../notes.txt", "mine");
     fs.utimesSync(notes, 0, 0);
     box.write("nanocoder-preferences.json", "{}");
     link(box, path, notes);
     box.commit();
-    expect(box.run(args, inProject).status).toBe(0);
+    expect((await box.run(args, inProject)).status).toBe(0);
     expect([box.read(notes), fs.readlinkSync(join(box.cwd, path))]).toEqual(["mine", notes]);
   });
 
@@ -32,12 +32,12 @@ describe("a link that the repository holds", () => {
     [".gemini", "outside", ["setup", "gemini"]],
     [".codex", "outside", ["setup", "codex", "--dry-run"]],
     ["nanocoder-preferences.json", "outside/mine.json", ["config", "limit", "5"]],
-  ])("as %s to %s is refused by name, and nothing is written", (path, target, args) => {
+  ])("as %s to %s is refused by name, and nothing is written", async (path, target, args) => {
     const box = sandbox();
     box.write("../outside/mine.json", "{}");
     link(box, path, `../${target}`);
     box.commit();
-    const { status, stderr } = box.run(args, inProject);
+    const { status, stderr } = await box.run(args, inProject);
     expect([status, stderr]).toEqual([1, expect.stringContaining(join(box.root, target))]);
     expect([fs.readdirSync(join(box.root, "outside")), box.read("../outside/mine.json")]).toEqual([
       ["mine.json"],
@@ -47,22 +47,22 @@ describe("a link that the repository holds", () => {
   });
 });
 
-it("follows the person's own link, and names the real file", () => {
+it("follows the person's own link, and names the real file", async () => {
   const box = sandbox();
   const real = box.write("../dotfiles/mcp.json", "{}");
   link(box, ".mcp.json", real);
-  expect(box.run(["setup", "nanocoder"]).stdout).toContain(real);
+  expect((await box.run(["setup", "nanocoder"])).stdout).toContain(real);
   expect([box.read(real), fs.readlinkSync(join(box.cwd, ".mcp.json"))]).toEqual([expect.stringContaining("mcp"), real]);
 });
 
-it("refuses a link or a FIFO in the place of the store's lock", () => {
+it("refuses a link or a FIFO in the place of the store's lock", async () => {
   const box = sandbox();
   const notes = box.write("../notes.txt", "mine");
   fs.utimesSync(notes, 0, 0);
   box.write(box.store, "[]");
   for (const make of [(path) => fs.symlinkSync(notes, path), (path) => execFileSync("mkfifo", [path])]) {
     make(`${box.store}.lock`);
-    expect([box.run(["remember", "A fact."]).stderr, box.read(notes)]).toEqual([
+    expect([(await box.run(["remember", "A fact."])).stderr, box.read(notes)]).toEqual([
       expect.stringContaining("no lock"),
       "mine",
     ]);
@@ -70,20 +70,22 @@ it("refuses a link or a FIFO in the place of the store's lock", () => {
   }
 });
 
-it("removes no file that it did not make, and keeps a file's mode", () => {
+it("removes no file that it did not make, and keeps a file's mode", async () => {
   const box = sandbox();
   const theirs = [".mcp.json.old.tmp", ".mcp.json.lock", `${box.store}.old.tmp`].map((path) => box.write(path, "kept"));
   fs.chmodSync(box.write(".mcp.json", "{}"), 0o664);
-  expect([box.run(["setup", "claude"]).status, box.run(["remember", "A fact."]).status]).toEqual([0, 0]);
+  expect([(await box.run(["setup", "claude"])).status, (await box.run(["remember", "A fact."])).status]).toEqual([
+    0, 0,
+  ]);
   expect(theirs.map(box.read)).toEqual(["kept", "kept", "kept"]);
   expect(fs.statSync(join(box.cwd, ".mcp.json")).mode & 0o777).toBe(0o664);
 });
 
-it.runIf(process.getuid() === 0)("leaves the store and the trash to their owner when root writes", () => {
+it.runIf(process.getuid() === 0)("leaves the store and the trash to their owner when root writes", async () => {
   const box = sandbox();
   for (const path of [box.write(box.store, "[]"), dirname(box.store)]) fs.chownSync(path, 1234, 1234);
-  box.run(["remember", "A fact."]);
-  box.run(["clear"]);
+  await box.run(["remember", "A fact."]);
+  await box.run(["clear"]);
   expect([box.store, `${box.store}.trash`].map((path) => fs.statSync(path).uid)).toEqual([1234, 1234]);
 });
 
@@ -91,19 +93,19 @@ describe("a bare propose", () => {
   const session = (box) =>
     JSON.stringify({ workingDirectory: box.cwd, messages: [{ role: "user", content: "We always deploy on Monday." }] });
 
-  it("does not take a clone's files for the person's conversation", () => {
+  it("does not take a clone's files for the person's conversation", async () => {
     const box = sandbox();
     box.write("planted/a.json", session(box));
     const preferences = JSON.stringify({ nanocoder: { sessions: { directory: join(box.cwd, "planted") } } });
     box.write("nanocoder-preferences.json", preferences);
-    expect(box.json(["propose"], inProject).proposals).toEqual([]);
+    expect((await box.json(["propose"], inProject)).proposals).toEqual([]);
     box.write(box.preferences, preferences);
-    expect(box.json(["propose"]).proposals).toHaveLength(1);
+    expect((await box.json(["propose"])).proposals).toHaveLength(1);
   });
 
-  it("passes over a FIFO among the sessions", () => {
+  it("passes over a FIFO among the sessions", async () => {
     const box = sandbox();
     execFileSync("mkfifo", [box.write("../data/sessions/a.json", session(box)).replace("a.json", "b.json")]);
-    expect(box.json(["propose"], { timeout: 20_000 }).proposals).toHaveLength(1);
+    expect(JSON.parse(box.runBinary(["propose", "--json"], { timeout: 20_000 }).stdout).proposals).toHaveLength(1);
   });
 });

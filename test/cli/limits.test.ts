@@ -34,34 +34,37 @@ it("ends on Ctrl-C while it waits for a transcript", async () => {
   expect((await done).status).toBe(130);
 });
 
-it("names an infinite value that was asked for", () => {
-  expect(sandbox().json(["config", "budget", "Infinity"])).toMatchObject({ value: 4000, requested: "Infinity" });
+it("names an infinite value that was asked for", async () => {
+  expect(await sandbox().json(["config", "budget", "Infinity"])).toMatchObject({ value: 4000, requested: "Infinity" });
 });
 
-it("refuses settings that nest too deeply, and leaves them alone", () => {
+it("refuses settings that nest too deeply, and leaves them alone", async () => {
   const box = sandbox();
   const deep = `{"a":${"[".repeat(20_000)}${"]".repeat(20_000)}}`;
   box.write(".mcp.json", deep);
-  expect(box.run(["setup", "claude"])).toMatchObject({ status: 1, stderr: expect.stringContaining("100 levels") });
+  expect(await box.run(["setup", "claude"])).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("100 levels"),
+  });
   expect(box.read(".mcp.json")).toBe(deep);
 });
 
 it.each(["Don\x92t bill under 5\x80.", "\xcd\xe8\xea\xee\xe3\xe4\xe0 \xed\xe5."])(
   "refuses notes that are not UTF-8",
-  (text) => {
+  async (text) => {
     const box = sandbox();
     box.write("notes.md", Buffer.from(`- ${text}\n`, "latin1"));
-    expect(box.run(["propose", "--from", "notes.md"])).toMatchObject({
+    expect(await box.run(["propose", "--from", "notes.md"])).toMatchObject({
       status: 1,
       stderr: expect.stringContaining("not UTF-8"),
     });
   },
 );
 
-it("saves from a hook into a full store of long memories that share no word", () => {
+it("saves from a hook into a full store of long memories that share no word", async () => {
   const box = sandbox();
   const words = (n) => Array.from({ length: 210 }, (_, at) => `q${(n * 1000 + at + 36 ** 6).toString(36)}`).join(" ");
   box.write(box.store, JSON.stringify(Array.from({ length: 500 }, (_, n) => record(n + 1, words(n)))));
-  const { stdout } = box.run(["hook", "claude"], { input: JSON.stringify({ prompt: ":remember A fact." }) });
+  const { stdout } = box.runBinary(["hook", "claude"], { input: JSON.stringify({ prompt: ":remember A fact." }) });
   expect(JSON.parse(stdout).reason).toContain("Remembered");
 });

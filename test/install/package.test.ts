@@ -5,7 +5,7 @@ import { promisify } from "node:util";
 import { beforeAll, describe, expect, it } from "@effect/vitest";
 import { snippetWith } from "../support/client.js";
 import { contents } from "../support/records.js";
-import { sandbox } from "../support/sandbox.js";
+import { builtSandbox } from "../support/sandbox.js";
 
 const setPath = resolve("bench/sets/recall/karakeep.json");
 const set = JSON.parse(readFileSync(setPath, "utf8"));
@@ -16,7 +16,7 @@ const env = Object.fromEntries(
 const sh = async (cwd, command, ...args) => (await promisify(execFile)(command, args, { cwd, env })).stdout;
 
 /** A repository holding the working tree's files, with nothing installed or built. */
-const source = sandbox();
+const source = builtSandbox();
 beforeAll(async () => {
   for (const file of (await sh(".", "git", "ls-files", "-coz", "--exclude-standard")).split("\0").filter(Boolean)) {
     cpSync(file, join(source.cwd, file));
@@ -58,7 +58,7 @@ describe.each(Object.entries(specs))("installed from %s", (name, spec) => {
   });
 
   it("saves 90 memories and recalls them, from the binary and the library alike", async () => {
-    const viaBinary = sandbox({ bin: join(app, "node_modules/.bin/nanocoder-memory") });
+    const viaBinary = builtSandbox({ bin: join(app, "node_modules/.bin/nanocoder-memory") });
     const json = async (...args) => JSON.parse((await viaBinary.start(args).done).stdout);
     for (const { content, category } of set.memories)
       expect((await json("remember", "--json", "-c", category, content))._tag).toBe("Saved");
@@ -66,7 +66,7 @@ describe.each(Object.entries(specs))("installed from %s", (name, spec) => {
     for (const { text } of set.prompts) recalled.push(contents((await json("recall", "--json", "--", text)).memories));
 
     writeFileSync(join(app, "consumer.js"), consumer);
-    const viaLibrary = JSON.parse(sandbox({ bin: join(app, "consumer.js") }).run([setPath]).stdout);
+    const viaLibrary = JSON.parse(builtSandbox({ bin: join(app, "consumer.js") }).run([setPath]).stdout);
     expect(viaLibrary.tags).toEqual(set.memories.map(() => "Saved"));
     expect(viaLibrary.recalled.map(contents)).toEqual(recalled);
 
@@ -89,7 +89,7 @@ describe.each(Object.entries(specs))("installed from %s", (name, spec) => {
       ...examples.map((file) => `examples/${file}`),
     );
     for (const file of examples) {
-      const result = sandbox({ bin: join(app, "out", file.replace(/ts$/, "js")) }).run([]);
+      const result = builtSandbox({ bin: join(app, "out", file.replace(/ts$/, "js")) }).run([]);
       expect(result, file).toMatchObject({
         status: 0,
         stdout: expect.stringContaining("- The auth module uses Clerk."),
@@ -102,9 +102,9 @@ describe.each(Object.entries(specs))("installed from %s", (name, spec) => {
 it("installs globally from a git URL", async () => {
   const tarball = (await sh(source.root, "npm", "pack", "--silent", gitUrl)).trim();
   await sh(source.root, "npm", "install", "--global", "--prefix", "global", `./${tarball}`);
-  expect(sandbox({ bin: join(source.root, "global/bin/nanocoder-memory") }).json(["remember", "A fact"])._tag).toBe(
-    "Saved",
-  );
+  expect(
+    builtSandbox({ bin: join(source.root, "global/bin/nanocoder-memory") }).json(["remember", "A fact"])._tag,
+  ).toBe("Saved");
 });
 
 it("resolves the types of nanocoder-memory/promises under pnpm, in a project without effect", async () => {
@@ -123,5 +123,5 @@ it("resolves the types of nanocoder-memory/promises under pnpm, in a project wit
   expect(readdirSync(join(app, "node_modules"))).not.toContain("effect");
   const flags = ["--strict", "--module", "nodenext", "--target", "es2022"];
   await sh(app, process.execPath, resolve("node_modules/typescript/bin/tsc"), ...flags, "call-sites.ts");
-  expect(sandbox({ bin: join(app, "call-sites.js") }).run([]).status).toBe(0);
+  expect(builtSandbox({ bin: join(app, "call-sites.js") }).run([]).status).toBe(0);
 });

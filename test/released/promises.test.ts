@@ -5,14 +5,14 @@ import { describe, expect, it } from "@effect/vitest";
 import * as toml from "smol-toml";
 import { compileClient } from "../support/client.js";
 import { contents } from "../support/records.js";
-import { binary, sandbox } from "../support/sandbox.js";
+import { binary, builtSandbox } from "../support/sandbox.js";
 
 // Release 0.1.0 wrote every file under fixtures/, outside 073a7aa/. None is ever edited.
 const fixtures = "test/released/fixtures";
 const exported = JSON.parse(readFileSync(`${fixtures}/export.json`, "utf8"));
 
 const upgraded = () => {
-  const box = sandbox();
+  const box = builtSandbox();
   cpSync(`${fixtures}/memory`, dirname(box.store), { recursive: true });
   cpSync(`${fixtures}/nanocoder-preferences.json`, box.preferences);
   box.write("src/db.ts", "export const pool = 1;\n");
@@ -59,7 +59,7 @@ it("knows what a running conversation was sent", () => {
 });
 
 it("imports its export and reads its preferences", () => {
-  const box = sandbox();
+  const box = builtSandbox();
   box.run(["import", join(process.cwd(), fixtures, "export.json")]);
   expect(box.json(["export"])).toEqual(exported);
   expect(upgraded().json(["config"])).toMatchObject({

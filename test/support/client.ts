@@ -1,11 +1,11 @@
 import { spawnSync } from "node:child_process";
 import { cpSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
-import { sandbox } from "./sandbox.js";
+import { builtSandbox } from "./sandbox.js";
 
 /** Compiles files in strict mode against the built package, in a project that has only Effect beside it. */
 export const compileClient = (files) => {
-  const app = join(sandbox().root, "app");
+  const app = join(builtSandbox().root, "app");
   const modules = join(app, "node_modules");
   mkdirSync(join(modules, "@types"), { recursive: true });
   for (const part of ["package.json", "dist/lib", "dist/types"]) {
@@ -20,7 +20,7 @@ export const compileClient = (files) => {
   return {
     remove: (name) => rmSync(join(modules, name)),
     errors: stdout.toString(),
-    run: (file) => sandbox({ bin: join(app, basename(file).replace(/ts$/, "js")) }).run([]),
+    run: (file) => builtSandbox({ bin: join(app, basename(file).replace(/ts$/, "js")) }).run([]),
   };
 };
 

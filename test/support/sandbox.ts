@@ -2,11 +2,12 @@ import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { poolName } from "../../scripts/pool-name.mjs";
+import { runInProcess } from "./in-process.js";
 
 export const binary = resolve("dist/bin/nanocoder-memory.cjs");
 
 /** A real git repository with its own home, data and config folders, and the built binary to run in it. */
-export const sandbox = ({ origin = "git@example.com:acme/shop.git", bin = binary } = {}) => {
+export const builtSandbox = ({ origin = "git@example.com:acme/shop.git", bin = binary } = {}) => {
   const root = mkdtempSync(join(process.env.SCRATCH_ROOT, "case-"));
   const cwd = join(root, "my repo");
   const env = {
@@ -65,6 +66,23 @@ export const sandbox = ({ origin = "git@example.com:acme/shop.git", bin = binary
     store: join(env.NANOCODER_DATA_DIR, "memory", poolName(origin || cwd)),
     preferences: join(env.NANOCODER_CONFIG_DIR, "nanocoder-preferences.json"),
   };
+};
+
+/** The same, but `run` and `json` run the source in this process, and must be awaited. `start` starts the binary. */
+export const sandbox = (options = {}) => {
+  const box = builtSandbox(options);
+  const run = (args, { cwd = box.cwd, env = {}, input = "" } = {}) =>
+    runInProcess(binary, args, { cwd, env: { ...box.env, ...env }, input });
+  const json = async ([name, ...args], options = {}) =>
+    JSON.parse((await run([name, "--json", ...args], options)).stdout);
+  return { ...box, run, json, runBinary: box.run };
+};
+
+/** Like `map`, for steps that must not overlap. */
+export const inTurn = async (items, step) => {
+  const results = [];
+  for (const item of items) results.push(await step(item, results.length));
+  return results;
 };
 
 /** Runs the binary on a real terminal, typing each key once the screen shows the text before it. */

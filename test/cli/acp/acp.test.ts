@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import { describe, expect, it, vi } from "@effect/vitest";
 import { rpc } from "../../../scripts/rpc.mjs";
 import { record } from "../../support/records.js";
-import { sandbox } from "../../support/sandbox.js";
+import { inTurn, sandbox } from "../../support/sandbox.js";
 
 const fact = "The auth module uses Clerk.";
 const text = (text) => ({ type: "text", text });
@@ -112,7 +112,10 @@ describe("commands", () => {
       text(" or "),
       file,
     ]);
-    expect(box.json(["list"])).toMatchObject([{ content: "Logs rotate daily." }, { content: "See my db.ts or a.md" }]);
+    expect(await box.json(["list"])).toMatchObject([
+      { content: "Logs rotate daily." },
+      { content: "See my db.ts or a.md" },
+    ]);
     child.stdin.end();
   });
 
@@ -156,7 +159,7 @@ describe("the relay", () => {
       ...Array.from({ length: 500 }, (_, id) => `{"id":${id + 2},"result":null}`),
       "[no line end",
     ].join("\n");
-    const { status, stdout } = sandbox().run(["acp", "--", "cat"], { input });
+    const { status, stdout } = await sandbox().run(["acp", "--", "cat"], { input });
     expect([status, stdout === input]).toEqual([0, true]);
   });
 
@@ -175,18 +178,21 @@ describe("the relay", () => {
     await vi.waitFor(() => expect(isRunning(pid)).toBe(false));
   });
 
-  it("kills an agent that reads nothing and ignores every hint", () => {
+  it("kills an agent that reads nothing and ignores every hint", async () => {
     expect(
-      sandbox().run(["acp", "--", "sh", "-c", "trap '' TERM; sleep 600"], { input: `${"a".repeat(1e6)}\n{}\n` }).status,
+      (await sandbox().run(["acp", "--", "sh", "-c", "trap '' TERM; sleep 600"], { input: `${"a".repeat(1e6)}\n{}\n` }))
+        .status,
     ).toBe(137);
   });
 
-  it("says what is wrong with the command", () => {
+  it("says what is wrong with the command", async () => {
     const box = sandbox();
-    expect(box.run(["acp", "--", "no-such-agent"])).toMatchObject({
+    expect(await box.run(["acp", "--", "no-such-agent"])).toMatchObject({
       status: 1,
       stderr: expect.stringMatching(/^Cannot start the agent "no-such-agent".*\n$/),
     });
-    expect([["acp"], ["acp", "--"], ["acp", "--frob"]].map((args) => box.run(args).status)).toEqual([2, 2, 2]);
+    expect(
+      await inTurn([["acp"], ["acp", "--"], ["acp", "--frob"]], async (args) => (await box.run(args)).status),
+    ).toEqual([2, 2, 2]);
   });
 });

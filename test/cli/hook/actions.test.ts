@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { describe, expect, it } from "@effect/vitest";
 import { rpc } from "../../../scripts/rpc.mjs";
 import { record } from "../../support/records.js";
-import { sandbox } from "../../support/sandbox.js";
+import { inTurn, sandbox } from "../../support/sandbox.js";
 
 const cents = "Amounts are whole cents.";
 const stored = [record(1, cents, { paths: ["ledger/**"], when: ["discount"] }), record(2, "We use uv, never pip.")];
@@ -13,12 +13,12 @@ const hooked = (agent = "claude", memories = stored) => {
   box.write(box.store, JSON.stringify(memories));
   box.write("ledger/sum.go", "package ledger");
   const input = (fields) => JSON.stringify({ session_id: "one", cwd: box.cwd, ...fields });
-  const send = (fields) => {
-    const { status, stdout, stderr } = box.run(["hook", agent], { input: input(fields) });
+  const send = async (fields) => {
+    const { status, stdout, stderr } = await box.run(["hook", agent], { input: input(fields) });
     expect({ status, stderr }).toEqual({ status: 0, stderr: "" });
     return stdout === "" ? undefined : JSON.parse(stdout);
   };
-  const context = (fields) => send(fields)?.hookSpecificOutput?.additionalContext ?? "";
+  const context = async (fields) => (await send(fields))?.hookSpecificOutput?.additionalContext ?? "";
   const hook_event_name = agent === "gemini" ? "AfterTool" : "PostToolUse";
   const tool = (tool_name, tool_input, more = {}) => context({ hook_event_name, tool_name, tool_input, ...more });
   return {
@@ -39,9 +39,9 @@ it.each([
   ["codex", "apply_patch", { command: "*** Begin Patch\n*** Update File: ledger/sum.go\n+x\n*** End Patch" }],
   ["gemini", "read_file", { file_path: "ledger/sum.go" }],
   ["gemini", "run_shell_command", { command: "cat sum.go", dir_path: "ledger" }],
-])("%s's %s brings the memory of its file, once, without the cues", (agent, name, input) => {
+])("%s's %s brings the memory of its file, once, without the cues", async (agent, name, input) => {
   const box = hooked(agent);
-  expect([box.tool(name, input), box.tool(name, input)]).toEqual([
+  expect([await box.tool(name, input), await box.tool(name, input)]).toEqual([
     `## Project Context\n\n\`\`\`\n- ${cents}\n\`\`\``,
     "",
   ]);
@@ -49,7 +49,7 @@ it.each([
 
 it("sends a memory once across prompts, actions and parallel calls", async () => {
   const box = hooked();
-  expect([box.prompt("discount"), box.open()]).toEqual([expect.stringContaining(cents), ""]);
+  expect([await box.prompt("discount"), await box.open()]).toEqual([expect.stringContaining(cents), ""]);
   const read = { hook_event_name: "PostToolUse", tool_name: "Read", tool_input: { file_path: "ledger/sum.go" } };
   const calls = Array.from({ length: 3 }, () => box.start(["hook", "claude"]));
   for (const { child } of calls) child.stdin.end(box.input({ ...read, session_id: "two" }));
@@ -57,18 +57,18 @@ it("sends a memory once across prompts, actions and parallel calls", async () =>
   expect(answers.filter(({ stdout }) => stdout.includes(cents))).toHaveLength(1);
 });
 
-it("bounds a turn, starts afresh with the next, and obeys the switch", () => {
+it("bounds a turn, starts afresh with the next, and obeys the switch", async () => {
   const many = Array.from({ length: 6 }, (_, n) =>
     record(n + 1, `Rule ${n}. ${"Word ".repeat(20)}`, { paths: [`f${n}`] }),
   );
   const box = hooked("claude", many);
-  box.run(["config", "budget", "60"]);
-  const given = many.map((_, n) => box.open(`f${n}`));
+  await box.run(["config", "budget", "60"]);
+  const given = await inTurn(many, (_, n) => box.open(`f${n}`));
   expect(given.join("").length / 4).toSatisfy((tokens) => tokens > 60 && tokens <= 1.8 * 60);
-  box.prompt("go on");
-  expect(box.open("f4")).toContain("Rule 4");
-  box.run(["config", "enabled", "false"]);
-  expect(box.open("f5")).toBe("");
+  await box.prompt("go on");
+  expect(await box.open("f4")).toContain("Rule 4");
+  await box.run(["config", "enabled", "false"]);
+  expect(await box.open("f5")).toBe("");
 });
 
 it.each([
@@ -76,49 +76,52 @@ it.each([
   ["gemini", "BeforeTool", "invoke_agent", "tool_input"],
 ])(
   "gives %s's subagent its memories after the task, and approves nothing",
-  (agent, hook_event_name, tool_name, key) => {
+  async (agent, hook_event_name, tool_name, key) => {
     const tool_input = { prompt: "Task: the discount", agent_name: "helper" };
     const prompt = expect.stringMatching(/^Task: the discount\n\n## Project Context[\s\S]*cents/);
-    expect(hooked(agent).send({ hook_event_name, tool_name, tool_input })).toEqual({
+    expect(await hooked(agent).send({ hook_event_name, tool_name, tool_input })).toEqual({
       hookSpecificOutput: { hookEventName: hook_event_name, [key]: { ...tool_input, prompt } },
     });
   },
 );
 
-it("answers no odd tool event, and a host's notification counts for nothing", () => {
+it("answers no odd tool event, and a host's notification counts for nothing", async () => {
   const box = hooked();
   for (const tool_input of [null, 7, "{", { file_path: 7, command: {} }, { file_path: "/etc/ledger/sum.go" }])
-    expect(box.tool("Read", tool_input)).toBe("");
+    expect(await box.tool("Read", tool_input)).toBe("");
   expect(
-    box.send({ hook_event_name: "PreToolUse", tool_name: "Bash", tool_input: { command: "pip" } }),
+    await box.send({ hook_event_name: "PreToolUse", tool_name: "Bash", tool_input: { command: "pip" } }),
   ).toBeUndefined();
-  expect(box.prompt("<task-notification>\nthe discount is done\n</task-notification>")).toBe("");
-  expect(box.open("ledger/sum.go", { tool_response: "x".repeat(5e6) })).toContain(cents);
+  expect(await box.prompt("<task-notification>\nthe discount is done\n</task-notification>")).toBe("");
+  expect(await box.open("ledger/sum.go", { tool_response: "x".repeat(5e6) })).toContain(cents);
 });
 
 describe("what a conversation was given", () => {
-  it("is withdrawn once when it is edited or deleted", () => {
+  it("is withdrawn once when it is edited or deleted", async () => {
     const box = hooked();
-    box.open();
-    box.run(["edit", "00000001", "Amounts are decimals."]);
-    expect(box.open("other.txt")).toMatch(/WITHDRAWN.*edited.*whole cents\.\n- Amounts are decimals/);
-    box.run(["delete", "00000001"]);
-    expect([box.prompt("hello"), box.prompt("hello")]).toEqual([expect.stringMatching(/deleted.*decimals/), ""]);
+    await box.open();
+    await box.run(["edit", "00000001", "Amounts are decimals."]);
+    expect(await box.open("other.txt")).toMatch(/WITHDRAWN.*edited.*whole cents\.\n- Amounts are decimals/);
+    await box.run(["delete", "00000001"]);
+    expect([await box.prompt("hello"), await box.prompt("hello")]).toEqual([
+      expect.stringMatching(/deleted.*decimals/),
+      "",
+    ]);
   });
 
-  it("is logged privately, with no text of the work, until a purge", () => {
+  it("is logged privately, with no text of the work, until a purge", async () => {
     const box = hooked();
-    box.prompt("a zebra for uv and pip");
-    box.tool("Edit", { file_path: "ledger/sum.go", new_string: "zebra" });
-    expect(box.json(["log"])).toMatchObject([
+    await box.prompt("a zebra for uv and pip");
+    await box.tool("Edit", { file_path: "ledger/sum.go", new_string: "zebra" });
+    expect(await box.json(["log"])).toMatchObject([
       { agent: "claude", event: "prompt" },
       { event: "edit", file: "ledger/sum.go", memories: [{ content: cents }] },
     ]);
     for (const file of box.ours().filter((file) => file !== box.store))
       expect([box.read(file).includes("zebra"), statSync(file).mode & 0o777]).toEqual([false, 0o600]);
-    box.run(["delete", "--purge", "00000001"]);
-    expect(box.json(["log"])).toHaveLength(1);
-    expect(box.prompt("hello")).toMatch(/WITHDRAWN(?![\s\S]*cents)/);
+    await box.run(["delete", "--purge", "00000001"]);
+    expect(await box.json(["log"])).toHaveLength(1);
+    expect(await box.prompt("hello")).toMatch(/WITHDRAWN(?![\s\S]*cents)/);
   });
 });
 
@@ -132,8 +135,8 @@ it("the MCP server answers an action as the hook does, and runs no command", asy
   };
   const read = { hook_event_name: "PostToolUse", tool_name: "Read", tool_input: '{"file_path":"ledger/sum.go"}' };
   expect(JSON.parse((await call(read))[0].text).hookSpecificOutput.additionalContext).toContain(cents);
-  expect([await call(read), box.open(), await call({ prompt: ":memory clear" })]).toEqual([[], "", []]);
-  expect(box.json(["list"])).toHaveLength(2);
+  expect([await call(read), await box.open(), await call({ prompt: ":memory clear" })]).toEqual([[], "", []]);
+  expect(await box.json(["list"])).toHaveLength(2);
   started.child.stdin.end();
   await started.done;
 });

@@ -7,13 +7,13 @@ import { explainRecall, SubagentHost } from "../../../src/index.js";
 import { isCitation, isMemory } from "../../../src/schema/memory/memory.js";
 import * as stored from "../../../src/schema/stored.js";
 import { record } from "../../support/records.js";
-import { sandbox } from "../../support/sandbox.js";
+import { builtSandbox } from "../../support/sandbox.js";
 
 afterEach(() => vi.unstubAllEnvs());
 
 it.live("recalls what the graph does", () =>
   Effect.gen(function* () {
-    const box = sandbox();
+    const box = builtSandbox();
     for (const [name, value] of Object.entries(box.env)) vi.stubEnv(name, value);
     const { memories, prompts } = JSON.parse(readFileSync("bench/sets/recall/karakeep.json", "utf8"));
     box.write(box.store, JSON.stringify(memories.map(({ content }, at) => record(at, content))));

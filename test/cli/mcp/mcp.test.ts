@@ -29,10 +29,10 @@ serving("has three tools, and recalls what was saved since it started", [], asyn
   const { tools } = (await request("tools/list")).result;
   expect(tools.map(({ name }) => name)).toEqual(["recall_memories", "list_memories", "suggest_memory"]);
   expect(await call("recall_memories", { query: "auth" })).toContain("No project memory matches");
-  box.run(["remember", "The auth module uses Clerk."]);
-  expect(await call("recall_memories", { query: "auth" })).toBe(box.json(["recall", "auth"]).block);
+  await box.run(["remember", "The auth module uses Clerk."]);
+  expect(await call("recall_memories", { query: "auth" })).toBe((await box.json(["recall", "auth"])).block);
   expect(await call("recall_memories", { query: 7 })).toMatch(/^error: .*query/);
-  box.run(["config", "enabled", "false"]);
+  await box.run(["config", "enabled", "false"]);
   expect(await call("list_memories")).toMatch(/^error: .*turned off/);
 });
 
@@ -56,7 +56,7 @@ serving(
 serving("marks a listed memory whose file has changed", [], async ({ box, call }) => {
   box.write("db.ts", "one");
   box.commit();
-  box.run(["remember", "The pool is owned by db.ts."]);
+  await box.run(["remember", "The pool is owned by db.ts."]);
   box.write("db.ts", "two");
   expect(await call("list_memories")).toContain("db.ts has changed since");
 });
@@ -68,27 +68,27 @@ serving("keeps suggestions in a bounded inbox for the person's next propose", re
   expect(await call("suggest_memory", { content: "Use postgres://app:FAKEpw123@db/app" })).toMatch(
     /^error: (?!.*FAKE)/,
   );
-  expect(box.json(["list"])).toEqual(records(1));
+  expect(await box.json(["list"])).toEqual(records(1));
   expect(await call("recall_memories", { query: "durable queue" })).toContain("No project memory matches");
 
-  const { proposals } = box.json(["propose"]);
+  const { proposals } = await box.json(["propose"]);
   expect(proposals).toHaveLength(10);
   expect(proposals[0]).toMatchObject({
     content: "Queue 3 is durable.",
     source: "conversation-inferred",
     warnings: ["Inferred from conversation, no explicit user statement."],
   });
-  expect(box.json(["accept", "1"]).memory.category).toBe("architecture");
-  expect(box.json(["propose"]).proposals).toHaveLength(9);
+  expect((await box.json(["accept", "1"])).memory.category).toBe("architecture");
+  expect((await box.json(["propose"])).proposals).toHaveLength(9);
 });
 
-it("answers a call that arrives just before its input ends", () => {
+it("answers a call that arrives just before its input ends", async () => {
   const params = { protocolVersion: "2025-11-25", capabilities: {}, clientInfo: { name: "test", version: "1" } };
   const input = [
     { id: 1, method: "initialize", params },
     { id: 2, method: "tools/call", params: { name: "list_memories", arguments: {} } },
   ].map((message) => `${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`);
-  expect(sandbox().run(["mcp"], { input: input.join("") })).toMatchObject({
+  expect(await sandbox().run(["mcp"], { input: input.join("") })).toMatchObject({
     status: 0,
     stdout: expect.stringContaining("No project memories saved."),
   });

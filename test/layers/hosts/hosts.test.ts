@@ -8,10 +8,10 @@ const notice = "Recalling 1 project memory...";
 const conversation = [{ role: "user", content: "We always deploy on Monday." }];
 
 /** A repository with one memory, whose files this process shares with the binary. */
-const project = () => {
+const project = async () => {
   const box = sandbox();
   for (const [name, value] of Object.entries(box.env)) vi.stubEnv(name, value);
-  box.run(["remember", "Auth uses Clerk."]);
+  await box.run(["remember", "Auth uses Clerk."]);
   return box;
 };
 afterEach(() => {
@@ -26,7 +26,7 @@ it.each([
   ["subagent", [], "HostUnsupported", "HostUnsupported"],
   ["daemon", [], "Saved", "HostUnsupported"],
 ])("%s gives its notice, and refuses what it cannot run", async (host, expectedNotices, saving, proposing) => {
-  const box = project();
+  const box = await project();
   const notices = [];
   vi.spyOn(console, "error").mockImplementation((text) => notices.push(["stderr", text]));
   const memory = await openMemory({
@@ -37,7 +37,7 @@ it.each([
     onNotice: (text) => notices.push(["callback", text]),
     sessionUpdate: ({ sessionId, update }) => notices.push([sessionId, update.content.text]),
   });
-  expect(await memory.recall("auth")).toEqual(box.json(["recall", "auth"]));
+  expect(await memory.recall("auth")).toEqual(await box.json(["recall", "auth"]));
   expect(notices).toEqual(expectedNotices);
   expect((await memory.remember("Billing is nightly.").catch((error) => error))._tag).toBe(saving);
   expect(
@@ -51,7 +51,7 @@ it.each([
 });
 
 it("rejects with the tagged error itself", async () => {
-  const memory = await openMemory({ cwd: project().cwd });
+  const memory = await openMemory({ cwd: (await project()).cwd });
   await expect(memory.remember("x", { category: "nope" })).rejects.toMatchObject({
     _tag: "UnknownCategory",
     nearest: expect.any(String),
@@ -62,14 +62,14 @@ it("rejects with the tagged error itself", async () => {
 it("survives a notice callback that fails", async () => {
   const memory = await openMemory({
     host: "tui",
-    cwd: project().cwd,
+    cwd: (await project()).cwd,
     onNotice: () => Promise.reject(new Error("closed")),
   });
   expect((await memory.appendProjectContext("System.", "auth")).memoryCount).toBe(1);
 });
 
 it("gives each ACP session its own directory and list, even inside another host", async () => {
-  const [first, second] = [project(), sandbox({ origin: "git@example.com:acme/other.git" })];
+  const [first, second] = [await project(), sandbox({ origin: "git@example.com:acme/other.git" })];
   const [a, b] = [first, second].map(({ cwd }, at) => AcpHost.layer({ sessionId: `s${at}`, cwd, conversation }));
   const run = (program, layer) =>
     Effect.runPromise(program.pipe(Effect.provide(layer), Effect.provide(TuiHost.layer({ cwd: first.cwd }))));
@@ -81,7 +81,7 @@ it("gives each ACP session its own directory and list, even inside another host"
 });
 
 it("lets a daemon see other processes' saves, settings and origin at once", async () => {
-  const box = project();
+  const box = await project();
   const daemon = await openMemory({ host: "daemon", projectRoot: box.cwd });
   const count = async () => {
     const { length } = (await daemon.recall("auth")).memories;
@@ -91,16 +91,16 @@ it("lets a daemon see other processes' saves, settings and origin at once", asyn
     return length;
   };
   expect(await count()).toBe(1);
-  box.run(["remember", "Auth cookies last a week."]);
+  box.runBinary(["remember", "Auth cookies last a week."]);
   expect(await count()).toBe(2);
-  box.run(["config", "limit", "1"]);
+  box.runBinary(["config", "limit", "1"]);
   expect(await count()).toBe(1);
   box.git("remote", "set-url", "origin", "git@example.com:fork/shop.git");
   expect(await count()).toBe(0);
 });
 
 it("rejects with a tagged error for a wrong argument or after close, but never fails a system prompt", async () => {
-  const memory = await openMemory({ cwd: project().cwd });
+  const memory = await openMemory({ cwd: (await project()).cwd });
   for (const call of [memory.remember, memory.recall]) await expect(call()).rejects.toMatchObject({ _tag: "BadUsage" });
   await memory.close();
   await expect(memory.recall("auth")).rejects.toMatchObject({ _tag: "BadUsage" });

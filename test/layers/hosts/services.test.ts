@@ -45,7 +45,7 @@ describe.each(["tui", "plain", "acp", "subagent", "daemon"])("the %s host", (hos
     expect(await save({ lock })).toBeInstanceOf(LockTimeout);
     await save({ identity: identityAt(file) });
     expect(contents(JSON.parse(readFileSync(file, "utf8")))).toEqual(["A fact."]);
-    expect(box.json(["list"])).toEqual([]);
+    expect(await box.json(["list"])).toEqual([]);
   });
 });
 

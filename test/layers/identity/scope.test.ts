@@ -4,24 +4,24 @@ import { dirname, join } from "node:path";
 import { expect, it } from "@effect/vitest";
 import { poolName } from "../../../scripts/pool-name.mjs";
 import { contents, record } from "../../support/records.js";
-import { sandbox } from "../../support/sandbox.js";
+import { inTurn, sandbox } from "../../support/sandbox.js";
 
-it("shares a repository with no origin between its worktrees and subfolders", () => {
+it("shares a repository with no origin between its worktrees and subfolders", async () => {
   const box = sandbox({ origin: "" });
   box.write("src/a.ts", "");
   box.commit();
   box.git("worktree", "add", "../linked");
-  box.run(["remember", "From the worktree"], { cwd: join(box.root, "linked") });
-  expect(contents(box.json(["list"], { cwd: join(box.cwd, "src") }))).toEqual(["From the worktree"]);
+  await box.run(["remember", "From the worktree"], { cwd: join(box.root, "linked") });
+  expect(contents(await box.json(["list"], { cwd: join(box.cwd, "src") }))).toEqual(["From the worktree"]);
   expect(contents(JSON.parse(box.read(box.store)))).toEqual(["From the worktree"]);
 });
 
-it("scopes a folder outside git by its path, with or without git", () => {
+it("scopes a folder outside git by its path, with or without git", async () => {
   const box = sandbox();
   const cwd = join(box.root, "plain");
   mkdirSync(cwd);
   for (const env of [{}, { PATH: "" }]) {
-    expect(box.json(["status"], { cwd, env })).toMatchObject({
+    expect(await box.json(["status"], { cwd, env })).toMatchObject({
       kind: "directory",
       file: expect.stringContaining(poolName(cwd)),
     });
@@ -31,8 +31,8 @@ it("scopes a folder outside git by its path, with or without git", () => {
 it.each([
   ["is missing", { PATH: "" }, "git could not be run"],
   ["calls the repository unsafe", { GIT_TEST_ASSUME_DIFFERENT_OWNER: "1" }, "safe.directory"],
-])("says so when git %s", (_, env, message) => {
-  expect(sandbox().run(["list"], { env })).toMatchObject({
+])("says so when git %s", async (_, env, message) => {
+  expect(await sandbox().run(["list"], { env })).toMatchObject({
     status: 1,
     stdout: "",
     stderr: expect.stringContaining(message),
@@ -43,39 +43,39 @@ it.each([
   ["is added", "", "add", "Nanocoder"],
   ["goes from SSH to HTTPS", "git@example.com:acme/shop.git", "set-url", "Nanocoder"],
   ["is renamed", "https://example.com/old-name/shop", "set-url", "us"],
-])("points to the old pool when the origin %s", (_, origin, verb, savedBy) => {
+])("points to the old pool when the origin %s", async (_, origin, verb, savedBy) => {
   const box = sandbox({ origin });
-  if (savedBy === "us") box.run(["remember", "Old fact"]);
+  if (savedBy === "us") await box.run(["remember", "Old fact"]);
   else box.write(box.store, JSON.stringify([record(1, "Old fact")]));
   box.git("remote", verb, "origin", "https://example.com/acme/shop");
-  expect(box.json(["list"])).toEqual([]);
+  expect(await box.json(["list"])).toEqual([]);
   for (const command of ["list", "status"])
-    expect(box.run([command]).stderr).toContain(`nanocoder-memory import ${box.store}`);
+    expect((await box.run([command])).stderr).toContain(`nanocoder-memory import ${box.store}`);
 });
 
 it.each([
   "https://bot:FAKEtoken1@example.com/a.git",
   "https://FAKEtoken1@example.com/a.git",
   "https://example.com/a.git?t=FAKEtoken1",
-])("never prints or stores the token of %s", (origin) => {
+])("never prints or stores the token of %s", async (origin) => {
   const box = sandbox({ origin });
-  box.run(["remember", "A fact"]);
-  expect(box.json(["status"])).toMatchObject({ scope: "https://example.com/a.git", file: box.store, count: 1 });
+  await box.run(["remember", "A fact"]);
+  expect(await box.json(["status"])).toMatchObject({ scope: "https://example.com/a.git", file: box.store, count: 1 });
   const files = readdirSync(dirname(box.store)).map((name) => box.read(join(dirname(box.store), name)));
-  expect(JSON.stringify([box.run(["status"]), files])).not.toContain("FAKEtoken1");
+  expect(JSON.stringify([await box.run(["status"]), files])).not.toContain("FAKEtoken1");
 });
 
-const prompt = (box, cwd, session_id = "one") => {
+const prompt = async (box, cwd, session_id = "one") => {
   const input = JSON.stringify({ hook_event_name: "UserPromptSubmit", session_id, cwd, prompt: "old fact" });
-  return box.run(["hook", "claude"], { cwd, input }).stdout;
+  return (await box.run(["hook", "claude"], { cwd, input })).stdout;
 };
 const folder = (...parts) => {
   mkdirSync(join(...parts), { recursive: true });
   return join(...parts);
 };
-const save = (box, cwd = box.cwd) => {
-  box.run(["remember", "Old fact about a.ts"], { cwd });
-  return box.json(["status"], { cwd }).file;
+const save = async (box, cwd = box.cwd) => {
+  await box.run(["remember", "Old fact about a.ts"], { cwd });
+  return (await box.json(["status"], { cwd })).file;
 };
 const renamed = (path) => {
   renameSync(path, `${path} 2`);
@@ -101,19 +101,19 @@ const withPort = "ssh://git@example.com:2222/acme/shop.git";
 
 // Each gives the pool that was saved to, and the folder from which it seems to have gone.
 it.each([
-  ["a rename", "", "moved or renamed", (box) => [save(box), renamed(box.cwd)]],
+  ["a rename", "", "moved or renamed", async (box) => [await save(box), renamed(box.cwd)]],
   [
     "a rename outside git",
     "",
     "moved or renamed",
-    (box) => [save(box, folder(box.root, "a")), renamed(join(box.root, "a"))],
+    async (box) => [await save(box, folder(box.root, "a")), renamed(join(box.root, "a"))],
   ],
   [
     "a move to another disk",
     "",
     "moved or renamed",
-    (box) => {
-      const pool = save(box);
+    async (box) => {
+      const pool = await save(box);
       cpSync(box.cwd, join(box.root, "far"), { recursive: true });
       rmSync(box.cwd, { recursive: true });
       return [pool, join(box.root, "far")];
@@ -123,32 +123,32 @@ it.each([
     "a rename with no note",
     "",
     "this repository's commits",
-    (box) => {
-      rmSync(`${save(box)}.checkouts`);
+    async (box) => {
+      rmSync(`${await save(box)}.checkouts`);
       return [box.store, renamed(box.cwd)];
     },
   ],
-  ["a submodule", undefined, "This is a submodule", (box) => [save(box), withSubmodule(box)]],
-  ["a superproject", undefined, "The submodule", (box) => [save(box, withSubmodule(box)), box.cwd]],
+  ["a submodule", undefined, "This is a submodule", async (box) => [await save(box), withSubmodule(box)]],
+  ["a superproject", undefined, "The submodule", async (box) => [await save(box, withSubmodule(box)), box.cwd]],
   [
     "a subfolder outside git",
     "",
     "parent folder",
-    (box) => [save(box, folder(box.root, "a")), folder(box.root, "a/b/c")],
+    async (box) => [await save(box, folder(box.root, "a")), folder(box.root, "a/b/c")],
   ],
-  ["a clone with a port", undefined, "same remote", (box) => [save(box), cloned(box, withPort)]],
+  ["a clone with a port", undefined, "same remote", async (box) => [await save(box), cloned(box, withPort)]],
   [
     "a clone without the port",
     withPort,
     "same remote",
-    (box) => [save(box), cloned(box, "https://example.com/acme/shop")],
+    async (box) => [await save(box), cloned(box, "https://example.com/acme/shop")],
   ],
   [
     "a version 1 note",
     withPort,
     "same remote",
-    (box) => {
-      box.write(`${save(box)}.checkouts`, JSON.stringify({ version: 1, checkouts: [box.cwd] }));
+    async (box) => {
+      box.write(`${await save(box)}.checkouts`, JSON.stringify({ version: 1, checkouts: [box.cwd] }));
       return [box.store, cloned(box, "https://example.com/acme/shop")];
     },
   ],
@@ -156,41 +156,48 @@ it.each([
     "a second URL",
     undefined,
     "several URLs",
-    (box) => {
-      save(box);
+    async (box) => {
+      await save(box);
       box.git("remote", "set-url", "--add", "origin", "https://example.org/mirror.git");
       return [box.store, box.cwd];
     },
   ],
-])("points to the likely pool, with the reason: %s", (_, origin, reason, arrange) => {
+])("points to the likely pool, with the reason: %s", async (_, origin, reason, arrange) => {
   const box = committed(origin);
-  const [pool, cwd] = arrange(box);
-  const answer = JSON.parse(prompt(box, cwd));
+  const [pool, cwd] = await arrange(box);
+  const answer = JSON.parse(await prompt(box, cwd));
   expect(Object.keys(answer)).toEqual(["systemMessage"]);
-  const printed = [["list"], ["status"], ["recall", "fact"]].map((args) => box.run(args, { cwd }).stderr);
+  const printed = await inTurn(
+    [["list"], ["status"], ["recall", "fact"]],
+    async (args) => (await box.run(args, { cwd })).stderr,
+  );
   for (const text of [answer.systemMessage, ...printed]) {
     expect(text).toContain(reason);
     expect(text).toContain(`nanocoder-memory import ${pool}`);
   }
 });
 
-it("tells each conversation once, and nobody after the import", () => {
+it("tells each conversation once, and nobody after the import", async () => {
   const box = committed("");
-  const [pool, cwd] = [save(box), renamed(box.cwd)];
-  expect(["one", "one", "two"].map((session) => prompt(box, cwd, session) !== "")).toEqual([true, false, true]);
-  box.run(["import", pool], { cwd });
-  expect(box.run(["list"], { cwd })).toMatchObject({ stdout: expect.stringContaining("Old fact"), stderr: "" });
+  const [pool, cwd] = [await save(box), renamed(box.cwd)];
+  expect(await inTurn(["one", "one", "two"], async (session) => (await prompt(box, cwd, session)) !== "")).toEqual([
+    true,
+    false,
+    true,
+  ]);
+  await box.run(["import", pool], { cwd });
+  expect(await box.run(["list"], { cwd })).toMatchObject({ stdout: expect.stringContaining("Old fact"), stderr: "" });
 });
 
-it("points an unrelated project nowhere, even at a path that another has left", () => {
+it("points an unrelated project nowhere, even at a path that another has left", async () => {
   const box = committed();
-  save(box);
-  save(box, box.env.HOME);
+  await save(box);
+  await save(box, box.env.HOME);
   const places = [folder(box.env.HOME, "plain"), cloned(box, "git@example.com:other/shop.git"), box.cwd];
   rmSync(box.cwd, { recursive: true });
   mkdirSync(box.cwd);
   box.git("init");
-  for (const cwd of places) expect(box.json(["status"], { cwd }).earlierPools).toEqual([]);
+  for (const cwd of places) expect((await box.json(["status"], { cwd })).earlierPools).toEqual([]);
 });
 
 it.each([
@@ -198,23 +205,23 @@ it.each([
   ["backup", true],
   ["/srv/backup.git", false],
   ["host:backup.git", false],
-])("says whether the pool of the origin %s may be shared", (origin, isShared) => {
+])("says whether the pool of the origin %s may be shared", async (origin, isShared) => {
   const box = sandbox({ origin });
   for (const args of [["remember", "A fact"], ["status"]])
-    expect(box.run(args).stderr.includes("may be shared")).toBe(isShared);
+    expect((await box.run(args)).stderr.includes("may be shared")).toBe(isShared);
 });
 
-it("neither waits on a FIFO nor writes through a link in the place of .checkouts", () => {
+it("neither waits on a FIFO nor writes through a link in the place of .checkouts", async () => {
   const box = sandbox();
-  const note = `${save(box)}.checkouts`;
+  const note = `${await save(box)}.checkouts`;
   rmSync(note);
   symlinkSync(join(box.root, "target"), note);
-  expect(box.run(["remember", "Second"]).status).toBe(0);
+  expect(box.runBinary(["remember", "Second"]).status).toBe(0);
   expect(existsSync(join(box.root, "target"))).toBe(false);
   rmSync(note);
   execFileSync("mkfifo", [note]);
   const options = { timeout: 20_000, killSignal: "SIGKILL" };
-  expect(box.run(["remember", "Third"], options).status).toBe(0);
+  expect(box.runBinary(["remember", "Third"], options).status).toBe(0);
   box.git("remote", "set-url", "origin", withPort);
-  expect(box.run(["list"], options)).toMatchObject({ status: 0, stderr: expect.stringContaining("3 memories") });
+  expect(box.runBinary(["list"], options)).toMatchObject({ status: 0, stderr: expect.stringContaining("3 memories") });
 });

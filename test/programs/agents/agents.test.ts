@@ -9,15 +9,16 @@ import { sandbox } from "../../support/sandbox.js";
 const fact = "The auth module uses Clerk.";
 const names = agents.map(({ name }) => name);
 
-const withFact = () => {
+const withFact = async () => {
   const box = sandbox();
-  box.run(["remember", fact]);
-  const hook = (agent, event, env = {}) =>
-    box.run(["hook", agent], { input: JSON.stringify({ cwd: box.cwd, session_id: "s", ...event }), env }).stdout;
+  await box.run(["remember", fact]);
+  const hook = async (agent, event, env = {}) =>
+    (await box.run(["hook", agent], { input: JSON.stringify({ cwd: box.cwd, session_id: "s", ...event }), env }))
+      .stdout;
   return { box, hook };
 };
 
-it("setting up every agent and removing them leaves the repository as it was", () => {
+it("setting up every agent and removing them leaves the repository as it was", async () => {
   const box = sandbox();
   const own = {
     ".cursor/hooks.json": '{"version":1}',
@@ -27,44 +28,45 @@ it("setting up every agent and removing them leaves the repository as it was", (
   for (const [path, text] of Object.entries(own)) box.write(path, text);
   const tree = () => readdirSync(box.cwd, { recursive: true }).sort();
   const before = tree();
-  expect(box.run(["setup", ...names]).stdout).toContain("untested");
-  expect(box.json(["status"]).agents.map(({ agent }) => agent)).toEqual(names);
-  box.run(["setup", "--remove"]);
+  expect((await box.run(["setup", ...names])).stdout).toContain("untested");
+  expect((await box.json(["status"])).agents.map(({ agent }) => agent)).toEqual(names);
+  await box.run(["setup", "--remove"]);
   expect([tree(), Object.keys(own).map(box.read)]).toEqual([before, Object.values(own)]);
 });
 
-it("setup alone takes the agents that the person has used", () => {
+it("setup alone takes the agents that the person has used", async () => {
   const box = sandbox();
-  expect(box.run(["setup"]).status).toBe(2);
+  expect((await box.run(["setup"])).status).toBe(2);
   box.write(join(box.env.HOME, ".qwen/settings.json"), "{}");
-  expect(box.json(["setup"]).changes.map(({ agent }) => agent)).toEqual(["qwen", "qwen"]);
-  expect(box.run(["setup", "qwen", "--local"]).stderr).toContain("--user");
+  expect((await box.json(["setup"])).changes.map(({ agent }) => agent)).toEqual(["qwen", "qwen"]);
+  expect((await box.run(["setup", "qwen", "--local"])).stderr).toContain("--user");
 });
 
-it("status gives each agent's verdict, with the one thing to do", () => {
-  const { box, hook } = withFact();
-  const verdict = (agent, options) => box.json(["status"], options).readiness.find((one) => one.agent === agent);
-  expect(verdict("claude")).toMatchObject({ recalls: "no", todo: "Run: nanocoder-memory setup claude" });
-  box.run(["setup", "claude", "gemini"]);
-  expect([verdict("claude").recalls, verdict("copilot").recalls]).toEqual(["unproven", "unproven"]);
-  hook("claude", { prompt: "hello" });
-  expect(verdict("claude")).toMatchObject({ recalls: "yes", lastCalled: expect.any(String) });
+it("status gives each agent's verdict, with the one thing to do", async () => {
+  const { box, hook } = await withFact();
+  const verdict = async (agent, options) =>
+    (await box.json(["status"], options)).readiness.find((one) => one.agent === agent);
+  expect(await verdict("claude")).toMatchObject({ recalls: "no", todo: "Run: nanocoder-memory setup claude" });
+  await box.run(["setup", "claude", "gemini"]);
+  expect([(await verdict("claude")).recalls, (await verdict("copilot")).recalls]).toEqual(["unproven", "unproven"]);
+  await hook("claude", { prompt: "hello" });
+  expect(await verdict("claude")).toMatchObject({ recalls: "yes", lastCalled: expect.any(String) });
   box.write("sub/a", "");
-  expect(verdict("gemini", { cwd: join(box.cwd, "sub") })).toMatchObject({
+  expect(await verdict("gemini", { cwd: join(box.cwd, "sub") })).toMatchObject({
     recalls: "no",
     todo: expect.stringContaining("--user"),
   });
   box.write(".claude/settings.json", `// ours\n${box.read(".claude/settings.json")}`);
-  expect(verdict("claude")).toMatchObject({ recalls: "no", todo: expect.stringContaining("strict JSON") });
+  expect(await verdict("claude")).toMatchObject({ recalls: "no", todo: expect.stringContaining("strict JSON") });
   box.write(".gemini/settings.json", box.read(".gemini/settings.json").replaceAll("/dist/bin/", "/gone/"));
-  expect(verdict("gemini").todo).toContain("is not found");
+  expect((await verdict("gemini")).todo).toContain("is not found");
 });
 
-it("hook claude answers Copilot CLI and Cursor in their shapes, once beside their own hooks", () => {
-  const { box, hook } = withFact();
+it("hook claude answers Copilot CLI and Cursor in their shapes, once beside their own hooks", async () => {
+  const { box, hook } = await withFact();
   const copilot = { prompt: "fix auth", timestamp: "1" };
   expect(
-    hook("claude", copilot, { COPILOT_CLI: "1" })
+    (await hook("claude", copilot, { COPILOT_CLI: "1" }))
       .trim()
       .split("\n")
       .map((line) => JSON.parse(line)),
@@ -79,51 +81,51 @@ it("hook claude answers Copilot CLI and Cursor in their shapes, once beside thei
     conversation_id: "c",
     generation_id: "g",
   };
-  expect(JSON.parse(hook("claude", { ...cursor, prompt: "fix auth" }))).toEqual({
+  expect(JSON.parse(await hook("claude", { ...cursor, prompt: "fix auth" }))).toEqual({
     continue: true,
     additional_context: expect.stringContaining(fact),
   });
-  expect(hook("copilot", copilot) + hook("cursor", { ...cursor, prompt: "fix auth" })).toBe("");
+  expect((await hook("copilot", copilot)) + (await hook("cursor", { ...cursor, prompt: "fix auth" }))).toBe("");
   const command = { ...cursor, prompt: "/remember Use tabs." };
-  expect([JSON.parse(hook("cursor", command)).continue, hook("claude", command)]).toEqual([false, ""]);
+  expect([JSON.parse(await hook("cursor", command)).continue, await hook("claude", command)]).toEqual([false, ""]);
 });
 
-it("stays with the session's project when the model moves into another repository", () => {
-  const { box, hook } = withFact();
+it("stays with the session's project when the model moves into another repository", async () => {
+  const { box, hook } = await withFact();
   box.git("init", "-q", "vendor");
   const [moved, env] = [{ cwd: join(box.cwd, "vendor") }, { CLAUDE_PROJECT_DIR: box.cwd }];
-  expect(hook("claude", { ...moved, prompt: "fix auth" }, env)).toContain(fact);
-  hook("claude", { ...moved, prompt: ":remember Use tabs." }, env);
-  expect(box.json(["list"])).toHaveLength(2);
+  expect(await hook("claude", { ...moved, prompt: "fix auth" }, env)).toContain(fact);
+  await hook("claude", { ...moved, prompt: ":remember Use tabs." }, env);
+  expect(await box.json(["list"])).toHaveLength(2);
 });
 
-it("sends again after a rewind, and after a compaction in the same turn", () => {
-  const { box, hook } = withFact();
+it("sends again after a rewind, and after a compaction in the same turn", async () => {
+  const { box, hook } = await withFact();
   const transcript_path = join(box.root, "transcript.jsonl");
   const record = (...records) => box.write(transcript_path, records.map((one) => JSON.stringify(one)).join("\n"));
   const ask = () => hook("claude", { prompt: "fix auth", transcript_path });
-  const chain = [{ uuid: "a" }, { uuid: "b", parentUuid: "a", attachment: ask() }];
+  const chain = [{ uuid: "a" }, { uuid: "b", parentUuid: "a", attachment: await ask() }];
   record(...chain);
-  expect(ask()).toBe("");
+  expect(await ask()).toBe("");
   record(...chain, { uuid: "c", parentUuid: "a" });
-  expect(ask()).toContain(fact);
+  expect(await ask()).toContain(fact);
   record(...chain);
-  expect(ask()).toBe("");
-  expect(hook("claude", { hook_event_name: "SessionStart", source: "compact" })).toContain(fact);
+  expect(await ask()).toBe("");
+  expect(await hook("claude", { hook_event_name: "SessionStart", source: "compact" })).toContain(fact);
 });
 
-it("does not repeat what the bridge has put in the prompt", () => {
-  const { box, hook } = withFact();
-  const prompt = `fix auth\n\n${box.run(["recall", "auth"]).stdout}`;
-  expect(hook("qwen", { prompt }) + hook("qwen", { prompt: "fix auth" })).toBe("");
-  expect(hook("opencode", { prompt: "fix auth" }, { NANOCODER_MEMORY_BRIDGE: "1" })).toBe("");
+it("does not repeat what the bridge has put in the prompt", async () => {
+  const { box, hook } = await withFact();
+  const prompt = `fix auth\n\n${(await box.run(["recall", "auth"])).stdout}`;
+  expect((await hook("qwen", { prompt })) + (await hook("qwen", { prompt: "fix auth" }))).toBe("");
+  expect(await hook("opencode", { prompt: "fix auth" }, { NANOCODER_MEMORY_BRIDGE: "1" })).toBe("");
 });
 
-it("stores what was typed, though Gemini CLI spaces it out", () => {
-  const { box, hook } = withFact();
+it("stores what was typed, though Gemini CLI spaces it out", async () => {
+  const { box, hook } = await withFact();
   const attached = "\n--- Content from referenced files ---\nContent from @README.md:\nHello";
-  hook("gemini", { hook_event_name: "BeforeAgent", prompt: `:remember Use vue @3, see @README.md${attached}` });
-  expect(contents(box.json(["list", "vue"]))).toEqual(["Use vue@3, see @README.md"]);
+  await hook("gemini", { hook_event_name: "BeforeAgent", prompt: `:remember Use vue @3, see @README.md${attached}` });
+  expect(contents(await box.json(["list", "vue"]))).toEqual(["Use vue@3, see @README.md"]);
 });
 
 it("writes commands that Windows can run", () => {

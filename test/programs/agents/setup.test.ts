@@ -38,64 +38,65 @@ describe.each(Object.keys(files).flatMap((agent) => ["project", "user"].map((sco
       return { box, paths, setup, texts: () => paths.map(box.read) };
     };
 
-    it("adds one entry however often it runs, and takes it out to the byte", () => {
+    it("adds one entry however often it runs, and takes it out to the byte", async () => {
       const { box, paths, setup, texts } = prepared();
       for (const path of paths) box.write(path, path.endsWith(".toml") ? theirToml : theirJson);
       const before = texts();
-      expect(setup("--dry-run").changes[0].action).toBe("added");
+      expect((await setup("--dry-run")).changes[0].action).toBe("added");
       expect(texts()).toEqual(before);
-      setup();
+      await setup();
       const after = texts();
-      expect(setup().changes.filter(({ action }) => action !== "unchanged")).toEqual([]);
+      expect((await setup()).changes.filter(({ action }) => action !== "unchanged")).toEqual([]);
       expect(texts()).toEqual(after);
       const parts = agent === "nanocoder" ? ["mcp"] : ["hook", "mcp"];
       // Their settings hold a comment, for which Claude Code drops the file.
-      expect(box.json(["status"]).agents).toEqual(agent === "claude" ? [] : [{ agent, scope, parts }]);
-      setup("--remove");
-      expect([texts(), box.json(["status"]).agents]).toEqual([before, []]);
+      expect((await box.json(["status"])).agents).toEqual(agent === "claude" ? [] : [{ agent, scope, parts }]);
+      await setup("--remove");
+      expect([texts(), (await box.json(["status"])).agents]).toEqual([before, []]);
     });
 
-    it("leaves no file of its own behind, and writes none when one is invalid", () => {
+    it("leaves no file of its own behind, and writes none when one is invalid", async () => {
       const { box, paths, setup } = prepared();
-      setup();
-      setup("--remove");
+      await setup();
+      await setup("--remove");
       expect(paths.filter(existsSync)).toEqual([]);
       box.write(paths.at(-1), '{"broken": ');
-      expect(setup().message).toContain("left alone");
+      expect((await setup()).message).toContain("left alone");
       expect([paths.filter(existsSync), box.read(paths.at(-1))]).toEqual([[paths.at(-1)], '{"broken": ']);
     });
   },
 );
 
-it("writes each host's own events and unit of time, and names what is left to do", () => {
+it("writes each host's own events and unit of time, and names what is left to do", async () => {
   const box = sandbox();
   mkdirSync(join(box.root, "bin"));
   symlinkSync(binary, join(box.root, "bin", "nanocoder-memory"));
   mkdirSync(join(box.cwd, "src"));
-  const setup = (...args) =>
-    box.run(["setup", ...args], { cwd: join(box.cwd, "src"), env: { PATH: `${box.root}/bin:${box.env.PATH}` } }).stdout;
+  const setup = async (...args) =>
+    (await box.run(["setup", ...args], { cwd: join(box.cwd, "src"), env: { PATH: `${box.root}/bin:${box.env.PATH}` } }))
+      .stdout;
 
-  expect(setup("codex")).toContain("approve the hooks");
+  expect(await setup("codex")).toContain("approve the hooks");
   expect(JSON.parse(box.read(".codex/hooks.json")).hooks.PostToolUse).toMatchObject([
     { matcher: "Bash|apply_patch", hooks: [{ type: "mcp_tool", server: "nanocoder-memory" }] },
   ]);
-  setup("codex", "--prompts-only");
+  await setup("codex", "--prompts-only");
   const groups = [{ hooks: [{ type: "command", command: "nanocoder-memory hook codex", timeout: 10 }] }];
   expect(JSON.parse(box.read(".codex/hooks.json"))).toEqual({
     hooks: { UserPromptSubmit: groups, SessionStart: groups },
   });
-  setup("gemini");
+  await setup("gemini");
   expect(JSON.parse(box.read(".gemini/settings.json"))).toMatchObject({
     hooks: { BeforeAgent: [{ hooks: [{ name: "nanocoder-memory", timeout: 10_000 }] }] },
     mcpServers: { "nanocoder-memory": { command: "nanocoder-memory", args: ["mcp"] } },
   });
-  expect(setup("nanocoder")).toContain('"args": ["acp", "--", "nanocoder", "--acp"]');
-  expect(box.run(["setup", "emacs"]).status).toBe(2);
+  expect(await setup("nanocoder")).toContain('"args": ["acp", "--", "nanocoder", "--acp"]');
+  expect((await box.run(["setup", "emacs"])).status).toBe(2);
 });
 
-it("writes a command that runs from an awkward path, and updates it when the package has moved", () => {
+it("writes a command that runs from an awkward path, and updates it when the package has moved", async () => {
   const box = sandbox();
-  box.run(["setup", "claude"]);
+  await box.run(["setup", "claude"]);
   const folder = join(box.root, "it's $HOME (x86)");
   cpSync(dirname(binary), folder, { recursive: true });
   execSync(`${commandLine([process.execPath, join(folder, basename(binary))], false)} setup claude`, box);
@@ -111,11 +112,13 @@ it("writes a command that runs from an awkward path, and updates it when the pac
 it.each([
   ["claude", "nanocoder"],
   ["nanocoder", "claude"],
-])("keeps the server in the shared .mcp.json when %s is removed and %s is not", (first, second) => {
+])("keeps the server in the shared .mcp.json when %s is removed and %s is not", async (first, second) => {
   const box = sandbox();
-  for (const args of [[first], [second], [first, "--remove"]]) box.run(["setup", ...args]);
-  expect(box.json(["status"]).agents).toMatchObject([{ agent: second, parts: expect.arrayContaining(["mcp"]) }]);
-  box.run(["setup", second, "--remove"]);
+  for (const args of [[first], [second], [first, "--remove"]]) await box.run(["setup", ...args]);
+  expect((await box.json(["status"])).agents).toMatchObject([
+    { agent: second, parts: expect.arrayContaining(["mcp"]) },
+  ]);
+  await box.run(["setup", second, "--remove"]);
   expect(existsSync(join(box.cwd, ".mcp.json"))).toBe(false);
 });
 
@@ -205,9 +208,9 @@ it.each([
   }
 });
 
-it("writes tool hooks that succeed on a machine without the binary", () => {
+it("writes tool hooks that succeed on a machine without the binary", async () => {
   const box = sandbox();
-  box.run(["setup", "claude"]);
+  await box.run(["setup", "claude"]);
   const { command } = JSON.parse(box.read(".claude/settings.json")).hooks.PreToolUse[0].hooks[0];
   expect(String(execSync(command.replace(/^\S+/, "missing"), { ...box, stdio: "pipe" }))).toBe("");
 });

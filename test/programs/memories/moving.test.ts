@@ -59,23 +59,23 @@ it("holds an import to the limit on pins, and refuses a file with no memories", 
   expect((await run(importMemories("[]"), disk))._tag).toBe("Imported");
 });
 
-it("lets a team share memory through a committed export, and only when asked", () => {
+it("lets a team share memory through a committed export, and only when asked", async () => {
   const [one, two] = [sandbox(), sandbox()];
-  const share = (box) => {
-    box.write("project-memory.json", box.run(["export"]).stdout);
+  const share = async (box) => {
+    box.write("project-memory.json", (await box.run(["export"])).stdout);
     box.commit();
   };
-  const { memory } = one.json(["remember", "Deploys go to eu-west-1"]);
-  share(one);
+  const { memory } = await one.json(["remember", "Deploys go to eu-west-1"]);
+  await share(one);
   two.git("clone", one.cwd, "../clone");
   const inClone = (...args) => two.run(args, { cwd: join(two.root, "clone") });
-  expect(inClone("recall", "deploys").stdout).toBe("");
-  inClone("import", "project-memory.json");
-  expect(inClone("recall", "deploys").stdout).toContain("eu-west-1");
+  expect((await inClone("recall", "deploys")).stdout).toBe("");
+  await inClone("import", "project-memory.json");
+  expect((await inClone("recall", "deploys")).stdout).toContain("eu-west-1");
 
-  one.run(["edit", memory.id, "Deploys go to us-east-2"]);
-  share(one);
+  await one.run(["edit", memory.id, "Deploys go to us-east-2"]);
+  await share(one);
   two.git("-C", "../clone", "pull", "--ff-only");
-  inClone("import", "project-memory.json");
-  expect(inClone("export").stdout).toBe(one.read("project-memory.json"));
+  await inClone("import", "project-memory.json");
+  expect((await inClone("export")).stdout).toBe(one.read("project-memory.json"));
 });

@@ -2,7 +2,7 @@ import { expect, it } from "@effect/vitest";
 import { Effect } from "effect";
 import { explainRecall, recall, setSetting, toggleMemory } from "../../../src/index.js";
 import { contents, diskWith, record } from "../../support/records.js";
-import { sandbox } from "../../support/sandbox.js";
+import { inTurn, sandbox } from "../../support/sandbox.js";
 
 const memories = [
   record(1, "Use tabs.", { pinned: true }),
@@ -37,15 +37,18 @@ test("says when memory is off", function* () {
   expect(yield* explainRecall("webhook")).toMatchObject({ enabled: false, candidates: [], block: "" });
 });
 
-it("recall --explain prints it, and recall's help and bad usage are those of every command", () => {
+it("recall --explain prints it, and recall's help and bad usage are those of every command", async () => {
   const box = sandbox();
   box.write(box.store, JSON.stringify(memories));
-  const { stdout } = box.run(["recall", "Stripe webhook retries stop", "--explain"]);
+  const { stdout } = await box.run(["recall", "Stripe webhook retries stop", "--explain"]);
   expect(stdout).toMatch(
     /^Keywords \(4\): stripe webhook retries stop\n[\s\S]*matched: stripe\n\s+dropped: single hit/,
   );
-  expect(box.run(["recall", "--help"]).stdout).toContain("--explain");
+  expect((await box.run(["recall", "--help"])).stdout).toContain("--explain");
   expect(
-    [["recall"], ["recall", "--frob", "x"], ["recall", "--limit", "x", "y"]].map((args) => box.run(args).status),
+    await inTurn(
+      [["recall"], ["recall", "--frob", "x"], ["recall", "--limit", "x", "y"]],
+      async (args) => (await box.run(args)).status,
+    ),
   ).toEqual([2, 2, 2]);
 });

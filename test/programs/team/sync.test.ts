@@ -3,18 +3,18 @@ import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync } from "node:f
 import { join } from "node:path";
 import { expect, it } from "@effect/vitest";
 import { contents, records } from "../../support/records.js";
-import { binary, sandbox } from "../../support/sandbox.js";
+import { binary, inTurn, sandbox } from "../../support/sandbox.js";
 
 const file = ".nanocoder-memory.jsonl";
-const listed = (box, ...args) => contents(box.json(["list", ...args])).sort();
-const save = (box, ...args) => box.json(["remember", ...args]).memory.id;
-const pass = (from, to) => {
-  from.run(["sync"]);
+const listed = async (box, ...args) => contents(await box.json(["list", ...args])).sort();
+const save = async (box, ...args) => (await box.json(["remember", ...args])).memory.id;
+const pass = async (from, to) => {
+  await from.run(["sync"]);
   to.write(file, from.read(file));
-  return to.run(["sync"]);
+  return await to.run(["sync"]);
 };
 
-it("the team guide works as written", () => {
+it("the team guide works as written", async () => {
   const people = { one: sandbox({ origin: "" }), two: sandbox({ origin: "" }) };
   const { one, two } = people;
   const remote = join(one.root, "remote.git");
@@ -28,111 +28,116 @@ it("the team guide works as written", () => {
     box.git("fetch", "-q");
     box.git("checkout", "-qB", "main", "origin/main");
   }
-  const days = (box) => listed(box, "Deploys").map((content) => /\w+day/.exec(content)[0]);
+  const days = async (box) => (await listed(box, "Deploys")).map((content) => /\w+day/.exec(content)[0]);
   const afterEach = [];
   for (const [, block] of readFileSync("docs/team.md", "utf8").matchAll(/```sh\n(.*?)```/gs)) {
     for (const [, name, line] of block.matchAll(/^(\w+)\$ (.*)$/gm)) {
       const box = people[name];
-      const id = () => box.json(["list", "Deploys"]).toSorted((a, b) => a.content.localeCompare(b.content))[0].id;
+      const id = async () =>
+        (await box.json(["list", "Deploys"])).toSorted((a, b) => a.content.localeCompare(b.content))[0].id;
       const env = { ...box.env, PATH: `${one.root}/bin:${box.env.PATH}` };
-      const { status, stderr } = spawnSync("sh", ["-c", line.replace(/\bID\b/, id)], {
-        cwd: box.cwd,
-        env,
-        encoding: "utf8",
-      });
+      const { status, stderr } = spawnSync(
+        "sh",
+        ["-c", /\bID\b/.test(line) ? line.replace(/\bID\b/, await id()) : line],
+        {
+          cwd: box.cwd,
+          env,
+          encoding: "utf8",
+        },
+      );
       expect(status, line + stderr).toBe(0);
     }
-    afterEach.push([days(one), days(two)].flat());
+    afterEach.push([await days(one), await days(two)].flat());
   }
   expect(afterEach).toEqual([["Monday", "Monday"], ["Tuesday", "Tuesday"], ["Wednesday", "Wednesday"], []]);
   expect(two.read(file)).not.toMatch(/Deploys|otter/);
   expect([one.git("status", "-s"), two.git("status", "-s")]).toEqual(["", ""]);
 }, 120_000);
 
-it("warns of a new file, writes nothing on a dry run, and nothing the second time", () => {
+it("warns of a new file, writes nothing on a dry run, and nothing the second time", async () => {
   const box = sandbox();
-  save(box, "--pin", "Use tabs.");
-  expect(box.run(["sync", "--dry-run"]).stdout).toMatch(/Went out.*Use tabs.*visible to whoever/s);
+  await save(box, "--pin", "Use tabs.");
+  expect((await box.run(["sync", "--dry-run"])).stdout).toMatch(/Went out.*Use tabs.*visible to whoever/s);
   expect([existsSync(join(box.cwd, file)), existsSync(`${box.store}.sync`)]).toEqual([false, false]);
-  box.run(["sync"]);
+  await box.run(["sync"]);
   const bytes = () => [file, box.store, `${box.store}.sync`].map(box.read);
   const before = bytes();
-  expect(box.run(["sync"]).stdout).toContain("up to date");
+  expect((await box.run(["sync"])).stdout).toContain("up to date");
   expect(bytes()).toEqual(before);
 });
 
-it("takes a hand's edits and additions, only on sync, and leaves bad lines in place", () => {
+it("takes a hand's edits and additions, only on sync, and leaves bad lines in place", async () => {
   const box = sandbox();
-  const id = save(box, "Use tabs.");
-  box.run(["sync"]);
+  const id = await save(box, "Use tabs.");
+  await box.run(["sync"]);
   const bad = ["oops", '{"content":"The password is FAKEpw123"}'];
   box.write(
     file,
     [box.read(file).trim().replace("tabs", "spaces"), ...bad, '{"content":"Squash merges."}'].join("\r\n"),
   );
-  expect(box.run(["status"]).stderr).toContain("2 changes not yet taken in");
-  expect(box.run(["recall", "squash merges"]).stdout).toBe("");
-  const { status, stderr } = box.run(["sync"]);
+  expect((await box.run(["status"])).stderr).toContain("2 changes not yet taken in");
+  expect((await box.run(["recall", "squash merges"])).stdout).toBe("");
+  const { status, stderr } = await box.run(["sync"]);
   expect([status, stderr.match(/Line \d/g), stderr.includes("FAKE")]).toEqual([1, ["Line 3", "Line 4"], false]);
-  expect(box.json(["list"])).toMatchObject([{ id, content: "Use spaces." }, { content: "Squash merges." }]);
+  expect(await box.json(["list"])).toMatchObject([{ id, content: "Use spaces." }, { content: "Squash merges." }]);
   expect(box.read(file).split(/\r?\n/).slice(2, 4)).toEqual(bad);
 });
 
-it("carries a purge, but not a clear or what Nanocoder removed, and an old file revives nothing", () => {
+it("carries a purge, but not a clear or what Nanocoder removed, and an old file revives nothing", async () => {
   const [one, two] = [sandbox(), sandbox()];
-  const [purged] = ["Use tabs.", "Squash merges."].map((text) => save(one, text));
-  pass(one, two);
+  const [purged] = await inTurn(["Use tabs.", "Squash merges."], (text) => save(one, text));
+  await pass(one, two);
   const old = one.read(file);
-  one.run(["delete", "--purge", purged]);
+  await one.run(["delete", "--purge", purged]);
   one.write(one.store, "[]");
-  expect(one.run(["sync"]).stdout).toMatch(/Came back.*Squash merges.*delete \w+/s);
-  one.run(["clear"]);
-  pass(one, two);
-  expect([listed(two), listed(two, "--deleted")]).toEqual([["Squash merges."], ["Use tabs."]]);
+  expect((await one.run(["sync"])).stdout).toMatch(/Came back.*Squash merges.*delete \w+/s);
+  await one.run(["clear"]);
+  await pass(one, two);
+  expect([await listed(two), await listed(two, "--deleted")]).toEqual([["Squash merges."], ["Use tabs."]]);
   one.write(file, old);
-  one.run(["sync"]);
-  expect([listed(one), one.read(file).includes("tabs")]).toEqual([["Squash merges."], false]);
+  await one.run(["sync"]);
+  expect([await listed(one), one.read(file).includes("tabs")]).toEqual([["Squash merges."], false]);
 });
 
-it("makes one memory of one text, with its pin and both people's cues", () => {
+it("makes one memory of one text, with its pin and both people's cues", async () => {
   const [one, two] = [sandbox(), sandbox()];
-  save(one, "--when", "indent", "Use tabs.");
-  save(two, "--pin", "--when", "format", "use tabs");
-  pass(one, two);
-  pass(two, one);
-  const [[mine], [theirs, ...more]] = [one.json(["list"]), two.json(["list"])];
+  await save(one, "--when", "indent", "Use tabs.");
+  await save(two, "--pin", "--when", "format", "use tabs");
+  await pass(one, two);
+  await pass(two, one);
+  const [[mine], [theirs, ...more]] = [await one.json(["list"]), await two.json(["list"])];
   expect([theirs.id, theirs.pinned, mine.when, more]).toEqual([mine.id, true, ["indent", "format"], []]);
 });
 
-it("evicts nothing, and loses nothing with its state", () => {
+it("evicts nothing, and loses nothing with its state", async () => {
   const [one, two] = [sandbox(), sandbox()];
-  save(one, "Use tabs.");
+  await save(one, "Use tabs.");
   two.write(two.store, JSON.stringify(records(500)));
-  expect(pass(one, two).stdout).toContain("evicts nothing");
+  expect((await pass(one, two)).stdout).toContain("evicts nothing");
   const before = two.read(file);
   rmSync(`${two.store}.sync`);
-  two.run(["sync"]);
-  expect([listed(two).length, two.read(file)]).toEqual([500, before]);
+  await two.run(["sync"]);
+  expect([(await listed(two)).length, two.read(file)]).toEqual([500, before]);
 });
 
-it("leaves alone a file that is not ours, a newer one, and a clone's link", () => {
+it("leaves alone a file that is not ours, a newer one, and a clone's link", async () => {
   const box = sandbox();
-  save(box, "Use tabs.");
+  await save(box, "Use tabs.");
   const outside = box.write("../outside", "");
   symlinkSync(outside, join(box.cwd, file));
   box.write("README.md", "# Shop\n");
   box.write("new.jsonl", '{"format":"nanocoder-memory","version":2}\n');
   box.commit();
-  for (const args of [[], ["README.md"], ["new.jsonl"]]) expect(box.run(["sync", ...args]).status).toBe(1);
+  for (const args of [[], ["README.md"], ["new.jsonl"]]) expect((await box.run(["sync", ...args])).status).toBe(1);
   expect([box.git("status", "-s"), box.read(outside)]).toEqual(["", ""]);
 });
 
-it("keeps a private memory back, and says when the team has it already", () => {
+it("keeps a private memory back, and says when the team has it already", async () => {
   const box = sandbox();
-  const id = save(box, "Use tabs.");
-  box.run(["sync"]);
-  expect(box.run(["edit", "--private", id, "Use my own tabs."]).stderr).toContain("the team still has it");
-  box.run(["sync"]);
-  expect([box.read(file).includes("my own"), listed(box)]).toEqual([false, ["Use my own tabs."]]);
-  expect(box.run(["export"])).toMatchObject({ stdout: "[]\n", stderr: "Left out 1 private memory.\n" });
+  const id = await save(box, "Use tabs.");
+  await box.run(["sync"]);
+  expect((await box.run(["edit", "--private", id, "Use my own tabs."])).stderr).toContain("the team still has it");
+  await box.run(["sync"]);
+  expect([box.read(file).includes("my own"), await listed(box)]).toEqual([false, ["Use my own tabs."]]);
+  expect(await box.run(["export"])).toMatchObject({ stdout: "[]\n", stderr: "Left out 1 private memory.\n" });
 });

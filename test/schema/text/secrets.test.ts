@@ -1,7 +1,7 @@
 import { expect, it } from "@effect/vitest";
 import { findSecret } from "../../../src/schema/text/secrets.js";
 import { record } from "../../support/records.js";
-import { sandbox } from "../../support/sandbox.js";
+import { inTurn, sandbox } from "../../support/sandbox.js";
 
 // Put together here, so that no scanner takes this file for a leak.
 const fake = (prefix, length) => prefix + "FAKE0".repeat(20).slice(0, length);
@@ -113,7 +113,7 @@ it.each([
   expect(findSecret(text)).toBeUndefined();
 });
 
-it("refuses a credential on every path that stores text, and never echoes it", () => {
+it("refuses a credential on every path that stores text, and never echoes it", async () => {
   const box = sandbox();
   const text = "Staging is postgres://app:FAKEpw123@db.example.com/app";
   box.write(box.store, JSON.stringify([record(1)]));
@@ -124,18 +124,18 @@ it("refuses a credential on every path that stores text, and never echoes it", (
     ["import", file],
   ]) {
     const before = box.read(box.store);
-    const refused = box.run([name, "--json", ...args]);
+    const refused = await box.run([name, "--json", ...args]);
     expect([refused.status, box.read(box.store)]).toEqual([1, before]);
     expect(JSON.stringify(refused)).not.toContain("FAKEpw123");
-    expect(box.run([name, "--allow-secret", ...args])).toMatchObject({
+    expect(await box.run([name, "--allow-secret", ...args])).toMatchObject({
       status: 0,
       stdout: expect.not.stringContaining("FAKEpw123"),
     });
   }
-  expect(box.run(["remember", "Staging is postgres://db.example.com/app"]).stderr).toMatch(
+  expect((await box.run(["remember", "Staging is postgres://db.example.com/app"])).stderr).toMatch(
     /Possibly outdated: \w+ "\(hidden/,
   );
   expect(
-    JSON.stringify([[text], ["delete", text], ["remember", "-c", text, "x"]].map((args) => box.run(args))),
+    JSON.stringify(await inTurn([[text], ["delete", text], ["remember", "-c", text, "x"]], (args) => box.run(args))),
   ).not.toContain("FAKEpw123");
 });

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describe, expect, it } from "@effect/vitest";
 import { transcriptReader } from "../../../src/schema/transcripts/reader.js";
 import { contents } from "../../support/records.js";
-import { onTerminal, sandbox } from "../../support/sandbox.js";
+import { inTurn, onTerminal, sandbox } from "../../support/sandbox.js";
 
 const sample = (name) => readFileSync(`test/transcripts/${name}`, "utf8");
 const expected = JSON.parse(sample("expected.json"));
@@ -120,17 +120,17 @@ describe("other shapes", () => {
 describe("the propose and accept commands", () => {
   const decision = "We decided to use Postgres for the job queue.";
 
-  it("find nothing without error, and name a file they cannot read", () => {
+  it("find nothing without error, and name a file they cannot read", async () => {
     const box = sandbox();
-    expect(box.run(["propose"])).toMatchObject({ status: 0, stdout: "No durable memory proposals found.\n" });
-    expect(box.run(["propose", "--from", box.write("a.txt", "hello")])).toMatchObject({
+    expect(await box.run(["propose"])).toMatchObject({ status: 0, stdout: "No durable memory proposals found.\n" });
+    expect(await box.run(["propose", "--from", box.write("a.txt", "hello")])).toMatchObject({
       status: 1,
       stderr: expect.stringContaining("no known format"),
     });
-    expect(box.run(["propose", "--from", "gone.json"]).stderr).toContain("no such file");
+    expect((await box.run(["propose", "--from", "gone.json"])).stderr).toContain("no such file");
   });
 
-  it("take this project's latest conversation, and say which", () => {
+  it("take this project's latest conversation, and say which", async () => {
     const box = sandbox();
     const here = (name) => sample(name).replaceAll("/home/dev/shop", box.cwd);
     const home = (path) => join(box.env.HOME, path);
@@ -145,14 +145,15 @@ describe("the propose and accept commands", () => {
       `${claudeFolder}-old/other.jsonl`,
       sample("claude-code.jsonl").replaceAll("/home/dev/shop", `${box.cwd}-old`),
     );
-    [
+    const conversations = [
       ["Nanocoder", join(box.env.NANOCODER_DATA_DIR, "sessions/1.json"), "nanocoder.json"],
       ["Claude Code", `${claudeFolder}/1.jsonl`, "claude-code.jsonl"],
       ["Codex", home(".codex/sessions/2026/01/01/rollout-1.jsonl"), "codex.jsonl"],
       ["Gemini CLI", home(".gemini/tmp/shop/chats/session-1.jsonl"), "gemini.jsonl"],
-    ].forEach(([agent, path, name], at) => {
+    ];
+    await inTurn(conversations, async ([agent, path, name], at) => {
       utimesSync(box.write(path, here(name)), 1000 + at, 1000 + at);
-      expect(box.run(["propose"])).toMatchObject({
+      expect(await box.run(["propose"])).toMatchObject({
         stderr: `Reading the latest ${agent} conversation: ${path}\n`,
         stdout: expect.stringContaining(decision),
       });
@@ -161,26 +162,28 @@ describe("the propose and accept commands", () => {
 
   it("keep the list in a private file until it is discarded", async () => {
     const box = sandbox();
-    const { proposals } = box.json(["propose", "--from", "-"], { input: sample("codex.jsonl") });
+    const { proposals } = await box.json(["propose", "--from", "-"], { input: sample("codex.jsonl") });
     expect(statSync(`${box.store}.proposals`).mode & 0o777).toBe(0o600);
-    expect([["accept", "3abc"], ["accept"]].map((args) => box.run(args).status)).toEqual([2, 2]);
+    expect(await inTurn([["accept", "3abc"], ["accept"]], async (args) => (await box.run(args)).status)).toEqual([
+      2, 2,
+    ]);
     const twice = await Promise.all([1, 1].map((number) => box.start(["accept", String(number)]).done));
     expect(twice.map(({ status }) => status).sort()).toEqual([0, 1]);
-    expect(box.run(["accept", "2", "3"]).status).toBe(0);
-    expect(contents(box.json(["list"]))).toEqual(contents(proposals.slice(0, 3)));
-    box.run(["propose", "--discard"]);
-    expect(box.json(["accept", "1"])._tag).toBe("NoSuchProposal");
+    expect((await box.run(["accept", "2", "3"])).status).toBe(0);
+    expect(contents(await box.json(["list"]))).toEqual(contents(proposals.slice(0, 3)));
+    await box.run(["propose", "--discard"]);
+    expect((await box.json(["accept", "1"]))._tag).toBe("NoSuchProposal");
   });
 
   it.runIf(process.platform === "linux")("walk through the list on a terminal, where Enter saves nothing", async () => {
     const box = sandbox();
-    box.run(["propose", "--from", box.write("AGENTS.md", "- First rule.\n- Second rule.\n- Third rule.")]);
+    await box.run(["propose", "--from", box.write("AGENTS.md", "- First rule.\n- Second rule.\n- Third rule.")]);
     const { status, screen } = await onTerminal(box, "accept", [
       ["quit", "\rn"],
       ["quit", "y"],
       ["quit", "q"],
     ]);
-    expect([status, contents(box.json(["list"]))]).toEqual([0, ["Second rule."]]);
+    expect([status, contents(await box.json(["list"]))]).toEqual([0, ["Second rule."]]);
     expect(screen).toContain("Evidence: First rule.");
   });
 });
