@@ -1,11 +1,18 @@
 import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
-// The slow suites, which install packages, each have a mode named after their folder. `npm test` runs the rest.
+// The slow suites each have a mode. `npm test` runs the rest, and a sample of the faults.
+const suites = {
+  test: "test/**/*.test.ts",
+  faults: "test/layers/store/faults.test.ts",
+  install: "test/install/*.test.ts",
+  agents: "test/agents/*.test.ts",
+};
+
 export default defineConfig(({ mode }) => ({
   define: { PACKAGE_VERSION: '"0.0.0-test"' },
   test: {
-    include: [mode === "test" ? "test/**/*.test.ts" : `test/${mode}/*.test.ts`],
+    include: [suites[mode]],
     exclude: ["**/node_modules/**", ...(mode === "test" ? ["test/install/**", "test/agents/**"] : [])],
     setupFiles: ["test/support/scratch-home.ts"],
     testTimeout: mode === "test" ? 60_000 : 600_000,

@@ -1,4 +1,5 @@
-import { execFileSync } from "node:child_process";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
 import { build } from "esbuild";
@@ -66,6 +67,13 @@ const proposalsApart = {
 
 rmSync("dist", { recursive: true, force: true });
 
+// Beside the bundling, since it takes as long.
+const declarations = ["--emitDeclarationOnly", "--noCheck", "--outDir", "dist/types"];
+const tscExit = once(
+  spawn(process.execPath, ["node_modules/typescript/bin/tsc", ...declarations], { stdio: [0, 2, 2] }),
+  "exit",
+);
+
 const results = await Promise.all([
   // The public types mention only `effect`, so everything else is bundled.
   build({
@@ -102,8 +110,8 @@ const notices = [...new Set(packages)].sort().flatMap((folder) =>
 );
 writeFileSync("dist/THIRD-PARTY-LICENSES.txt", notices.join(`\n${"-".repeat(80)}\n`));
 
-const declarations = ["--emitDeclarationOnly", "--noCheck", "--outDir", "dist/types"];
-execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", ...declarations], { stdio: [0, 2, 2] });
+const [tscStatus] = await tscExit;
+if (tscStatus !== 0) throw new Error("tsc could not write the declarations.");
 rmSync("dist/types/cli", { recursive: true });
 
 // A layer's type shows that it needs `FileSystem`, whose package users do not install, so its declarations come along.

@@ -1,7 +1,8 @@
 // Installs the build tools if they are missing, then builds. A bare clone needs this, and so does a
 // global install from git, where npm runs `prepare` without devDependencies.
 import { execSync } from "node:child_process";
-import { existsSync, readFileSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 
 const manifest = (folder) => JSON.parse(readFileSync(`${folder}/package.json`, "utf8"));
 const isInstalled = ([name, version]) =>
@@ -11,4 +12,16 @@ if (!Object.entries(manifest(".").devDependencies).every(isInstalled)) {
   // npm's output goes to stderr, because `npm pack` prints its result on stdout.
   execSync("npm ci --include=dev --ignore-scripts --global=false --dry-run=false --prefix .", { stdio: [0, 2, 2] });
 }
-await import("./build.mjs");
+
+const sources = readdirSync("src", { recursive: true }).map((name) => `src/${name}`);
+const inputs = [...sources.sort(), "scripts/build.mjs", "package.json", "package-lock.json", "tsconfig.json"]
+  .filter((path) => statSync(path, { throwIfNoEntry: false })?.isFile())
+  .map((path) => [path, readFileSync(path, "utf8")]);
+const hash = createHash("sha256").update(JSON.stringify(inputs)).digest("hex");
+const stamp = "dist/.inputs";
+
+if (!(process.argv.includes("--if-changed") && existsSync(stamp) && readFileSync(stamp, "utf8") === hash)) {
+  await import("./build.mjs");
+  // Last, so that a build which broke off is done again.
+  writeFileSync(stamp, hash);
+}

@@ -11,14 +11,22 @@ export const compileClient = (files) => {
   for (const part of ["package.json", "dist/lib", "dist/types"]) {
     cpSync(part, join(modules, "nanocoder-memory", part), { recursive: true });
   }
-  for (const name of ["effect", "@types/node"]) symlinkSync(resolve("node_modules", name), join(modules, name));
+  const link = (name) => symlinkSync(resolve("node_modules", name), join(modules, name));
+  for (const name of ["effect", "@types/node"]) link(name);
   writeFileSync(join(app, "package.json"), '{"type":"module"}');
   for (const file of files) cpSync(file, join(app, basename(file)));
   const flags = ["--strict", "--module", "nodenext", "--target", "es2022"];
   const tsc = resolve("node_modules/typescript/bin/tsc");
   const { stdout } = spawnSync(process.execPath, [tsc, ...flags, ...files.map((file) => basename(file))], { cwd: app });
   return {
-    remove: (name) => rmSync(join(modules, name)),
+    withoutEffect: (action) => {
+      rmSync(join(modules, "effect"));
+      try {
+        return action();
+      } finally {
+        link("effect");
+      }
+    },
     errors: stdout.toString(),
     run: (file) => builtSandbox({ bin: join(app, basename(file).replace(/ts$/, "js")) }).run([]),
   };

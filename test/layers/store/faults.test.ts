@@ -72,38 +72,46 @@ const strike = (program, files, kind, nth) =>
     return { exit, calls, volume, observe: spawn().run };
   });
 
-describe.each(Object.entries(writes))("%s", (_, write) => {
-  for (const kind of ["a failure", "an interruption", "a kill"]) {
-    it.live(`is all or nothing, and loses nothing, with ${kind} at every file system call`, () =>
-      Effect.gen(function* () {
-        const { before, files } = yield* prepare(write);
-        const { calls, observe } = yield* strike(write.program, files, kind, Infinity);
-        const wanted = yield* observe(state);
-        expect(calls).toBeGreaterThan(10);
+const isExhaustive = import.meta.env.MODE === "faults";
 
-        const check = ({ exit, volume }, where) =>
-          Effect.gen(function* () {
-            const { live, trash } = yield* outcome;
-            expect(Exit.isSuccess(exit) ? [wanted] : [before, wanted], where).toContainEqual(live);
-            expect(Exit.isFailure(exit) && JSON.stringify(exit.cause).includes('"Die"'), where).toBe(false);
-            const kept = [...live, ...trash, write.purges];
-            expect(
-              before.slice(0, -1).filter((content) => !kept.includes(content)),
-              where,
-            ).toEqual([]);
-            if (typeof write.store === "string") expect(Object.values(volume.toJSON()), where).toContain(write.store);
+/** Every call under `npm run test:faults`. Otherwise every eighth, from a start that differs by write and fault. */
+const callsToStrike = (calls, seed) =>
+  Array.from({ length: calls }, (_, at) => at + 1).filter((nth) => isExhaustive || (nth + seed) % 8 === 0);
 
-            const litter = Object.keys(volume.toJSON()).filter((path) => /\.(lock|tmp)$/.test(path));
-            if (kind !== "a kill") expect(litter, where).toEqual([]);
-            // A lock that was killed before it held a pid is abandoned only by age.
-            for (const path of litter) if (volume.statSync(path).size === 0) volume.utimesSync(path, 0, 0);
-            expect((yield* Effect.provideService(remember("Next"), LockPatience, 0))._tag, where).toBe("Saved");
-          });
-        for (let nth = 1; nth <= calls; nth++) {
-          const struck = yield* strike(write.program, files, kind, nth);
-          yield* struck.observe(check(struck, `${kind} at call ${nth}`));
-        }
-      }),
+describe.each(Object.entries(writes))("%s", (name, write) => {
+  for (const [at, kind] of ["a failure", "an interruption", "a kill"].entries()) {
+    it.live(
+      `is all or nothing, and loses nothing, with ${kind} at ${isExhaustive ? "every" : "a sampled"} file system call`,
+      () =>
+        Effect.gen(function* () {
+          const { before, files } = yield* prepare(write);
+          const { calls, observe } = yield* strike(write.program, files, kind, Infinity);
+          const wanted = yield* observe(state);
+          expect(calls).toBeGreaterThan(10);
+
+          const check = ({ exit, volume }, where) =>
+            Effect.gen(function* () {
+              const { live, trash } = yield* outcome;
+              expect(Exit.isSuccess(exit) ? [wanted] : [before, wanted], where).toContainEqual(live);
+              expect(Exit.isFailure(exit) && JSON.stringify(exit.cause).includes('"Die"'), where).toBe(false);
+              const kept = [...live, ...trash, write.purges];
+              expect(
+                before.slice(0, -1).filter((content) => !kept.includes(content)),
+                where,
+              ).toEqual([]);
+              if (typeof write.store === "string") expect(Object.values(volume.toJSON()), where).toContain(write.store);
+
+              const litter = Object.keys(volume.toJSON()).filter((path) => /\.(lock|tmp)$/.test(path));
+              if (kind !== "a kill") expect(litter, where).toEqual([]);
+              // A lock that was killed before it held a pid is abandoned only by age.
+              for (const path of litter) if (volume.statSync(path).size === 0) volume.utimesSync(path, 0, 0);
+              expect((yield* Effect.provideService(remember("Next"), LockPatience, 0))._tag, where).toBe("Saved");
+            });
+          for (const nth of callsToStrike(calls, Object.keys(writes).indexOf(name) + at * 3)) {
+            const struck = yield* strike(write.program, files, kind, nth);
+            yield* struck.observe(check(struck, `${kind} at call ${nth}`));
+          }
+        }),
     );
   }
 });
