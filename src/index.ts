@@ -51,7 +51,25 @@ export {
 export type { AcpNotice, AcpOptions, BackgroundOptions, PlainOptions, TuiOptions } from "./schema/host-options.js";
 export { applyChange } from "./schema/memory/changes.js";
 export { type Category, categories, type ListedMemory, type Memory } from "./schema/memory/memory.js";
-export type * from "./schema/outcomes.js";
+export type {
+  Accepted,
+  AcceptOutcome,
+  AlreadyAccepted,
+  AlreadySaved,
+  Ambiguous,
+  Cleared,
+  Confirmed,
+  Deleted,
+  Duplicate,
+  Edited,
+  Imported,
+  NoSuchProposal,
+  NotFound,
+  NothingToRestore,
+  Outcome,
+  Restored,
+  Saved,
+} from "./schema/outcomes.js";
 export type { Status } from "./schema/project.js";
 export type { Proposal, Proposed } from "./schema/proposals/proposals.js";
 export type { Action, Candidate, Explanation, Recalled, RecallOptions } from "./schema/recall/recall.js";
@@ -61,6 +79,7 @@ export type { Proposing, Reading, Services, Writing } from "./services/capabilit
 export { FileLock } from "./services/FileLock.js";
 export { MemoryStore } from "./services/MemoryStore.js";
 export { Notifier } from "./services/Notifier.js";
+export { type Pool, Pools } from "./services/Pools.js";
 export { Proposer } from "./services/Proposer.js";
 export { Recall } from "./services/Recall.js";
 export { RepoIdentity } from "./services/RepoIdentity.js";

@@ -25,6 +25,7 @@ import { explainRecall } from "./programs/recall/explain.js";
 import { appendProjectContext, buildProjectContextSection, recall } from "./programs/recall/recall.js";
 import { recallForAction } from "./programs/recall/recall-action.js";
 import { cycleSetting, readSettings, setSetting, toggleMemory } from "./programs/recall/settings.js";
+import { type ArgumentType, wrongArgument } from "./schema/arguments.js";
 import { BadUsage } from "./schema/errors.js";
 import type { AcpOptions, BackgroundOptions, PlainOptions, TuiOptions } from "./schema/host-options.js";
 import type { Memory } from "./schema/memory/memory.js";
@@ -109,47 +110,52 @@ export const openMemory = async (options: OpenOptions = {}): Promise<OpenedMemor
   let isClosed = false;
 
   const promised =
-    <Args extends ReadonlyArray<unknown>, A>(program: (...args: Args) => Effect.Effect<A, unknown, Proposing>) =>
+    <Args extends ReadonlyArray<unknown>, A>(
+      program: (...args: Args) => Effect.Effect<A, unknown, Proposing>,
+      ...expected: ReadonlyArray<ArgumentType>
+    ) =>
     async (...args: Args): Promise<A> => {
-      if (isClosed) return Promise.reject(new BadUsage({ message: "This memory was closed. Call openMemory again." }));
+      const message = isClosed ? "This memory was closed. Call openMemory again." : wrongArgument(args, expected);
+      if (message !== undefined) return Promise.reject(new BadUsage({ message }));
       const exit = await runtime.runPromiseExit(Effect.suspend(() => program(...args)));
-      if (Exit.isSuccess(exit)) return exit.value;
-      const error = Cause.originalError(Cause.squash(exit.cause));
-      // A caller without types gets no help from the compiler.
-      const message = `An argument seems to be of the wrong type. See docs/library.md. (${error})`;
-      return Promise.reject(error instanceof TypeError ? new BadUsage({ message }) : error);
+      return Exit.isSuccess(exit) ? exit.value : Promise.reject(Cause.originalError(Cause.squash(exit.cause)));
     };
-
+  const slash = promised(runSlashCommand, "text", "messages");
   return {
-    remember: promised(remember),
-    recall: promised(recall),
+    remember: promised(remember, "text", "options"),
+    recall: promised(recall, "text", "options"),
     appendProjectContext: (systemPrompt, ...rest) =>
-      promised(appendProjectContext)(systemPrompt, ...rest).catch(() => ({ systemPrompt, memoryCount: 0 })),
+      promised(
+        appendProjectContext,
+        "text",
+        "text",
+        "options",
+      )(systemPrompt, ...rest).catch(() => ({ systemPrompt, memoryCount: 0 })),
     buildProjectContextSection: (...args) =>
-      promised(buildProjectContextSection)(...args).catch(() => ({ content: "", memoryCount: 0 })),
-    recallForAction: promised(recallForAction),
-    explainRecall: promised(explainRecall),
-    listMemories: promised(listMemories),
-    deleteMemory: promised(deleteMemory),
-    clearMemories: promised(clearMemories),
-    restoreMemory: promised(restoreMemory),
-    editMemory: promised(editMemory),
-    confirmMemory: promised(confirmMemory),
+      promised(buildProjectContextSection, "text", "options")(...args).catch(() => ({ content: "", memoryCount: 0 })),
+    recallForAction: promised(recallForAction, "object", "options"),
+    explainRecall: promised(explainRecall, "text", "options"),
+    listMemories: promised(listMemories, "options"),
+    deleteMemory: promised(deleteMemory, "ids", "options"),
+    clearMemories: promised(clearMemories, "options"),
+    restoreMemory: promised(restoreMemory, "optionalIds"),
+    editMemory: promised(editMemory, "text", "object"),
+    confirmMemory: promised(confirmMemory, "ids"),
     exportMemories: promised(exportMemories),
-    importMemories: promised(importMemories),
-    propose: promised(propose),
-    proposeFromNotes: promised(proposeFromNotes),
+    importMemories: promised(importMemories, "data", "options"),
+    propose: promised(propose, "messages"),
+    proposeFromNotes: promised(proposeFromNotes, "text"),
     accept: promised(accept),
-    runSlashCommand: promised(runSlashCommand),
-    setSetting: promised(setSetting),
-    cycleSetting: promised(cycleSetting),
+    runSlashCommand: slash,
+    setSetting: promised(setSetting, "text"),
+    cycleSetting: promised(cycleSetting, "text"),
     discardProposals: promised(() => discardProposals),
     conversationCleared: promised(() => conversationCleared),
     readSettings: promised(() => readSettings),
     toggleMemory: promised(() => toggleMemory),
     status: promised(() => status),
-    commands: registryCommands(promised(runSlashCommand), asText),
-    commandsWith: (makers) => registryCommands(promised(runSlashCommand), makers),
+    commands: registryCommands(slash, asText),
+    commandsWith: (makers) => registryCommands(slash, makers),
     close: () => {
       isClosed = true;
       return runtime.dispose();

@@ -17,9 +17,12 @@ const forCommand = (command: Command, args: ReadonlyArray<string>): Either.Eithe
     splitOptions(args, { ...command, options: optionsOf(command) }),
     ({ options, words }): Either.Either<Invocation, BadUsage> => {
       if (options.has("help")) return Either.right({ _tag: "Print", text: commandHelp(command) });
-      if (words.length < command.minArgs || words.length > command.maxArgs) return usage(arityProblem(command));
-      // It drops an empty value, which for a cue means "none", as a blank one does.
-      const explicit = [...options].flatMap(([name, values]) => values.flatMap((value) => [`--${name}`, value || " "]));
+      if (words.length < command.args.min || words.length > command.args.max) return usage(arityProblem(command));
+      const isFlag = (name: string): boolean => !command.options.some((option) => option.name === name && option.value);
+      // @effect/cli drops an empty value. For a cue that means "none", and so does a blank one.
+      const explicit = [...options].flatMap(([name, values]) =>
+        (isFlag(name) ? values.slice(0, 1) : values).flatMap((value) => [`--${name}`, value || " "]),
+      );
       return Either.right({
         _tag: "Run",
         args: [command.name, ...explicit, "--", ...words],

@@ -13,7 +13,7 @@ const help = { name: "help", short: "h", help: "Show this help" };
 export const optionsOf = ({ options }: Command): Command["options"] => [...options, json, help];
 
 export const usageOf = ({ name, options, args }: Command): string =>
-  ["Usage:", binaryName, name, options.length > 0 ? "[OPTIONS]" : "", args].filter(Boolean).join(" ");
+  ["Usage:", binaryName, name, options.length > 0 ? "[OPTIONS]" : "", args.usage].filter(Boolean).join(" ");
 
 export const commandHelp = (command: Command): string =>
   [

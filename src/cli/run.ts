@@ -47,17 +47,26 @@ const screens = new Map([
   ["config", settingsScreen],
 ]);
 
+/** The values of an option, as `Command.execute` takes them from the chat too. */
+const toCliOption = ({
+  name,
+  value,
+  help,
+}: Command["options"][number]): Options.Options<readonly [string, ReadonlyArray<string>]> => {
+  const values =
+    value === undefined
+      ? Options.map(Options.boolean(name), (isSet) => (isSet ? ["true"] : []))
+      : Options.repeated(Options.withPseudoName(Options.text(name), value));
+  return Options.map(Options.withDescription(values, help), (given) => [name, given] as const);
+};
+
 const toCli = (command: Command) => {
   const options = optionsOf(command)
     .filter(({ name }) => name !== "help")
-    .map(({ name, help }) =>
-      Options.text(name).pipe(
-        Options.withDescription(help),
-        Options.repeated,
-        Options.map((values) => [name, values] as const),
-      ),
-    );
-  const words = Args.atLeast(Args.text(), command.minArgs);
+    .map(toCliOption);
+  const { min, max, usage } = command.args;
+  const word = Args.text({ name: usage });
+  const words = max === Infinity ? Args.atLeast(word, min) : Args.between(word, min, max);
   return Cli.make(command.name, { options: Options.all(options), words }, ({ options, words }): Screen => {
     const given = { options: new Map(options.filter(([, values]) => values.length > 0)), words };
     const isBare = words.length + given.options.size === 0 && process.stdin.isTTY && process.stdout.isTTY;

@@ -43,8 +43,12 @@ export class TooManyPins extends Data.TaggedError("TooManyPins") {
 export class HostUnsupported extends Data.TaggedError("HostUnsupported")<{
   readonly host: string;
   readonly needs: "writes" | "proposals";
+  /** What went wrong, for a host that has the means but whose callback failed. */
+  readonly reason?: string;
 }> {
   override get message(): string {
+    if (this.reason !== undefined)
+      return `The ${this.host} host could not give its conversation. Its callback failed: ${this.reason}`;
     return `The ${this.host} host does not support ${this.needs}. Use the tui or acp host, or the nanocoder-memory command.`;
   }
 }
@@ -98,3 +102,6 @@ export type InputError = BadUsage | UnknownCategory | TooLarge | SecretRefused |
 export type MemoryError = WriteError | InputError | MemoryDisabled;
 
 export const usage = (message: string): Either.Either<never, BadUsage> => Either.left(new BadUsage({ message }));
+
+export const newerFormat = (path: string): FileUnreadable =>
+  new FileUnreadable({ path, reason: "a newer nanocoder-memory wrote it. Upgrade this one." });

@@ -98,3 +98,17 @@ export type Outcome =
   | NothingToRestore
   | Duplicate
   | AcceptOutcome;
+
+const refusedTags = [
+  "Ambiguous",
+  "NotFound",
+  "NothingToRestore",
+  "Duplicate",
+  "AlreadyAccepted",
+  "NoSuchProposal",
+] as const;
+
+export type RefusedOutcome = Extract<Outcome, { readonly _tag: (typeof refusedTags)[number] }>;
+
+export const isRefused = (outcome: Outcome): outcome is RefusedOutcome =>
+  refusedTags.some((tag) => tag === outcome._tag);

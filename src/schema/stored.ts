@@ -1,11 +1,12 @@
 import * as Schema from "@effect/schema/Schema";
 import * as Option from "effect/Option";
 import type { Codec } from "./codec.js";
+import { isMemory } from "./memory/memory.js";
 import { fieldsOf, parseJson } from "./text/json.js";
 
 // Every stored format. Their types are named beside the code that they belong to.
 
-const { String: Text, Array: ListOf, Struct, Literal, Unknown, optional } = Schema;
+const { String: Text, Array: ListOf, Struct, Literal, optional } = Schema;
 const ByName = <A, I>(value: Schema.Schema<A, I>) => Schema.Record({ key: Text, value });
 
 /** Reads any of `versions`, and writes the last. Nanocoder's own formats have none. */
@@ -19,34 +20,8 @@ const codec = <A, I>(schema: Schema.Schema<A, I>, ...versions: ReadonlyArray<num
   encode: (value) => JSON.stringify({ version: versions.at(-1), ...Schema.encodeSync(schema)(value) }, null, 2),
 });
 
-/** Anybody may have written a record, so an odd value in an optional field is passed over where it is used. */
-const Memory = Struct(
-  {
-    id: Text,
-    content: Text,
-    category: Text,
-    timestamp: Text,
-    sourceSessionId: optional(Unknown),
-    git: optional(Unknown),
-    pinned: optional(Unknown),
-    updatedAt: optional(Unknown),
-    editedAt: optional(Unknown),
-    was: optional(Unknown),
-    paths: optional(Unknown),
-    when: optional(Unknown),
-    notes: optional(Unknown),
-    private: optional(Unknown),
-    conflicts: optional(Unknown),
-  },
-  ByName(Unknown),
-);
-
-export const memory = codec(Memory);
-
-export const citation = codec(Struct({ commit: Text, branch: optional(Unknown), files: ByName(Text) }));
-
 const TrashEntry = Struct({
-  memory: Memory,
+  memory: Schema.declare(isMemory),
   reason: Literal("deleted", "cleared", "evicted", "edited", "undone"),
   deletedAt: Text,
   /** Shared by the entries that one command removed. */

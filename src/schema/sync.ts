@@ -1,9 +1,12 @@
 import type { TypeOf } from "./codec.js";
 import type * as stored from "./stored.js";
 
-export type Synced = TypeOf<typeof stored.syncState>;
+export interface SyncState extends TypeOf<typeof stored.syncState> {
+  /** Its file was damaged, so it starts afresh. This is never stored. */
+  readonly wasLost?: boolean;
+}
 export type WrittenLine = TypeOf<typeof stored.sharedLine>;
 
-export const neverSynced: Synced = { revisions: {}, deleted: [] };
+export const neverSynced: SyncState = { revisions: {}, deleted: [] };
 
 export const sharedFileName = ".nanocoder-memory.jsonl";

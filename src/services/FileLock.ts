@@ -1,5 +1,5 @@
 import * as Context from "effect/Context";
-import type * as Effect from "effect/Effect";
+import * as Effect from "effect/Effect";
 import type { LockLost, LockTimeout, WriteFailed } from "../schema/errors.js";
 
 export interface Lease {
@@ -28,3 +28,13 @@ export class FileLock extends Context.Tag("nanocoder-memory/FileLock")<
 export class LockPatience extends Context.Reference<LockPatience>()("nanocoder-memory/LockPatience", {
   defaultValue: (): number => 15_000,
 }) {}
+
+/** `withLock` for a callback with requirements, which the released interface does not take. */
+export const underLock = <A, E, R>(
+  lock: FileLock["Type"],
+  file: string,
+  use: (lease: Lease) => Effect.Effect<A, E | LockLost, R>,
+): Effect.Effect<A, E | LockTimeout | WriteFailed, R> =>
+  Effect.flatMap(Effect.context<R>(), (context) =>
+    lock.withLock<A, E>(file, (lease) => Effect.provide(use(lease), context)),
+  );

@@ -18,9 +18,10 @@ export interface Decision<Outcome> {
 }
 
 /** A decision whose outcome is one of `Outcome`. The store adds the warnings. */
-export type Decided<Outcome, E = never> = Effect.Effect<
+export type Decided<Outcome, E = never, R = never> = Effect.Effect<
   Decision<Outcome extends unknown ? Omit<Outcome, "warnings"> : never>,
-  E
+  E,
+  R
 >;
 
 export class MemoryStore extends Context.Tag("nanocoder-memory/MemoryStore")<

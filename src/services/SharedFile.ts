@@ -1,18 +1,35 @@
 import * as Context from "effect/Context";
 import type * as Effect from "effect/Effect";
-import type { GitUnavailable, WriteError } from "../schema/errors.js";
+import type { GitUnavailable, ReadError, WriteError } from "../schema/errors.js";
+import type { PoolKind } from "../schema/memory/pools.js";
+import type { SyncState } from "../schema/sync.js";
 
-/** The file that `sync` shares through. A missing one reads as "". */
+/** The two things that `sync` reads and writes besides the pool. */
+export interface Shared {
+  /** The shared file. A missing one is "". */
+  readonly text: string;
+  readonly state: SyncState;
+}
+
+/** The file that `sync` shares a pool through, and what `sync` remembers of that pool. */
 export class SharedFile extends Context.Tag("nanocoder-memory/SharedFile")<
   SharedFile,
   {
     /** The whole path of a file that the person named, or else of the repository's own. */
     readonly locate: (named?: string) => Effect.Effect<string, GitUnavailable>;
-    readonly read: (path: string) => Effect.Effect<string, WriteError>;
-    /** Under a lock. `change` may run more than once. */
-    readonly edit: <A, E>(
+    readonly state: (pool: PoolKind) => Effect.Effect<SyncState, ReadError>;
+    /** Takes no lock. */
+    readonly read: (pool: PoolKind, path: string) => Effect.Effect<Shared, WriteError>;
+    /** Under a lock, writing the file first and the state last. `change` may run more than once. */
+    readonly modify: <A, E, R>(
+      pool: PoolKind,
       path: string,
-      change: (text: string) => Effect.Effect<readonly [A, string], E>,
-    ) => Effect.Effect<A, E | WriteError>;
+      change: (shared: Shared) => Effect.Effect<readonly [A, Shared], E, R>,
+    ) => Effect.Effect<A, E | WriteError, R>;
+    /** Keeps `sync` out while `use` runs, and lets it save the state. */
+    readonly withState: <A, E, R>(
+      pool: PoolKind,
+      use: (state: SyncState, save: (state: SyncState) => Effect.Effect<void, WriteError>) => Effect.Effect<A, E, R>,
+    ) => Effect.Effect<A, E | WriteError, R>;
   }
 >() {}

@@ -5,19 +5,17 @@ import type { Conversation } from "./Conversation.js";
 import type { FileLock } from "./FileLock.js";
 import type { Files } from "./Files.js";
 import type { Git } from "./Git.js";
-import type { GlobalScope } from "./GlobalScope.js";
-import type { GlobalStore } from "./GlobalStore.js";
-import type { Inbox } from "./Inbox.js";
 import type { Machine } from "./Machine.js";
 import type { MemoryStore } from "./MemoryStore.js";
 import type { Notes } from "./Notes.js";
 import type { Notifier } from "./Notifier.js";
-import type { ProposalList } from "./ProposalList.js";
+import type { Pools } from "./Pools.js";
+import type { Proposals } from "./Proposals.js";
 import type { Proposer } from "./Proposer.js";
 import type { Recall } from "./Recall.js";
 import type { RepoIdentity } from "./RepoIdentity.js";
 import type { Settings } from "./Settings.js";
-import type { SyncState } from "./SyncState.js";
+import type { SharedFile } from "./SharedFile.js";
 import type { UseLog } from "./UseLog.js";
 import type { Workspace } from "./Workspace.js";
 import type { WriteAccess } from "./WriteAccess.js";
@@ -33,18 +31,17 @@ export type Reading =
   | FileLock
   | UseLog
   | Notes
-  | GlobalStore
-  | GlobalScope
-  | SyncState;
+  | Pools
+  | SharedFile;
 
 /** What a host that may save, delete and change settings supplies. */
 export type Writing = Reading | WriteAccess;
 
 /** What a host with a conversation supplies. */
-export type Proposing = Writing | Proposer | Conversation | ProposalList | Inbox;
+export type Proposing = Writing | Proposer | Conversation | Proposals;
 
 /** The part of `Reading` that a recall needs. */
-export type RecallServices = MemoryStore | GlobalStore | Recall | Settings | Notifier;
+export type RecallServices = MemoryStore | Pools | Recall | Settings | Notifier;
 
 /** The outside world. Tests swap this, and run the same code above it. */
 export type Platform = FileSystem | Files | Git | Machine | Workspace;
@@ -54,8 +51,8 @@ type Locating = BaseServices | RepoIdentity | FileLock;
 
 /** Replacements for a host's services. Every other service uses the replacement, and it may use those below it here. */
 export interface Services {
-  readonly proposer?: Layer.Layer<Proposer, never, Locating | Reading | Inbox>;
-  readonly recall?: Layer.Layer<Recall, never, Locating | Settings | Citations | MemoryStore | GlobalStore>;
+  readonly proposer?: Layer.Layer<Proposer, never, Locating | Reading | Proposals>;
+  readonly recall?: Layer.Layer<Recall, never, Locating | Settings | Citations | MemoryStore | Pools>;
   readonly store?: Layer.Layer<MemoryStore, never, Locating | Settings | Citations>;
   readonly settings?: Layer.Layer<Settings, never, Locating>;
   readonly identity?: Layer.Layer<RepoIdentity, never, BaseServices>;

@@ -1,28 +1,20 @@
 import * as fs from "node:fs";
 import * as Effect from "effect/Effect";
 import * as Option from "effect/Option";
-import { makeGitCitations } from "../../layers/identity/citations.js";
+import { buildReadServices } from "../../layers/hosts/reading.js";
 import { makeGitRepoIdentity } from "../../layers/identity/git.js";
 import { processGit } from "../../layers/platform/git.js";
 import { nodeMachine } from "../../layers/platform/machine.js";
 import { makeCallbackNotifier } from "../../layers/platform/notifier.js";
 import { makeWorkspace } from "../../layers/platform/workspace.js";
 import { makeKeywordRecall } from "../../layers/recall/keywords.js";
-import { makeFileUseLog } from "../../layers/recall/use-log.js";
 import { makeSettingsReader } from "../../layers/settings/reader.js";
-import { makeGlobalReader } from "../../layers/store/global-reader.js";
-import { makeStoreReader } from "../../layers/store/reader.js";
-import { Citations } from "../../services/Citations.js";
+import { makeStoreReader, projectStoreLocation, type StoreLocation } from "../../layers/store/reader.js";
 import { type FileFailure, Files } from "../../services/Files.js";
 import { Git } from "../../services/Git.js";
-import { GlobalStore } from "../../services/GlobalStore.js";
 import { Machine } from "../../services/Machine.js";
-import { MemoryStore } from "../../services/MemoryStore.js";
+import type { MemoryStore } from "../../services/MemoryStore.js";
 import { Notifier } from "../../services/Notifier.js";
-import { Recall } from "../../services/Recall.js";
-import { RepoIdentity } from "../../services/RepoIdentity.js";
-import { Settings } from "../../services/Settings.js";
-import { UseLog } from "../../services/UseLog.js";
 import { Workspace } from "../../services/Workspace.js";
 
 const call =
@@ -49,24 +41,22 @@ export const blockingFiles = Files.of({
 /** Out of reach: every write also needs `WriteAccess`, which the shortcut lacks. */
 const onlyReads = (): Effect.Effect<never> => Effect.dieMessage("This process only reads.");
 
-const store = Effect.map(makeStoreReader, (reader) => ({ ...reader, newId: onlyReads(), update: onlyReads }));
-const settings = Effect.map(makeSettingsReader, (reader) => ({ ...reader, write: onlyReads }));
+const openStore = (location: StoreLocation): Effect.Effect<MemoryStore["Type"], never, Files | Machine> =>
+  Effect.map(makeStoreReader(location), (reader) => ({ ...reader, newId: onlyReads(), update: onlyReads }));
 
-/**
- * For a process that recalls once and exits, where start-up is all that counts: the graph's own `make` functions, in a
- * row, on blocking files and with no lock. A test holds its results equal to the graph's.
- */
+const readServices = buildReadServices<never>({
+  identity: makeGitRepoIdentity,
+  settings: Effect.map(makeSettingsReader, (reader) => ({ ...reader, write: onlyReads })),
+  store: Effect.flatMap(projectStoreLocation, openStore),
+  openStore,
+  recall: makeKeywordRecall,
+});
+
+/** Runs a recall in a process that then exits, where start-up time is all that counts: blocking files, and no writer. */
 export const shortcut =
   (cwd: string, notifier: Notifier["Type"] = makeCallbackNotifier()) =>
   <A, E, R>(effect: Effect.Effect<A, E, R>) =>
-    effect.pipe(
-      Effect.provideServiceEffect(Recall, makeKeywordRecall),
-      Effect.provideServiceEffect(MemoryStore, store),
-      Effect.provideServiceEffect(GlobalStore, makeGlobalReader),
-      Effect.provideServiceEffect(Settings, settings),
-      Effect.provideServiceEffect(UseLog, makeFileUseLog),
-      Effect.provideServiceEffect(Citations, makeGitCitations),
-      Effect.provideServiceEffect(RepoIdentity, makeGitRepoIdentity),
+    Effect.flatMap(readServices, (services) => Effect.provide(effect, services)).pipe(
       Effect.provideServiceEffect(Workspace, makeWorkspace(cwd)),
       Effect.provideServiceEffect(Machine, Effect.sync(nodeMachine)),
       Effect.provideService(Git, processGit),

@@ -5,24 +5,25 @@ import * as Effect from "effect/Effect";
 import { pagesOf, plainRow } from "../../programs/chat/layout.js";
 import { itemForModel } from "../../programs/chat/reports.js";
 import { listMemories } from "../../programs/memories/list.js";
-import { displayOptions } from "../../programs/memories/short-ids.js";
+import { displayOptions } from "../../programs/memories/pools.js";
 import { type SuggestOptions, suggest } from "../../programs/proposals/suggest.js";
 import { recall } from "../../programs/recall/recall.js";
 import { requireEnabled } from "../../programs/recall/settings.js";
 import { agentRequests, worthSuggesting } from "../../schema/agents/requests.js";
 import { binaryName } from "../../schema/agents/setup.js";
 import { BadUsage, type MemoryError } from "../../schema/errors.js";
-import { categories, hasCues } from "../../schema/memory/memory.js";
+import { hasCues } from "../../schema/memory/details.js";
+import { categories } from "../../schema/memory/memory.js";
 import { counted, printable } from "../../schema/text/text.js";
 import { Citations } from "../../services/Citations.js";
 import type { Reading } from "../../services/capabilities.js";
-import type { Inbox } from "../../services/Inbox.js";
+import type { Proposals } from "../../services/Proposals.js";
 import { UseLog } from "../../services/UseLog.js";
 import { version } from "../help.js";
 import type { ServerRuntime } from "./runtime.js";
 
 /** There is no `WriteAccess` here, so a tool that saved or deleted would not type-check. */
-type Tool = Effect.Effect<string, MemoryError, Reading | Inbox>;
+type Tool = Effect.Effect<string, MemoryError, Reading | Proposals>;
 
 const connection = randomUUID().slice(0, 8);
 

@@ -1,17 +1,17 @@
 import * as Effect from "effect/Effect";
 import { outcomeReport } from "../../programs/chat/common-options.js";
 import { okReport, proposalItem } from "../../programs/chat/reports.js";
-import { displayOptions } from "../../programs/memories/short-ids.js";
+import { displayOptions } from "../../programs/memories/pools.js";
 import { accept } from "../../programs/proposals/accept.js";
 import { requireEnabled } from "../../programs/recall/settings.js";
-import { ProposalList } from "../../services/ProposalList.js";
+import { Proposals } from "../../services/Proposals.js";
 import { print, show } from "../output.js";
 import { openKeyboard, type Screen } from "./keys.js";
 
 /** Nothing is preselected: only "y" saves, and Enter does nothing. */
 export const acceptScreen: Screen = Effect.gen(function* () {
   yield* requireEnabled;
-  const { read } = yield* ProposalList;
+  const { list: read } = yield* Proposals;
   const { proposals, accepted } = yield* read;
   const waiting = proposals.filter(({ number }) => !accepted.includes(number));
   if (waiting.length === 0) return yield* print("No proposals are waiting. Run nanocoder-memory propose first.");

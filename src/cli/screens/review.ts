@@ -1,23 +1,20 @@
 import * as Effect from "effect/Effect";
 import { outcomeReport } from "../../programs/chat/common-options.js";
 import { okReport } from "../../programs/chat/reports.js";
+import { displayOptions, visibleMemories } from "../../programs/memories/pools.js";
 import { choose, openQuestions, type Question } from "../../programs/memories/review.js";
 import { nothingToReview, questionRows } from "../../programs/memories/review-command.js";
-import { displayOptions } from "../../programs/memories/short-ids.js";
 import type { MemoryError, ReadError } from "../../schema/errors.js";
 import type { Writing } from "../../services/capabilities.js";
-import { MemoryStore } from "../../services/MemoryStore.js";
+import type { MemoryStore } from "../../services/MemoryStore.js";
+import type { Pools } from "../../services/Pools.js";
 import { print, show } from "../output.js";
 import { openKeyboard, type Screen } from "./keys.js";
 
 /** An earlier step, or another process, may have changed what a question is about. */
-const stillStands = ({ memories }: Question): Effect.Effect<boolean, ReadError, MemoryStore> =>
-  Effect.map(
-    Effect.flatMap(MemoryStore, ({ read }) => read),
-    (now) =>
-      memories.every(({ id, content }) =>
-        now.memories.some((memory) => memory.id === id && memory.content === content),
-      ),
+const stillStands = ({ memories }: Question): Effect.Effect<boolean, ReadError, MemoryStore | Pools> =>
+  Effect.map(visibleMemories, (now) =>
+    memories.every(({ id, content }) => now.memories.some((memory) => memory.id === id && memory.content === content)),
   );
 
 /** One key a decision. Nothing is preselected, and "u" takes back the steps one by one. */

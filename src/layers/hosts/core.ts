@@ -1,41 +1,62 @@
+import type { FileSystem } from "@effect/platform/FileSystem";
+import * as Context from "effect/Context";
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
+import type { Scope } from "effect/Scope";
 import type { Platform, Reading, Services } from "../../services/capabilities.js";
-import type { Inbox } from "../../services/Inbox.js";
+import type { FileLock } from "../../services/FileLock.js";
+import { MemoryStore } from "../../services/MemoryStore.js";
 import type { Notifier } from "../../services/Notifier.js";
+import type { Proposals } from "../../services/Proposals.js";
 import type { Proposer } from "../../services/Proposer.js";
+import { Recall } from "../../services/Recall.js";
+import { RepoIdentity } from "../../services/RepoIdentity.js";
+import { Settings } from "../../services/Settings.js";
+import { SharedFile } from "../../services/SharedFile.js";
 import { WriteAccess } from "../../services/WriteAccess.js";
-import { layerGitCitations } from "../identity/citations.js";
 import { layerGit } from "../identity/git.js";
 import { layerPidFile } from "../lock/pid-file.js";
-import { layerInboxFile } from "../proposer/inbox.js";
 import { layerNotesFiles } from "../proposer/notes-files.js";
+import { type ListStorage, layerProposals } from "../proposer/proposals.js";
 import { layerCues } from "../proposer/proposer.js";
 import { layerKeywords } from "../recall/keywords.js";
-import { layerLogFile } from "../recall/use-log.js";
 import { layerPreferences } from "../settings/preferences.js";
-import { layerGlobalFile } from "../store/global-pool.js";
-import { layerJsonFile } from "../store/json-file.js";
-import { layerSyncStateFile } from "../store/sync-state.js";
+import { layerJsonFile, makeJsonStore } from "../store/json-file.js";
+import { makeSharedFile } from "../store/shared-file.js";
+import { buildReadServices } from "./reading.js";
 
-/** What every host has. Fresh, because Effect would otherwise share one project's services with another's host. */
+const serviceOf = <Id, Service, R>(
+  tag: Context.Tag<Id, Service>,
+  layer: Layer.Layer<Id, never, R>,
+): Effect.Effect<Service, never, R | Scope> => Effect.map(Layer.build(layer), Context.get(tag));
+
+/** What every host has: the reading services, with stores and settings that can write, and the host's replacements. */
 export const core = (
   platform: Layer.Layer<Platform>,
   notifier: Layer.Layer<Notifier>,
   own: Services = {},
-): Layer.Layer<Reading | Platform> =>
-  (own.recall ?? layerKeywords).pipe(
-    Layer.provideMerge(Layer.mergeAll(own.store ?? layerJsonFile, layerGlobalFile, layerSyncStateFile)),
-    Layer.provideMerge(
-      Layer.mergeAll(own.settings ?? layerPreferences, layerGitCitations, layerLogFile, layerNotesFiles),
-    ),
-    Layer.provideMerge(Layer.merge(own.identity ?? layerGit, own.lock ?? layerPidFile)),
+): Layer.Layer<Reading | Platform> => {
+  const readServices = buildReadServices<FileSystem | FileLock | Scope>({
+    identity: serviceOf(RepoIdentity, own.identity ?? layerGit),
+    settings: serviceOf(Settings, own.settings ?? layerPreferences),
+    store: serviceOf(MemoryStore, own.store ?? layerJsonFile),
+    openStore: makeJsonStore,
+    recall: serviceOf(Recall, own.recall ?? layerKeywords),
+  });
+  return Layer.merge(layerNotesFiles, Layer.effect(SharedFile, makeSharedFile)).pipe(
+    Layer.provideMerge(Layer.scopedContext(readServices)),
+    Layer.provideMerge(own.lock ?? layerPidFile),
     Layer.provideMerge(Layer.merge(platform, notifier)),
+    // Effect would otherwise share one project's services with another's host.
     Layer.fresh,
   );
+};
 
 export const writable: Layer.Layer<WriteAccess> = Layer.succeed(WriteAccess, { check: Effect.void });
 
-/** What a host that proposes adds to the core, besides its conversation and its list. */
-export const proposing = (own: Services = {}): Layer.Layer<Proposer | Inbox | WriteAccess, never, Reading | Platform> =>
-  Layer.provideMerge(own.proposer ?? layerCues, Layer.merge(layerInboxFile, writable));
+/** What a host that proposes adds to the core, besides its conversation. */
+export const proposing = (
+  list: ListStorage,
+  own: Services = {},
+): Layer.Layer<Proposer | Proposals | WriteAccess, never, Reading | Platform> =>
+  Layer.provideMerge(own.proposer ?? layerCues, Layer.merge(layerProposals(list), writable));

@@ -9,7 +9,7 @@ import { LockPatience } from "../../services/FileLock.js";
 import { SentLog } from "../../services/SentLog.js";
 import { layerNode } from "../platform/node.js";
 import { layerCallbacks } from "../platform/notifier.js";
-import { layerListFile } from "../proposer/proposal-list.js";
+import { listInFile } from "../proposer/proposals.js";
 import { readTranscriptFile } from "../proposer/transcripts.js";
 import { conversationKey, makeFileSentLog } from "../recall/sent-log.js";
 import { core, proposing } from "./core.js";
@@ -29,11 +29,10 @@ const transcriptAt = (path: string): Layer.Layer<Conversation, never, FileSystem
 /** For one call of a hook: the conversation is the agent's transcript, with a proposal list of its own. */
 export const hookHost = (event: HookEvent): Layer.Layer<Proposing | SentLog | Platform> =>
   Layer.mergeAll(
-    proposing(),
+    proposing(listInFile(`proposals-${conversationKey(event)}`)),
     event.messages === undefined
       ? transcriptAt(event.transcript)
       : Layer.succeed(Conversation, { messages: Effect.succeed(itemsOf(event.messages)) }),
-    layerListFile(`proposals-${conversationKey(event)}`),
     Layer.effect(SentLog, makeFileSentLog(event)),
     Layer.succeed(LockPatience, 1000),
   ).pipe(Layer.provideMerge(core(layerNode(event.cwd), layerCallbacks())));

@@ -1,12 +1,12 @@
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
-import { FileUnreadable } from "../../schema/errors.js";
+import { HostUnsupported } from "../../schema/errors.js";
 import type { ConversationSource } from "../../schema/host-options.js";
 import { itemsOf } from "../../schema/text/json.js";
 import { Conversation } from "../../services/Conversation.js";
 import type { Platform, Proposing, Services } from "../../services/capabilities.js";
 import type { Notifier } from "../../services/Notifier.js";
-import { layerListInMemory } from "../proposer/proposal-list.js";
+import { listInMemory } from "../proposer/proposals.js";
 import { core, proposing } from "./core.js";
 
 /** A host that holds its conversation, and its proposal list, in memory. */
@@ -17,13 +17,11 @@ export const liveHost = (
   own?: Services,
 ): Layer.Layer<Proposing> =>
   Layer.mergeAll(
-    proposing(own),
-    layerListInMemory(),
+    proposing(listInMemory(), own),
     Layer.succeed(Conversation, {
       messages: Effect.tryPromise({
         try: async () => itemsOf(typeof conversation === "function" ? await conversation() : conversation),
-        catch: (cause) =>
-          new FileUnreadable({ path: "the conversation", reason: `the host's callback failed. ${cause}` }),
+        catch: (cause) => new HostUnsupported({ host: "embedding", needs: "proposals", reason: String(cause) }),
       }),
     }),
   ).pipe(Layer.provideMerge(core(platform, notifier, own)), Layer.fresh);

@@ -3,8 +3,7 @@ import * as Layer from "effect/Layer";
 import { HostUnsupported } from "../../schema/errors.js";
 import { Conversation } from "../../services/Conversation.js";
 import type { Proposing, Reading } from "../../services/capabilities.js";
-import { Inbox } from "../../services/Inbox.js";
-import { ProposalList } from "../../services/ProposalList.js";
+import { Proposals } from "../../services/Proposals.js";
 import { Proposer } from "../../services/Proposer.js";
 import { WriteAccess } from "../../services/WriteAccess.js";
 
@@ -13,9 +12,14 @@ export const refusals = (host: string): Layer.Layer<Exclude<Proposing, Reading>>
   const noProposals = Effect.fail(new HostUnsupported({ host, needs: "proposals" }));
   return Layer.mergeAll(
     Layer.succeed(WriteAccess, { check: new HostUnsupported({ host, needs: "writes" }) }),
-    Layer.succeed(Inbox, { read: noProposals, add: () => noProposals, remove: () => noProposals }),
+
     Layer.succeed(Conversation, { messages: noProposals }),
     Layer.succeed(Proposer, { fromConversation: () => noProposals, fromNotes: () => noProposals }),
-    Layer.succeed(ProposalList, { read: noProposals, modify: () => noProposals }),
+    Layer.succeed(Proposals, {
+      list: noProposals,
+      suggestions: noProposals,
+      suggest: () => noProposals,
+      modify: () => noProposals,
+    }),
   );
 };

@@ -1,7 +1,6 @@
 import { createHash } from "node:crypto";
 import { basename, join, relative, resolve, sep } from "node:path";
 import * as Effect from "effect/Effect";
-import * as Layer from "effect/Layer";
 import type { GitUnavailable } from "../../schema/errors.js";
 import {
   citedAs,
@@ -11,8 +10,9 @@ import {
   resolvePaths,
   watchedFiles,
 } from "../../schema/memory/citations.js";
+import { detailsOf } from "../../schema/memory/details.js";
 import { globMatches } from "../../schema/memory/globs.js";
-import { type Citation, isCitation, type Move } from "../../schema/memory/memory.js";
+import type { Citation, Move } from "../../schema/memory/memory.js";
 import { Citations } from "../../services/Citations.js";
 import { Files } from "../../services/Files.js";
 import { Git } from "../../services/Git.js";
@@ -134,8 +134,10 @@ export const makeGitCitations = Effect.gen(function* () {
     cite: (content, preferred) => Effect.map(citeEach([content], preferred), ([citation]) => citation),
     citeEach,
     // Anybody may have written the record, and what this returns is put in a prompt.
-    staleness: Effect.fnUntraced(function* ({ content, git: citation }) {
-      if (!isCitation(citation) || !isCommit(citation.commit)) return undefined;
+    staleness: Effect.fnUntraced(function* (memory) {
+      const { content } = memory;
+      const citation = detailsOf(memory).git;
+      if (citation === undefined || !isCommit(citation.commit)) return undefined;
       const { commit } = citation;
       const { root } = yield* identity.project;
       const changed = new Set<string>();
@@ -166,6 +168,3 @@ export const makeGitCitations = Effect.gen(function* () {
     }),
   });
 });
-
-export const layerGitCitations: Layer.Layer<Citations, never, Files | Git | Machine | RepoIdentity | Workspace> =
-  Layer.effect(Citations, makeGitCitations);

@@ -104,7 +104,10 @@ const make = Effect.gen(function* () {
       Effect.asVoid,
     );
 
-  const acquire = (file: string): Effect.Effect<Lease, LockLost | LockTimeout | WriteFailed, Scope> => {
+  const acquire = (
+    file: string,
+    deadline: number,
+  ): Effect.Effect<Lease, LockLost | LockTimeout | WriteFailed, Scope> => {
     const path = `${file}.lock`;
     const claim = tempFileFor(`${path}.${machine.pidSpace}`);
     const confirm = Effect.zipWith(fs.exists(claim), isOurs(path), (claimed, ours) => claimed && ours).pipe(
@@ -112,7 +115,9 @@ const make = Effect.gen(function* () {
       Effect.flatMap((holds) => (holds ? Effect.void : new LockLost())),
     );
     return Effect.gen(function* () {
-      const schedule = Schedule.passthrough(Schedule.upTo(polling, yield* LockPatience));
+      const schedule = Schedule.passthrough(
+        Schedule.upTo(polling, Math.max(0, deadline - (yield* Clock.currentTimeMillis))),
+      );
       const isAcquired = Effect.repeat(tryAcquire(path), { schedule, until: (acquired) => acquired });
       if (!(yield* isAcquired)) return yield* new LockTimeout({ path });
       yield* Effect.addFinalizer(() => Effect.ignore(Effect.retry(fs.remove(claim, { force: true }), { times: 2 })));
@@ -125,15 +130,18 @@ const make = Effect.gen(function* () {
   };
 
   const withLock = <A, E>(file: string, use: (lease: Lease) => Effect.Effect<A, E | LockLost>) =>
-    Effect.flatMap(acquire(file), use).pipe(
-      Effect.scoped,
-      Effect.retry({ while: (error) => error instanceof LockLost, times: maxRestarts }),
-      Effect.mapError((error): E | LockTimeout | WriteFailed =>
-        error instanceof LockLost ? new LockTimeout({ path: `${file}.lock` }) : error,
-      ),
-      queueOf(`${machine.pidSpace}:${pid}:${file}`).withPermits(1),
-      Effect.withSpan("FileLock.withLock"),
-    );
+    Effect.gen(function* () {
+      // The wait in this process's queue counts too. A writer whose time is up still gets one try.
+      const deadline = (yield* Clock.currentTimeMillis) + (yield* LockPatience);
+      return yield* Effect.flatMap(acquire(file, deadline), use).pipe(
+        Effect.scoped,
+        Effect.retry({ while: (error) => error instanceof LockLost, times: maxRestarts }),
+        Effect.mapError((error): E | LockTimeout | WriteFailed =>
+          error instanceof LockLost ? new LockTimeout({ path: `${file}.lock` }) : error,
+        ),
+        queueOf(`${machine.pidSpace}:${pid}:${file}`).withPermits(1),
+      );
+    }).pipe(Effect.withSpan("FileLock.withLock"));
 
   return FileLock.of({ withLock });
 });

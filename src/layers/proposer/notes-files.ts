@@ -3,7 +3,8 @@ import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import * as Layer from "effect/Layer";
 import { FileUnreadable } from "../../schema/errors.js";
-import { limits, notesOf } from "../../schema/memory/memory.js";
+import { notesOf } from "../../schema/memory/details.js";
+import { limits } from "../../schema/memory/memory.js";
 import {
   chatExportReason,
   folderOfNotes,

@@ -1,11 +1,11 @@
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
-import { notesOf } from "../../schema/memory/memory.js";
+import { notesOf } from "../../schema/memory/details.js";
 import { addsToText, draftOfSuggestion } from "../../schema/proposals/drafts.js";
 import { proposalLimits } from "../../schema/proposals/proposals.js";
 import { comparable } from "../../schema/text/text.js";
-import { Inbox } from "../../services/Inbox.js";
 import { MemoryStore } from "../../services/MemoryStore.js";
+import { Proposals } from "../../services/Proposals.js";
 import { Proposer } from "../../services/Proposer.js";
 import { notesRules } from "./notes-files.js";
 
@@ -17,13 +17,15 @@ const textsOfAll = (records: ReadonlyArray<{ readonly content: string }>): Reado
 
 const make = Effect.gen(function* () {
   const store = yield* MemoryStore;
-  const inbox = yield* Inbox;
+  const proposals = yield* Proposals;
 
   return Proposer.of({
     fromConversation: Effect.fn("Proposer.fromConversation")(function* (messages) {
       const { bestOf, scanConversation } = yield* conversationRules;
       const { memories } = yield* store.read;
-      const suggested = (yield* inbox.read).flatMap((suggestion) => draftOfSuggestion(suggestion, memories) ?? []);
+      const suggested = (yield* proposals.suggestions).flatMap(
+        (suggestion) => draftOfSuggestion(suggestion, memories) ?? [],
+      );
       const saved = textsOfAll(memories);
       const said = scanConversation(messages).filter(({ draft }) => !saved.has(comparable(draft.content)));
       // Where both have one text, the suggestion stays if it brings cues or replaces a memory.
@@ -53,4 +55,4 @@ const make = Effect.gen(function* () {
 });
 
 /** Finds facts by their wording, with no model. */
-export const layerCues: Layer.Layer<Proposer, never, MemoryStore | Inbox> = Layer.effect(Proposer, make);
+export const layerCues: Layer.Layer<Proposer, never, MemoryStore | Proposals> = Layer.effect(Proposer, make);

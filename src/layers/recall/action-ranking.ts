@@ -1,6 +1,6 @@
 import * as Struct from "effect/Struct";
-import { projectFirst } from "../../schema/memory/changes.js";
 import type { Memory } from "../../schema/memory/memory.js";
+import { byPool } from "../../schema/memory/pools.js";
 import type { ActionRequest } from "../../schema/recall/recall.js";
 import { gatherEvidence, type Signals } from "./action-signals.js";
 import type { MemoryIndex } from "./memory-index.js";
@@ -42,7 +42,7 @@ export const rankForAction = (index: MemoryIndex, request: ActionRequest): Reado
       ...evidence,
       score: Struct.keys(weights).reduce((sum, name) => sum + weights[name] * evidence.signals[name], 0),
     }))
-    .sort((a, b) => Number(b.isSure) - Number(a.isSure) || b.score - a.score || projectFirst(a.memory, b.memory));
+    .sort((a, b) => Number(b.isSure) - Number(a.isSure) || b.score - a.score || byPool(a.memory, b.memory));
   let kept = 0;
   return scored.map(({ memory, reasons: matched, signals, isSure, score }) => {
     if (!(isSure || score >= barFor(index.memories.length) || (hasRoom && signals.glob > 0)))

@@ -1,7 +1,8 @@
 import * as Struct from "effect/Struct";
 import { citedAs } from "../../schema/memory/citations.js";
+import { hasCues, pathsOf, searchedText, whenOf } from "../../schema/memory/details.js";
 import { globMatches } from "../../schema/memory/globs.js";
-import { hasCues, type Memory, pathsOf, searchedText, whenOf } from "../../schema/memory/memory.js";
+import type { Memory } from "../../schema/memory/memory.js";
 import { doneText, normalisedScore, pathWords } from "../../schema/recall/action.js";
 import { vagueNames } from "../../schema/recall/data/shell-words.js";
 import { termOf, termsOf } from "../../schema/recall/keywords.js";
@@ -86,7 +87,7 @@ export const gatherEvidence = (index: MemoryIndex, request: ActionRequest): Read
     const { matches, weight } = matchPrompt(index, text, "strict");
     for (const { memory, matched, score } of matches) {
       note(memory, `words ${matched.join(" ")}`, { [signal]: normalisedScore(score, weight) / sizeOf(memory) });
-      if (memory.when !== undefined && matched.some((word) => cueTermsOf(memory).has(termOf(word)))) cued.add(memory);
+      if (whenOf(memory).length > 0 && matched.some((word) => cueTermsOf(memory).has(termOf(word)))) cued.add(memory);
     }
   };
 

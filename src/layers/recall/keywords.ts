@@ -1,14 +1,14 @@
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
-import { isPinned, type Memory } from "../../schema/memory/memory.js";
+import { detailsOf, isPinned } from "../../schema/memory/details.js";
+import type { Memory } from "../../schema/memory/memory.js";
 import { actionText, roomForAction } from "../../schema/recall/action.js";
 import { lineOf, pack } from "../../schema/recall/block.js";
 import { type KeywordMemo, keywordsOf } from "../../schema/recall/keywords.js";
 import type { Candidate, Line } from "../../schema/recall/recall.js";
 import { Citations } from "../../services/Citations.js";
-import { GlobalStore } from "../../services/GlobalStore.js";
-import { MemoryStore } from "../../services/MemoryStore.js";
 import { Notifier } from "../../services/Notifier.js";
+import { Pools, readPools } from "../../services/Pools.js";
 import { Recall } from "../../services/Recall.js";
 import { rankForAction } from "./action-ranking.js";
 import { admission } from "./admission.js";
@@ -56,8 +56,7 @@ const indexForPrompt = Effect.fnUntraced(function* (memories: ReadonlyArray<Memo
 });
 
 export const makeKeywordRecall = Effect.gen(function* () {
-  const store = yield* MemoryStore;
-  const global = yield* GlobalStore;
+  const pools = yield* Pools;
   const citations = yield* Citations;
   const notifier = yield* Notifier;
   // Keyed by the store's snapshot, so it cannot outlive the bytes that it was made from.
@@ -75,7 +74,7 @@ export const makeKeywordRecall = Effect.gen(function* () {
   });
 
   const preparedFor = Effect.fnUntraced(function* (text: string) {
-    const { memories, warnings } = yield* Effect.flatMap(store.read, global.beside);
+    const { memories, warnings } = yield* Effect.flatMap(pools.visible, readPools);
     if (warnings.length > 0) yield* notifier.warn(warnings);
     return prepared.get(memories) ?? (yield* prepare(memories, text));
   });
@@ -90,7 +89,7 @@ export const makeKeywordRecall = Effect.gen(function* () {
     const isWanted = ({ verdict }: Candidate): boolean => verdict === "pinned" || verdict === "kept";
     const offered: Array<Line> = [];
     for (const { memory } of ranked.filter(isWanted)) {
-      const staleness = memory.git === undefined ? undefined : yield* citations.staleness(memory);
+      const staleness = detailsOf(memory).git === undefined ? undefined : yield* citations.staleness(memory);
       const line = staleness ? lineOf(memory, staleness) : (lines.get(memory) ?? lineOf(memory));
       if (!staleness) lines.set(memory, line);
       offered.push(line);
@@ -130,7 +129,7 @@ export const makeKeywordRecall = Effect.gen(function* () {
 });
 
 /** Ranks by shared keywords, from an index that lasts while the store is unchanged. */
-export const layerKeywords: Layer.Layer<Recall, never, MemoryStore | GlobalStore | Citations | Notifier> = Layer.effect(
+export const layerKeywords: Layer.Layer<Recall, never, Pools | Citations | Notifier> = Layer.effect(
   Recall,
   makeKeywordRecall,
 );

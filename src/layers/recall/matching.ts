@@ -1,5 +1,6 @@
-import { byAge, projectFirst } from "../../schema/memory/changes.js";
+import { byAge } from "../../schema/memory/changes.js";
 import type { Memory } from "../../schema/memory/memory.js";
+import { byPool } from "../../schema/memory/pools.js";
 import { relatedWords } from "../../schema/recall/data/related-words.js";
 import { type Keyword, keywordsOf, termOf } from "../../schema/recall/keywords.js";
 import type { Matching } from "../../schema/settings.js";
@@ -147,8 +148,7 @@ export const matchPrompt = (index: MemoryIndex, prompt: string, matching: Matchi
     weight,
     storeSize,
     matches: [...matches.values()].sort(
-      (a, b) =>
-        b.score - a.score || projectFirst(a.memory, b.memory) || byAge(b.memory, a.memory) || b.position - a.position,
+      (a, b) => b.score - a.score || byPool(a.memory, b.memory) || byAge(b.memory, a.memory) || b.position - a.position,
     ),
   };
 };

@@ -1,5 +1,6 @@
 import { categoryKey } from "../../schema/memory/categories.js";
-import { type Memory, searchedText } from "../../schema/memory/memory.js";
+import { searchedText } from "../../schema/memory/details.js";
+import type { Memory } from "../../schema/memory/memory.js";
 import { type Keyword, type KeywordMemo, keywordsOf, termOf } from "../../schema/recall/keywords.js";
 
 /** Maps a key to positions in `memories`. */

@@ -1,18 +1,18 @@
 import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
-import * as Layer from "effect/Layer";
 import { codecs } from "../../schema/codec.js";
-import { isGlobal, limits, type Memory } from "../../schema/memory/memory.js";
+import { limits, type Memory } from "../../schema/memory/memory.js";
+import { type PoolKind, poolKindOf } from "../../schema/memory/pools.js";
 import type { LogEntry } from "../../schema/recall/recall.js";
 import { textHash } from "../../schema/recall/replay.js";
 import { compareText } from "../../schema/text/text.js";
 import { Files } from "../../services/Files.js";
-import { RepoIdentity } from "../../services/RepoIdentity.js";
+import type { RepoIdentity } from "../../services/RepoIdentity.js";
 import { UseLog } from "../../services/UseLog.js";
 import type { Workspace } from "../../services/Workspace.js";
 import { readTextOrEmpty } from "../platform/files.js";
 import { appendLine } from "../platform/json-lines.js";
-import { globalFile } from "../store/global-reader.js";
+import { poolFiles } from "../store/pools.js";
 
 const maxBytes = 2 ** 20;
 
@@ -47,30 +47,35 @@ const trimmed = (entries: ReadonlyArray<LogEntry>): ReadonlyArray<LogEntry> => {
 export const makeFileUseLog: Effect.Effect<UseLog["Type"], never, Files | RepoIdentity | Workspace> = Effect.gen(
   function* () {
     const fs = yield* Files;
-    const location = Effect.map((yield* RepoIdentity).project, ({ file }) => logOf(file));
-    const globalLog = logOf(yield* globalFile);
+    const fileOf = yield* poolFiles;
     const readAt = (path: string): Effect.Effect<ReadonlyArray<LogEntry>> =>
       Effect.flatMap(readTextOrEmpty(fs, path), decodeLog);
-    const addAt = Effect.fnUntraced(function* (path: string, entry: object, memories: ReadonlyArray<Memory>) {
+    const addAt = Effect.fnUntraced(function* (pool: PoolKind, entry: object, memories: ReadonlyArray<Memory>) {
       if (memories.length === 0) return;
+      const path = logOf(yield* fileOf(pool));
       const time = new Date(yield* Clock.currentTimeMillis).toISOString();
       const given = memories.map((memory) => ({ id: memory.id, text: textHash(memory) }));
       const size = yield* appendLine(fs, path, { version: 1, time, ...entry, given });
       if (size > maxBytes) yield* fs.writeFileString(path, asLines(trimmed(yield* readAt(path))), { mode: 0o600 });
     });
     return UseLog.of({
-      read: Effect.orElseSucceed(Effect.flatMap(location, readAt), () => []),
+      read: (pool) =>
+        Effect.orElseSucceed(
+          Effect.flatMap(fileOf(pool), (file) => readAt(logOf(file))),
+          () => [],
+        ),
       add: (entry, memories) =>
-        Effect.flatMap(location, (path) => addAt(path, entry, memories)).pipe(
+        addAt("project", entry, memories).pipe(
           // A global memory is in use if any project uses it.
-          Effect.zipRight(addAt(globalLog, entry, memories.filter(isGlobal))),
+          Effect.zipRight(
+            addAt(
+              "global",
+              entry,
+              memories.filter((memory) => poolKindOf(memory) === "global"),
+            ),
+          ),
           Effect.ignore,
         ),
     });
   },
-);
-
-export const layerLogFile: Layer.Layer<UseLog, never, Files | RepoIdentity | Workspace> = Layer.effect(
-  UseLog,
-  makeFileUseLog,
 );

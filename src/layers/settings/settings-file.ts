@@ -5,7 +5,7 @@ import type { FileUnreadable, WriteError } from "../../schema/errors.js";
 import { encodingOf, textOfFile } from "../../schema/text/encoding.js";
 import { hashOf } from "../../schema/text/hash.js";
 import { checkDepth } from "../../schema/text/lenient-json.js";
-import { FileLock } from "../../services/FileLock.js";
+import { FileLock, underLock } from "../../services/FileLock.js";
 import type { Files } from "../../services/Files.js";
 import type { Git } from "../../services/Git.js";
 import { Notifier } from "../../services/Notifier.js";
@@ -17,45 +17,52 @@ import { followOwnLinks } from "./own-links.js";
 
 export type EditNeeds = FileSystem | Files | FileLock | Git | Notifier | RepoIdentity | Workspace;
 
-/** Edits a file that belongs to another program, keeping its mode and encoding. A file edited to "" is removed. */
-export const editTextFile = <A, E>(
+type EditText = <A, E, R>(
   file: string,
-  edit: (text: string) => Effect.Effect<readonly [A, string], E>,
   newMode: number,
-): Effect.Effect<A, E | WriteError, EditNeeds> =>
-  Effect.gen(function* () {
-    const fs = yield* FileSystem;
-    const { memoryDirectory } = yield* Workspace;
-    const path = yield* followOwnLinks(file);
-    const isLink = yield* Effect.isSuccess(fs.readLink(file));
-    yield* makePrivateDirectory(fs, memoryDirectory);
-    // The lock lies in our own folder, so that nothing beside the file is opened or removed.
-    const result = yield* (yield* FileLock).withLock(join(memoryDirectory, `settings-${hashOf(path)}`), (lease) =>
-      Effect.gen(function* () {
-        const bytes = (yield* readBytes(fs, path)) ?? new Uint8Array();
-        const text = yield* textOfFile(path, bytes);
-        const [result, edited] = yield* edit(text);
-        if (edited === text && text !== "") return result;
-        if (edited === "" && !isLink)
-          return yield* Effect.as(Effect.mapError(fs.remove(path, { force: true }), writeFailed(path)), result);
-        yield* Effect.mapError(fs.makeDirectory(dirname(path), { recursive: true }), writeFailed(path));
-        const info = yield* Effect.mapError(ifPresent(fs.stat(path)), writeFailed(path));
-        yield* replaceFile(fs, lease, path, encodeLike(bytes, edited), (info?.mode ?? newMode) & 0o777);
-        return result;
-      }),
-    );
-    if (isLink) yield* (yield* Notifier).warn([`${file} is a link, so the change was made in ${path}`]);
-    return result;
-  });
+  edit: (text: string) => Effect.Effect<readonly [A, string], E, R>,
+) => Effect.Effect<A, E | WriteError, R>;
+
+/** Edits files outside our own folder, keeping their mode and encoding. A file that is edited to "" is removed. */
+export const makeTextEditor: Effect.Effect<EditText, never, EditNeeds> = Effect.gen(function* () {
+  const context = yield* Effect.context<EditNeeds>();
+  const fs = yield* FileSystem;
+  const lock = yield* FileLock;
+  const { warn } = yield* Notifier;
+  const { memoryDirectory } = yield* Workspace;
+  return (file, newMode, edit) =>
+    Effect.gen(function* () {
+      const path = yield* Effect.provide(followOwnLinks(file), context);
+      const isLink = yield* Effect.isSuccess(fs.readLink(file));
+      yield* makePrivateDirectory(fs, memoryDirectory);
+      // The lock lies in our own folder, so that nothing beside the file is opened or removed.
+      const result = yield* underLock(lock, join(memoryDirectory, `settings-${hashOf(path)}`), (lease) =>
+        Effect.gen(function* () {
+          const bytes = (yield* readBytes(fs, path)) ?? new Uint8Array();
+          const text = yield* textOfFile(path, bytes);
+          const [result, edited] = yield* edit(text);
+          if (edited === text && text !== "") return result;
+          if (edited === "" && !isLink)
+            return yield* Effect.as(Effect.mapError(fs.remove(path, { force: true }), writeFailed(path)), result);
+          yield* Effect.mapError(fs.makeDirectory(dirname(path), { recursive: true }), writeFailed(path));
+          const info = yield* Effect.mapError(ifPresent(fs.stat(path)), writeFailed(path));
+          yield* replaceFile(fs, lease, path, encodeLike(bytes, edited), (info?.mode ?? newMode) & 0o777);
+          return result;
+        }),
+      );
+      if (isLink) yield* warn([`${file} is a link, so the change was made in ${path}`]);
+      return result;
+    });
+});
 
 export const editSettingsFile = (
   file: string,
   edit: (text: string) => Effect.Effect<string, FileUnreadable>,
 ): Effect.Effect<void, WriteError, EditNeeds> =>
-  editTextFile(
-    file,
-    (text) => Effect.map(Effect.flatMap(checkDepth(file, text), edit), (edited) => [undefined, edited] as const),
-    0o600,
+  Effect.flatMap(makeTextEditor, (editText) =>
+    editText(file, 0o600, (text) =>
+      Effect.map(Effect.flatMap(checkDepth(file, text), edit), (edited) => [undefined, edited] as const),
+    ),
   );
 
 const encodeLike = (original: Uint8Array, text: string): Uint8Array => {

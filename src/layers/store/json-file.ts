@@ -13,11 +13,11 @@ import { FileLock, type Lease } from "../../services/FileLock.js";
 import type { Files } from "../../services/Files.js";
 import type { Machine } from "../../services/Machine.js";
 import { type Decision, MemoryStore } from "../../services/MemoryStore.js";
-import { RepoIdentity } from "../../services/RepoIdentity.js";
+import type { RepoIdentity } from "../../services/RepoIdentity.js";
 import { replaceFile } from "../platform/atomic-file.js";
 import { makePrivateDirectory, readBytes } from "../platform/files.js";
 import { copyAside, purgeCompanions, writeTrash } from "./companions.js";
-import { asStoreError, makeStoreReader, parsePool } from "./reader.js";
+import { asStoreError, makeStoreReader, parsePool, projectStoreLocation, type StoreLocation } from "./reader.js";
 import { emptyTrash, readTrash, type Trash } from "./trash.js";
 
 const serialise = (path: string, memories: ReadonlyArray<Memory>): Effect.Effect<Uint8Array, WriteFailed> =>
@@ -31,11 +31,12 @@ const serialise = (path: string, memories: ReadonlyArray<Memory>): Effect.Effect
     ),
   );
 
-const make = Effect.gen(function* () {
+export const makeJsonStore = Effect.fnUntraced(function* (
+  location: StoreLocation,
+): Effect.fn.Return<MemoryStore["Type"], never, FileSystem | Files | FileLock | Machine> {
   const fs = yield* FileSystem;
   const lock = yield* FileLock;
-  const identity = yield* RepoIdentity;
-  const reader = yield* makeStoreReader;
+  const reader = yield* makeStoreReader(location);
 
   const trashOrEmpty = (file: string): Effect.Effect<Trash> =>
     Effect.orElseSucceed(readTrash(fs, file), () => emptyTrash);
@@ -77,7 +78,7 @@ const make = Effect.gen(function* () {
   const update = Effect.fn("MemoryStore.update")(function* <Outcome extends object, E>(
     decide: (memories: ReadonlyArray<Memory>) => Effect.Effect<Decision<Outcome>, E>,
   ) {
-    const { file } = yield* identity.project;
+    const file = yield* location.file;
     yield* makePrivateDirectory(fs, dirname(file));
     let stored: (Decision<Outcome> & { warnings: ReadonlyArray<string>; trash: Trash }) | undefined;
 
@@ -101,7 +102,7 @@ const make = Effect.gen(function* () {
       stored = { ...decision, warnings: [...repairs, ...warnings], trash };
       // Nanocoder may have broken the lock and read the store just before the rename. Then the change is made again.
       yield* Effect.catchTag(lease.confirm, "WriteFailed", () => Effect.void);
-      yield* identity.noteUse;
+      if (location.identity) yield* location.identity.noteUse;
       return { ...outcome, warnings: stored.warnings };
     });
     return yield* Effect.catchAll(lock.withLock(file, write), (error) =>
@@ -114,4 +115,4 @@ const make = Effect.gen(function* () {
 
 /** Nanocoder's file, with our trash beside it. */
 export const layerJsonFile: Layer.Layer<MemoryStore, never, FileSystem | Files | FileLock | Machine | RepoIdentity> =
-  Layer.effect(MemoryStore, make);
+  Layer.effect(MemoryStore, Effect.flatMap(projectStoreLocation, makeJsonStore));

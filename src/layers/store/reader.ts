@@ -1,5 +1,5 @@
 import * as Effect from "effect/Effect";
-import { type FileUnreadable, StoreUnreadable } from "../../schema/errors.js";
+import { type FileUnreadable, type GitUnavailable, StoreUnreadable } from "../../schema/errors.js";
 import { withoutRestored } from "../../schema/memory/changes.js";
 import { withUniqueIds } from "../../schema/memory/ids.js";
 import { type ParsedStore, parseStore } from "../../schema/memory/store-file.js";
@@ -24,22 +24,42 @@ const toSnapshot = (bytes: Uint8Array | undefined, file: string): Snapshot => {
   return { memories, warnings: damage ? [`${file} ${damage}. The next write keeps a copy of it and repairs it.`] : [] };
 };
 
-/** The half of the store that only reads. */
-export const makeStoreReader: Effect.Effect<
+export interface StoreLocation {
+  readonly file: Effect.Effect<string, GitUnavailable>;
+  /** Only the project's pool has an identity, which may have had other pools before. */
+  readonly identity?: RepoIdentity["Type"];
+}
+
+export const projectStoreLocation: Effect.Effect<StoreLocation, never, RepoIdentity> = Effect.map(
+  RepoIdentity,
+  (identity) => ({
+    file: Effect.map(identity.project, ({ file }) => file),
+    identity,
+  }),
+);
+
+/** The half of a store that only reads. */
+export const makeStoreReader = ({
+  file,
+  identity,
+}: StoreLocation): Effect.Effect<
   Pick<MemoryStore["Type"], "read" | "deleted" | "earlierPools">,
   never,
-  Files | Machine | RepoIdentity
-> = Effect.gen(function* () {
-  const fs = yield* Files;
-  const identity = yield* RepoIdentity;
-  const readSnapshot = yield* cachedReader(toSnapshot);
+  Files | Machine
+> =>
+  Effect.gen(function* () {
+    const fs = yield* Files;
+    const readSnapshot = yield* cachedReader(toSnapshot);
 
-  const read = Effect.flatMap(identity.project, ({ file }) => Effect.mapError(readSnapshot(file), asStoreError));
+    const read = Effect.flatMap(file, (path) => Effect.mapError(readSnapshot(path), asStoreError));
+    const deleted = Effect.gen(function* () {
+      const { entries } = yield* readTrash(fs, yield* file);
+      return withoutRestored(entries, (yield* read).memories);
+    }).pipe(Effect.withSpan("MemoryStore.deleted"));
 
-  const deleted = Effect.gen(function* () {
-    const { entries } = yield* readTrash(fs, (yield* identity.project).file);
-    return withoutRestored(entries, (yield* read).memories);
-  }).pipe(Effect.withSpan("MemoryStore.deleted"));
-
-  return { read, deleted, earlierPools: findEarlierPools(fs, identity, { read, deleted }) };
-});
+    return {
+      read,
+      deleted,
+      earlierPools: identity ? findEarlierPools(fs, identity, { read, deleted }) : Effect.succeed([]),
+    };
+  });

@@ -2,49 +2,73 @@ import { dirname } from "node:path";
 import { FileSystem } from "@effect/platform/FileSystem";
 import * as Effect from "effect/Effect";
 import type { Codec } from "../../schema/codec.js";
-import type { ReadError, WriteError } from "../../schema/errors.js";
+import {
+  type FileUnreadable,
+  LockTimeout,
+  type ReadError,
+  type WriteError,
+  type WriteFailed,
+} from "../../schema/errors.js";
+import type { PoolKind } from "../../schema/memory/pools.js";
 import { decodeLossily } from "../../schema/text/encoding.js";
-import { FileLock } from "../../services/FileLock.js";
-import { RepoIdentity } from "../../services/RepoIdentity.js";
+import { FileLock, type Lease, underLock } from "../../services/FileLock.js";
+import type { RepoIdentity } from "../../services/RepoIdentity.js";
+import type { Workspace } from "../../services/Workspace.js";
 import { replaceFile } from "../platform/atomic-file.js";
 import { makePrivateDirectory, readBytes, writeFailed } from "../platform/files.js";
+import { poolFiles } from "./pools.js";
 
-export type SideFileNeeds = FileSystem | FileLock | RepoIdentity;
+export type SideFileNeeds = FileSystem | FileLock | RepoIdentity | Workspace;
 
 export interface SideFile<State> {
   readonly read: Effect.Effect<State, ReadError>;
-  readonly modify: <A, E>(
-    change: (state: State) => Effect.Effect<readonly [A, State], E>,
-  ) => Effect.Effect<A, E | WriteError>;
+  /** Runs `use` under the file's lock. Saving the empty state removes the file. */
+  readonly transaction: <A, E, R>(
+    use: (state: State, save: (state: State) => Effect.Effect<void, WriteError>) => Effect.Effect<A, E, R>,
+  ) => Effect.Effect<A, E | WriteError, R>;
 }
 
-/** Short-lived state in a private file beside the store. A file that is not understood counts as `empty`. */
-export const sideFile = <State>(
-  suffix: string,
-  codec: Effect.Effect<Codec<State>>,
-  empty: State,
+interface SideFileFormat<State> {
+  readonly suffix: string;
+  readonly codec: Effect.Effect<Codec<State>>;
+  readonly empty: State;
+  /** The state of a file that is damaged or of another version. The default is `empty`. */
+  readonly ifUnknown?: (path: string, text: string) => Effect.Effect<State, FileUnreadable>;
+}
+
+/** A private file beside a pool's store, such as its inbox. */
+export const makeSideFile = <State>(
+  pool: PoolKind,
+  { suffix, codec, empty, ifUnknown = () => Effect.succeed(empty) }: SideFileFormat<State>,
 ): Effect.Effect<SideFile<State>, never, SideFileNeeds> =>
-  Effect.map(Effect.all([FileSystem, FileLock, RepoIdentity]), ([fs, lock, identity]) => {
-    const location = Effect.map(identity.project, ({ file }) => `${file}.${suffix}`);
+  Effect.map(Effect.all([FileSystem, FileLock, poolFiles]), ([fs, lock, fileOf]) => {
+    const location = Effect.map(fileOf(pool), (file) => `${file}.${suffix}`);
     const read = Effect.gen(function* () {
-      const bytes = yield* readBytes(fs, yield* location);
-      return (bytes && (yield* codec).decode(decodeLossily(bytes))) ?? empty;
+      const path = yield* location;
+      const bytes = yield* readBytes(fs, path);
+      if (bytes === undefined) return empty;
+      const text = decodeLossily(bytes);
+      return (yield* codec).decode(text) ?? (yield* ifUnknown(path, text));
     });
+    const write = (lease: Lease, path: string, state: State): Effect.Effect<void, WriteFailed | LockTimeout> =>
+      state === empty
+        ? Effect.mapError(fs.remove(path, { force: true }), writeFailed(path))
+        : Effect.flatMap(codec, ({ encode }) => replaceFile(fs, lease, path, encode(state))).pipe(
+            // What the transaction did so far cannot be done again, so a lost lock ends it.
+            Effect.catchTag("LockLost", () => new LockTimeout({ path: `${path}.lock` })),
+          );
     return {
       read,
-      modify: (change) =>
-        Effect.gen(function* () {
-          const path = yield* location;
-          yield* makePrivateDirectory(fs, dirname(path));
-          return yield* lock.withLock(path, (lease) =>
-            Effect.gen(function* () {
-              const before = yield* read;
-              const [result, after] = yield* change(before);
-              if (after === empty) yield* Effect.mapError(fs.remove(path, { force: true }), writeFailed(path));
-              else if (after !== before) yield* replaceFile(fs, lease, path, (yield* codec).encode(after));
-              return result;
-            }),
-          );
-        }),
+      transaction: (use) =>
+        Effect.flatMap(location, (path) =>
+          Effect.zipRight(
+            makePrivateDirectory(fs, dirname(path)),
+            underLock(lock, path, (lease) =>
+              Effect.flatMap(read, (state) =>
+                use(state, (next) => (next === state ? Effect.void : write(lease, path, next))),
+              ),
+            ),
+          ),
+        ),
     };
   });

@@ -1,7 +1,7 @@
 import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
 import { codecs, type TypeOf } from "../../schema/codec.js";
-import { FileUnreadable } from "../../schema/errors.js";
+import { type FileUnreadable, newerFormat } from "../../schema/errors.js";
 import { withUniqueIds } from "../../schema/memory/ids.js";
 import { limits, type TrashEntry } from "../../schema/memory/memory.js";
 import type * as stored from "../../schema/stored.js";
@@ -36,6 +36,6 @@ export const readTrash = (fs: Files["Type"], store: string): Effect.Effect<Trash
     const whole = trash.decode(text);
     if (whole) return { ...whole, entries: withOwnEntries(whole.entries) };
     return Number(fieldsOf(parseJson(text)).version) > 1
-      ? yield* new FileUnreadable({ path, reason: "a newer nanocoder-memory wrote it. Upgrade this one." })
+      ? yield* newerFormat(path)
       : { entries: salvage(text, trashEntry.is), damagedBytes: bytes };
   });

@@ -2,7 +2,7 @@ import * as Effect from "effect/Effect";
 import { agents } from "../../schema/agents/known/index.js";
 import { binaryName } from "../../schema/agents/setup.js";
 import { usage } from "../../schema/errors.js";
-import { type Command, command } from "../chat/command.js";
+import { type Command, command, noArgs, takes } from "../chat/command.js";
 
 /** These run from bundles of their own. Only a call for help, or a malformed one, comes here. */
 const frontEnd = (about: Pick<Command, "name" | "args" | "summary" | "example" | "choices">): Command =>
@@ -16,16 +16,21 @@ const frontEnd = (about: Pick<Command, "name" | "args" | "summary" | "example" |
 export const frontEndCommands: ReadonlyArray<Command> = [
   frontEnd({
     name: "hook",
-    args: "AGENT",
+    args: takes("AGENT", 1, 1),
     summary: "Answer an agent's hook (see setup)",
     example: "hook codex",
     choices: agents.filter(({ hook }) => hook).map(({ name }) => name),
   }),
   frontEnd({
     name: "acp",
-    args: "-- COMMAND...",
+    args: takes("-- COMMAND...", 1),
     summary: "Add memory between an editor and an ACP agent",
     example: "acp -- nanocoder --acp",
   }),
-  frontEnd({ name: "mcp", args: "", summary: "Serve MCP on standard input and output (see setup)", example: "mcp" }),
+  frontEnd({
+    name: "mcp",
+    args: noArgs,
+    summary: "Serve MCP on standard input and output (see setup)",
+    example: "mcp",
+  }),
 ];

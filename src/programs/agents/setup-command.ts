@@ -6,7 +6,7 @@ import { type MemoryError, usage } from "../../schema/errors.js";
 import { preview } from "../../schema/text/secrets.js";
 import type { AgentSettings } from "../../services/AgentSettings.js";
 import type { Notes } from "../../services/Notes.js";
-import { type Command, command, flag } from "../chat/command.js";
+import { type Command, command, flag, takes } from "../chat/command.js";
 import { okReport } from "../chat/reports.js";
 import { parseSwitch } from "../chat/split-options.js";
 import { notesHints } from "../proposals/propose.js";
@@ -31,7 +31,7 @@ const names = agents.map(({ name }) => name);
 
 export const setupCommand: Command = command({
   name: "setup",
-  args: "[AGENT...]",
+  args: takes("[AGENT...]", 0),
   summary: "Connect the agents named, or else those that you use",
   note: `AGENT: ${names.join(" ")}`,
   example: "setup codex",

@@ -4,9 +4,9 @@ import type { Connection, HookFailure, Readiness } from "../../schema/agents/set
 import { earlierPoolWarning, type Project } from "../../schema/project.js";
 import { counted } from "../../schema/text/text.js";
 import { AgentSettings } from "../../services/AgentSettings.js";
-import { GlobalStore } from "../../services/GlobalStore.js";
-import { type Command, command } from "../chat/command.js";
+import { type Command, command, noArgs } from "../chat/command.js";
 import { okReport } from "../chat/reports.js";
+import { poolOf } from "../memories/pools.js";
 import { status } from "../memories/status.js";
 import { settingRows } from "../recall/config-command.js";
 import { waitingChanges } from "../team/sync.js";
@@ -42,14 +42,14 @@ const failureRows = (failure: HookFailure | null): ReadonlyArray<string> =>
 
 export const statusCommand: Command = command({
   name: "status",
-  args: "",
+  args: noArgs,
   summary: "Show the scope, the file, the settings and connected agents",
   example: "status",
   options: {},
   run: () =>
     Effect.gen(function* () {
       const found = yield* status;
-      const global = yield* Effect.either((yield* GlobalStore).read);
+      const global = yield* Effect.either((yield* poolOf("global")).store.read);
       const globalWarnings = Either.isLeft(global) ? [global.left.message] : global.right.warnings;
       return {
         ...found,

@@ -4,7 +4,6 @@ import type { MemoryError } from "../../schema/errors.js";
 import type { Report } from "../../schema/report.js";
 import type { AgentSettings } from "../../services/AgentSettings.js";
 import type { Proposing } from "../../services/capabilities.js";
-import type { SharedFile } from "../../services/SharedFile.js";
 import type { OptionSpec, Split } from "./split-options.js";
 
 type Words = ReadonlyArray<string>;
@@ -44,11 +43,20 @@ export const repeated = (
   read: (values) => (values.length > 0 ? values : undefined),
 });
 
+/** How many words a command takes besides its options, and how the help shows them. */
+export interface Arity {
+  readonly min: number;
+  readonly max: number;
+  readonly usage: string;
+}
+
+export const takes = (usage: string, min: number, max = Infinity): Arity => ({ usage, min, max });
+export const noArgs: Arity = takes("", 0, 0);
+
 interface About {
   readonly name: string;
   readonly alias?: string;
-  /** The arguments as the help shows them, such as "ID [TEXT...]". Their number is checked against it. */
-  readonly args: string;
+  readonly args: Arity;
   /** For a command that stores text: how many arguments come before it. */
   readonly textAfter?: number;
   /** What the shell offers for the first argument. */
@@ -77,10 +85,9 @@ interface Declaration<Options, A, R> extends About {
 }
 
 /** The binary, the chat commands, the help and the completions are all made from these. */
-export interface Command<A = unknown, R = Proposing | AgentSettings | SharedFile> extends About {
+export interface Command<A = unknown, R = Proposing | AgentSettings> extends About {
   readonly options: ReadonlyArray<OptionSpec & OptionHelp>;
-  readonly minArgs: number;
-  readonly maxArgs: number;
+
   readonly execute: (
     given: Split,
   ) => Effect.Effect<
@@ -89,8 +96,6 @@ export interface Command<A = unknown, R = Proposing | AgentSettings | SharedFile
     R
   >;
 }
-
-const countOf = (args: string): number => args.split(" ").filter(Boolean).length;
 
 export const command = <Options, A, R>({
   options,
@@ -101,8 +106,7 @@ export const command = <Options, A, R>({
 }: Declaration<Options, A, R>): Command<A, R> => ({
   ...about,
   options: Object.entries<OptionHelp>(options).map(([name, option]) => ({ ...option, name })),
-  minArgs: countOf(about.args.replace(/\[.*\]|--/g, "")),
-  maxArgs: about.args.includes("...") ? Infinity : countOf(about.args),
+
   execute: Effect.fnUntraced(function* (split) {
     const given: ParsedArgs<Options> = {
       option: (name) => options[name].read(split.options.get(name) ?? []),
@@ -117,4 +121,4 @@ export const command = <Options, A, R>({
 export const commandNamed = <Of extends About>(commands: ReadonlyArray<Of>, word: string | undefined): Of | undefined =>
   commands.find(({ name, alias = name }) => word === name || word === alias);
 
-export const arityProblem = ({ name, args }: About): string => `${name} takes ${args || "no arguments."}`;
+export const arityProblem = ({ name, args }: About): string => `${name} takes ${args.usage || "no arguments."}`;

@@ -4,9 +4,9 @@ import type { Outcome } from "../../schema/outcomes.js";
 import type { Report } from "../../schema/report.js";
 import type { SlashOutcome } from "../../schema/slash.js";
 import type { Proposing } from "../../services/capabilities.js";
-import type { GlobalStore } from "../../services/GlobalStore.js";
 import type { MemoryStore } from "../../services/MemoryStore.js";
-import { displayOptions } from "../memories/short-ids.js";
+import type { Pools } from "../../services/Pools.js";
+import { displayOptions } from "../memories/pools.js";
 import { type Command, type CommandOption, flag, repeated, valued } from "./command.js";
 import { reportOf } from "./reports.js";
 
@@ -32,7 +32,7 @@ export const privateOption: CommandOption<boolean> = flag("Keep it out of sync a
 export const allowSecret: CommandOption<boolean> = flag("Store text that looks like a credential");
 export const purge: CommandOption<boolean> = flag("Remove the text from every file, the trash included");
 
-export const outcomeReport = (outcome: Outcome): Effect.Effect<Report, never, MemoryStore | GlobalStore> =>
+export const outcomeReport = (outcome: Outcome): Effect.Effect<Report, never, MemoryStore | Pools> =>
   Effect.map(displayOptions, (words) => reportOf(outcome, words));
 
 export type ChatCommand = Command<SlashOutcome, Proposing>;

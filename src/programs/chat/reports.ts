@@ -1,9 +1,11 @@
 import { knownCategory } from "../../schema/memory/categories.js";
 import { staleWarning } from "../../schema/memory/citations.js";
 import { cueNotes } from "../../schema/memory/cues.js";
+import { isPinned, isPrivate } from "../../schema/memory/details.js";
 import type { ShortId } from "../../schema/memory/ids.js";
-import { isPinned, isPrivate, type ListedMemory, type Memory, type Staleness } from "../../schema/memory/memory.js";
-import type { Outcome } from "../../schema/outcomes.js";
+import type { ListedMemory, Memory, Staleness } from "../../schema/memory/memory.js";
+import { poolKindOf } from "../../schema/memory/pools.js";
+import { isRefused, type Outcome, type RefusedOutcome } from "../../schema/outcomes.js";
 import type { Proposal, Proposed } from "../../schema/proposals/proposals.js";
 import type { Item, Report } from "../../schema/report.js";
 import { hashOf } from "../../schema/text/hash.js";
@@ -21,7 +23,12 @@ export const joinReports = (reports: ReadonlyArray<Report>): Report => ({
 
 export const memoryItem = (memory: Memory, shortId: ShortId): Item => ({
   label: shortId(memory.id),
-  tags: [memory.category, isPinned(memory) ? "pinned" : "", isPrivate(memory) ? "private" : ""]
+  tags: [
+    memory.category,
+    isPinned(memory) ? "pinned" : "",
+    isPrivate(memory) ? "private" : "",
+    poolKindOf(memory) === "project" ? "" : poolKindOf(memory),
+  ]
     .map(oneLine)
     .filter(Boolean),
   text: oneLine(memory.content),
@@ -62,7 +69,7 @@ export interface DisplayOptions {
 }
 
 const rowsOf = (
-  outcome: Exclude<Outcome, { message: string }>,
+  outcome: Exclude<Outcome, RefusedOutcome>,
   { shortId, commandPrefix }: DisplayOptions,
 ): ReadonlyArray<string> => {
   const each = (verb: string, memories: ReadonlyArray<Memory>): ReadonlyArray<string> =>
@@ -103,7 +110,7 @@ const rowsOf = (
 
 export const reportOf = (outcome: Outcome, displayOptions: DisplayOptions): Report => {
   const warnings = "warnings" in outcome ? outcome.warnings : [];
-  if ("message" in outcome) return { ...refusal(outcome.message), warnings };
+  if (isRefused(outcome)) return { ...refusal(outcome.message), warnings };
   return {
     ok: outcome._tag !== "Imported" || outcome.refused.length === 0,
     rows: rowsOf(outcome, displayOptions),

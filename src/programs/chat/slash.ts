@@ -23,7 +23,7 @@ import { toMarkdown, toPlainText } from "./layout.js";
 import { joinReports, refusal } from "./reports.js";
 import { splitOptions } from "./split-options.js";
 
-const memoryHint = memoryCommands.map(({ name, args }) => `${name} ${args}`.trim()).join(" | ");
+const memoryHint = memoryCommands.map(({ name, args }) => `${name} ${args.usage}`.trim()).join(" | ");
 
 export const slashDescriptions: ReadonlyArray<Readonly<Record<"name" | "description" | "hint", string>>> = [
   {
@@ -43,7 +43,7 @@ const execute = Effect.fnUntraced(function* (line: string) {
   if (command === undefined) return yield* usage(`Unknown subcommand "${preview(first)}".\n${help}`);
   const given = yield* splitOptions(implied ? args : args.slice(1), { ...command, isChat: true });
   // Too few words are left to the program, which says what is missing.
-  if (given.words.length > command.maxArgs) return yield* usage(`${arityProblem(command)}\n${help}`);
+  if (given.words.length > command.args.max) return yield* usage(`${arityProblem(command)}\n${help}`);
   return yield* command.execute(given);
 });
 

@@ -1,10 +1,13 @@
 import * as Effect from "effect/Effect";
 import { usage } from "../../schema/errors.js";
+import type { Outcome } from "../../schema/outcomes.js";
 import { earlierPoolWarning } from "../../schema/project.js";
+import type { Report } from "../../schema/report.js";
 import { parseJson } from "../../schema/text/json.js";
+import type { Reading } from "../../services/capabilities.js";
 import { Input } from "../../services/Input.js";
 import { MemoryStore } from "../../services/MemoryStore.js";
-import { type Command, command, flag, valued } from "../chat/command.js";
+import { type Command, command, flag, noArgs, takes, valued } from "../chat/command.js";
 import {
   allowSecret,
   type ChatCommand,
@@ -21,19 +24,23 @@ import { listReport, okReport } from "../chat/reports.js";
 import { checkGlobWasQuoted, parseSwitch } from "../chat/split-options.js";
 import { notesHints } from "../proposals/propose.js";
 import { confirmMemory, confirmMovedNotes } from "./confirm.js";
-import { clearMemories, deleteMemory } from "./delete.js";
+import { clearPool, deleteMemory } from "./delete.js";
 import { editMemory } from "./edit.js";
-import { exportMemories } from "./export.js";
-import { importMemories } from "./import.js";
+import { exportPool } from "./export.js";
+import { importInto } from "./import.js";
 import { listMemories } from "./list.js";
-import { inPool } from "./pools.js";
+import { chosenPool, displayOptions } from "./pools.js";
 import { remember } from "./remember.js";
 import { restoreMemory } from "./restore.js";
-import { displayOptions } from "./short-ids.js";
+
+const savedReport = (outcome: Outcome, isGlobal: boolean): Effect.Effect<Report, never, Reading> =>
+  Effect.map(outcomeReport(outcome), (report) =>
+    isGlobal && report.ok ? { ...report, rows: [...report.rows, "It is global: every project recalls it."] } : report,
+  );
 
 export const rememberCommand: ChatCommand = command({
   name: "remember",
-  args: "TEXT...",
+  args: takes("TEXT...", 1),
   textAfter: 0,
   summary: 'Save a fact about this project ("-" reads standard input)',
   example: 'remember -c codingStyle "Use camelCase for variable names."',
@@ -60,7 +67,7 @@ export const rememberCommand: ChatCommand = command({
         allowSecret: option("allow-secret"),
       });
     }),
-  report: outcomeReport,
+  report: (outcome, { option }) => savedReport(outcome, option("global")),
 });
 
 const filters = ["stale", "deleted", "pinned", "unused"] as const;
@@ -68,7 +75,7 @@ const filters = ["stale", "deleted", "pinned", "unused"] as const;
 export const listCommand: ChatCommand = command({
   name: "list",
   alias: "ls",
-  args: "[WORDS...]",
+  args: takes("[WORDS...]", 0),
   summary: "List the memories, or those that hold some words",
   example: "list -c architecture auth",
   options: {
@@ -103,7 +110,7 @@ export const listCommand: ChatCommand = command({
 
 export const editCommand: ChatCommand = command({
   name: "edit",
-  args: "ID [TEXT...]",
+  args: takes("ID [TEXT...]", 1),
   textAfter: 1,
   summary: "Change a memory's text, category, cues or pin",
   example: 'edit 18d51c0d "Deploys go to us-east-2."',
@@ -132,12 +139,12 @@ export const editCommand: ChatCommand = command({
         allowSecret: option("allow-secret"),
       });
     }),
-  report: outcomeReport,
+  report: (outcome, { option }) => savedReport(outcome, option("global")),
 });
 
 export const confirmCommand: ChatCommand = command({
   name: "confirm",
-  args: "[ID...]",
+  args: takes("[ID...]", 0),
   summary: "Say that a memory still holds after its files changed",
   example: "confirm 18d51c0d",
   options: { notes: flag("Every memory whose line has left the notes") },
@@ -153,7 +160,7 @@ export const confirmCommand: ChatCommand = command({
 export const deleteCommand: ChatCommand = command({
   name: "delete",
   alias: "rm",
-  args: "ID...",
+  args: takes("ID...", 1),
   summary: "Move memories to the trash",
   example: "delete 18d51c0d",
   options: { purge },
@@ -163,11 +170,12 @@ export const deleteCommand: ChatCommand = command({
 
 export const clearCommand: ChatCommand = command({
   name: "clear",
-  args: "",
+  args: noArgs,
   summary: "Move all of this project's memories to the trash",
   example: "clear",
   options: { purge, global: globalOption },
-  run: ({ option }) => inPool(option("global"))(clearMemories({ purge: option("purge") })),
+  run: ({ option }) =>
+    Effect.flatMap(chosenPool({ global: option("global") }), (pool) => clearPool(pool, option("purge"))),
   report: (outcome, { option }) =>
     Effect.map(outcomeReport(outcome), (report) =>
       option("global") ? { ...report, rows: report.rows.with(0, "Cleared global memories.") } : report,
@@ -176,7 +184,7 @@ export const clearCommand: ChatCommand = command({
 
 export const restoreCommand: ChatCommand = command({
   name: "restore",
-  args: "[ID...]",
+  args: takes("[ID...]", 0),
   summary: "Bring back from the trash, or undo the last removal or edit",
   example: "restore 18d51c0d",
   options: {},
@@ -186,7 +194,7 @@ export const restoreCommand: ChatCommand = command({
 
 export const exportCommand: Command = command({
   name: "export",
-  args: "",
+  args: noArgs,
   summary: "Print the memories as stable JSON, or as Markdown",
   example: "export > project-memory.json",
   options: {
@@ -197,7 +205,7 @@ export const exportCommand: Command = command({
     Effect.gen(function* () {
       const format = option("format") ?? "json";
       if (format === "json" || (format === "markdown" && !isJson))
-        return yield* inPool(option("global"))(exportMemories(format));
+        return yield* exportPool(yield* chosenPool({ global: option("global") }), format);
       return yield* usage("--format takes json or markdown, and only json together with --json.");
     }),
   json: parseJson,
@@ -206,14 +214,17 @@ export const exportCommand: Command = command({
 
 export const importCommand: Command = command({
   name: "import",
-  args: "FILE",
+  args: takes("FILE", 1, 1),
   summary: "Merge an export, or another pool's file",
   example: "import project-memory.json",
   options: { global: globalOption, "allow-secret": allowSecret },
   run: ({ option, words: [name = ""] }) =>
     Effect.gen(function* () {
       const bytes = yield* (yield* Input).bytes(name);
-      return yield* inPool(option("global"))(importMemories(bytes, { allowSecret: option("allow-secret"), name }));
+      return yield* importInto(yield* chosenPool({ global: option("global") }), bytes, {
+        allowSecret: option("allow-secret"),
+        name,
+      });
     }),
   report: outcomeReport,
 });

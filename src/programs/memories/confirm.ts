@@ -2,25 +2,29 @@ import * as DateTime from "effect/DateTime";
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import type { GitUnavailable, MemoryError } from "../../schema/errors.js";
-import { withCitation, withoutConflict } from "../../schema/memory/changes.js";
 import { deadPaths, keepWatching, staleNote } from "../../schema/memory/citations.js";
-import { checkIds, resolveIds, type ShortId, shortIds } from "../../schema/memory/ids.js";
-import { isCitation, type Memory, withoutNotes } from "../../schema/memory/memory.js";
+import { detailsOf, withCitation, withoutConflict, withoutNotes } from "../../schema/memory/details.js";
+import { resolveIds, type ShortId, shortIds } from "../../schema/memory/ids.js";
+import type { Memory } from "../../schema/memory/memory.js";
 import { revised } from "../../schema/memory/versions.js";
 import type { Ambiguous, Confirmed, NotFound } from "../../schema/outcomes.js";
 import { Citations } from "../../services/Citations.js";
 import type { Writing } from "../../services/capabilities.js";
 import type { Decided } from "../../services/MemoryStore.js";
 import { Notes } from "../../services/Notes.js";
+import type { Pool } from "../../services/Pools.js";
 import { requireEnabled } from "../recall/settings.js";
-import { inEitherPool } from "./pools.js";
-import { updateStore } from "./update.js";
+import { inEachPool } from "./locate.js";
+import { poolOf } from "./pools.js";
+import { updatePool } from "./update.js";
 
 type ConfirmOutcome = Confirmed | Ambiguous | NotFound;
 
 /** A missing file that the text still names stays watched, so that confirming cannot hide a dead path. */
-const citeAgain = Effect.fnUntraced(function* (citations: Citations["Type"], memory: Memory, shortId: ShortId) {
-  const old = isCitation(memory.git) ? memory.git : undefined;
+const citeAgain = Effect.fnUntraced(function* (pool: Pool, memory: Memory, shortId: ShortId) {
+  if (pool.kind === "global") return { memory: withCitation(memory, undefined), warnings: [] };
+  const citations = yield* Citations;
+  const old = detailsOf(memory).git;
   const staleness = yield* citations.staleness(memory);
   const watched = [...Object.keys(old?.files ?? {}), ...(staleness?.moved ?? []).map(({ to }) => to)];
   const fresh = yield* citations.cite(memory.content, watched);
@@ -33,13 +37,13 @@ const citeAgain = Effect.fnUntraced(function* (citations: Citations["Type"], mem
   };
 });
 
-const confirmHere = (prefixes: ReadonlyArray<string>): Effect.Effect<ConfirmOutcome, MemoryError, Writing> =>
+const confirmIn = (pool: Pool, prefixes: ReadonlyArray<string>): Effect.Effect<ConfirmOutcome, MemoryError, Writing> =>
   Effect.gen(function* () {
     yield* requireEnabled;
-    const citations = yield* Citations;
     const notes = yield* Notes;
-    return yield* updateStore(
-      (live): Decided<ConfirmOutcome, GitUnavailable> =>
+    return yield* updatePool(
+      pool,
+      (live): Decided<ConfirmOutcome, GitUnavailable, Citations> =>
         Effect.gen(function* () {
           const found = resolveIds(live, prefixes);
           if (Either.isLeft(found)) return { outcome: found.left };
@@ -47,7 +51,7 @@ const confirmHere = (prefixes: ReadonlyArray<string>): Effect.Effect<ConfirmOutc
           const lost = new Set(yield* notes.lost(found.right));
           const cited = yield* Effect.forEach(found.right, (memory) =>
             citeAgain(
-              citations,
+              pool,
               revised(memory, withoutConflict(lost.has(memory) ? withoutNotes(memory) : memory), now),
               shortIds(live),
             ),
@@ -63,15 +67,16 @@ const confirmHere = (prefixes: ReadonlyArray<string>): Effect.Effect<ConfirmOutc
 export const confirmMemory = (
   ids: string | ReadonlyArray<string>,
 ): Effect.Effect<ConfirmOutcome, MemoryError, Writing> =>
-  Effect.flatMap(checkIds(ids), (prefixes) =>
-    inEitherPool<Confirmed, Ambiguous | NotFound, MemoryError, Writing>(prefixes, ["live"], confirmHere),
-  ).pipe(Effect.withSpan("confirmMemory"));
+  inEachPool<Confirmed, Ambiguous | NotFound, MemoryError, Writing>(ids, "live", confirmIn).pipe(
+    Effect.withSpan("confirmMemory"),
+  );
 
 /** For notes that were moved here on purpose: every memory whose line is gone stands by itself from now on. */
 export const confirmMovedNotes: Effect.Effect<Confirmed, MemoryError, Writing> = Effect.gen(function* () {
   yield* requireEnabled;
   const notes = yield* Notes;
-  return yield* updateStore(
+  return yield* updatePool(
+    yield* poolOf("project"),
     (live): Decided<Confirmed, GitUnavailable> =>
       Effect.map(notes.lost(live), (lost) => {
         const memories = lost.map(withoutNotes);

@@ -1,58 +1,82 @@
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import type { BadUsage, ReadError, WriteError } from "../../schema/errors.js";
-import { checkIds, resolveIds } from "../../schema/memory/ids.js";
+import { resolveIds, shortIds } from "../../schema/memory/ids.js";
+import type { Memory } from "../../schema/memory/memory.js";
+import { poolKindOf } from "../../schema/memory/pools.js";
 import type { Ambiguous, Cleared, Deleted, NotFound } from "../../schema/outcomes.js";
-import type { Writing } from "../../services/capabilities.js";
-import { type Decided, MemoryStore } from "../../services/MemoryStore.js";
-import { inEitherPool } from "./pools.js";
-import { updateStore } from "./update.js";
+import { comparable } from "../../schema/text/text.js";
+import type { Reading, Writing } from "../../services/capabilities.js";
+import type { Decided } from "../../services/MemoryStore.js";
+import type { Pool } from "../../services/Pools.js";
+import { inEachPool } from "./locate.js";
+import { poolOf, visibleMemories } from "./pools.js";
+import { updatePool } from "./update.js";
+import { uncoveredWarning } from "./warnings.js";
 
 export interface DeleteOptions {
   /** Removes the text from every file of ours, so that it cannot be restored. */
   readonly purge?: boolean | undefined;
 }
 
-const deleteHere = (
+type DeleteOutcome = Deleted | Ambiguous | NotFound;
+
+const deleteFrom = (
+  pool: Pool,
   prefixes: ReadonlyArray<string>,
   purge: boolean,
-): Effect.Effect<Deleted | Ambiguous | NotFound, BadUsage | WriteError, Writing> =>
+): Effect.Effect<DeleteOutcome, WriteError, Writing> =>
+  updatePool(
+    pool,
+    (live): Decided<DeleteOutcome, ReadError> =>
+      Effect.gen(function* () {
+        const known = purge ? [...live, ...(yield* pool.store.deleted).map(({ memory }) => memory)] : live;
+        const found = resolveIds(known, prefixes);
+        if (Either.isLeft(found)) return { outcome: found.left };
+        const memories = found.right;
+        const versions = known.filter(({ id }) => memories.some((memory) => memory.id === id));
+        return {
+          outcome: { _tag: "Deleted", memories, purged: purge },
+          change: { remove: memories, purge: purge ? versions : [] },
+        };
+      }),
+  );
+
+/** Names the memories of farther pools that the deleted ones were hiding. */
+const uncoveredWarnings = (deleted: ReadonlyArray<Memory>): Effect.Effect<ReadonlyArray<string>, never, Reading> =>
   Effect.gen(function* () {
-    const store = yield* MemoryStore;
-    return yield* updateStore(
-      (live): Decided<Deleted | Ambiguous | NotFound, ReadError> =>
-        Effect.gen(function* () {
-          const known = purge ? [...live, ...(yield* store.deleted).map(({ memory }) => memory)] : live;
-          const found = resolveIds(known, prefixes);
-          if (Either.isLeft(found)) return { outcome: found.left };
-          const memories = found.right;
-          const versions = known.filter(({ id }) => memories.some((memory) => memory.id === id));
-          return {
-            outcome: { _tag: "Deleted", memories, purged: purge },
-            change: { remove: memories, purge: purge ? versions : [] },
-          };
-        }),
-    );
-  });
+    const hidden = new Set(deleted.flatMap(({ id, content }) => [id, comparable(content)]));
+    const { memories } = yield* visibleMemories;
+    return memories
+      .filter((memory) => poolKindOf(memory) !== "project")
+      .filter(({ id, content }) => hidden.has(id) || hidden.has(comparable(content)))
+      .map((memory) => uncoveredWarning(memory, shortIds(memories)));
+  }).pipe(Effect.orElseSucceed(() => []));
 
 /** Deletes all of the memories, or none if an id is unknown or ambiguous. */
 export const deleteMemory = (
   ids: string | ReadonlyArray<string>,
   { purge = false }: DeleteOptions = {},
-): Effect.Effect<Deleted | Ambiguous | NotFound, BadUsage | WriteError, Writing> =>
-  Effect.flatMap(checkIds(ids), (prefixes) =>
-    inEitherPool<Deleted, Ambiguous | NotFound, BadUsage | WriteError, Writing>(
-      prefixes,
-      purge ? ["live", "trashed"] : ["live"],
-      (some) => deleteHere(some, purge),
-    ),
-  ).pipe(Effect.withSpan("deleteMemory"));
+): Effect.Effect<DeleteOutcome, BadUsage | WriteError, Writing> =>
+  Effect.gen(function* () {
+    const outcome = yield* inEachPool<Deleted, Ambiguous | NotFound, WriteError, Writing>(
+      ids,
+      purge ? "anywhere" : "live",
+      (pool, some) => deleteFrom(pool, some, purge),
+    );
+    if (outcome._tag !== "Deleted") return outcome;
+    return { ...outcome, warnings: [...outcome.warnings, ...(yield* uncoveredWarnings(outcome.memories))] };
+  }).pipe(Effect.withSpan("deleteMemory"));
 
-export const clearMemories = ({ purge = false }: DeleteOptions = {}): Effect.Effect<Cleared, WriteError, Writing> =>
-  updateStore(
+export const clearPool = (pool: Pool, purge: boolean): Effect.Effect<Cleared, WriteError, Writing> =>
+  updatePool(
+    pool,
     (memories): Decided<Cleared> =>
       Effect.succeed({
         outcome: { _tag: "Cleared", count: memories.length, purged: purge },
         change: { remove: memories, removedAs: "cleared", purge: purge ? "everything" : [] },
       }),
   ).pipe(Effect.withSpan("clearMemories"));
+
+export const clearMemories = ({ purge = false }: DeleteOptions = {}): Effect.Effect<Cleared, WriteError, Writing> =>
+  Effect.flatMap(poolOf("project"), (pool) => clearPool(pool, purge));

@@ -3,14 +3,17 @@ import * as Effect from "effect/Effect";
 import { isRecord } from "effect/Predicate";
 import type { ReadError, UnknownCategory } from "../../schema/errors.js";
 import { byAge } from "../../schema/memory/changes.js";
+import { isPinned, isPrivate } from "../../schema/memory/details.js";
 import { shortIds } from "../../schema/memory/ids.js";
-import { isPinned, isPrivate, type Memory } from "../../schema/memory/memory.js";
+import type { Memory } from "../../schema/memory/memory.js";
 import { fieldsOf } from "../../schema/text/json.js";
 import { findSecret } from "../../schema/text/secrets.js";
 import { compareText, counted, escapeMarkdown, oneLine, printableJson } from "../../schema/text/text.js";
 import type { Reading } from "../../services/capabilities.js";
 import { Notifier } from "../../services/Notifier.js";
+import type { Pool } from "../../services/Pools.js";
 import { listMemories } from "./list.js";
+import { poolOf } from "./pools.js";
 
 const withSortedKeys = (value: unknown): unknown =>
   isRecord(value)
@@ -47,12 +50,12 @@ export const toMarkdownExport = (memories: ReadonlyArray<Memory>): string => {
   return ["# Project memory", ...sections].join("\n\n");
 };
 
-/** Stable JSON that `importMemories` reads back, or Markdown for people. */
-export const exportMemories = (
-  format: "json" | "markdown" = "json",
+export const exportPool = (
+  pool: Pool,
+  format: "json" | "markdown",
 ): Effect.Effect<string, ReadError | UnknownCategory, Reading> =>
   Effect.gen(function* () {
-    const [memories, kept] = Arr.partition(yield* listMemories(), isPrivate);
+    const [memories, kept] = Arr.partition(yield* listMemories({ global: pool.kind === "global" }), isPrivate);
     if (kept.length > 0)
       yield* (yield* Notifier).warn([`Left out ${counted(kept.length, "private memory", "private memories")}.`]);
     const shortId = shortIds(memories);
@@ -62,3 +65,9 @@ export const exportMemories = (
     );
     return format === "markdown" ? toMarkdownExport(memories) : toJsonExport(memories);
   }).pipe(Effect.withSpan("exportMemories"));
+
+/** Stable JSON that `importMemories` reads back, or Markdown for people. */
+export const exportMemories = (
+  format: "json" | "markdown" = "json",
+): Effect.Effect<string, ReadError | UnknownCategory, Reading> =>
+  Effect.flatMap(poolOf("project"), (pool) => exportPool(pool, format));

@@ -10,10 +10,12 @@ import { checkDepth } from "../../schema/text/lenient-json.js";
 import { counted } from "../../schema/text/text.js";
 import { CommandPrefix } from "../../services/CommandPrefix.js";
 import type { Writing } from "../../services/capabilities.js";
-import { type Decided, MemoryStore } from "../../services/MemoryStore.js";
+import type { Decided } from "../../services/MemoryStore.js";
+import type { Pool } from "../../services/Pools.js";
 import { requireEnabled } from "../recall/settings.js";
 import { merge } from "./merge.js";
-import { updateStore } from "./update.js";
+import { poolOf } from "./pools.js";
+import { updatePool } from "./update.js";
 import { evictionWarnings, pinWarnings } from "./warnings.js";
 
 export interface ImportOptions {
@@ -22,8 +24,8 @@ export interface ImportOptions {
   readonly name?: string | undefined;
 }
 
-/** Merges a JSON export, or another pool's file. */
-export const importMemories = (
+export const importInto = (
+  pool: Pool,
   data: string | Uint8Array,
   { allowSecret = false, name = "the import" }: ImportOptions = {},
 ): Effect.Effect<Imported, MemoryError, Writing> =>
@@ -41,10 +43,10 @@ export const importMemories = (
       return yield* new FileUnreadable({ path: name, reason });
     }
     const commandPrefix = yield* CommandPrefix;
-    const store = yield* MemoryStore;
-    const trash = yield* Effect.orElseSucceed(store.deleted, () => []);
+
+    const trash = yield* Effect.orElseSucceed(pool.store.deleted, () => []);
     const now = yield* Clock.currentTimeMillis;
-    return yield* updateStore((live): Decided<Imported> => {
+    return yield* updatePool(pool, (live): Decided<Imported> => {
       const { leftOut, unpinned, ...result } = merge(live, memories, { allowSecret, now, trash });
       const put = [...result.added, ...result.updated];
       return Effect.succeed({
@@ -66,3 +68,10 @@ export const importMemories = (
       });
     });
   }).pipe(Effect.withSpan("importMemories"));
+
+/** Merges a JSON export, or another pool's file. */
+export const importMemories = (
+  data: string | Uint8Array,
+  options: ImportOptions = {},
+): Effect.Effect<Imported, MemoryError, Writing> =>
+  Effect.flatMap(poolOf("project"), (pool) => importInto(pool, data, options));

@@ -3,19 +3,19 @@ import * as Either from "effect/Either";
 import type { ReadError, UnknownCategory } from "../../schema/errors.js";
 import { categoryKey, parseCategory } from "../../schema/memory/categories.js";
 import { staleNote } from "../../schema/memory/citations.js";
+import { isPinned, notesOf, searchedText } from "../../schema/memory/details.js";
 import { recordsWithId } from "../../schema/memory/ids.js";
-import { isPinned, type ListedMemory, notesOf, searchedText, withoutDisplay } from "../../schema/memory/memory.js";
+import { type ListedMemory, withoutDisplay } from "../../schema/memory/memory.js";
 import { staleLineNote } from "../../schema/proposals/notes-files.js";
 import { termsOf } from "../../schema/recall/keywords.js";
 import { textOf } from "../../schema/text/json.js";
 import { compareText, folded } from "../../schema/text/text.js";
 import { Citations } from "../../services/Citations.js";
 import type { Reading } from "../../services/capabilities.js";
-import { MemoryStore } from "../../services/MemoryStore.js";
 import { Notes } from "../../services/Notes.js";
 import { Notifier } from "../../services/Notifier.js";
 import { UseLog } from "../../services/UseLog.js";
-import { inPool } from "./pools.js";
+import { chosenPool } from "./pools.js";
 import { lastUses } from "./tidying.js";
 
 export interface ListOptions {
@@ -46,7 +46,7 @@ export const listMemories = (
   options: ListOptions = {},
 ): Effect.Effect<ReadonlyArray<ListedMemory>, ReadError | UnknownCategory, Reading> =>
   Effect.gen(function* () {
-    const store = yield* MemoryStore;
+    const { kind, store } = yield* chosenPool(options);
     const snapshot = yield* store.read;
     yield* (yield* Notifier).warn(snapshot.warnings);
     let memories: ReadonlyArray<ListedMemory> = options.deleted
@@ -74,7 +74,7 @@ export const listMemories = (
     );
     if (options.pinned) memories = memories.filter(isPinned);
     if (options.unused || options.sort === "used") {
-      const uses = lastUses(yield* (yield* UseLog).read);
+      const uses = lastUses(yield* (yield* UseLog).read(kind));
       memories = memories
         .filter(({ id }) => !(options.unused && uses.has(id)))
         .map((memory) => ({ ...memory, ...(uses.has(memory.id) ? { usedAt: textOf(uses.get(memory.id)) } : {}) }))
@@ -82,7 +82,7 @@ export const listMemories = (
     }
     if (!options.stale) return memories;
 
-    const drifts = yield* Effect.forEach(memories, (yield* Citations).staleness);
+    const drifts = kind === "global" ? [] : yield* Effect.forEach(memories, (yield* Citations).staleness);
     const lost = new Set(yield* (yield* Notes).lost(memories));
     return memories.flatMap((memory, at) => {
       const notes = [
@@ -91,4 +91,4 @@ export const listMemories = (
       ];
       return notes.some(Boolean) ? [{ ...memory, stale: notes.filter(Boolean).join(" ") }] : [];
     });
-  }).pipe(inPool(options.global), Effect.withSpan("listMemories"));
+  }).pipe(Effect.withSpan("listMemories"));

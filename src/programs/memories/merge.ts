@@ -1,9 +1,10 @@
 import * as Either from "effect/Either";
-import { overflow, withPin } from "../../schema/memory/changes.js";
+import { overflow } from "../../schema/memory/changes.js";
 import { checkContent } from "../../schema/memory/content.js";
 import { checkCues, cuesOf } from "../../schema/memory/cues.js";
+import { isPinned, withPin } from "../../schema/memory/details.js";
 import { checkIds, withUniqueIds } from "../../schema/memory/ids.js";
-import { isPinned, limits, type Memory, type TrashEntry, withoutDisplay } from "../../schema/memory/memory.js";
+import { limits, type Memory, type TrashEntry, withoutDisplay } from "../../schema/memory/memory.js";
 import { placeOfText, supersedes } from "../../schema/memory/versions.js";
 import type { Imported } from "../../schema/outcomes.js";
 import { comparable } from "../../schema/text/text.js";

@@ -4,22 +4,30 @@ import { type BadUsage, type MemoryError, TooManyPins } from "../../schema/error
 import { inferCategory, parseCategory } from "../../schema/memory/categories.js";
 import { hasTooManyPins, overflow } from "../../schema/memory/changes.js";
 import { checkContent } from "../../schema/memory/content.js";
-import { checkCues, cueFields, deadGlobWarning } from "../../schema/memory/cues.js";
+import { cueFields } from "../../schema/memory/cues.js";
 import { checkNotIds, shortIds } from "../../schema/memory/ids.js";
 import type { Cues, Memory } from "../../schema/memory/memory.js";
 import { findSame, findSimilar } from "../../schema/memory/similar.js";
 import type { AlreadySaved, Saved } from "../../schema/outcomes.js";
 import { sharedPoolWarnings } from "../../schema/project.js";
-import { Citations } from "../../services/Citations.js";
 import { CommandPrefix } from "../../services/CommandPrefix.js";
 import type { Writing } from "../../services/capabilities.js";
-import { type Decided, MemoryStore } from "../../services/MemoryStore.js";
+import type { Decided } from "../../services/MemoryStore.js";
+import { type Pool, readPools } from "../../services/Pools.js";
 import { RepoIdentity } from "../../services/RepoIdentity.js";
 import { inherited, type Origin, replacedBy, replacementWarnings } from "../proposals/replacement.js";
 import { requireEnabled } from "../recall/settings.js";
-import { inPool } from "./pools.js";
-import { updateStore } from "./update.js";
-import { budgetWarnings, evictionWarnings, pinWarnings, similarWarning, unappliedWarnings } from "./warnings.js";
+import { checkLinks } from "./checks.js";
+import { chosenPool, visiblePools } from "./pools.js";
+import { updatePool } from "./update.js";
+import {
+  budgetWarnings,
+  evictionWarnings,
+  otherPoolWarning,
+  pinWarnings,
+  similarWarning,
+  unappliedWarnings,
+} from "./warnings.js";
 
 export interface RememberOptions extends Cues {
   /** Inferred from the text when left out. */
@@ -35,6 +43,7 @@ export interface RememberOptions extends Cues {
 
 /** `remember`, for text that may come from a proposal. */
 export const save = (
+  pool: Pool,
   text: string,
   options: RememberOptions,
   origin: Origin = {},
@@ -44,15 +53,18 @@ export const save = (
     const content = yield* checkContent(text, allowSecret);
     const category = options.category === undefined ? inferCategory(content) : yield* parseCategory(options.category);
     const budget = (yield* requireEnabled).budget.value;
-    const store = yield* MemoryStore;
-    const commandPrefix = yield* CommandPrefix;
-    const project = yield* (yield* RepoIdentity).project;
-    const cues = yield* checkCues(options, project.root, allowSecret);
-    const citations = yield* Citations;
-    const git = yield* citations.cite(content);
-    const deadGlobs = yield* citations.deadGlobs(cues.paths ?? []);
 
-    return yield* updateStore(
+    const commandPrefix = yield* CommandPrefix;
+    const { cues, git, warnings: linkWarnings } = yield* checkLinks(pool, content, options);
+    const poolWarnings = pool.kind === "project" ? sharedPoolWarnings(yield* (yield* RepoIdentity).project) : [];
+    const otherPools = (yield* Effect.orElseSucceed(visiblePools, () => [])).filter(({ kind }) => kind !== pool.kind);
+    const elsewhere = yield* Effect.match(readPools(otherPools), {
+      onFailure: () => [],
+      onSuccess: ({ memories }) => memories,
+    });
+
+    return yield* updatePool(
+      pool,
       (live): Decided<Saved | AlreadySaved, BadUsage | TooManyPins> =>
         Effect.gen(function* () {
           yield* checkNotIds(live, content);
@@ -63,7 +75,7 @@ export const save = (
           if (same !== undefined) {
             const warnings = unappliedWarnings(
               same,
-              { ...cues, pin, isKept: options.private },
+              { ...cues, pin, private: options.private },
               `${commandPrefix} edit`,
               shortId,
             );
@@ -71,7 +83,7 @@ export const save = (
           }
 
           const memory: Memory = {
-            id: yield* store.newId,
+            id: yield* pool.store.newId,
             content,
             category,
             timestamp: DateTime.formatIso(yield* DateTime.now),
@@ -94,11 +106,14 @@ export const save = (
             warnings: [
               ...replacementWarnings(origin, old, shortId),
               ...budgetWarnings(memory, budget),
-              ...deadGlobs.map(deadGlobWarning),
+              ...linkWarnings,
               ...(pin ? pinWarnings([...memories, memory], budget) : []),
               ...findSimilar(staying, memory).map((older) => similarWarning(older, commandPrefix, shortId)),
+              ...findSimilar(elsewhere, memory).map((other) =>
+                otherPoolWarning(other, shortIds([...live, ...elsewhere])),
+              ),
               ...evictionWarnings(evicted, commandPrefix, shortId),
-              ...sharedPoolWarnings(project),
+              ...poolWarnings,
             ],
           };
         }),
@@ -108,4 +123,5 @@ export const save = (
 export const remember = (
   text: string,
   options: RememberOptions = {},
-): Effect.Effect<Saved | AlreadySaved, MemoryError, Writing> => inPool(options.global)(save(text, options));
+): Effect.Effect<Saved | AlreadySaved, MemoryError, Writing> =>
+  Effect.flatMap(chosenPool(options), (pool) => save(pool, text, options));

@@ -2,16 +2,17 @@ import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import { type MemoryError, type ReadError, TooManyPins } from "../../schema/errors.js";
 import { hasTooManyPins } from "../../schema/memory/changes.js";
-import { checkIds, resolveIds, shortIds } from "../../schema/memory/ids.js";
+import { resolveIds, shortIds } from "../../schema/memory/ids.js";
 import type { Memory, TrashEntry } from "../../schema/memory/memory.js";
 import type { Ambiguous, NotFound, NothingToRestore, Restored } from "../../schema/outcomes.js";
 import { comparable } from "../../schema/text/text.js";
 import type { Writing } from "../../services/capabilities.js";
-import { GlobalStore } from "../../services/GlobalStore.js";
-import { type Decided, MemoryStore } from "../../services/MemoryStore.js";
+import type { Decided } from "../../services/MemoryStore.js";
+import type { Pool } from "../../services/Pools.js";
 import { requireEnabled } from "../recall/settings.js";
-import { inEitherPool, inPool } from "./pools.js";
-import { updateStore } from "./update.js";
+import { inEachPool, latestTrash } from "./locate.js";
+import { poolContents, poolOf } from "./pools.js";
+import { applyToPool, updatePool } from "./update.js";
 import { overCapWarnings } from "./warnings.js";
 
 type RestoreOutcome = Restored | NothingToRestore | Ambiguous | NotFound;
@@ -29,14 +30,24 @@ const lastOperation = (
   return undoable.filter(({ operation }) => operation === last?.operation).map(({ memory }) => memory);
 };
 
-const restoreHere = (prefixes?: ReadonlyArray<string>): Effect.Effect<RestoreOutcome, MemoryError, Writing> =>
+/** A memory that comes back to the project after `edit --global` leaves the global pool again. */
+const undoMoves = Effect.fnUntraced(function* (restored: ReadonlyArray<Memory>) {
+  const global = (yield* poolContents).find(({ pool }) => pool.kind === "global");
+  const remove = global?.live.filter(({ id }) => restored.some((memory) => memory.id === id)) ?? [];
+  if (global && remove.length > 0) yield* applyToPool(global.pool, { remove, removedAs: "undone" });
+});
+
+const restoreIn = (pool: Pool, prefixes?: ReadonlyArray<string>): Effect.Effect<RestoreOutcome, MemoryError, Writing> =>
   Effect.gen(function* () {
     yield* requireEnabled;
-    const store = yield* MemoryStore;
-    return yield* updateStore(
+    const evicted = new Set(
+      (yield* pool.store.deleted).flatMap(({ memory, reason }) => (reason === "evicted" ? [memory.id] : [])),
+    );
+    const outcome = yield* updatePool(
+      pool,
       (live): Decided<RestoreOutcome, ReadError | TooManyPins> =>
         Effect.gen(function* () {
-          const trash = yield* store.deleted;
+          const trash = yield* pool.store.deleted;
           const holders = new Map(live.map(({ id, content }) => [comparable(content), id]));
           const isUseful = ({ id, content }: Memory): boolean => (holders.get(comparable(content)) ?? id) === id;
           const trashed = trash.map(({ memory }) => memory).reverse();
@@ -59,12 +70,9 @@ const restoreHere = (prefixes?: ReadonlyArray<string>): Effect.Effect<RestoreOut
           };
         }),
     );
-  });
-
-const lastRemoval = ({ deleted }: Pick<MemoryStore["Type"], "deleted">): Effect.Effect<string> =>
-  Effect.match(deleted, {
-    onFailure: () => "",
-    onSuccess: (trash) => trash.findLast(({ reason }) => reason !== "undone")?.deletedAt ?? "",
+    if (outcome._tag === "Restored" && pool.kind === "project")
+      yield* undoMoves(outcome.memories.filter(({ id }) => evicted.has(id)));
+    return outcome;
   });
 
 /** Brings back the latest trashed version of each id. With none, undoes the last removal or edit. Never evicts. */
@@ -73,12 +81,12 @@ export const restoreMemory = (
 ): Effect.Effect<RestoreOutcome, MemoryError, Writing> =>
   Effect.gen(function* () {
     if (typeof ids === "string" || ids.length > 0) {
-      return yield* inEitherPool<Restored, Exclude<RestoreOutcome, Restored>, MemoryError, Writing>(
-        yield* checkIds(ids),
-        ["trashed"],
-        restoreHere,
+      return yield* inEachPool<Restored, Exclude<RestoreOutcome, Restored>, MemoryError, Writing>(
+        ids,
+        "trashed",
+        restoreIn,
       );
     }
-    const isGlobalLater = (yield* lastRemoval(yield* GlobalStore)) > (yield* lastRemoval(yield* MemoryStore));
-    return yield* inPool(isGlobalLater)(restoreHere());
+    const latest = latestTrash(yield* poolContents, ({ reason }) => reason !== "undone");
+    return yield* restoreIn(latest?.pool ?? (yield* poolOf("project")));
   }).pipe(Effect.withSpan("restoreMemory"));

@@ -3,10 +3,10 @@ import { binaryName } from "../../schema/agents/setup.js";
 import { cueNotes } from "../../schema/memory/cues.js";
 import type { ShortId } from "../../schema/memory/ids.js";
 import type { Item } from "../../schema/report.js";
-import { type Command, command } from "../chat/command.js";
+import { type Command, command, noArgs } from "../chat/command.js";
 import { memoryItem, okReport, proposalItem } from "../chat/reports.js";
+import { displayOptions } from "./pools.js";
 import { openQuestions, type Question } from "./review.js";
-import { displayOptions } from "./short-ids.js";
 
 export const questionRows = (
   { about, memories, suggestion }: Question,
@@ -22,7 +22,7 @@ export const nothingToReview = "Nothing needs a decision.";
 
 export const reviewCommand: Command = command({
   name: "review",
-  args: "",
+  args: noArgs,
   summary: "Decide on suggestions, conflicts, duplicates and dead memories",
   example: "review",
   options: {},

@@ -2,26 +2,26 @@ import * as Arr from "effect/Array";
 import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
 import type { MemoryError } from "../../schema/errors.js";
-import { cuesOf } from "../../schema/memory/cues.js";
+import { pathsOf } from "../../schema/memory/details.js";
 import type { ShortId } from "../../schema/memory/ids.js";
-import { type Change, type Memory, pathsOf } from "../../schema/memory/memory.js";
+import type { Memory } from "../../schema/memory/memory.js";
+import { poolKindOf } from "../../schema/memory/pools.js";
 import type { Outcome } from "../../schema/outcomes.js";
 import { draftOfSuggestion } from "../../schema/proposals/drafts.js";
 import type { Draft } from "../../schema/proposals/proposals.js";
 import { oneLine, shellWord } from "../../schema/text/text.js";
 import { Citations } from "../../services/Citations.js";
 import type { Proposing } from "../../services/capabilities.js";
-import { Inbox } from "../../services/Inbox.js";
-import { MemoryStore } from "../../services/MemoryStore.js";
+import { Proposals } from "../../services/Proposals.js";
 import { UseLog } from "../../services/UseLog.js";
+import { saveDraft } from "../proposals/accept.js";
 import { conflictsIn } from "../team/plan.js";
 import { confirmMemory } from "./confirm.js";
 import { deleteMemory } from "./delete.js";
 import { editMemory } from "./edit.js";
-import { save } from "./remember.js";
-import { displayOptions } from "./short-ids.js";
+import { displayOptions, poolContents, visibleMemories } from "./pools.js";
 import { longUnused, similarPairs, unusedDays } from "./tidying.js";
-import { updateStore } from "./update.js";
+import { applyToPool } from "./update.js";
 
 export interface Choice {
   /** The key that picks it on a terminal. */
@@ -42,8 +42,10 @@ export interface Question {
 }
 
 const ofSuggestion = (suggestion: Draft): Question => {
-  const drop = Effect.flatMap(Inbox, ({ remove }) => remove([suggestion.content]));
-  const accept = save(suggestion.content, { category: suggestion.category, ...cuesOf(suggestion) }, suggestion);
+  const drop = Effect.flatMap(Proposals, ({ modify }) =>
+    modify(() => Effect.succeed({ result: undefined, settled: [suggestion.content] })),
+  );
+  const accept = saveDraft(suggestion);
   return {
     kind: "suggestion",
     about: "The agent suggests this.",
@@ -51,7 +53,7 @@ const ofSuggestion = (suggestion: Draft): Question => {
     suggestion,
     choices: [
       { key: "y", label: "save it", command: "propose, then accept N", run: Effect.zipLeft(accept, drop) },
-      { key: "n", label: "drop it", command: "propose, then propose --discard", run: Effect.as(drop, undefined) },
+      { key: "n", label: "drop it", command: "propose, then propose --discard", run: drop },
     ],
   };
 };
@@ -92,7 +94,8 @@ const findGone = Effect.fnUntraced(function* (memories: ReadonlyArray<Memory>) {
 
 /** What needs a decision, the most pressing first. It changes nothing. */
 export const openQuestions: Effect.Effect<ReadonlyArray<Question>, MemoryError, Proposing> = Effect.gen(function* () {
-  const { memories } = yield* (yield* MemoryStore).read;
+  const { memories: visible } = yield* visibleMemories;
+  const memories = visible.filter((memory) => poolKindOf(memory) === "project");
   const { deleting, keeping, narrowing } = choicesWith((yield* displayOptions).shortId);
   const ofPair =
     (kind: Question["kind"], about: string) =>
@@ -107,13 +110,14 @@ export const openQuestions: Effect.Effect<ReadonlyArray<Question>, MemoryError, 
       ],
     });
   const conflicts = conflictsIn(memories);
-  const log = yield* (yield* UseLog).read;
+  const log = yield* (yield* UseLog).read("project");
   return [
-    ...(yield* (yield* Inbox).read)
+    ...(yield* (yield* Proposals).suggestions)
       .flatMap((suggestion) => draftOfSuggestion(suggestion, memories) ?? [])
       .map(ofSuggestion),
     ...conflicts.map(ofPair("conflict", "Two people changed one memory.")),
-    ...similarPairs(memories)
+    ...similarPairs(visible)
+      .filter((pair) => pair.some((memory) => poolKindOf(memory) !== "global"))
       .filter((pair) => !conflicts.some((rivals) => rivals.every((memory) => pair.includes(memory))))
       .map(ofPair("similar", "These may repeat or contradict each other. The second is newer.")),
     ...(yield* findGone(memories)).map(
@@ -142,16 +146,22 @@ export const openQuestions: Effect.Effect<ReadonlyArray<Question>, MemoryError, 
 
 /** Makes a choice, and gives the way to take it back. */
 export const choose = Effect.fn("choose")(function* ({ suggestion, memories: asked }: Question, { run }: Choice) {
-  const inbox = yield* Inbox;
-  const { memories: before } = yield* (yield* MemoryStore).read;
-  const waiting = (yield* inbox.read).find(({ content }) => oneLine(content) === suggestion?.content);
+  const proposals = yield* Proposals;
+  const before = yield* poolContents;
+  const waiting = (yield* proposals.suggestions).filter(({ content }) => oneLine(content) === suggestion?.content);
   const outcome = yield* run;
   const saved = outcome?._tag === "Saved" ? outcome : undefined;
-  const put = [...asked, ...(saved?.evicted ?? []), ...before.filter(({ id }) => saved && id === suggestion?.replaces)];
-  const change: Change = { put, remove: saved ? [saved.memory] : [], removedAs: "undone", replacedAs: "undone" };
-  const undo = Effect.zipRight(
-    updateStore(() => Effect.succeed({ outcome: {}, change })),
-    waiting ? inbox.add(waiting) : Effect.void,
-  );
-  return { outcome, undo: Effect.asVoid(undo) };
+  const undo = Effect.gen(function* () {
+    for (const { pool, live } of before) {
+      const isProject = pool.kind === "project";
+      const touched = asked.filter((memory) => poolKindOf(memory) === pool.kind).map(({ id }) => id);
+      if (isProject && saved) touched.push(suggestion?.replaces ?? "", ...saved.evicted.map(({ id }) => id));
+      const put = live.filter(({ id }) => touched.includes(id));
+      const remove = isProject && saved ? [saved.memory] : [];
+      if (put.length + remove.length > 0)
+        yield* applyToPool(pool, { put, remove, removedAs: "undone", replacedAs: "undone" });
+    }
+    if (waiting.length > 0) yield* proposals.suggest(waiting);
+  });
+  return { outcome, undo };
 });

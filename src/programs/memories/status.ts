@@ -1,6 +1,7 @@
 import * as Effect from "effect/Effect";
 import type { ReadError } from "../../schema/errors.js";
-import { isPinned, limits } from "../../schema/memory/memory.js";
+import { isPinned } from "../../schema/memory/details.js";
+import { limits } from "../../schema/memory/memory.js";
 import { earlierPoolWarning, type Status, sharedPoolWarnings } from "../../schema/project.js";
 import type { Reading, RecallServices } from "../../services/capabilities.js";
 import { MemoryStore } from "../../services/MemoryStore.js";

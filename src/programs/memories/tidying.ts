@@ -1,4 +1,5 @@
-import { isPinned, lastTouched, limits, type Memory } from "../../schema/memory/memory.js";
+import { detailsOf, isPinned, lastTouched } from "../../schema/memory/details.js";
+import { limits, type Memory } from "../../schema/memory/memory.js";
 import { findSimilar, ownWords } from "../../schema/memory/similar.js";
 import { instantOf, writtenAt } from "../../schema/memory/versions.js";
 import { type KeywordMemo, termsOf } from "../../schema/recall/keywords.js";
@@ -47,7 +48,9 @@ export const similarPairs = (memories: ReadonlyArray<Memory>): ReadonlyArray<rea
         .sort((a, b) => b[1] - a[1])
         .slice(0, mostCompared)
         .map(([older]) => older);
-      const open = closest.filter((older) => older.updatedAt === undefined || lastTouched(older) <= writtenAt(newer));
+      const open = closest.filter(
+        (older) => detailsOf(older).updatedAt === undefined || lastTouched(older) <= writtenAt(newer),
+      );
       return findSimilar(open, newer, memo).map((older) => [older, newer] as const);
     });
 };

@@ -1,5 +1,7 @@
+import { isPinned, isPrivate, pathsOf, whenOf } from "../../schema/memory/details.js";
 import type { ShortId } from "../../schema/memory/ids.js";
-import { type Cues, isPinned, isPrivate, limits, type Memory, pathsOf, whenOf } from "../../schema/memory/memory.js";
+import { type Cues, limits, type Memory } from "../../schema/memory/memory.js";
+import { poolKindOf } from "../../schema/memory/pools.js";
 import { lineOf, measure } from "../../schema/recall/block.js";
 import { preview } from "../../schema/text/secrets.js";
 import { counted, shellWord } from "../../schema/text/text.js";
@@ -24,6 +26,10 @@ export const pinWarnings = (memories: ReadonlyArray<Memory>, budget: number): Re
 
 export const similarWarning = (older: Memory, commandPrefix: string, shortId: ShortId): string =>
   `Possibly outdated: ${quoted(older, shortId)}\nRemove it with: ${commandPrefix} delete ${shortId(older.id)}`;
+
+/** The two may both be right, each in its own place, so no way to remove one is given. */
+export const otherPoolWarning = (other: Memory, shortId: ShortId): string =>
+  `A ${poolKindOf(other)} memory may repeat or contradict this: ${quoted(other, shortId)}`;
 
 export const evictionWarnings = (
   evicted: ReadonlyArray<Memory>,
@@ -50,7 +56,12 @@ export const overCapWarnings = (count: number): ReadonlyArray<string> =>
 /** Saving a text again changes nothing, so what was asked for with it needs an edit. */
 export const unappliedWarnings = (
   saved: Memory,
-  { pin, isKept, paths = [], when = [] }: Cues & Readonly<Record<"pin" | "isKept", boolean | undefined>>,
+  {
+    pin,
+    private: wantsPrivate,
+    paths = [],
+    when = [],
+  }: Cues & Readonly<Record<"pin" | "private", boolean | undefined>>,
   edit: string,
   shortId: ShortId,
 ): ReadonlyArray<string> => {
@@ -61,7 +72,7 @@ export const unappliedWarnings = (
   const cues = [...option("path", pathsOf(saved), paths), ...option("when", whenOf(saved), when)];
   return [
     ...(pin && !isPinned(saved) ? [`It is not pinned. Pin it with: ${edit} --pin ${shortId(saved.id)}`] : []),
-    ...(isKept && !isPrivate(saved)
+    ...(wantsPrivate && !isPrivate(saved)
       ? [`It is not private. Make it so with: ${edit} --private ${shortId(saved.id)}`]
       : []),
     ...(cues.length > 0 ? [`It lacks those cues. Add them with: ${edit} ${cues.join(" ")} ${shortId(saved.id)}`] : []),
@@ -70,3 +81,6 @@ export const unappliedWarnings = (
 
 export const stillSharedWarning =
   "It has been shared, so the team still has it. To take it from them, delete it, sync, and save it again with --private. Git's history keeps it even then.";
+
+export const uncoveredWarning = (memory: Memory, shortId: ShortId): string =>
+  `This uncovers a ${poolKindOf(memory)} memory, which is recalled from now on: ${quoted(memory, shortId)}`;

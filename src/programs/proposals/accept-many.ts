@@ -1,9 +1,9 @@
 import * as DateTime from "effect/DateTime";
 import * as Effect from "effect/Effect";
 import type { MemoryError } from "../../schema/errors.js";
-import { withCitation } from "../../schema/memory/changes.js";
 import { checkContent } from "../../schema/memory/content.js";
 import { cuesOf } from "../../schema/memory/cues.js";
+import { withCitation } from "../../schema/memory/details.js";
 import { shortIds } from "../../schema/memory/ids.js";
 import { limits, type Memory } from "../../schema/memory/memory.js";
 import type { Accepted, AcceptOutcome } from "../../schema/outcomes.js";
@@ -11,14 +11,13 @@ import { type Proposal, proposalLimits } from "../../schema/proposals/proposals.
 import { comparable } from "../../schema/text/text.js";
 import { Citations } from "../../services/Citations.js";
 import { CommandPrefix } from "../../services/CommandPrefix.js";
-import type { Proposing } from "../../services/capabilities.js";
-import { Inbox } from "../../services/Inbox.js";
-import { MemoryStore } from "../../services/MemoryStore.js";
-import { ProposalList } from "../../services/ProposalList.js";
-import { updateStore } from "../memories/update.js";
+import type { Proposing, Writing } from "../../services/capabilities.js";
+import { Proposals, type ProposalsChange } from "../../services/Proposals.js";
+import { poolOf } from "../memories/pools.js";
+import { updatePool } from "../memories/update.js";
 import { budgetWarnings } from "../memories/warnings.js";
 import { requireEnabled } from "../recall/settings.js";
-import { noSuchProposal } from "./accept.js";
+import { afterAccepting, noSuchProposal } from "./accept.js";
 import type { Range } from "./ranges.js";
 import { inherited, replacedBy } from "./replacement.js";
 
@@ -36,10 +35,10 @@ export interface AcceptedMany {
 const needsLook = ({ warnings, replaces }: Proposal): boolean => warnings.length > 0 || replaces !== undefined;
 
 const saveAll = Effect.fnUntraced(function* (proposals: ReadonlyArray<Proposal>, budget: number) {
-  const store = yield* MemoryStore;
+  const pool = yield* poolOf("project");
   const contents = yield* Effect.forEach(proposals.slice(0, limits.memories), ({ content }) => checkContent(content));
   const citations = yield* (yield* Citations).citeEach(contents);
-  return yield* updateStore((live) =>
+  return yield* updatePool(pool, (live) =>
     Effect.gen(function* () {
       const timestamp = DateTime.formatIso(yield* DateTime.now);
       const held = new Map(live.map((memory) => [comparable(memory.content), memory]));
@@ -60,7 +59,7 @@ const saveAll = Effect.fnUntraced(function* (proposals: ReadonlyArray<Proposal>,
         else if (content === "" || (isFull && !old)) left.push(number);
         else {
           const fields = {
-            id: yield* store.newId,
+            id: yield* pool.store.newId,
             content,
             category,
             timestamp,
@@ -93,31 +92,27 @@ const saveAll = Effect.fnUntraced(function* (proposals: ReadonlyArray<Proposal>,
 export const acceptMany = (ranges: ReadonlyArray<Range> | "all"): Effect.Effect<AcceptedMany, MemoryError, Proposing> =>
   Effect.gen(function* () {
     const budget = (yield* requireEnabled).budget.value;
-    const context = yield* Effect.context<Proposing>();
-    return yield* (yield* ProposalList).modify((list) =>
-      Effect.gen(function* () {
-        const commandPrefix = yield* CommandPrefix;
-        const ends = ranges === "all" ? [1] : ranges.flat();
-        const missing = ends.find((number) => number < 1 || number > list.proposals.length);
-        if (missing !== undefined) {
-          const outcomes = [noSuchProposal(list, missing, commandPrefix)];
-          return [{ outcomes, added: [], replaced: [], left: [], passedOver: [], warnings: [] }, list] as const;
-        }
-        const accepted = new Set(list.accepted);
-        const waiting = list.proposals.filter(({ number }) => !accepted.has(number));
-        const chosen = waiting.filter((proposal) =>
-          ranges === "all"
-            ? !needsLook(proposal)
-            : ranges.some(([from, to]) => from <= proposal.number && proposal.number <= to),
-        );
-        const saved = yield* saveAll(chosen, budget);
-        yield* Effect.ignore((yield* Inbox).remove(saved.added.map(({ content }) => content)));
-        const passedOver = ranges === "all" ? waiting.filter(needsLook).map(({ number }) => number) : [];
-        const result: AcceptedMany = { ...saved, passedOver };
-        return [
-          result,
-          { ...list, accepted: [...list.accepted, ...saved.outcomes.map(({ number }) => number)] },
-        ] as const;
-      }).pipe(Effect.provide(context)),
+    return yield* (yield* Proposals).modify(
+      (list): Effect.Effect<ProposalsChange<AcceptedMany>, MemoryError, Writing> =>
+        Effect.gen(function* () {
+          const commandPrefix = yield* CommandPrefix;
+          const ends = ranges === "all" ? [1] : ranges.flat();
+          const missing = ends.find((number) => number < 1 || number > list.proposals.length);
+          if (missing !== undefined) {
+            const outcomes = [noSuchProposal(list, missing, commandPrefix)];
+            return { result: { outcomes, added: [], replaced: [], left: [], passedOver: [], warnings: [] } };
+          }
+          const accepted = new Set(list.accepted);
+          const waiting = list.proposals.filter(({ number }) => !accepted.has(number));
+          const chosen = waiting.filter((proposal) =>
+            ranges === "all"
+              ? !needsLook(proposal)
+              : ranges.some(([from, to]) => from <= proposal.number && proposal.number <= to),
+          );
+          const saved = yield* saveAll(chosen, budget);
+
+          const passedOver = ranges === "all" ? waiting.filter(needsLook).map(({ number }) => number) : [];
+          return afterAccepting(list, saved.outcomes, { ...saved, passedOver });
+        }),
     );
   }).pipe(Effect.withSpan("acceptMany"));

@@ -1,13 +1,12 @@
 import * as Effect from "effect/Effect";
-import * as Tuple from "effect/Tuple";
 import type { MemoryError } from "../../schema/errors.js";
 import { cuesOf } from "../../schema/memory/cues.js";
-import type { AcceptOutcome, NoSuchProposal } from "../../schema/outcomes.js";
-import type { SavedProposals } from "../../schema/proposals/proposals.js";
+import type { AcceptOutcome, AlreadySaved, NoSuchProposal, Saved } from "../../schema/outcomes.js";
+import type { Draft, SavedProposals } from "../../schema/proposals/proposals.js";
 import { CommandPrefix } from "../../services/CommandPrefix.js";
-import type { Proposing } from "../../services/capabilities.js";
-import { Inbox } from "../../services/Inbox.js";
-import { ProposalList } from "../../services/ProposalList.js";
+import type { Proposing, Writing } from "../../services/capabilities.js";
+import { Proposals, type ProposalsChange } from "../../services/Proposals.js";
+import { poolOf } from "../memories/pools.js";
 import { save } from "../memories/remember.js";
 import { requireEnabled } from "../recall/settings.js";
 
@@ -20,24 +19,35 @@ export const noSuchProposal = (
   return { _tag: "NoSuchProposal", number, message: `There is no proposal ${number}. ${wayOut}` };
 };
 
-const acceptFrom = (
+export const saveDraft = (draft: Draft): Effect.Effect<Saved | AlreadySaved, MemoryError, Writing> =>
+  Effect.flatMap(poolOf("project"), (pool) =>
+    save(pool, draft.content, { category: draft.category, ...cuesOf(draft) }, draft),
+  );
+
+const acceptOne = Effect.fnUntraced(function* (
   list: SavedProposals,
   number: number,
-): Effect.Effect<readonly [AcceptOutcome, SavedProposals], MemoryError, Proposing> =>
-  Effect.gen(function* () {
-    const proposal = list.proposals.find((one) => one.number === number);
-    if (proposal === undefined) return [noSuchProposal(list, number, yield* CommandPrefix), list];
-    if (list.accepted.includes(number)) {
-      return [{ _tag: "AlreadyAccepted", number, message: `Proposal ${number} was already saved.` }, list];
-    }
-    const saved = yield* save(proposal.content, { category: proposal.category, ...cuesOf(proposal) }, proposal);
-    // A suggestion that stays behind is not proposed again, since it is now saved.
-    yield* Effect.ignore((yield* Inbox).remove([proposal.content]));
-    return [
-      { evicted: [], ...saved, _tag: "Accepted", number },
-      { ...list, accepted: [...list.accepted, number] },
-    ];
-  });
+): Effect.fn.Return<AcceptOutcome, MemoryError, Writing> {
+  const proposal = list.proposals.find((one) => one.number === number);
+  if (proposal === undefined) return noSuchProposal(list, number, yield* CommandPrefix);
+  if (list.accepted.includes(number))
+    return { _tag: "AlreadyAccepted", number, message: `Proposal ${number} was already saved.` };
+  return { evicted: [], ...(yield* saveDraft(proposal)), _tag: "Accepted", number };
+});
+
+/** The list and the inbox once these outcomes' proposals are saved. */
+export const afterAccepting = <A>(
+  list: SavedProposals,
+  outcomes: ReadonlyArray<AcceptOutcome>,
+  result: A,
+): Required<ProposalsChange<A>> => {
+  const numbers = outcomes.flatMap((outcome) => (outcome._tag === "Accepted" ? [outcome.number] : []));
+  return {
+    result,
+    list: numbers.length === 0 ? list : { ...list, accepted: [...list.accepted, ...numbers] },
+    settled: list.proposals.filter(({ number }) => numbers.includes(number)).map(({ content }) => content),
+  };
+};
 
 /** Saves proposals of one list, which no `propose` can replace meanwhile. The others keep their numbers. */
 export const acceptEach = (
@@ -45,19 +55,21 @@ export const acceptEach = (
 ): Effect.Effect<ReadonlyArray<AcceptOutcome>, MemoryError, Proposing> =>
   Effect.gen(function* () {
     yield* requireEnabled;
-    const context = yield* Effect.context<Proposing>();
-    return yield* (yield* ProposalList).modify((list) =>
-      Effect.mapAccum(numbers, list, (now, number) => Effect.map(acceptFrom(now, number), Tuple.swap)).pipe(
-        Effect.map(Tuple.swap),
-        Effect.provide(context),
-      ),
+    return yield* (yield* Proposals).modify((list) =>
+      Effect.gen(function* () {
+        const outcomes: Array<AcceptOutcome> = [];
+        for (const number of numbers)
+          outcomes.push(yield* acceptOne(afterAccepting(list, outcomes, undefined).list, number));
+        return afterAccepting(list, outcomes, outcomes);
+      }),
     );
   }).pipe(Effect.withSpan("acceptEach"));
 
-/** Saves a proposal of the standing list. */
+/** Saves one proposal of the current list. */
 export const accept = (number: number): Effect.Effect<AcceptOutcome, MemoryError, Proposing> =>
   Effect.gen(function* () {
     yield* requireEnabled;
-    const context = yield* Effect.context<Proposing>();
-    return yield* (yield* ProposalList).modify((list) => Effect.provide(acceptFrom(list, number), context));
+    return yield* (yield* Proposals).modify((list) =>
+      Effect.map(acceptOne(list, number), (outcome) => afterAccepting(list, [outcome], outcome)),
+    );
   }).pipe(Effect.withSpan("accept"));

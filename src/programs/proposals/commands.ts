@@ -1,17 +1,18 @@
 import * as Effect from "effect/Effect";
 import { binaryName } from "../../schema/agents/setup.js";
 import { type MemoryError, usage } from "../../schema/errors.js";
-import { limits, type Memory, notesOf } from "../../schema/memory/memory.js";
+import { notesOf } from "../../schema/memory/details.js";
+import { limits, type Memory } from "../../schema/memory/memory.js";
 import type { AcceptOutcome } from "../../schema/outcomes.js";
 import { staleLineNote } from "../../schema/proposals/notes-files.js";
 import { type Proposed, proposalLimits } from "../../schema/proposals/proposals.js";
 import type { Report } from "../../schema/report.js";
 import { counted, oneLine } from "../../schema/text/text.js";
 import type { Proposing } from "../../services/capabilities.js";
-import { command, flag, repeated } from "../chat/command.js";
+import { command, flag, noArgs, repeated, takes } from "../chat/command.js";
 import type { ChatCommand } from "../chat/common-options.js";
 import { type DisplayOptions, memoryItem, okReport, proposalsReport, reportOf } from "../chat/reports.js";
-import { displayOptions } from "../memories/short-ids.js";
+import { displayOptions } from "../memories/pools.js";
 import { acceptEach } from "./accept.js";
 import { type AcceptedMany, acceptMany } from "./accept-many.js";
 import { discardProposals, type ProposedFromFiles, propose, proposeFromFiles } from "./propose.js";
@@ -35,7 +36,7 @@ type ProposeResult = { readonly _tag: "Discarded" } | ({ readonly _tag: "Propose
 
 export const proposeCommand: ChatCommand = command({
   name: "propose",
-  args: "",
+  args: noArgs,
   summary: "Find facts worth saving in the latest conversation, or in notes",
   example: "propose --notes",
   options: {
@@ -102,7 +103,7 @@ type AcceptResult = AcceptOutcome | ({ readonly _tag: "Reviewed" } & (Pick<Accep
 
 export const acceptCommand: ChatCommand = command({
   name: "accept",
-  args: "[N|N-M...]",
+  args: takes("[N|N-M...]", 0),
   summary: "Save proposals by number, or review them one by one",
   example: "accept 1 3-7",
   options: { all: flag("Every proposal that has no warning and replaces nothing") },

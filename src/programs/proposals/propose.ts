@@ -1,6 +1,7 @@
 import * as Effect from "effect/Effect";
 import { FileUnreadable, type WriteError } from "../../schema/errors.js";
-import { limits, type Memory, notesOf } from "../../schema/memory/memory.js";
+import { notesOf } from "../../schema/memory/details.js";
+import { limits, type Memory } from "../../schema/memory/memory.js";
 import { distinctDrafts, withRewrites } from "../../schema/proposals/drafts.js";
 import { notesHint } from "../../schema/proposals/notes-files.js";
 import { type Draft, emptyList, type Proposed } from "../../schema/proposals/proposals.js";
@@ -9,19 +10,20 @@ import { toMessages } from "../../schema/transcripts/reader.js";
 import { CommandPrefix } from "../../services/CommandPrefix.js";
 import { Conversation } from "../../services/Conversation.js";
 import type { Proposing } from "../../services/capabilities.js";
-import { Inbox } from "../../services/Inbox.js";
 import { Input } from "../../services/Input.js";
 import { MemoryStore } from "../../services/MemoryStore.js";
 import { Notes } from "../../services/Notes.js";
-import { ProposalList } from "../../services/ProposalList.js";
+import { Proposals } from "../../services/Proposals.js";
 import { Proposer } from "../../services/Proposer.js";
 
-const replaceList = (drafts: ReadonlyArray<Draft>): Effect.Effect<Proposed, WriteError, ProposalList> =>
+const replaceList = (drafts: ReadonlyArray<Draft>): Effect.Effect<Proposed, WriteError, Proposals> =>
   Effect.gen(function* () {
-    const list = yield* ProposalList;
+    const { list: current, modify } = yield* Proposals;
     const proposals = distinctDrafts(drafts).map((draft, at) => ({ number: at + 1, ...draft }));
-    if (proposals.length > 0) yield* list.modify(() => Effect.succeed([undefined, { proposals, accepted: [] }]));
-    else if ((yield* list.read).proposals.length > 0) yield* list.modify(() => Effect.succeed([undefined, emptyList]));
+    const list = proposals.length > 0 ? { proposals, accepted: [] } : emptyList;
+    // Nothing is written, and no folder made, when an empty list stays empty.
+    if (proposals.length + (yield* current).proposals.length > 0)
+      yield* modify(() => Effect.succeed({ result: undefined, list }));
     return { proposals };
   });
 
@@ -45,16 +47,18 @@ export const proposeFromNotes = (markdown: string): Effect.Effect<Proposed, Writ
   }).pipe(Effect.withSpan("proposeFromNotes"));
 
 /** A host reports `/clear` with this. The list goes, since its evidence can no longer be seen. */
-export const conversationCleared: Effect.Effect<void, WriteError, ProposalList> = replaceList([]).pipe(
+export const conversationCleared: Effect.Effect<void, WriteError, Proposals> = replaceList([]).pipe(
   Effect.asVoid,
   Effect.withSpan("conversationCleared"),
 );
 
 /** Drops the list, and with it the agents' suggestions that it showed. */
-export const discardProposals: Effect.Effect<void, WriteError, ProposalList | Inbox> = Effect.gen(function* () {
-  const { proposals } = yield* (yield* ProposalList).read;
-  yield* (yield* Inbox).remove(proposals.map(({ content }) => content));
-  yield* conversationCleared;
+export const discardProposals: Effect.Effect<void, WriteError, Proposals> = Effect.gen(function* () {
+  const { list, modify } = yield* Proposals;
+  if ((yield* list).proposals.length === 0) return;
+  yield* modify(({ proposals }) =>
+    Effect.succeed({ result: undefined, list: emptyList, settled: proposals.map(({ content }) => content) }),
+  );
 }).pipe(Effect.withSpan("discardProposals"));
 
 export interface ProposedFromFiles extends Proposed {

@@ -9,8 +9,8 @@ import type { Cues } from "../../schema/memory/memory.js";
 import { draftOfSuggestion } from "../../schema/proposals/drafts.js";
 import type { Suggestion } from "../../schema/proposals/proposals.js";
 import type { Reading } from "../../services/capabilities.js";
-import { Inbox } from "../../services/Inbox.js";
 import { MemoryStore } from "../../services/MemoryStore.js";
+import { Proposals } from "../../services/Proposals.js";
 import { RepoIdentity } from "../../services/RepoIdentity.js";
 import { requireEnabled } from "../recall/settings.js";
 
@@ -24,7 +24,7 @@ export interface SuggestOptions extends Cues {
 export const suggest = (
   text: string,
   options: SuggestOptions = {},
-): Effect.Effect<{ readonly _tag: "Suggested" | "AlreadySaved" }, MemoryError, Reading | Inbox> =>
+): Effect.Effect<{ readonly _tag: "Suggested" | "AlreadySaved" }, MemoryError, Reading | Proposals> =>
   Effect.gen(function* () {
     const content = yield* checkContent(text);
     const category = options.category === undefined ? undefined : yield* parseCategory(options.category);
@@ -45,6 +45,6 @@ export const suggest = (
       ...(old ? { replaces: old.id } : {}),
     };
     if (draftOfSuggestion(suggestion, memories) === undefined) return { _tag: "AlreadySaved" } as const;
-    yield* (yield* Inbox).add(suggestion);
+    yield* (yield* Proposals).suggest([suggestion]);
     return { _tag: "Suggested" } as const;
   }).pipe(Effect.withSpan("suggest"));

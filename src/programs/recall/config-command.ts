@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect";
 import { clampWarning, parseSettingName, type SettingsReport, settingNames } from "../../schema/settings.js";
-import { type Command, command } from "../chat/command.js";
+import { type Command, command, takes } from "../chat/command.js";
 import { readSettings, setSetting } from "./settings.js";
 
 export const settingRows = (settings: SettingsReport): ReadonlyArray<string> => [
@@ -15,7 +15,7 @@ export const settingRows = (settings: SettingsReport): ReadonlyArray<string> => 
 
 export const configCommand: Command = command({
   name: "config",
-  args: "[KEY [VALUE]]",
+  args: takes("[KEY [VALUE]]", 0, 2),
   summary: "Show or set enabled, budget, limit or matching",
   example: "config budget 480",
   choices: settingNames,

@@ -6,14 +6,14 @@ import { isStillSent, lineHash, textHash } from "../../schema/recall/replay.js";
 import type { Sent } from "../../schema/recall/sent.js";
 import { hashOf } from "../../schema/text/hash.js";
 import { counted } from "../../schema/text/text.js";
-import { GlobalStore } from "../../services/GlobalStore.js";
-import { MemoryStore } from "../../services/MemoryStore.js";
 import { Notifier } from "../../services/Notifier.js";
 import { RepoIdentity } from "../../services/RepoIdentity.js";
 import { SentLog } from "../../services/SentLog.js";
 import { UseLog } from "../../services/UseLog.js";
+import { poolContents, visibleMemories } from "../memories/pools.js";
 import type { ActionServices } from "./recall-action.js";
 import { changedSinceSent, withdrawalsOf } from "./withdrawals.js";
+
 export interface Delivery {
   /** The `## Project Context` block, or "" when there is nothing to say. */
   readonly block: string;
@@ -33,15 +33,16 @@ export interface DeliveryOptions extends Pick<LogEntry, "event" | "file"> {
 }
 
 const findWithdrawals = Effect.fnUntraced(function* (sent: Sent, pool: string) {
-  const store = yield* MemoryStore;
   if (sent.given.size === 0) return [];
-  const global = yield* GlobalStore;
-  const { memories, warnings } = yield* global.beside(yield* store.read);
+  const { memories, warnings } = yield* visibleMemories;
   // What is missing from a damaged store was not deleted.
   const outdated = warnings.length > 0 ? [] : changedSinceSent(sent, pool, memories);
   if (outdated.length === 0) return [];
-  const trashes = yield* Effect.allSuccesses([store.deleted, global.deleted]);
-  return withdrawalsOf(outdated, memories, trashes.flat());
+  return withdrawalsOf(
+    outdated,
+    memories,
+    (yield* poolContents).flatMap(({ trash }) => trash),
+  );
 });
 
 /** Hands the conversation those of the lines that it lacks, after word of any that it holds and that no longer stand. */

@@ -5,12 +5,12 @@ import type { LogEntry } from "../../schema/recall/recall.js";
 import { textHash } from "../../schema/recall/replay.js";
 import type { Item } from "../../schema/report.js";
 import { oneLine, truncate } from "../../schema/text/text.js";
-import type { GlobalStore } from "../../services/GlobalStore.js";
 import type { MemoryStore } from "../../services/MemoryStore.js";
+import type { Pools } from "../../services/Pools.js";
 import { UseLog } from "../../services/UseLog.js";
-import { type Command, command, valued } from "../chat/command.js";
+import { type Command, command, noArgs, valued } from "../chat/command.js";
 import { okReport } from "../chat/reports.js";
-import { displayOptions, knownMemories } from "../memories/short-ids.js";
+import { displayOptions, knownMemories } from "../memories/pools.js";
 
 export interface Logged extends Omit<LogEntry, "given"> {
   /** As they read when they were given. One that neither the store nor the trash holds has no `content`. */
@@ -18,12 +18,10 @@ export interface Logged extends Omit<LogEntry, "given"> {
 }
 
 /** The latest things that agents were given in this project, oldest first. */
-export const readLog = (
-  count: number,
-): Effect.Effect<ReadonlyArray<Logged>, never, UseLog | MemoryStore | GlobalStore> =>
+export const readLog = (count: number): Effect.Effect<ReadonlyArray<Logged>, never, UseLog | MemoryStore | Pools> =>
   Effect.gen(function* () {
     const known = yield* knownMemories;
-    return (yield* (yield* UseLog).read).slice(-count).map(({ given, ...entry }) => ({
+    return (yield* (yield* UseLog).read("project")).slice(-count).map(({ given, ...entry }) => ({
       ...entry,
       memories: given.map(({ id, text }) => {
         const found = known.find((memory) => memory.id === id && textHash(memory) === text);
@@ -41,7 +39,7 @@ const itemOf = ({ time, agent, conversation, event, file, memories }: Logged, sh
 
 export const logCommand: Command = command({
   name: "log",
-  args: "",
+  args: noArgs,
   summary: "Show what agents were given, when, and on what",
   example: "log -n 50",
   options: { number: valued("N", "How many events to show (20)", { short: "n" }) },

@@ -3,9 +3,9 @@ import { type BadUsage, usage } from "../../schema/errors.js";
 import { parseSetting } from "../../schema/settings.js";
 import { Input } from "../../services/Input.js";
 import { Notifier } from "../../services/Notifier.js";
-import { type Command, command, flag, repeated, valued } from "../chat/command.js";
+import { type Command, command, flag, repeated, takes, valued } from "../chat/command.js";
 import { okReport } from "../chat/reports.js";
-import { displayOptions } from "../memories/short-ids.js";
+import { displayOptions } from "../memories/pools.js";
 import { emptyPoolHints } from "../memories/status.js";
 import { explainRecall } from "./explain.js";
 import { actionReport, explanationReport } from "./explain-report.js";
@@ -17,7 +17,7 @@ const numberFor = (name: "budget" | "limit", given: string | undefined): Effect.
 
 export const recallCommand: Command<unknown, ActionServices> = command({
   name: "recall",
-  args: "[PROMPT...]",
+  args: takes("[PROMPT...]", 0),
   summary: 'Print what a prompt ("-" for standard input) or an action gets',
   example: 'recall --explain "fix the auth redirect"',
   options: {

@@ -6,11 +6,10 @@ import { isStillSent, lineHash, textHash } from "../../schema/recall/replay.js";
 import { oneLine } from "../../schema/text/text.js";
 import { withoutOurBlock } from "../../schema/transcripts/typed-text.js";
 import { Citations } from "../../services/Citations.js";
-import { GlobalStore } from "../../services/GlobalStore.js";
-import { MemoryStore } from "../../services/MemoryStore.js";
 import { Recall } from "../../services/Recall.js";
 import { SentLog } from "../../services/SentLog.js";
 import { UseLog } from "../../services/UseLog.js";
+import { visibleMemories } from "../memories/pools.js";
 import { type Delivery, type DeliveryServices, deliver, noDelivery } from "./deliver.js";
 import { type RecallError, recallRequest } from "./recall.js";
 import { readAction, selectForAction } from "./recall-action.js";
@@ -131,7 +130,7 @@ export const recallAfterCompaction = (cap: Cap): Effect.Effect<string, RecallErr
     const { enabled, budget, maxBytes } = yield* requestWithin("", cap);
     if (!enabled || wanted.length === 0) return "";
     const { staleness } = yield* Citations;
-    const { memories } = yield* (yield* GlobalStore).beside(yield* (yield* MemoryStore).read);
+    const { memories } = yield* visibleMemories;
     const again = memories.filter(({ id }) => wanted.includes(id));
     const lines = yield* Effect.forEach(again, (memory) =>
       Effect.map(staleness(memory), (found) => lineOf(memory, found)),

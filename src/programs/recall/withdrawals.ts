@@ -41,8 +41,8 @@ export const withdrawalsOf = (
     .flatMap((versions): ReadonlyArray<Withdrawal> => {
       const [{ id, text }] = versions;
       const old = trash.findLast(({ memory }) => memory.id === id && textHash(memory) === text);
-      if (old?.reason === "evicted") return [];
       const corrected = live.find((memory) => memory.id === id);
+      if (old?.reason === "evicted" && corrected === undefined) return [];
       const content = old
         ? `[WITHDRAWN: this earlier memory was ${corrected ? "edited" : "deleted"} and no longer holds.] ${truncate(oneLine(old.memory.content), longestQuote)}`
         : "[WITHDRAWN: a memory that you were given earlier was removed and no longer holds. Verify before relying on one.]";

@@ -1,6 +1,7 @@
 import * as Arr from "effect/Array";
 import { knownCategory } from "../../schema/memory/categories.js";
 import { cuesOf } from "../../schema/memory/cues.js";
+import { detailsOf } from "../../schema/memory/details.js";
 import { derivedId } from "../../schema/memory/ids.js";
 import type { Cues } from "../../schema/memory/memory.js";
 import { type Fields, textOf } from "../../schema/text/json.js";
@@ -33,7 +34,7 @@ export interface SharedEntry extends Versioned {
 export const labelsOf = (record: Fields): Labels => ({
   category: knownCategory(textOf(record.category)) ?? "project",
   ...cuesOf(record),
-  ...(textOf(record.conflicts) === "" ? {} : { conflicts: textOf(record.conflicts) }),
+  ...(detailsOf(record).conflicts ? { conflicts: detailsOf(record).conflicts } : {}),
 });
 
 export const labelText = (labels: Labels): string => JSON.stringify(labelsOf({ ...labels }));

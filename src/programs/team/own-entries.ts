@@ -1,7 +1,8 @@
 import { cuesOf } from "../../schema/memory/cues.js";
-import { type Change, isPrivate, type Memory, type TrashEntry } from "../../schema/memory/memory.js";
+import { isPrivate } from "../../schema/memory/details.js";
+import type { Change, Memory, TrashEntry } from "../../schema/memory/memory.js";
 import { placeOfText } from "../../schema/memory/versions.js";
-import type { Synced } from "../../schema/sync.js";
+import type { SyncState } from "../../schema/sync.js";
 import { printable } from "../../schema/text/text.js";
 import { entryFor, labelsOf, labelText, type SharedEntry, tombstone } from "./entries.js";
 import { describes, isDeletion, type Revision, readRevisions, writeRevisions } from "./revisions.js";
@@ -10,7 +11,9 @@ import { isSharableId, refusalOf } from "./shared-file.js";
 export interface Side {
   readonly live: ReadonlyArray<Memory>;
   readonly trash: ReadonlyArray<TrashEntry>;
-  readonly state: Synced;
+  readonly state: SyncState;
+  /** The ids that another pool has or had, because they were moved there. */
+  readonly movedAway?: ReadonlySet<string>;
 }
 
 export interface Withheld {
@@ -72,8 +75,8 @@ export const ownEntries = (
 };
 
 /** The state after a write to the store: only our own `delete` is a deletion, and a restore takes it back. */
-export const afterChange = (state: Synced, { remove = [], removedAs = "deleted", put = [] }: Change): Synced => {
-  const back = new Set(put.map(({ id }) => id));
+export const afterChange = (state: SyncState, { remove = [], removedAs = "deleted", put = [] }: Change): SyncState => {
+  const back = new Set([...put, ...remove].map(({ id }) => id));
   const gone =
     removedAs === "deleted" ? remove.map(({ id }) => id).filter((id) => Object.hasOwn(state.revisions, id)) : [];
   const deleted = [...new Set([...state.deleted.filter((id) => !back.has(id)), ...gone])];

@@ -1,9 +1,8 @@
-import { withoutConflict } from "../../schema/memory/changes.js";
 import { cueFields, withCues } from "../../schema/memory/cues.js";
+import { detailsOf, withoutConflict } from "../../schema/memory/details.js";
 import { limits, type Memory } from "../../schema/memory/memory.js";
 import { revised } from "../../schema/memory/versions.js";
-import type { Synced } from "../../schema/sync.js";
-import { textOf } from "../../schema/text/json.js";
+import type { SyncState } from "../../schema/sync.js";
 import { comparable } from "../../schema/text/text.js";
 import { dedupeByText, joinEntries, labelsOf, labelText, type SharedEntry } from "./entries.js";
 import { ownEntries, type Side, type Withheld } from "./own-entries.js";
@@ -21,7 +20,7 @@ export interface SyncPlan {
   readonly remove: ReadonlyArray<Memory>;
   /** What the file is to hold. */
   readonly entries: ReadonlyArray<SharedEntry>;
-  readonly state: Synced;
+  readonly state: SyncState;
   /** "returned" is what had left this pool in some way other than by `delete`. */
   readonly cameIn: ReadonlyArray<Moved>;
   readonly wentOut: ReadonlyArray<Moved>;
@@ -49,7 +48,7 @@ const recordOf = (base: Memory, { content = "", labels }: SharedEntry): Memory =
 export const conflictsIn = (memories: ReadonlyArray<Memory>): ReadonlyArray<readonly [Memory, Memory]> => {
   const byId = new Map(memories.map((memory) => [memory.id, memory]));
   return memories.flatMap((rival) => {
-    const first = byId.get(textOf(rival.conflicts));
+    const first = byId.get(detailsOf(rival).conflicts ?? "");
     return first && first !== rival ? [[first, rival] as const] : [];
   });
 };
@@ -97,7 +96,8 @@ export const planSync = (side: Side, lines: ReadonlyArray<SharedEntry>, now: str
       const [known = []] = readRevisions(revisions.get(id) ?? "") ?? [];
       const hasLeft = known.length > 0 && !ownById.has(id);
       const isOutdated = hasLeft && known.slice(0, -1).includes(stampOf(entry));
-      if (isOutdated || keptBack.has(comparable(content))) continue;
+      const wasMoved = hasLeft && side.movedAway?.has(id) && known.at(-1) === stampOf(entry);
+      if (isOutdated || wasMoved || keptBack.has(comparable(content))) continue;
       const twin = leaving.get(comparable(content));
       const moved: Moved = { id, content, change: hasLeft ? "returned" : "added" };
       if (twin === undefined && room-- <= 0) {
@@ -124,7 +124,7 @@ export const planSync = (side: Side, lines: ReadonlyArray<SharedEntry>, now: str
     put,
     remove,
     entries: [...entries.values()],
-    state: { ...state, revisions: Object.fromEntries(revisions), deleted: [] },
+    state: { file: state.file, revisions: Object.fromEntries(revisions), deleted: [] },
     cameIn: [...cameIn, ...removed],
     wentOut: [...entries.values()].flatMap((entry) => outgoing(theirs.get(entry.id), entry, lastTexts.get(entry.id))),
     noRoom,

@@ -1,6 +1,6 @@
 import * as Either from "effect/Either";
 import type { Codec } from "../../schema/codec.js";
-import { FileUnreadable } from "../../schema/errors.js";
+import { FileUnreadable, newerFormat } from "../../schema/errors.js";
 import { inferCategory } from "../../schema/memory/categories.js";
 import { checkContent } from "../../schema/memory/content.js";
 import { checkCues } from "../../schema/memory/cues.js";
@@ -81,7 +81,7 @@ export const readSharedLines = (
     const value = line.length > longestLine ? undefined : (parseJson(line) ?? parseLenient(line.replace(/,$/, "")));
     const { format, version } = fieldsOf(value);
     if (format === header.format && Number(version) !== header.version) {
-      return Either.left(new FileUnreadable({ path, reason: "a newer nanocoder-memory wrote it. Upgrade this one." }));
+      return Either.left(newerFormat(path));
     }
     if (format === header.format) hasHeader = true;
     else {

@@ -5,11 +5,10 @@ import { type ShortId, shortIds } from "../../schema/memory/ids.js";
 import { limits, type Memory } from "../../schema/memory/memory.js";
 import type { Item, Report } from "../../schema/report.js";
 import { oneLine } from "../../schema/text/text.js";
-import { type Command, command, flag } from "../chat/command.js";
+import { type Command, command, flag, takes } from "../chat/command.js";
 import { globalOption } from "../chat/common-options.js";
 import { memoryItem, okReport, refusal } from "../chat/reports.js";
-import { inPool } from "../memories/pools.js";
-import { knownMemories } from "../memories/short-ids.js";
+import { chosenPool, knownMemories } from "../memories/pools.js";
 import type { Moved } from "./plan.js";
 import { previewSync, type SyncResult, sync } from "./sync.js";
 
@@ -76,7 +75,7 @@ const syncReport = (result: SyncResult, known: ReadonlyArray<Memory>): ReadonlyA
 
 export const syncCommand: Command = command({
   name: "sync",
-  args: "[FILE]",
+  args: takes("[FILE]", 0, 1),
   summary: "Share memories both ways, through a file that you commit",
   example: "sync --dry-run",
   options: { global: globalOption, "dry-run": flag("Show what would change, and change nothing") },
@@ -85,7 +84,8 @@ export const syncCommand: Command = command({
       if (file === "" || file === "-" || (option("global") && file === undefined)) {
         return yield* usage("Name a file to sync with, as in: sync --global ~/dotfiles/memory.jsonl");
       }
-      return yield* inPool(option("global"))(option("dry-run") ? previewSync(file) : sync(file));
+      const pool = yield* chosenPool({ global: option("global") });
+      return yield* option("dry-run") ? previewSync(pool, file) : sync(pool, file);
     }),
   json: ({ withheld, ...result }) => ({
     ...result,

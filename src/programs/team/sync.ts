@@ -5,15 +5,16 @@ import * as Struct from "effect/Struct";
 import { binaryName } from "../../schema/agents/setup.js";
 import { codecs } from "../../schema/codec.js";
 import type { MemoryError, WriteError } from "../../schema/errors.js";
-import { withCitation } from "../../schema/memory/changes.js";
+import { withCitation } from "../../schema/memory/details.js";
 import type { Memory } from "../../schema/memory/memory.js";
-import { neverSynced, type Synced } from "../../schema/sync.js";
+import { neverSynced, type SyncState } from "../../schema/sync.js";
 import { counted, shellWord } from "../../schema/text/text.js";
 import { Citations } from "../../services/Citations.js";
 import type { Reading, Writing } from "../../services/capabilities.js";
-import { MemoryStore } from "../../services/MemoryStore.js";
-import { SharedFile } from "../../services/SharedFile.js";
-import { SyncState } from "../../services/SyncState.js";
+import type { Pool } from "../../services/Pools.js";
+import { type Shared, SharedFile } from "../../services/SharedFile.js";
+import { liveAndTrashed, poolContents, poolOf } from "../memories/pools.js";
+import { updateStore } from "../memories/update.js";
 import { requireEnabled } from "../recall/settings.js";
 import { planSync, type SyncPlan } from "./plan.js";
 import { type BadLine, readSharedLines, writeSharedLines } from "./shared-file.js";
@@ -29,10 +30,23 @@ export interface SyncResult extends Pick<SyncPlan, "cameIn" | "wentOut" | "noRoo
   readonly warnings: ReadonlyArray<string>;
 }
 
-const planned = Effect.fnUntraced(function* (file: string, text: string, live: ReadonlyArray<Memory>, state: Synced) {
+const lostStateWarning =
+  "The record of earlier syncs was damaged, so this one starts afresh. A memory that you deleted since the last sync may come in again: check what came in.";
+
+const planned = Effect.fnUntraced(function* (
+  pool: Pool,
+  file: string,
+  { text, state }: Shared,
+  live: ReadonlyArray<Memory>,
+) {
   const lines = yield* readSharedLines(file, text, (yield* codecs).sharedLine);
-  const trash = yield* Effect.orElseSucceed((yield* MemoryStore).deleted, () => []);
-  const plan = planSync({ live, trash, state }, lines.entries, DateTime.formatIso(yield* DateTime.now));
+  const [others, [own]] = Arr.partition(yield* poolContents, (contents) => contents.pool.kind === pool.kind);
+  const movedAway = new Set(others.flatMap(liveAndTrashed).map(({ id }) => id));
+  const plan = planSync(
+    { live, trash: own?.trash ?? [], state, movedAway },
+    lines.entries,
+    DateTime.formatIso(yield* DateTime.now),
+  );
   const written = writeSharedLines({ ...lines, entries: plan.entries });
   const result = {
     file,
@@ -41,21 +55,21 @@ const planned = Effect.fnUntraced(function* (file: string, text: string, live: R
     ...Struct.pick(plan, "cameIn", "wentOut", "noRoom", "withheld", "conflicts"),
     badLines: lines.bad.map(({ number, reason }) => ({ number, reason })),
   };
-  return { plan, written, result };
+  return { plan, written, result, stateWarnings: state.wasLost ? [lostStateWarning] : [] };
 });
 
 /** What `sync` would do. It takes no lock and writes nothing. */
-export const previewSync = (named?: string): Effect.Effect<SyncResult, WriteError, Reading | SharedFile> =>
+export const previewSync = (pool: Pool, named?: string): Effect.Effect<SyncResult, WriteError, Reading> =>
   Effect.gen(function* () {
     const shared = yield* SharedFile;
     const file = yield* shared.locate(named);
-    const { memories, warnings } = yield* (yield* MemoryStore).read;
-    const { result } = yield* planned(file, yield* shared.read(file), memories, yield* (yield* SyncState).read);
-    return { ...result, dryRun: true, warnings };
+    const { memories, warnings } = yield* pool.store.read;
+    const { result, stateWarnings } = yield* planned(pool, file, yield* shared.read(pool.kind, file), memories);
+    return { ...result, dryRun: true, warnings: [...warnings, ...stateWarnings] };
   }).pipe(Effect.withSpan("previewSync"));
 
-/** A text that comes in is held to the files as they are in this clone. */
-const cited = Effect.fnUntraced(function* (put: ReadonlyArray<Memory>, live: ReadonlyArray<Memory>) {
+/** Records this clone's file hashes for incoming memories. */
+const withCitations = Effect.fnUntraced(function* (put: ReadonlyArray<Memory>, live: ReadonlyArray<Memory>) {
   const texts = new Set(live.map(({ content }) => content));
   const [fresh, known] = Arr.partition(put, ({ content }) => texts.has(content));
   const citations = yield* (yield* Citations).citeEach(fresh.map(({ content }) => content));
@@ -66,49 +80,54 @@ const cited = Effect.fnUntraced(function* (put: ReadonlyArray<Memory>, live: Rea
  * Brings the pool and the file into agreement. The store is written first, then the file, then the state: whichever a
  * kill leaves undone, the next sync works out again.
  */
-export const sync = (named?: string): Effect.Effect<SyncResult, MemoryError, Writing | SharedFile> =>
+export const sync = (pool: Pool, named?: string): Effect.Effect<SyncResult, MemoryError, Writing> =>
   Effect.gen(function* () {
     yield* requireEnabled;
-    const context = yield* Effect.context<Writing>();
-    const shared = yield* SharedFile;
-    const store = yield* MemoryStore;
-    const file = yield* shared.locate(named);
-    const updatePool = (text: string, state: Synced) =>
-      store.update((live) =>
-        Effect.gen(function* () {
-          const outcome = yield* planned(file, text, live, state);
-          const { put, remove } = outcome.plan;
-          return put.length + remove.length === 0
-            ? { outcome }
-            : { outcome, change: { put: yield* cited(put, live), remove } };
-        }).pipe(Effect.provide(context)),
-      );
-    return yield* (yield* SyncState).modify((state) =>
-      shared.edit(file, (text) =>
-        Effect.map(Effect.provide(updatePool(text, state), context), ({ plan, written, result, warnings }) => {
-          const after: Synced = { ...plan.state, file: named === undefined ? undefined : file };
-          const kept = JSON.stringify(after) === JSON.stringify(state) ? state : after;
-          return [[{ ...result, dryRun: false, warnings }, kept], written] as const;
-        }),
-      ),
+    const sharedFile = yield* SharedFile;
+    const file = yield* sharedFile.locate(named);
+    return yield* sharedFile.modify(pool.kind, file, (shared) =>
+      Effect.gen(function* () {
+        const { plan, written, result, warnings } = yield* updateStore(pool, (live) =>
+          Effect.gen(function* () {
+            const outcome = yield* planned(pool, file, shared, live);
+            const { put, remove } = outcome.plan;
+            const cited = pool.kind === "global" ? put : yield* withCitations(put, live);
+            return {
+              outcome,
+              warnings: outcome.stateWarnings,
+              ...(put.length + remove.length > 0 ? { change: { put: cited, remove } } : {}),
+            };
+          }),
+        );
+        const after: SyncState = { ...plan.state, file: named === undefined ? undefined : file };
+        const state = isSameState(after, shared.state) ? shared.state : after;
+        return [
+          { ...result, dryRun: false, warnings },
+          { text: written, state },
+        ] as const;
+      }),
     );
   }).pipe(Effect.withSpan("sync"));
 
+const isSameState = (a: SyncState, b: SyncState): boolean =>
+  a.file === b.file &&
+  a.wasLost === b.wasLost &&
+  JSON.stringify([a.revisions, a.deleted]) === JSON.stringify([b.revisions, b.deleted]);
+
 /** For `status`: how many changes wait in the repository's file, and in the one that was named last. */
-export const waitingChanges: Effect.Effect<ReadonlyArray<string>, never, Reading | SharedFile> = Effect.gen(
-  function* () {
-    const { file } = yield* Effect.orElseSucceed((yield* SyncState).read, () => neverSynced);
-    const previews = yield* Effect.forEach([undefined, ...(file === undefined ? [] : [file])], (named) =>
-      Effect.match(previewSync(named), {
-        onFailure: ({ message }) => [message],
-        onSuccess: ({ file, cameIn, noRoom, isNew }) =>
-          isNew || cameIn.length + noRoom.length === 0
-            ? []
-            : [
-                `${file} holds ${counted(cameIn.length + noRoom.length, "change", "changes")} not yet taken in. Run: ${binaryName} sync${named ? ` ${shellWord(named)}` : ""}`,
-              ],
-      }),
-    );
-    return previews.flat();
-  },
-);
+export const waitingChanges: Effect.Effect<ReadonlyArray<string>, never, Reading> = Effect.gen(function* () {
+  const { file } = yield* Effect.orElseSucceed((yield* SharedFile).state("project"), () => neverSynced);
+  const pool = yield* poolOf("project");
+  const previews = yield* Effect.forEach([undefined, ...(file === undefined ? [] : [file])], (named) =>
+    Effect.match(previewSync(pool, named), {
+      onFailure: ({ message }) => [message],
+      onSuccess: ({ file, cameIn, noRoom, isNew }) =>
+        isNew || cameIn.length + noRoom.length === 0
+          ? []
+          : [
+              `${file} holds ${counted(cameIn.length + noRoom.length, "change", "changes")} not yet taken in. Run: ${binaryName} sync${named ? ` ${shellWord(named)}` : ""}`,
+            ],
+    }),
+  );
+  return previews.flat();
+});

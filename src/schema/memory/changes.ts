@@ -1,16 +1,7 @@
 import { byteLength } from "../text/text.js";
 import { cuesOf } from "./cues.js";
-import {
-  type Change,
-  type Citation,
-  isGlobal,
-  isPinned,
-  isPrivate,
-  limits,
-  type Memory,
-  type RemovalReason,
-  type TrashEntry,
-} from "./memory.js";
+import { isPinned, isPrivate } from "./details.js";
+import { type Change, limits, type Memory, type RemovalReason, type TrashEntry } from "./memory.js";
 import { instantOf } from "./versions.js";
 
 /** Equal for two records that a person could not tell apart. */
@@ -18,8 +9,6 @@ const versionOf = (memory: Memory): string =>
   JSON.stringify([memory.id, memory.content, memory.category, isPinned(memory), isPrivate(memory), cuesOf(memory)]);
 
 export const byAge = (a: Memory, b: Memory): number => instantOf(a.timestamp) - instantOf(b.timestamp);
-
-export const projectFirst = (a: Memory, b: Memory): number => Number(isGlobal(a)) - Number(isGlobal(b));
 
 /** The oldest unpinned candidates, to make room for `added` beside `held`. Never more than are added. */
 export const overflow = (candidates: ReadonlyArray<Memory>, held: number, added: number): ReadonlyArray<Memory> =>
@@ -93,14 +82,3 @@ export const remainingChange = (change: Change, since: ReadonlyArray<TrashEntry>
   const stands = (memory: Memory): boolean => !gone.has(versionOf(memory));
   return { ...change, append: (change.append ?? []).filter(stands), put: (change.put ?? []).filter(stands) };
 };
-
-export const withPin = ({ pinned: _, ...memory }: Memory, pinned: boolean): Memory =>
-  pinned ? { ...memory, pinned } : memory;
-
-export const withPrivacy = ({ private: _, ...memory }: Memory, isKept: boolean): Memory =>
-  isKept ? { ...memory, private: true } : memory;
-
-export const withoutConflict = ({ conflicts: _, ...memory }: Memory): Memory => memory;
-
-export const withCitation = ({ git: _, ...memory }: Memory, git: Citation | undefined): Memory =>
-  git ? { ...memory, git } : memory;

@@ -3,8 +3,9 @@ import { type BadUsage, SecretRefused, usage } from "../errors.js";
 import type { Fields } from "../text/json.js";
 import { findSecret, preview } from "../text/secrets.js";
 import { oneLine } from "../text/text.js";
+import { pathsOf, whenOf } from "./details.js";
 import { isTame, maxWildcards } from "./globs.js";
-import { type Cues, limits, type Memory, pathsOf, whenOf } from "./memory.js";
+import { type Cues, limits, type Memory } from "./memory.js";
 
 const distinct = (cues: ReadonlyArray<string>): ReadonlyArray<string> => [...new Set(cues.filter(Boolean))];
 

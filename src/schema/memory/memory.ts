@@ -1,7 +1,7 @@
-import { isRecord, isString } from "effect/Predicate";
 import type { TypeOf } from "../codec.js";
 import type * as stored from "../stored.js";
-import { type Fields, hasText, itemsOf, textOf } from "../text/json.js";
+import { hasText } from "../text/json.js";
+import type { Details } from "./details.js";
 
 export const categories = ["architecture", "bugFix", "refactor", "todo", "codingStyle", "project"] as const;
 export type Category = (typeof categories)[number];
@@ -19,8 +19,14 @@ export const limits = {
   fileBytes: 64 * 1024 * 1024,
 } as const;
 
-/** A record of Nanocoder's store. Unknown fields are kept as found. */
-export interface Memory extends TypeOf<typeof stored.memory> {}
+/** A memory as Nanocoder's store holds it. Anybody may have written the optional fields, so read them with `detailsOf`. */
+export interface Memory extends Readonly<Partial<Record<keyof Details | "sourceSessionId", unknown>>> {
+  readonly id: string;
+  readonly content: string;
+  readonly category: string;
+  readonly timestamp: string;
+  readonly [field: string]: unknown;
+}
 
 /** A record with what `list` adds for display, which is never stored. */
 export interface ListedMemory extends Memory {
@@ -32,7 +38,11 @@ export interface ListedMemory extends Memory {
 }
 
 /** Nanocoder's `git` field: the blob hash of each file that a memory names. */
-export type Citation = TypeOf<typeof stored.citation>;
+export interface Citation {
+  readonly commit: string;
+  readonly branch?: unknown;
+  readonly files: Readonly<Record<string, string>>;
+}
 
 export interface Move {
   readonly from: string;
@@ -69,11 +79,7 @@ export interface Change {
   readonly purge?: ReadonlyArray<Memory> | "everything";
 }
 
-// The hook's shortcut loads no codec, so it needs these two. A test holds them equal to the codecs.
 export const isMemory = (value: unknown): value is Memory => hasText(value, "id", "content", "category", "timestamp");
-
-export const isCitation = (value: unknown): value is Citation =>
-  hasText(value, "commit") && isRecord(value.files) && Object.values(value.files).every(isString);
 
 export const withoutDisplay = ({
   stale: _,
@@ -84,12 +90,6 @@ export const withoutDisplay = ({
   ...record
 }: Memory): ListedMemory => record;
 
-export const isPinned = (memory: Memory): boolean => memory.pinned === true;
-
-/** When the record was last saved, edited or confirmed. */
-export const lastTouched = (memory: Memory): string =>
-  typeof memory.updatedAt === "string" ? memory.updatedAt : memory.timestamp;
-
 /** When a memory applies. Neither is ever shown to a model. */
 export interface Cues {
   /** Globs, from the repository's root. */
@@ -97,32 +97,5 @@ export interface Cues {
   /** Words that count as the memory's own keywords. */
   readonly when?: ReadonlyArray<string> | undefined;
 }
-
-const cuesIn = (field: unknown): ReadonlyArray<string> =>
-  (isString(field) ? [field] : itemsOf(field))
-    .filter(isString)
-    .filter((cue) => cue !== "" && cue.length <= limits.cueLength)
-    .slice(0, limits.cues);
-
-export const pathsOf = ({ paths }: Fields): ReadonlyArray<string> => (paths === undefined ? [] : cuesIn(paths));
-
-export const whenOf = ({ when }: Fields): ReadonlyArray<string> => (when === undefined ? [] : cuesIn(when));
-
-export const hasCues = (memory: Memory): boolean => pathsOf(memory).length + whenOf(memory).length > 0;
-
-/** The line of a notes file that a memory was made from. */
-export const notesOf = ({ notes }: Fields): { readonly file: string; readonly line: string } | undefined =>
-  hasText(notes, "file", "line") ? { file: textOf(notes.file), line: textOf(notes.line) } : undefined;
-
-export const withoutNotes = ({ notes: _, ...memory }: Memory): Memory => memory;
-
-export const isPrivate = (memory: Memory): boolean => memory.private === true;
-
-/** Set on what is recalled from the person's own pool. It is never stored. */
-export const isGlobal = (memory: Memory): boolean => memory.global === true;
-
-/** The commas keep two cues from being read as one compound. */
-export const searchedText = (memory: Memory): string =>
-  memory.when === undefined ? memory.content : [memory.content, ...whenOf(memory)].join(" , ");
 
 export const purgedMark = "[purged]";

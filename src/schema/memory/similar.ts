@@ -1,7 +1,8 @@
 import { type KeywordMemo, termsOf } from "../recall/keywords.js";
 import { comparable } from "../text/text.js";
 import { announcesChange, givenUp } from "./data/change-words.js";
-import { type Memory, pathsOf } from "./memory.js";
+import { pathsOf } from "./details.js";
+import type { Memory } from "./memory.js";
 
 const closeEnough = 0.6;
 /** Only the opening of a text is compared, which keeps a save quick in a store of long memories. */

@@ -1,6 +1,6 @@
 import { hashOf } from "../text/hash.js";
-import { itemsOf, textOf } from "../text/json.js";
-import { lastTouched, type Memory } from "./memory.js";
+import { detailsOf, lastTouched } from "./details.js";
+import type { Memory } from "./memory.js";
 
 // Clocks can be wrong, so a record lists the texts that it had before, as digests, and times decide only the rest.
 
@@ -10,17 +10,22 @@ const clockSlackMs = 60_000;
 /** A time that cannot be read is older than any other. */
 export const instantOf = (time: string): number => Date.parse(time) || 0;
 
-export const writtenAt = (memory: Memory): string => textOf(memory.editedAt) || lastTouched(memory);
+export const writtenAt = (memory: Memory): string => detailsOf(memory).editedAt ?? lastTouched(memory);
 
 /** The record after a change at `now`. A change that leaves the text alone does not make the text look newer. */
 export const revised = (old: Memory, next: Memory, now: string): Memory =>
   next.content === old.content
     ? { ...next, updatedAt: now, editedAt: writtenAt(old) }
-    : { ...next, updatedAt: now, editedAt: now, was: [...itemsOf(old.was), hashOf(old.content, 8)].slice(-keptTexts) };
+    : {
+        ...next,
+        updatedAt: now,
+        editedAt: now,
+        was: [...detailsOf(old).was, hashOf(old.content, 8)].slice(-keptTexts),
+      };
 
 /** How late in the record's history it had this text, from 1. It is 0 if it never had. */
 export const placeOfText = (memory: Memory, content: string): number =>
-  itemsOf(memory.was).lastIndexOf(hashOf(content, 8)) + 1;
+  detailsOf(memory).was.lastIndexOf(hashOf(content, 8)) + 1;
 
 /** Whether `other` is a later version of a record than `current`. */
 export const supersedes = (other: Memory, current: Memory, now: number): boolean => {

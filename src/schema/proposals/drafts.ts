@@ -1,5 +1,6 @@
 import { cueFields, cueNotes, cuesOf } from "../memory/cues.js";
-import { limits, type Memory, notesOf, pathsOf } from "../memory/memory.js";
+import { notesOf, pathsOf } from "../memory/details.js";
+import { limits, type Memory } from "../memory/memory.js";
 import { findSame, findSimilar, ownWords } from "../memory/similar.js";
 import type { KeywordMemo } from "../recall/keywords.js";
 import { comparable, oneLine } from "../text/text.js";

@@ -1,4 +1,5 @@
-import { lastTouched, type Memory } from "../memory/memory.js";
+import { lastTouched } from "../memory/details.js";
+import type { Memory } from "../memory/memory.js";
 import { hashOf } from "../text/hash.js";
 import { type Fields, fieldsOf, itemsOf, textOf } from "../text/json.js";
 import type { Line } from "./recall.js";

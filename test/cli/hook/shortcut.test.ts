@@ -1,11 +1,8 @@
 import { readFileSync } from "node:fs";
 import { afterEach, expect, it, vi } from "@effect/vitest";
 import { Effect } from "effect";
-import fc from "fast-check";
 import { shortcut } from "../../../src/cli/hook/shortcut.js";
 import { explainRecall, SubagentHost } from "../../../src/index.js";
-import { isCitation, isMemory } from "../../../src/schema/memory/memory.js";
-import * as stored from "../../../src/schema/stored.js";
 import { record } from "../../support/records.js";
 import { builtSandbox } from "../../support/sandbox.js";
 
@@ -28,18 +25,3 @@ it.live("recalls what the graph does", () =>
     }
   }),
 );
-
-it.each([
-  ["memory", isMemory, stored.memory, record(1)],
-  ["citation", isCitation, stored.citation, { commit: "abcd", branch: "main", files: { "a.ts": "abcd" } }],
-])("guards a %s as its codec does", (_, guard, codec, valid) => {
-  const changes = fc.dictionary(
-    fc.constantFrom(...Object.keys(valid), "pinned", "other"),
-    fc.jsonValue({ maxDepth: 1 }),
-    { maxKeys: 2 },
-  );
-  fc.assert(
-    fc.property(changes, (change) => guard({ ...valid, ...change }) === codec.is({ ...valid, ...change })),
-    { seed: 3, numRuns: 500 },
-  );
-});

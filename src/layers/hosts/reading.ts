@@ -1,0 +1,49 @@
+import * as Context from "effect/Context";
+import * as Effect from "effect/Effect";
+import { Citations } from "../../services/Citations.js";
+import type { Files } from "../../services/Files.js";
+import type { Git } from "../../services/Git.js";
+import type { Machine } from "../../services/Machine.js";
+import { MemoryStore } from "../../services/MemoryStore.js";
+import type { Notifier } from "../../services/Notifier.js";
+import { Pools } from "../../services/Pools.js";
+import { Recall } from "../../services/Recall.js";
+import { RepoIdentity } from "../../services/RepoIdentity.js";
+import { Settings } from "../../services/Settings.js";
+import { UseLog } from "../../services/UseLog.js";
+import type { Workspace } from "../../services/Workspace.js";
+import { makeGitCitations } from "../identity/citations.js";
+import { makeFileUseLog } from "../recall/use-log.js";
+import { makePools } from "../store/pools.js";
+import type { StoreLocation } from "../store/reader.js";
+
+/** What the reading services stand on. It has no `FileSystem` and no lock, which a hook would be slow to load. */
+type Base = Files | Git | Machine | Workspace | Notifier;
+
+/** The services that a recall needs. */
+export type ReadServices = RepoIdentity | Settings | Citations | UseLog | MemoryStore | Pools | Recall;
+
+/** The services in which hosts differ. Each may use those that `buildReadServices` makes before it, and `R`. */
+export interface ReadParts<R> {
+  readonly identity: Effect.Effect<RepoIdentity["Type"], never, R | Base>;
+  readonly settings: Effect.Effect<Settings["Type"], never, R | Base | RepoIdentity>;
+  readonly store: Effect.Effect<MemoryStore["Type"], never, R | Base | RepoIdentity | Settings | Citations>;
+  /** Opens the global pool's file. */
+  readonly openStore: (location: StoreLocation) => Effect.Effect<MemoryStore["Type"], never, R | Base>;
+  readonly recall: Effect.Effect<Recall["Type"], never, R | Base | Exclude<ReadServices, Recall>>;
+}
+
+/** The one wiring of the reading services, for every host and the hook. Read it from the bottom up. */
+export const buildReadServices = <R>(
+  parts: ReadParts<R>,
+): Effect.Effect<Context.Context<ReadServices>, never, R | Base> =>
+  Effect.context<ReadServices>().pipe(
+    Effect.map(Context.pick(RepoIdentity, Settings, Citations, UseLog, MemoryStore, Pools, Recall)),
+    Effect.provideServiceEffect(Recall, parts.recall),
+    Effect.provideServiceEffect(Pools, makePools(parts.openStore)),
+    Effect.provideServiceEffect(MemoryStore, parts.store),
+    Effect.provideServiceEffect(UseLog, makeFileUseLog),
+    Effect.provideServiceEffect(Citations, makeGitCitations),
+    Effect.provideServiceEffect(Settings, parts.settings),
+    Effect.provideServiceEffect(RepoIdentity, parts.identity),
+  );

@@ -1,0 +1,92 @@
+import * as Arr from "effect/Array";
+import * as Effect from "effect/Effect";
+import * as Either from "effect/Either";
+import type { BadUsage } from "../../schema/errors.js";
+import { checkIds, resolveIds } from "../../schema/memory/ids.js";
+import type { Memory, TrashEntry } from "../../schema/memory/memory.js";
+import {
+  type Ambiguous,
+  type Confirmed,
+  type Deleted,
+  isRefused,
+  type NotFound,
+  type RefusedOutcome,
+  type Restored,
+} from "../../schema/outcomes.js";
+import { compareText } from "../../schema/text/text.js";
+import type { MemoryStore } from "../../services/MemoryStore.js";
+import type { Pool, Pools } from "../../services/Pools.js";
+import { liveAndTrashed, type PoolContents, poolContents, poolOf } from "./pools.js";
+
+/** Where an id is looked for. */
+export type Among = "live" | "trashed" | "anywhere";
+
+export interface Located {
+  readonly pool: Pool;
+  readonly ids: ReadonlyArray<string>;
+}
+
+/** The pool whose trash has the latest entry that `counts`. In a tie the farther wins, since a move goes that way. */
+export const latestTrash = (
+  pools: ReadonlyArray<PoolContents>,
+  counts: (entry: TrashEntry) => boolean,
+): PoolContents | undefined => {
+  const time = ({ trash }: PoolContents): string => trash.findLast(counts)?.deletedAt ?? "";
+  return pools
+    .filter((contents) => time(contents) !== "")
+    .sort((a, b) => compareText(time(a), time(b)))
+    .at(-1);
+};
+
+const memoriesAmong = (contents: PoolContents, among: Among): ReadonlyArray<Memory> =>
+  among === "live" ? contents.live : liveAndTrashed(among === "trashed" ? { ...contents, live: [] } : contents);
+
+/** The pools to act on for one id: the nearest that has it, the one that it left last, or all that have its text. */
+const ownersOf = (pools: ReadonlyArray<PoolContents>, id: string, among: Among): ReadonlyArray<PoolContents> => {
+  if (among === "trashed") return Arr.fromNullable(latestTrash(pools, ({ memory }) => memory.id === id));
+  const holders = pools.filter((contents) => memoriesAmong(contents, among).some((memory) => memory.id === id));
+  return among === "live" ? holders.slice(0, 1) : holders;
+};
+
+/** Groups ids by the pool that they belong to. One id that is unknown, or ambiguous across pools, refuses all. */
+export const locate = (
+  prefixes: ReadonlyArray<string>,
+  among: Among,
+): Effect.Effect<Either.Either<ReadonlyArray<Located>, Ambiguous | NotFound>, never, Pools | MemoryStore> =>
+  Effect.gen(function* () {
+    const pools = yield* poolContents;
+    // With no other pool to look in, the project's store answers, and so reports its own damage.
+    if (pools.every((contents) => contents.pool.kind === "project" || memoriesAmong(contents, among).length === 0)) {
+      return Either.right([{ pool: yield* poolOf("project"), ids: prefixes }]);
+    }
+    const all = pools.flatMap((contents) => memoriesAmong(contents, among));
+    return Either.map(resolveIds(all, prefixes), (found) =>
+      pools.flatMap((contents) => {
+        const ids = found.map(({ id }) => id).filter((id) => ownersOf(pools, id, among).includes(contents));
+        return ids.length === 0 ? [] : [{ pool: contents.pool, ids }];
+      }),
+    );
+  });
+
+type WithMemories = Deleted | Confirmed | Restored;
+
+/** Runs a program on each pool that has some of the ids, and joins the outcomes. It stops at a refusal. */
+export const inEachPool = <Done extends WithMemories, Refused extends RefusedOutcome, E, R>(
+  ids: string | ReadonlyArray<string>,
+  among: Among,
+  program: (pool: Pool, ids: ReadonlyArray<string>) => Effect.Effect<Done | Refused, E, R>,
+): Effect.Effect<Done | Refused | Ambiguous | NotFound, E | BadUsage, R | Pools | MemoryStore> =>
+  Effect.gen(function* () {
+    const located = yield* locate(yield* checkIds(ids), among);
+    if (Either.isLeft(located)) return located.left;
+    const wasRefused = (outcome: Done | Refused): outcome is Refused => isRefused(outcome);
+    const done: Array<Done> = [];
+    for (const { pool, ids } of located.right) {
+      const outcome = yield* program(pool, ids);
+      if (wasRefused(outcome)) return outcome;
+      done.push(outcome);
+    }
+    const memories = done.flatMap((outcome) => outcome.memories);
+    const warnings = done.flatMap((outcome) => outcome.warnings);
+    return { ...Arr.unsafeGet(done, 0), memories, warnings };
+  });

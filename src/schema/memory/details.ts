@@ -1,0 +1,89 @@
+import { isRecord, isString } from "effect/Predicate";
+import { type Fields, hasText, itemsOf, textOf } from "../text/json.js";
+import { type Citation, limits, type Memory } from "./memory.js";
+
+/** The line of a notes file that a memory was made from. `line` is a hash. */
+export interface NotesSource {
+  readonly file: string;
+  readonly line: string;
+}
+
+/** A memory's optional fields, typed. A value of the wrong type counts as absent, and stays in the stored record. */
+export interface Details {
+  readonly pinned: boolean;
+  readonly private: boolean;
+  readonly paths: ReadonlyArray<string>;
+  readonly when: ReadonlyArray<string>;
+  readonly git: Citation | undefined;
+  readonly notes: NotesSource | undefined;
+  /** When it was last edited or confirmed. */
+  readonly updatedAt: string | undefined;
+  /** When its text last changed. */
+  readonly editedAt: string | undefined;
+  /** Hashes of its earlier texts, oldest first. */
+  readonly was: ReadonlyArray<string>;
+  /** The id of the memory of which this is a rival version, after a `sync`. */
+  readonly conflicts: string | undefined;
+}
+
+const isCitation = (value: unknown): value is Citation =>
+  hasText(value, "commit") && isRecord(value.files) && Object.values(value.files).every(isString);
+
+const none: ReadonlyArray<string> = [];
+
+const decodeCues = (field: unknown): ReadonlyArray<string> =>
+  field === undefined
+    ? none
+    : (isString(field) ? [field] : itemsOf(field))
+        .filter(isString)
+        .filter((cue) => cue !== "" && cue.length <= limits.cueLength)
+        .slice(0, limits.cues);
+
+const decoded = new WeakMap<Fields, Details>();
+
+/** Decodes a memory, a proposal or a line of the shared file. Each is decoded once, since none is ever mutated. */
+export const detailsOf = (record: Fields): Details => {
+  const known = decoded.get(record);
+  if (known) return known;
+  const { pinned, paths, when, git, notes, updatedAt, editedAt, was, conflicts } = record;
+  const details: Details = {
+    pinned: pinned === true,
+    private: record.private === true,
+    paths: decodeCues(paths),
+    when: decodeCues(when),
+    git: isCitation(git) ? git : undefined,
+    notes: hasText(notes, "file", "line") ? { file: textOf(notes.file), line: textOf(notes.line) } : undefined,
+    updatedAt: textOf(updatedAt) || undefined,
+    editedAt: textOf(editedAt) || undefined,
+    was: was === undefined ? none : itemsOf(was).filter(isString),
+    conflicts: textOf(conflicts) || undefined,
+  };
+  decoded.set(record, details);
+  return details;
+};
+
+export const isPinned = (memory: Memory): boolean => detailsOf(memory).pinned;
+export const isPrivate = (memory: Memory): boolean => detailsOf(memory).private;
+export const pathsOf = (record: Fields): ReadonlyArray<string> => detailsOf(record).paths;
+export const whenOf = (record: Fields): ReadonlyArray<string> => detailsOf(record).when;
+export const notesOf = (record: Fields): NotesSource | undefined => detailsOf(record).notes;
+export const hasCues = (memory: Memory): boolean => pathsOf(memory).length + whenOf(memory).length > 0;
+
+/** When the memory was last saved, edited or confirmed. */
+export const lastTouched = (memory: Memory): string => detailsOf(memory).updatedAt ?? memory.timestamp;
+
+/** The text that keywords are matched against. The commas keep two cues from being read as one compound word. */
+export const searchedText = (memory: Memory): string =>
+  whenOf(memory).length === 0 ? memory.content : [memory.content, ...whenOf(memory)].join(" , ");
+
+export const withPin = ({ pinned: _, ...memory }: Memory, pinned: boolean): Memory =>
+  pinned ? { ...memory, pinned } : memory;
+
+export const withPrivacy = ({ private: _, ...memory }: Memory, isPrivate: boolean): Memory =>
+  isPrivate ? { ...memory, private: true } : memory;
+
+export const withCitation = ({ git: _, ...memory }: Memory, git: Citation | undefined): Memory =>
+  git ? { ...memory, git } : memory;
+
+export const withoutConflict = ({ conflicts: _, ...memory }: Memory): Memory => memory;
+export const withoutNotes = ({ notes: _, ...memory }: Memory): Memory => memory;

@@ -1,0 +1,41 @@
+import { comparable } from "../text/text.js";
+import type { Memory } from "./memory.js";
+
+export type PoolKind = "project" | "global";
+
+export interface PoolMemories {
+  readonly kind: PoolKind;
+  readonly memories: ReadonlyArray<Memory>;
+}
+
+/** The pool that a memory of a merged list came from. */
+export const poolKindOf = (memory: Memory): PoolKind => (memory.global === true ? "global" : "project");
+
+const nearestFirst: ReadonlyArray<PoolKind> = ["project", "global"];
+
+/** For sorting: the memory of the nearer pool wins a tie. */
+export const byPool = (a: Memory, b: Memory): number =>
+  nearestFirst.indexOf(poolKindOf(a)) - nearestFirst.indexOf(poolKindOf(b));
+
+const mergeOne = (nearer: ReadonlyArray<Memory>, { kind, memories }: PoolMemories): ReadonlyArray<Memory> => {
+  const marked = kind === "project" ? memories : memories.map((memory) => ({ ...memory, [kind]: true }));
+  if (nearer.length === 0) return marked;
+  const taken = new Set(nearer.flatMap(({ id, content }) => [id, comparable(content)]));
+  return [...nearer, ...marked.filter(({ id, content }) => !taken.has(id) && !taken.has(comparable(content)))];
+};
+
+const none: ReadonlyArray<Memory> = [];
+const merges = new WeakMap<ReadonlyArray<Memory>, WeakMap<ReadonlyArray<Memory>, ReadonlyArray<Memory>>>();
+
+/**
+ * Joins pools, the nearest first. A memory is hidden by a nearer one with its id or text, and is marked with its pool,
+ * as in `global: true`. Unchanged pools give the same array again, which lets the ranker keep its index.
+ */
+export const mergePools = (pools: ReadonlyArray<PoolMemories>): ReadonlyArray<Memory> =>
+  pools.reduce((nearer, pool) => {
+    if (pool.memories.length === 0) return nearer;
+    const known = merges.get(nearer) ?? new WeakMap();
+    const merged = known.get(pool.memories) ?? mergeOne(nearer, pool);
+    merges.set(nearer, known.set(pool.memories, merged));
+    return merged;
+  }, none);
