@@ -127,7 +127,7 @@ export const openMemory = async (options: OpenOptions = {}): Promise<OpenedMemor
     appendProjectContext: (systemPrompt, ...rest) =>
       promised(
         appendProjectContext,
-        "text",
+        "optionalText",
         "text",
         "options",
       )(systemPrompt, ...rest).catch(() => ({ systemPrompt, memoryCount: 0 })),

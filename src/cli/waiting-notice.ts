@@ -7,14 +7,14 @@ import { purgedMark } from "../schema/memory/memory.js";
 import { fieldsOf, itemsOf, parseJson } from "../schema/text/json.js";
 import { counted } from "../schema/text/text.js";
 import { Files } from "../services/Files.js";
+import type { Machine } from "../services/Machine.js";
 import { RepoIdentity } from "../services/RepoIdentity.js";
 import type { Settings } from "../services/Settings.js";
-import type { Workspace } from "../services/Workspace.js";
 
 /** Tells the person of each suggestion once, whichever conversation comes next. It loads no codec, to stay quick. */
 export const waitingNotice = (
   commandPrefix: string,
-): Effect.Effect<string, never, Files | RepoIdentity | Workspace | Settings> =>
+): Effect.Effect<string, never, Files | RepoIdentity | Machine | Settings> =>
   Effect.gen(function* () {
     const { file } = yield* (yield* RepoIdentity).project;
     const { suggestions } = fieldsOf(parseJson(yield* readTextOrEmpty(yield* Files, `${file}.inbox`)));

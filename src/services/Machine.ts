@@ -1,17 +1,27 @@
 import * as Context from "effect/Context";
 import type * as Effect from "effect/Effect";
 
-/** What the layers need from the operating system beyond `FileSystem`. */
-export class Machine extends Context.Tag("nanocoder-memory/Machine")<
-  Machine,
-  {
-    readonly platform: string;
-    readonly pid: number;
-    /** A word that is the same for processes that can see each other's pids. */
-    readonly pidSpace: string;
-    readonly home: string;
-    readonly isAlive: (pid: number) => Effect.Effect<boolean>;
-    /** Differs after any change to the file. Undefined when that cannot be promised, so the file must be read. */
-    readonly stamp: (path: string) => Effect.Effect<string | undefined>;
-  }
->() {}
+/** Where this host works, and where Nanocoder and the other agents keep their files. */
+export interface Workspace {
+  readonly cwd: string;
+  readonly home: string;
+  readonly dataDirectory: string;
+  readonly memoryDirectory: string;
+  readonly configDirectory: string;
+  /** An environment variable, unless it is empty. */
+  readonly variable: (name: string) => Effect.Effect<string | undefined>;
+}
+
+export interface OperatingSystem {
+  readonly platform: string;
+  readonly pid: number;
+  /** The same for processes that can see each other's pids. */
+  readonly pidSpace: string;
+  readonly home: string;
+  readonly isAlive: (pid: number) => Effect.Effect<boolean>;
+  /** Differs after any change to the file. Undefined when that cannot be promised, so the file must be read. */
+  readonly stamp: (path: string) => Effect.Effect<string | undefined>;
+}
+
+/** What the layers need from the outside world, besides files and git. */
+export class Machine extends Context.Tag("nanocoder-memory/Machine")<Machine, OperatingSystem & Workspace>() {}

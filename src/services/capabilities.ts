@@ -17,7 +17,6 @@ import type { RepoIdentity } from "./RepoIdentity.js";
 import type { Settings } from "./Settings.js";
 import type { SharedFile } from "./SharedFile.js";
 import type { UseLog } from "./UseLog.js";
-import type { Workspace } from "./Workspace.js";
 import type { WriteAccess } from "./WriteAccess.js";
 
 /** What every host supplies: enough to recall, list and read settings. */
@@ -44,7 +43,7 @@ export type Proposing = Writing | Proposer | Conversation | Proposals;
 export type RecallServices = MemoryStore | Pools | Recall | Settings | Notifier;
 
 /** The outside world. Tests swap this, and run the same code above it. */
-export type Platform = FileSystem | Files | Git | Machine | Workspace;
+export type Platform = FileSystem | Files | Git | Machine;
 
 type BaseServices = Platform | Notifier;
 type Locating = BaseServices | RepoIdentity | FileLock;

@@ -9,13 +9,13 @@ import { forgetSent } from "../../programs/recall/recall-once.js";
 import type { HookEvent } from "../../schema/agents/hook-events.js";
 import { type Reply, stopPrompt, unfinished } from "../../schema/agents/replies.js";
 import type { Files } from "../../services/Files.js";
-import type { Workspace } from "../../services/Workspace.js";
+import type { Machine } from "../../services/Machine.js";
 import { attempt } from "../hook/attempt.js";
 
 // A bundle of its own, so that an ordinary prompt does not pay for loading the commands.
 
 /** Two setups may hand us one command. The second does not run it, since `restore` twice goes two steps back. */
-const isRepeat = (event: HookEvent, line: string): Effect.Effect<boolean, never, Files | Workspace> =>
+const isRepeat = (event: HookEvent, line: string): Effect.Effect<boolean, never, Files | Machine> =>
   event.promptId === ""
     ? Effect.succeed(false)
     : makeFileSentLog({ ...event, subagent: "person" }).pipe(

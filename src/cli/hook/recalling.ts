@@ -20,8 +20,8 @@ import { decodeLossily } from "../../schema/text/encoding.js";
 import { textOf } from "../../schema/text/json.js";
 import { byteLength, printable } from "../../schema/text/text.js";
 import { Files } from "../../services/Files.js";
+import type { Machine } from "../../services/Machine.js";
 import { SentLog } from "../../services/SentLog.js";
-import type { Workspace } from "../../services/Workspace.js";
 import { waitingNotice } from "../waiting-notice.js";
 
 /** How long git may take to say what became of missing files, out of the hook's two seconds. */
@@ -51,7 +51,7 @@ const recordedIn = (
 
 const replyTo = Effect.fnUntraced(function* (
   event: HookEvent,
-): Effect.fn.Return<Reply, RecallError, DeliveryServices | Files | Workspace> {
+): Effect.fn.Return<Reply, RecallError, DeliveryServices | Files | Machine> {
   const { cap, tools } = event.contract;
   const log = yield* SentLog;
   switch (event.kind) {
@@ -110,7 +110,7 @@ const replyTo = Effect.fnUntraced(function* (
 /** The events that only recall. The hook's process and the MCP server both answer them with this. */
 export const recallFor = (
   event: HookEvent,
-): Effect.Effect<Reply, RecallError, Exclude<DeliveryServices, SentLog> | Files | Workspace> =>
+): Effect.Effect<Reply, RecallError, Exclude<DeliveryServices, SentLog> | Files | Machine> =>
   replyTo(event).pipe(
     Effect.provideServiceEffect(
       TraceDeadline,

@@ -4,9 +4,8 @@ import * as Option from "effect/Option";
 import { buildReadServices } from "../../layers/hosts/reading.js";
 import { makeGitRepoIdentity } from "../../layers/identity/git.js";
 import { processGit } from "../../layers/platform/git.js";
-import { nodeMachine } from "../../layers/platform/machine.js";
+import { makeNodeMachine } from "../../layers/platform/machine.js";
 import { makeCallbackNotifier } from "../../layers/platform/notifier.js";
-import { makeWorkspace } from "../../layers/platform/workspace.js";
 import { makeKeywordRecall } from "../../layers/recall/keywords.js";
 import { makeSettingsReader } from "../../layers/settings/reader.js";
 import { makeStoreReader, projectStoreLocation, type StoreLocation } from "../../layers/store/reader.js";
@@ -15,7 +14,6 @@ import { Git } from "../../services/Git.js";
 import { Machine } from "../../services/Machine.js";
 import type { MemoryStore } from "../../services/MemoryStore.js";
 import { Notifier } from "../../services/Notifier.js";
-import { Workspace } from "../../services/Workspace.js";
 
 const call =
   <Args extends ReadonlyArray<unknown>, A>(run: (...args: Args) => A) =>
@@ -57,8 +55,7 @@ export const shortcut =
   (cwd: string, notifier: Notifier["Type"] = makeCallbackNotifier()) =>
   <A, E, R>(effect: Effect.Effect<A, E, R>) =>
     Effect.flatMap(readServices, (services) => Effect.provide(effect, services)).pipe(
-      Effect.provideServiceEffect(Workspace, makeWorkspace(cwd)),
-      Effect.provideServiceEffect(Machine, Effect.sync(nodeMachine)),
+      Effect.provideServiceEffect(Machine, makeNodeMachine(cwd)),
       Effect.provideService(Git, processGit),
       Effect.provideService(Files, blockingFiles),
       Effect.provideService(Notifier, notifier),

@@ -11,14 +11,13 @@ import { Recall } from "../../services/Recall.js";
 import { RepoIdentity } from "../../services/RepoIdentity.js";
 import { Settings } from "../../services/Settings.js";
 import { UseLog } from "../../services/UseLog.js";
-import type { Workspace } from "../../services/Workspace.js";
 import { makeGitCitations } from "../identity/citations.js";
 import { makeFileUseLog } from "../recall/use-log.js";
 import { makePools } from "../store/pools.js";
 import type { StoreLocation } from "../store/reader.js";
 
 /** What the reading services stand on. It has no `FileSystem` and no lock, which a hook would be slow to load. */
-type Base = Files | Git | Machine | Workspace | Notifier;
+type Base = Files | Git | Machine | Notifier;
 
 /** The services that a recall needs. */
 export type ReadServices = RepoIdentity | Settings | Citations | UseLog | MemoryStore | Pools | Recall;

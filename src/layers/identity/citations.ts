@@ -18,7 +18,6 @@ import { Files } from "../../services/Files.js";
 import { Git } from "../../services/Git.js";
 import { Machine } from "../../services/Machine.js";
 import { RepoIdentity } from "../../services/RepoIdentity.js";
-import { Workspace } from "../../services/Workspace.js";
 import { readBytes } from "../platform/files.js";
 import { safely, traceMissingFile } from "./missing-files.js";
 import { filesBeneath, pathWithin } from "./project-files.js";
@@ -47,7 +46,6 @@ export const makeGitCitations = Effect.gen(function* () {
   const git = yield* Git;
   const machine = yield* Machine;
   const identity = yield* RepoIdentity;
-  const workspace = yield* Workspace;
   const states = new Map<string, { readonly stamp: string; readonly state: State }>();
 
   const stateOf = Effect.fnUntraced(function* (path: string, recorded: string) {
@@ -74,7 +72,7 @@ export const makeGitCitations = Effect.gen(function* () {
     const { root, kind } = yield* identity.project;
     const named = contents.map(pathsNamedIn);
     if (kind === "directory" || named.flat().length === 0) return [];
-    const cwd = yield* Effect.orElseSucceed(fs.realPath(workspace.cwd), () => root);
+    const cwd = yield* Effect.orElseSucceed(fs.realPath(machine.cwd), () => root);
     const folder = relative(root, cwd).replaceAll(sep, "/");
     const lastParts = new Set(named.flat().map((name) => basename(name)));
     const candidates = (yield* filesIn(root)).filter((file) => lastParts.has(basename(file)));
@@ -128,7 +126,7 @@ export const makeGitCitations = Effect.gen(function* () {
     }),
     locate: Effect.fnUntraced(function* (path, { cwd = ".", mustExist }) {
       const { root } = yield* identity.project;
-      return yield* pathWithin(fs, root, resolve(workspace.cwd, cwd, path), mustExist);
+      return yield* pathWithin(fs, root, resolve(machine.cwd, cwd, path), mustExist);
     }),
 
     cite: (content, preferred) => Effect.map(citeEach([content], preferred), ([citation]) => citation),

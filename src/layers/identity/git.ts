@@ -10,7 +10,6 @@ import { Files } from "../../services/Files.js";
 import { Git, type GitResult } from "../../services/Git.js";
 import { Machine } from "../../services/Machine.js";
 import { RepoIdentity } from "../../services/RepoIdentity.js";
-import { Workspace } from "../../services/Workspace.js";
 import { findCheckout, folderHashesOf } from "./checkout.js";
 import { findOtherPools } from "./pool-leads.js";
 import { addUse } from "./pool-users.js";
@@ -19,18 +18,17 @@ export const makeGitRepoIdentity = Effect.gen(function* () {
   const fs = yield* Files;
   const git = yield* Git;
   const machine = yield* Machine;
-  const workspace = yield* Workspace;
 
   const fileOf = (scope: string): string =>
-    join(workspace.memoryDirectory, `${createHash("sha256").update(scope).digest("hex").slice(0, 32)}.json`);
+    join(machine.memoryDirectory, `${createHash("sha256").update(scope).digest("hex").slice(0, 32)}.json`);
 
   const refused = (directory: string, { stderr }: GitResult): GitUnavailable =>
     new GitUnavailable({ directory, reason: `git refuses it. ${oneLine(stderr)}` });
 
   const identify = Effect.gen(function* () {
     const cwd = yield* Effect.mapError(
-      fs.realPath(workspace.cwd),
-      () => new GitUnavailable({ directory: workspace.cwd, reason: "the folder is missing or cannot be opened." }),
+      fs.realPath(machine.cwd),
+      () => new GitUnavailable({ directory: machine.cwd, reason: "the folder is missing or cannot be opened." }),
     );
     const checkout = yield* findCheckout(fs, cwd);
     const { root, mainRoot, gitDirectory } = checkout ?? {
@@ -83,7 +81,7 @@ export const makeGitRepoIdentity = Effect.gen(function* () {
 });
 
 /** Names the pool after the repository's origin, or else its path. */
-export const layerGit: Layer.Layer<RepoIdentity, never, Files | Git | Machine | Workspace> = Layer.effect(
+export const layerGit: Layer.Layer<RepoIdentity, never, Files | Git | Machine> = Layer.effect(
   RepoIdentity,
   makeGitRepoIdentity,
 );

@@ -11,9 +11,8 @@ import type { Volume } from "memfs";
 import type { Platform } from "../../services/capabilities.js";
 import { Files } from "../../services/Files.js";
 import { Git } from "../../services/Git.js";
-import { Machine } from "../../services/Machine.js";
-import { Workspace } from "../../services/Workspace.js";
-import { makeWorkspace } from "./workspace.js";
+import { Machine, type OperatingSystem } from "../../services/Machine.js";
+import { makeMachine } from "./workspace.js";
 
 export interface InMemoryOptions {
   readonly volume: Volume;
@@ -129,24 +128,21 @@ export const layerInMemory = (options: InMemoryOptions): Layer.Layer<Platform> =
   volume.mkdirSync(cwd, { recursive: true });
   const fs = makeFileSystem(options);
   const environment = ConfigProvider.fromMap(new Map(Object.entries(env)));
+  const system: OperatingSystem = {
+    platform: "linux",
+    pid,
+    pidSpace: options.pidSpace ?? "host",
+    home: "/home/user",
+    isAlive: (other) => Effect.sync(() => isAlive(other)),
+    stamp: () => Effect.succeed(undefined),
+  };
   return Layer.mergeAll(
     Layer.succeed(FileSystem.FileSystem, fs),
     Layer.succeed(Files, fs),
-    Layer.effect(Workspace, Effect.withConfigProvider(makeWorkspace(cwd), environment)),
+    Layer.effect(Machine, Effect.withConfigProvider(makeMachine(cwd, system), environment)),
     Layer.succeed(Git, {
       run: (_, command) =>
         Effect.succeed({ exitCode: 0, stdout: command === "config" ? (origin ?? "") : "", stderr: "" }),
     }),
-  ).pipe(
-    Layer.provideMerge(
-      Layer.succeed(Machine, {
-        platform: "linux",
-        pid,
-        pidSpace: options.pidSpace ?? "host",
-        home: "/home/user",
-        isAlive: (other) => Effect.sync(() => isAlive(other)),
-        stamp: () => Effect.succeed(undefined),
-      }),
-    ),
   );
 };

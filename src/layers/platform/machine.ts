@@ -2,7 +2,8 @@ import { existsSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import * as Effect from "effect/Effect";
 import { hasProperty } from "effect/Predicate";
-import type { Machine } from "../../services/Machine.js";
+import type { Machine, OperatingSystem } from "../../services/Machine.js";
+import { makeMachine } from "./workspace.js";
 
 // Synchronous, and with the change time, because `FileSystem.stat` has neither and this runs on every prompt.
 const stamp = (path: string): string | undefined => {
@@ -30,7 +31,7 @@ const isAlive = (pid: number): boolean => {
 const pidSpace = (): string =>
   process.platform === "linux" && existsSync("/proc/self/ns/pid") ? `ns${statSync("/proc/self/ns/pid").ino}` : "host";
 
-export const nodeMachine = (): Machine["Type"] => ({
+const nodeSystem = (): OperatingSystem => ({
   platform: process.platform,
   pid: process.pid,
   pidSpace: pidSpace(),
@@ -38,3 +39,6 @@ export const nodeMachine = (): Machine["Type"] => ({
   isAlive: (pid) => Effect.sync(() => isAlive(pid)),
   stamp: (path) => Effect.sync(() => stamp(path)),
 });
+
+export const makeNodeMachine = (cwd: string): Effect.Effect<Machine["Type"]> =>
+  Effect.suspend(() => makeMachine(cwd, nodeSystem()));

@@ -5,14 +5,12 @@ import type { Platform } from "../../services/capabilities.js";
 import { Files } from "../../services/Files.js";
 import { Git } from "../../services/Git.js";
 import { Machine } from "../../services/Machine.js";
-import { Workspace } from "../../services/Workspace.js";
 import { processGit } from "./git.js";
-import { nodeMachine } from "./machine.js";
-import { makeWorkspace } from "./workspace.js";
+import { makeNodeMachine } from "./machine.js";
 
 export const layerNode = (cwd = "."): Layer.Layer<Platform> =>
   Layer.mergeAll(
     Layer.effect(Files, FileSystem),
     Layer.succeed(Git, processGit),
-    Layer.effect(Workspace, makeWorkspace(cwd)),
-  ).pipe(Layer.provideMerge(Layer.merge(NodeFileSystem.layer, Layer.sync(Machine, nodeMachine))));
+    Layer.effect(Machine, makeNodeMachine(cwd)),
+  ).pipe(Layer.provideMerge(NodeFileSystem.layer));

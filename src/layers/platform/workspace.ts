@@ -1,12 +1,12 @@
 import { posix, win32 } from "node:path";
 import * as Config from "effect/Config";
 import * as Effect from "effect/Effect";
-import { Machine } from "../../services/Machine.js";
-import type { Workspace } from "../../services/Workspace.js";
+import type { Machine, OperatingSystem } from "../../services/Machine.js";
 
-export const makeWorkspace = (cwd: string): Effect.Effect<Workspace["Type"], never, Machine> =>
+/** Works out the folders from the environment. */
+export const makeMachine = (cwd: string, system: OperatingSystem): Effect.Effect<Machine["Type"]> =>
   Effect.gen(function* () {
-    const { platform, home } = yield* Machine;
+    const { platform, home } = system;
     const { resolve } = platform === "win32" ? win32 : posix;
     const environment = yield* Effect.configProviderWith(Effect.succeed);
     const variable = (name: string): Effect.Effect<string | undefined> =>
@@ -23,8 +23,8 @@ export const makeWorkspace = (cwd: string): Effect.Effect<Workspace["Type"], nev
     const configHome = byPlatform("Preferences", (yield* variable("XDG_CONFIG_HOME")) ?? resolve(home, ".config"));
     const dataDirectory = resolve((yield* variable("NANOCODER_DATA_DIR")) ?? resolve(dataHome, "nanocoder"));
     return {
+      ...system,
       cwd: resolve(cwd),
-      home,
       dataDirectory,
       memoryDirectory: resolve(dataDirectory, "memory"),
       configDirectory: resolve((yield* variable("NANOCODER_CONFIG_DIR")) ?? resolve(configHome, "nanocoder")),

@@ -9,9 +9,9 @@ import { limits } from "../../schema/memory/memory.js";
 import { parseJson, textOf } from "../../schema/text/json.js";
 import { toMessages } from "../../schema/transcripts/reader.js";
 import { Conversation } from "../../services/Conversation.js";
+import { Machine } from "../../services/Machine.js";
 import { Notifier } from "../../services/Notifier.js";
 import { RepoIdentity } from "../../services/RepoIdentity.js";
-import { Workspace } from "../../services/Workspace.js";
 import { listOrEmpty, modifiedAt, readTextOrEmpty } from "../platform/files.js";
 import { placeOf } from "../settings/agent-place.js";
 import { readTranscriptFile } from "./transcripts.js";
@@ -20,8 +20,8 @@ const make = Effect.gen(function* () {
   const fs = yield* FileSystem;
   const identity = yield* RepoIdentity;
   const notifier = yield* Notifier;
-  const { cwd } = yield* Workspace;
-  const context = yield* Effect.context<RepoIdentity | Workspace>();
+  const { cwd } = yield* Machine;
+  const context = yield* Effect.context<RepoIdentity | Machine>();
 
   const disk: Disk = {
     names: (folder) => listOrEmpty(fs, folder),
@@ -91,8 +91,5 @@ const make = Effect.gen(function* () {
 });
 
 /** This project's most recent conversation, whichever agent it was with. */
-export const layerLatestConversation: Layer.Layer<
-  Conversation,
-  never,
-  FileSystem | RepoIdentity | Notifier | Workspace
-> = Layer.effect(Conversation, make);
+export const layerLatestConversation: Layer.Layer<Conversation, never, FileSystem | RepoIdentity | Notifier | Machine> =
+  Layer.effect(Conversation, make);

@@ -16,9 +16,9 @@ import type { NotesFile } from "../../schema/proposals/proposals.js";
 import { textOfFile } from "../../schema/text/encoding.js";
 import { Files } from "../../services/Files.js";
 import { Git } from "../../services/Git.js";
+import { Machine } from "../../services/Machine.js";
 import { Notes } from "../../services/Notes.js";
 import { RepoIdentity } from "../../services/RepoIdentity.js";
-import { Workspace } from "../../services/Workspace.js";
 import { safely } from "../identity/missing-files.js";
 import { filesBeneath, pathWithin } from "../identity/project-files.js";
 import { readBytes, unreadable } from "../platform/files.js";
@@ -41,7 +41,7 @@ const make = Effect.gen(function* () {
   const fs = yield* Files;
   const git = yield* Git;
   const identity = yield* RepoIdentity;
-  const { cwd } = yield* Workspace;
+  const { cwd } = yield* Machine;
 
   const textAt = Effect.fnUntraced(function* ({ path, isNamed, within }: Wanted) {
     const real = yield* Effect.mapError(fs.realPath(path), unreadable(path));
@@ -120,7 +120,7 @@ const make = Effect.gen(function* () {
   });
 });
 
-export const layerNotesFiles: Layer.Layer<Notes, never, Files | Git | RepoIdentity | Workspace> = Layer.effect(
+export const layerNotesFiles: Layer.Layer<Notes, never, Files | Git | RepoIdentity | Machine> = Layer.effect(
   Notes,
   make,
 );

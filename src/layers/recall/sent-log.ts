@@ -7,8 +7,8 @@ import { replay, sentVersion } from "../../schema/recall/replay.js";
 import { hashOf } from "../../schema/text/hash.js";
 import { fieldsOf, itemsOf, textOf } from "../../schema/text/json.js";
 import { Files } from "../../services/Files.js";
+import { Machine } from "../../services/Machine.js";
 import { SentLog } from "../../services/SentLog.js";
-import { Workspace } from "../../services/Workspace.js";
 import { listOrEmpty, modifiedAt, readTextOrEmpty } from "../platform/files.js";
 import { appendLine, parseLines } from "../platform/json-lines.js";
 
@@ -48,8 +48,8 @@ const prune = (fs: Files["Type"], directory: string, kind: RegExp, lastsMs: numb
 export const makeFileSentLog = (
   of: Participant,
   resendAfter?: number,
-): Effect.Effect<SentLog["Type"], never, Files | Workspace> =>
-  Effect.map(Effect.all([Files, Workspace]), ([fs, { memoryDirectory }]) => {
+): Effect.Effect<SentLog["Type"], never, Files | Machine> =>
+  Effect.map(Effect.all([Files, Machine]), ([fs, { memoryDirectory }]) => {
     const key = conversationKey(of);
     const [sentFile, turnFile] = [join(memoryDirectory, `sent-${key}`), join(memoryDirectory, `turn-${key}`)];
     const isKnown = of.session !== "";

@@ -7,9 +7,9 @@ import type { LogEntry } from "../../schema/recall/recall.js";
 import { textHash } from "../../schema/recall/replay.js";
 import { compareText } from "../../schema/text/text.js";
 import { Files } from "../../services/Files.js";
+import type { Machine } from "../../services/Machine.js";
 import type { RepoIdentity } from "../../services/RepoIdentity.js";
 import { UseLog } from "../../services/UseLog.js";
-import type { Workspace } from "../../services/Workspace.js";
 import { readTextOrEmpty } from "../platform/files.js";
 import { appendLine } from "../platform/json-lines.js";
 import { poolFiles } from "../store/pools.js";
@@ -44,7 +44,7 @@ const trimmed = (entries: ReadonlyArray<LogEntry>): ReadonlyArray<LogEntry> => {
   return entries.filter((entry, at) => at >= entries.length * 0.75 || kept.has(entry));
 };
 
-export const makeFileUseLog: Effect.Effect<UseLog["Type"], never, Files | RepoIdentity | Workspace> = Effect.gen(
+export const makeFileUseLog: Effect.Effect<UseLog["Type"], never, Files | RepoIdentity | Machine> = Effect.gen(
   function* () {
     const fs = yield* Files;
     const fileOf = yield* poolFiles;

@@ -8,7 +8,6 @@ import { checkDepth } from "../../schema/text/lenient-json.js";
 import { AgentSettings } from "../../services/AgentSettings.js";
 import { Machine } from "../../services/Machine.js";
 import { RepoIdentity } from "../../services/RepoIdentity.js";
-import { Workspace } from "../../services/Workspace.js";
 import { readText } from "../platform/files.js";
 import { placeOf } from "./agent-place.js";
 import { lastCall, lastHookFailure } from "./hook-status.js";
@@ -18,9 +17,9 @@ import { type EditNeeds, editSettingsFile } from "./settings-file.js";
 const make = Effect.gen(function* () {
   const fs = yield* FileSystem;
   const context = yield* Effect.context<EditNeeds>();
-  const { cwd, home } = yield* Workspace;
+  const { cwd, home, platform } = yield* Machine;
   const { project } = yield* RepoIdentity;
-  const isWindows = (yield* Machine).platform === "win32";
+  const isWindows = platform === "win32";
 
   // npm and npx put a package's own folder on PATH for one run only, so that does not count.
   const isOnPath = (name: string): Effect.Effect<boolean> =>
@@ -75,7 +74,4 @@ const make = Effect.gen(function* () {
   });
 });
 
-export const layerAgentFiles: Layer.Layer<AgentSettings, never, EditNeeds | Machine> = Layer.effect(
-  AgentSettings,
-  make,
-);
+export const layerAgentFiles: Layer.Layer<AgentSettings, never, EditNeeds> = Layer.effect(AgentSettings, make);

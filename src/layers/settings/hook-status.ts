@@ -7,8 +7,8 @@ import { codecs } from "../../schema/codec.js";
 import type { GitUnavailable } from "../../schema/errors.js";
 import { fieldsOf, parseJson, textOf } from "../../schema/text/json.js";
 import { Files } from "../../services/Files.js";
+import { Machine } from "../../services/Machine.js";
 import { RepoIdentity } from "../../services/RepoIdentity.js";
-import { Workspace } from "../../services/Workspace.js";
 import { makePrivateDirectory, readTextOrEmpty } from "../platform/files.js";
 
 const locationOf = (agent: string): Effect.Effect<string, GitUnavailable, RepoIdentity> =>
@@ -32,10 +32,10 @@ export const lastCall = (agent: string): Effect.Effect<string | null, GitUnavail
 
 const name = "hook-failure";
 
-export const recordHookFailure = (agent: string, message: string): Effect.Effect<void, never, Files | Workspace> =>
+export const recordHookFailure = (agent: string, message: string): Effect.Effect<void, never, Files | Machine> =>
   Effect.gen(function* () {
     const fs = yield* Files;
-    const { memoryDirectory, cwd } = yield* Workspace;
+    const { memoryDirectory, cwd } = yield* Machine;
     const failure: HookFailure = { time: DateTime.formatIso(yield* DateTime.now), agent, directory: cwd, message };
     yield* makePrivateDirectory(fs, memoryDirectory);
     yield* fs.writeFileString(join(memoryDirectory, name), (yield* codecs).hookFailure.encode(failure), {
@@ -43,8 +43,8 @@ export const recordHookFailure = (agent: string, message: string): Effect.Effect
     });
   }).pipe(Effect.ignore);
 
-export const lastHookFailure: Effect.Effect<HookFailure | null, never, Files | Workspace> = Effect.gen(function* () {
-  const path = join((yield* Workspace).memoryDirectory, name);
+export const lastHookFailure: Effect.Effect<HookFailure | null, never, Files | Machine> = Effect.gen(function* () {
+  const path = join((yield* Machine).memoryDirectory, name);
   const failure = (yield* codecs).hookFailure.decode(yield* readTextOrEmpty(yield* Files, path));
   return failure ? { version: 1, ...failure } : null;
 });

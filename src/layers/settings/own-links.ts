@@ -3,8 +3,8 @@ import * as Effect from "effect/Effect";
 import { type GitUnavailable, WriteFailed } from "../../schema/errors.js";
 import { Files } from "../../services/Files.js";
 import { Git } from "../../services/Git.js";
+import { Machine } from "../../services/Machine.js";
 import { RepoIdentity } from "../../services/RepoIdentity.js";
-import { Workspace } from "../../services/Workspace.js";
 
 const mostLinks = 40;
 
@@ -12,7 +12,7 @@ const mostLinks = 40;
 export const followOwnLinks = Effect.fn("followOwnLinks")(function* (file: string) {
   const fs = yield* Files;
   const git = yield* Git;
-  const { home } = yield* Workspace;
+  const { home } = yield* Machine;
   const { root, kind } = yield* (yield* RepoIdentity).project;
   // A home folder that is kept in git holds the person's own links.
   const isClone = kind !== "directory" && root !== (yield* Effect.orElseSucceed(fs.realPath(home), () => home));

@@ -3,7 +3,6 @@ import * as Layer from "effect/Layer";
 import { preferenceKeys } from "../../schema/settings.js";
 import { setAt } from "../../schema/text/json-edit.js";
 import { invalidSettings, parseSettingsFile } from "../../schema/text/settings-file.js";
-import type { Machine } from "../../services/Machine.js";
 import { Settings } from "../../services/Settings.js";
 import { makeSettingsReader } from "./reader.js";
 import { type EditNeeds, editSettingsFile } from "./settings-file.js";
@@ -23,4 +22,4 @@ const make = Effect.gen(function* () {
 });
 
 /** Nanocoder's preferences file. */
-export const layerPreferences: Layer.Layer<Settings, never, EditNeeds | Machine> = Layer.effect(Settings, make);
+export const layerPreferences: Layer.Layer<Settings, never, EditNeeds> = Layer.effect(Settings, make);

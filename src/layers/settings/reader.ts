@@ -4,42 +4,39 @@ import { preferencesFileName, reportSettings, type SettingsReport } from "../../
 import { decodeLossily, decodeText } from "../../schema/text/encoding.js";
 import { parseSettingsFile, salvagePreferences } from "../../schema/text/settings-file.js";
 import type { Files } from "../../services/Files.js";
-import type { Machine } from "../../services/Machine.js";
+import { Machine } from "../../services/Machine.js";
 import type { Settings } from "../../services/Settings.js";
-import { Workspace } from "../../services/Workspace.js";
 import { cachedReader } from "../platform/files.js";
 
 /** The half of the settings that only reads. */
-export const makeSettingsReader: Effect.Effect<
-  Pick<Settings["Type"], "read">,
-  never,
-  Files | Machine | Workspace
-> = Effect.gen(function* () {
-  const { cwd, configDirectory, variable } = yield* Workspace;
-  const userFile = join(configDirectory, preferencesFileName);
-  const projectFile = join(cwd, preferencesFileName);
-  const isOverridden = (yield* variable("NANOCODER_CONFIG_DIR")) !== undefined;
-  const unset = reportSettings({}, userFile, "user");
+export const makeSettingsReader: Effect.Effect<Pick<Settings["Type"], "read">, never, Files | Machine> = Effect.gen(
+  function* () {
+    const { cwd, configDirectory, variable } = yield* Machine;
+    const userFile = join(configDirectory, preferencesFileName);
+    const projectFile = join(cwd, preferencesFileName);
+    const isOverridden = (yield* variable("NANOCODER_CONFIG_DIR")) !== undefined;
+    const unset = reportSettings({}, userFile, "user");
 
-  const readReport = yield* cachedReader((bytes, file): SettingsReport | undefined => {
-    if (bytes === undefined) return undefined;
-    const text = decodeLossily(bytes);
-    const preferences = parseSettingsFile(text);
-    const report = reportSettings(
-      preferences ?? salvagePreferences(text),
-      file,
-      file === userFile ? "user" : "project",
-    );
-    const format = decodeText(bytes) === undefined ? "UTF-8" : "a valid JSON object";
-    const broken = `${file} is not ${format}, so some settings may be missed. Fix it by hand.`;
-    return preferences ? report : { ...report, warnings: [broken, ...report.warnings] };
-  });
+    const readReport = yield* cachedReader((bytes, file): SettingsReport | undefined => {
+      if (bytes === undefined) return undefined;
+      const text = decodeLossily(bytes);
+      const preferences = parseSettingsFile(text);
+      const report = reportSettings(
+        preferences ?? salvagePreferences(text),
+        file,
+        file === userFile ? "user" : "project",
+      );
+      const format = decodeText(bytes) === undefined ? "UTF-8" : "a valid JSON object";
+      const broken = `${file} is not ${format}, so some settings may be missed. Fix it by hand.`;
+      return preferences ? report : { ...report, warnings: [broken, ...report.warnings] };
+    });
 
-  // Nanocoder's order: one file is in effect, and nothing is merged.
-  const read = Effect.gen(function* () {
-    const local = !isOverridden ? yield* readReport(projectFile) : undefined;
-    return local ?? (yield* readReport(userFile)) ?? unset;
-  });
+    // Nanocoder's order: one file is in effect, and nothing is merged.
+    const read = Effect.gen(function* () {
+      const local = !isOverridden ? yield* readReport(projectFile) : undefined;
+      return local ?? (yield* readReport(userFile)) ?? unset;
+    });
 
-  return { read };
-});
+    return { read };
+  },
+);

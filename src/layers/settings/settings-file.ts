@@ -8,14 +8,14 @@ import { checkDepth } from "../../schema/text/lenient-json.js";
 import { FileLock, underLock } from "../../services/FileLock.js";
 import type { Files } from "../../services/Files.js";
 import type { Git } from "../../services/Git.js";
+import { Machine } from "../../services/Machine.js";
 import { Notifier } from "../../services/Notifier.js";
 import type { RepoIdentity } from "../../services/RepoIdentity.js";
-import { Workspace } from "../../services/Workspace.js";
 import { replaceFile } from "../platform/atomic-file.js";
 import { ifPresent, makePrivateDirectory, readBytes, writeFailed } from "../platform/files.js";
 import { followOwnLinks } from "./own-links.js";
 
-export type EditNeeds = FileSystem | Files | FileLock | Git | Notifier | RepoIdentity | Workspace;
+export type EditNeeds = FileSystem | Files | FileLock | Git | Notifier | RepoIdentity | Machine;
 
 type EditText = <A, E, R>(
   file: string,
@@ -29,7 +29,7 @@ export const makeTextEditor: Effect.Effect<EditText, never, EditNeeds> = Effect.
   const fs = yield* FileSystem;
   const lock = yield* FileLock;
   const { warn } = yield* Notifier;
-  const { memoryDirectory } = yield* Workspace;
+  const { memoryDirectory } = yield* Machine;
   return (file, newMode, edit) =>
     Effect.gen(function* () {
       const path = yield* Effect.provide(followOwnLinks(file), context);

@@ -5,9 +5,9 @@ import { type FileUnreadable, newerFormat } from "../../schema/errors.js";
 import { neverSynced, type SyncState, sharedFileName } from "../../schema/sync.js";
 import { fieldsOf, parseJson } from "../../schema/text/json.js";
 import { Files } from "../../services/Files.js";
+import { Machine } from "../../services/Machine.js";
 import { RepoIdentity } from "../../services/RepoIdentity.js";
 import { SharedFile } from "../../services/SharedFile.js";
-import { Workspace } from "../../services/Workspace.js";
 import { readText } from "../platform/files.js";
 import { followOwnLinks } from "../settings/own-links.js";
 import { type EditNeeds, makeTextEditor } from "../settings/settings-file.js";
@@ -20,7 +20,7 @@ const ifUnknown = (path: string, text: string): Effect.Effect<SyncState, FileUnr
 export const makeSharedFile: Effect.Effect<SharedFile["Type"], never, EditNeeds> = Effect.gen(function* () {
   const context = yield* Effect.context<EditNeeds>();
   const fs = yield* Files;
-  const { cwd } = yield* Workspace;
+  const { cwd } = yield* Machine;
   const { project } = yield* RepoIdentity;
   const editText = yield* makeTextEditor;
   const codec = Effect.map(codecs, ({ syncState }) => syncState);

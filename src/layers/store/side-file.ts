@@ -12,13 +12,13 @@ import {
 import type { PoolKind } from "../../schema/memory/pools.js";
 import { decodeLossily } from "../../schema/text/encoding.js";
 import { FileLock, type Lease, underLock } from "../../services/FileLock.js";
+import type { Machine } from "../../services/Machine.js";
 import type { RepoIdentity } from "../../services/RepoIdentity.js";
-import type { Workspace } from "../../services/Workspace.js";
 import { replaceFile } from "../platform/atomic-file.js";
 import { makePrivateDirectory, readBytes, writeFailed } from "../platform/files.js";
 import { poolFiles } from "./pools.js";
 
-export type SideFileNeeds = FileSystem | FileLock | RepoIdentity | Workspace;
+export type SideFileNeeds = FileSystem | FileLock | RepoIdentity | Machine;
 
 export interface SideFile<State> {
   readonly read: Effect.Effect<State, ReadError>;

@@ -1,8 +1,7 @@
 import { describe, expect, it } from "@effect/vitest";
 import { ConfigProvider, Effect } from "effect";
 import { cycleSetting, readSettings, setSetting, toggleMemory } from "../../../src/index.js";
-import { makeWorkspace } from "../../../src/layers/platform/workspace.js";
-import { Machine } from "../../../src/services/Machine.js";
+import { makeMachine } from "../../../src/layers/platform/workspace.js";
 import { diskWith, preferencesPath } from "../../support/records.js";
 
 const run = (program, disk, options = {}) => Effect.runPromise(Effect.provide(program, disk.layer(options)));
@@ -87,9 +86,6 @@ it.each([
   ["win32", "C:\\h", { APPDATA: "D:\\a" }, "D:\\a\\nanocoder\\memory", "D:\\a\\nanocoder"],
   ["linux", "/h", { XDG_DATA_HOME: "/x", NANOCODER_DATA_DIR: "/d", NANOCODER_CONFIG_DIR: "/c" }, "/d/memory", "/c"],
 ])("finds the folders on %s from %s with %j", (platform, home, env, memoryDirectory, configDirectory) => {
-  const workspace = makeWorkspace(home).pipe(
-    Effect.provideService(Machine, { platform, home }),
-    Effect.withConfigProvider(ConfigProvider.fromJson(env)),
-  );
+  const workspace = makeMachine(home, { platform, home }).pipe(Effect.withConfigProvider(ConfigProvider.fromJson(env)));
   expect(Effect.runSync(workspace)).toMatchObject({ memoryDirectory, configDirectory });
 });
