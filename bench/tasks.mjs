@@ -13,7 +13,7 @@ const { readHookEvent, claude, recallFor, answerOf, core, layerInMemory, layerCa
   "schema/agents/hook-events": "readHookEvent",
   "schema/agents/known/claude": "claude",
   "schema/agents/replies": "answerOf",
-  "cli/hook/recalling": "recallFor",
+  "cli/hook/answer-event": "recallFor",
   "layers/hosts/core": "core",
   "layers/platform/in-memory": "layerInMemory",
   "layers/platform/notifier": "layerCallbacks",

@@ -8,7 +8,7 @@ export * as TuiHost from "./layers/hosts/tui.js";
 export { layerGit } from "./layers/identity/git.js";
 export { layerPidFile } from "./layers/lock/pid-file.js";
 export { layerCues } from "./layers/proposer/proposer.js";
-export { layerKeywords } from "./layers/recall/keywords.js";
+export { layerKeywords } from "./layers/recall/ranker.js";
 export { layerPreferences } from "./layers/settings/preferences.js";
 export { layerJsonFile } from "./layers/store/json-file.js";
 export { type MemoryHandle, type OpenedMemory, type OpenOptions, openMemory } from "./open-memory.js";
@@ -24,10 +24,10 @@ export { restoreMemory } from "./programs/memories/restore.js";
 export { status } from "./programs/memories/status.js";
 export { accept } from "./programs/proposals/accept.js";
 export { conversationCleared, discardProposals, propose, proposeFromNotes } from "./programs/proposals/propose.js";
-export { explainRecall } from "./programs/recall/explain.js";
 export {
   appendProjectContext,
   buildProjectContextSection,
+  explainRecall,
   recall,
   type SystemPrompt,
 } from "./programs/recall/recall.js";

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import type * as Layer from "effect/Layer";
 import { Volume } from "memfs";
-import { liveHost } from "./layers/hosts/live.js";
+import { liveHost } from "./layers/hosts/core.js";
 import { layerInMemory } from "./layers/platform/in-memory.js";
 import { layerCallbacks } from "./layers/platform/notifier.js";
 import type { TuiOptions } from "./schema/host-options.js";

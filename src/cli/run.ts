@@ -9,7 +9,7 @@ import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import * as Layer from "effect/Layer";
-import { standaloneHost } from "../layers/hosts/standalone.js";
+import { standaloneHost } from "../layers/hosts/binary.js";
 import { layerNode } from "../layers/platform/node.js";
 import { layerCallbacks } from "../layers/platform/notifier.js";
 import { readTranscript } from "../layers/proposer/transcripts.js";

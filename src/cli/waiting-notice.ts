@@ -1,13 +1,12 @@
 import * as Effect from "effect/Effect";
 import { readTextOrEmpty } from "../layers/platform/files.js";
-import { makeFileSentLog } from "../layers/recall/sent-log.js";
+import { openSentLog } from "../layers/recall/sent-log.js";
 import { claimUnsent } from "../programs/recall/deliver.js";
 import { readSettings } from "../programs/recall/settings.js";
 import { purgedMark } from "../schema/memory/memory.js";
 import { fieldsOf, itemsOf, parseJson } from "../schema/text/json.js";
 import { counted } from "../schema/text/text.js";
-import { Files } from "../services/Files.js";
-import type { Machine } from "../services/Machine.js";
+import { Files, type Machine } from "../services/Platform.js";
 import { RepoIdentity } from "../services/RepoIdentity.js";
 import type { Settings } from "../services/Settings.js";
 
@@ -20,7 +19,7 @@ export const waitingNotice = (
     const { suggestions } = fieldsOf(parseJson(yield* readTextOrEmpty(yield* Files, `${file}.inbox`)));
     const waiting = itemsOf(suggestions).filter((suggestion) => fieldsOf(suggestion).content !== purgedMark);
     if (waiting.length === 0 || !(yield* readSettings).enabled.value) return "";
-    const log = yield* makeFileSentLog({ agent: "inbox", session: file, subagent: "" });
+    const log = yield* openSentLog({ agent: "inbox", session: file, subagent: "" });
     const news = yield* claimUnsent(
       log,
       waiting.map((suggestion) => JSON.stringify(suggestion)),

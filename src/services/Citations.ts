@@ -3,10 +3,11 @@ import type * as Effect from "effect/Effect";
 import type { GitUnavailable } from "../schema/errors.js";
 import type { Citation, Memory, Staleness } from "../schema/memory/memory.js";
 
+/** Relates memories to the files of the checkout. */
 export class Citations extends Context.Tag("nanocoder-memory/Citations")<
   Citations,
   {
-    /** The files that a text names, as they are now. A name that fits several means a `preferred` one, or the nearest. */
+    /** Hashes the files that a text names. Of several files with one name it takes a `preferred` one, or else the nearest. */
     readonly cite: (
       content: string,
       preferred?: ReadonlyArray<string>,

@@ -25,3 +25,8 @@ export class Input extends Context.Reference<Input>()("nanocoder-memory/Input", 
     transcript: noFiles,
   }),
 }) {}
+
+/** What the person types before a subcommand where they are: the binary's name, "/memory" or ":memory". */
+export class CommandPrefix extends Context.Reference<CommandPrefix>()("nanocoder-memory/CommandPrefix", {
+  defaultValue: (): string => binaryName,
+}) {}

@@ -11,6 +11,7 @@ export interface Snapshot {
   readonly warnings: ReadonlyArray<string>;
 }
 
+/** What a program wants to do with the memories that it was shown. */
 export interface Decision<Outcome> {
   readonly outcome: Outcome;
   readonly change?: Change;
@@ -24,6 +25,7 @@ export type Decided<Outcome, E = never, R = never> = Effect.Effect<
   R
 >;
 
+/** Holds one pool. As a service it is the project's pool, and `Pools` gives the others. */
 export class MemoryStore extends Context.Tag("nanocoder-memory/MemoryStore")<
   MemoryStore,
   {

@@ -3,6 +3,7 @@ import type * as Effect from "effect/Effect";
 import type { ReadError } from "../schema/errors.js";
 import type { ActionRequest, RecallRequest, Selection } from "../schema/recall/recall.js";
 
+/** The ranker. */
 export class Recall extends Context.Tag("nanocoder-memory/Recall")<
   Recall,
   {

@@ -3,6 +3,7 @@ import type * as Effect from "effect/Effect";
 import type { GitUnavailable } from "../schema/errors.js";
 import type { OtherPool, Project } from "../schema/project.js";
 
+/** Says which project this is, and so which pool it has. */
 export class RepoIdentity extends Context.Tag("nanocoder-memory/RepoIdentity")<
   RepoIdentity,
   {

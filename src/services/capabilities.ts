@@ -1,14 +1,11 @@
-import type { FileSystem } from "@effect/platform/FileSystem";
 import type * as Layer from "effect/Layer";
 import type { Citations } from "./Citations.js";
 import type { Conversation } from "./Conversation.js";
 import type { FileLock } from "./FileLock.js";
-import type { Files } from "./Files.js";
-import type { Git } from "./Git.js";
-import type { Machine } from "./Machine.js";
 import type { MemoryStore } from "./MemoryStore.js";
 import type { Notes } from "./Notes.js";
 import type { Notifier } from "./Notifier.js";
+import type { Platform } from "./Platform.js";
 import type { Pools } from "./Pools.js";
 import type { Proposals } from "./Proposals.js";
 import type { Proposer } from "./Proposer.js";
@@ -42,18 +39,15 @@ export type Proposing = Writing | Proposer | Conversation | Proposals;
 /** The part of `Reading` that a recall needs. */
 export type RecallServices = MemoryStore | Pools | Recall | Settings | Notifier;
 
-/** The outside world. Tests swap this, and run the same code above it. */
-export type Platform = FileSystem | Files | Git | Machine;
-
 type BaseServices = Platform | Notifier;
-type Locating = BaseServices | RepoIdentity | FileLock;
+type IdentityServices = BaseServices | RepoIdentity | FileLock;
 
 /** Replacements for a host's services. Every other service uses the replacement, and it may use those below it here. */
 export interface Services {
-  readonly proposer?: Layer.Layer<Proposer, never, Locating | Reading | Proposals>;
-  readonly recall?: Layer.Layer<Recall, never, Locating | Settings | Citations | MemoryStore | Pools>;
-  readonly store?: Layer.Layer<MemoryStore, never, Locating | Settings | Citations>;
-  readonly settings?: Layer.Layer<Settings, never, Locating>;
+  readonly proposer?: Layer.Layer<Proposer, never, IdentityServices | Reading | Proposals>;
+  readonly recall?: Layer.Layer<Recall, never, IdentityServices | Settings | Citations | MemoryStore | Pools>;
+  readonly store?: Layer.Layer<MemoryStore, never, IdentityServices | Settings | Citations>;
+  readonly settings?: Layer.Layer<Settings, never, IdentityServices>;
   readonly identity?: Layer.Layer<RepoIdentity, never, BaseServices>;
   readonly lock?: Layer.Layer<FileLock, never, BaseServices>;
 }

@@ -3,16 +3,15 @@ import * as Layer from "effect/Layer";
 import * as ManagedRuntime from "effect/ManagedRuntime";
 import * as AcpHost from "../../layers/hosts/acp.js";
 import { layerNode } from "../../layers/platform/node.js";
-import { makeFileSentLog } from "../../layers/recall/sent-log.js";
+import { openSentLog } from "../../layers/recall/sent-log.js";
 import { noteCall } from "../../layers/settings/hook-status.js";
 import { runSlashCommand } from "../../programs/chat/slash.js";
 import { conversationCleared } from "../../programs/proposals/propose.js";
-import { forgetSent, recallOnce } from "../../programs/recall/recall-once.js";
+import { recallForTurn } from "../../programs/recall/conversation.js";
 import { resendAfterPrompts } from "../../schema/agents/description.js";
 import type { AcpOptions } from "../../schema/host-options.js";
 import { LockPatience } from "../../services/FileLock.js";
 import { Notifier } from "../../services/Notifier.js";
-import { SentLog } from "../../services/SentLog.js";
 import { waitingNotice } from "../waiting-notice.js";
 import { AcpConversation } from "./conversation.js";
 
@@ -34,11 +33,12 @@ const tellOfSuggestions = Effect.gen(function* () {
 
 export const openSession = (options: AcpOptions): Session => {
   const conversation = new AcpConversation();
-  const participant = { agent: "acp", session: options.sessionId, subagent: "" };
+  const sentLog = openSentLog({ agent: "acp", session: options.sessionId, subagent: "" }, resendAfterPrompts);
+  const forgetSent = Effect.flatMap(sentLog, (log) => log.forget);
   const { runPromise } = ManagedRuntime.make(
     Layer.mergeAll(
       AcpHost.layer({ ...options, conversation: () => conversation.messages }),
-      Layer.provideMerge(Layer.effect(SentLog, makeFileSentLog(participant, resendAfterPrompts)), layerNode()),
+      layerNode(),
       // The editor's later messages wait behind a command, so that they stay in order.
       Layer.succeed(LockPatience, 3000),
     ),
@@ -46,7 +46,7 @@ export const openSession = (options: AcpOptions): Session => {
   return {
     conversation,
     recall: (prompt) =>
-      recallOnce(prompt).pipe(
+      Effect.flatMap(sentLog, (log) => recallForTurn(log, prompt)).pipe(
         Effect.timeoutFail({ duration: 2000, onTimeout: () => ({ message: "Recall gave up after 2 s." }) }),
         Effect.map(({ block }) => block),
         Effect.zipLeft(tellOfSuggestions),

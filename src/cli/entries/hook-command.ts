@@ -1,15 +1,13 @@
 import * as Effect from "effect/Effect";
-import { hookHost } from "../../layers/hosts/hook.js";
-import { makeFileSentLog } from "../../layers/recall/sent-log.js";
+import { hookHost } from "../../layers/hosts/binary.js";
+import { openSentLog } from "../../layers/recall/sent-log.js";
 import { noteCall } from "../../layers/settings/hook-status.js";
 import { runSlashCommand } from "../../programs/chat/slash.js";
 import { conversationCleared } from "../../programs/proposals/propose.js";
 import { claimUnsent } from "../../programs/recall/deliver.js";
-import { forgetSent } from "../../programs/recall/recall-once.js";
 import type { HookEvent } from "../../schema/agents/hook-events.js";
 import { type Reply, stopPrompt, unfinished } from "../../schema/agents/replies.js";
-import type { Files } from "../../services/Files.js";
-import type { Machine } from "../../services/Machine.js";
+import type { Files, Machine } from "../../services/Platform.js";
 import { attempt } from "../hook/attempt.js";
 
 // A bundle of its own, so that an ordinary prompt does not pay for loading the commands.
@@ -18,7 +16,7 @@ import { attempt } from "../hook/attempt.js";
 const isRepeat = (event: HookEvent, line: string): Effect.Effect<boolean, never, Files | Machine> =>
   event.promptId === ""
     ? Effect.succeed(false)
-    : makeFileSentLog({ ...event, subagent: "person" }).pipe(
+    : openSentLog({ ...event, subagent: "person" }).pipe(
         Effect.flatMap((log) => claimUnsent(log, [`${event.promptId} ${line}`])),
         Effect.map((fresh) => fresh.length === 0),
       );
@@ -41,6 +39,10 @@ export const answerCommand = (event: HookEvent, line: string): Promise<Reply> =>
 export const answerClear = (event: HookEvent): Promise<Reply> =>
   attempt(
     event,
-    forgetSent.pipe(Effect.zipRight(conversationCleared), Effect.as({}), Effect.provide(hookHost(event))),
+    Effect.flatMap(openSentLog(event), (log) => log.forget).pipe(
+      Effect.zipRight(conversationCleared),
+      Effect.as({}),
+      Effect.provide(hookHost(event)),
+    ),
     () => ({}),
   );

@@ -4,8 +4,7 @@ import { eventTool } from "../../schema/agents/description.js";
 import { decodeLossily } from "../../schema/text/encoding.js";
 import { fieldsOf, parseJson } from "../../schema/text/json.js";
 import { answerEvent } from "../mcp/events.js";
-import { serverRuntime } from "../mcp/runtime.js";
-import { memoryServer } from "../mcp/server.js";
+import { memoryServer, serverRuntime } from "../mcp/server.js";
 import { linesOf, toLine } from "../rpc-lines.js";
 
 const runtime = serverRuntime();

@@ -7,8 +7,8 @@ import { limits } from "../../schema/memory/memory.js";
 import { decodeLossily } from "../../schema/text/encoding.js";
 import { fieldsOf, parseJson } from "../../schema/text/json.js";
 import { readAll } from "../input.js";
+import { recallFor } from "./answer-event.js";
 import { attempt, gaveUp, remainingMs } from "./attempt.js";
-import { recallFor } from "./recalling.js";
 import { shortcut } from "./shortcut.js";
 
 type Commands = typeof import("../entries/hook-command.js");

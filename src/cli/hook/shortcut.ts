@@ -6,14 +6,12 @@ import { makeGitRepoIdentity } from "../../layers/identity/git.js";
 import { processGit } from "../../layers/platform/git.js";
 import { makeNodeMachine } from "../../layers/platform/machine.js";
 import { makeCallbackNotifier } from "../../layers/platform/notifier.js";
-import { makeKeywordRecall } from "../../layers/recall/keywords.js";
+import { makeKeywordRecall } from "../../layers/recall/ranker.js";
 import { makeSettingsReader } from "../../layers/settings/reader.js";
 import { makeStoreReader, projectStoreLocation, type StoreLocation } from "../../layers/store/reader.js";
-import { type FileFailure, Files } from "../../services/Files.js";
-import { Git } from "../../services/Git.js";
-import { Machine } from "../../services/Machine.js";
 import type { MemoryStore } from "../../services/MemoryStore.js";
 import { Notifier } from "../../services/Notifier.js";
+import { type FileFailure, Files, Git, Machine } from "../../services/Platform.js";
 
 const call =
   <Args extends ReadonlyArray<unknown>, A>(run: (...args: Args) => A) =>

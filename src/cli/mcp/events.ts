@@ -7,11 +7,11 @@ import { agentNamed } from "../../schema/agents/known/index.js";
 import { answerOf } from "../../schema/agents/replies.js";
 import { type Fields, fieldsOf, textOf } from "../../schema/text/json.js";
 import { oneLine } from "../../schema/text/text.js";
-import { Files } from "../../services/Files.js";
+import { Files } from "../../services/Platform.js";
+import { recallFor } from "../hook/answer-event.js";
 import { gaveUp } from "../hook/attempt.js";
-import { recallFor } from "../hook/recalling.js";
 import { blockingFiles } from "../hook/shortcut.js";
-import type { ServerRuntime } from "./runtime.js";
+import type { ServerRuntime } from "./server.js";
 
 const patienceMs = 2000;
 

@@ -2,6 +2,12 @@ import { randomUUID } from "node:crypto";
 import { type CallToolResult, fromJsonSchema, McpServer } from "@modelcontextprotocol/server";
 import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
+import * as Layer from "effect/Layer";
+import * as ManagedRuntime from "effect/ManagedRuntime";
+import { core } from "../../layers/hosts/core.js";
+import { layerNode } from "../../layers/platform/node.js";
+import { layerCallbacks } from "../../layers/platform/notifier.js";
+import { layerProposals, listInMemory } from "../../layers/proposer/proposals.js";
 import { pagesOf, plainRow } from "../../programs/chat/layout.js";
 import { itemForModel } from "../../programs/chat/reports.js";
 import { listMemories } from "../../programs/memories/list.js";
@@ -17,10 +23,18 @@ import { categories } from "../../schema/memory/memory.js";
 import { counted, printable } from "../../schema/text/text.js";
 import { Citations } from "../../services/Citations.js";
 import type { Reading } from "../../services/capabilities.js";
+import type { Platform } from "../../services/Platform.js";
 import type { Proposals } from "../../services/Proposals.js";
 import { UseLog } from "../../services/UseLog.js";
 import { version } from "../help.js";
-import type { ServerRuntime } from "./runtime.js";
+
+export type ServerRuntime = ManagedRuntime.ManagedRuntime<Reading | Proposals | Platform, never>;
+
+/** One for the life of the server, so that the store is read and indexed only when it changes. */
+export const serverRuntime = (): ServerRuntime =>
+  ManagedRuntime.make(
+    Layer.provideMerge(layerProposals(listInMemory()), core(layerNode(), layerCallbacks(undefined, console.error))),
+  );
 
 /** There is no `WriteAccess` here, so a tool that saved or deleted would not type-check. */
 type Tool = Effect.Effect<string, MemoryError, Reading | Proposals>;

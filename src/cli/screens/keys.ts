@@ -1,7 +1,7 @@
 import { Terminal } from "@effect/platform/Terminal";
 import * as Effect from "effect/Effect";
 import type { Scope } from "effect/Scope";
-import type { Standalone } from "../../layers/hosts/standalone.js";
+import type { Standalone } from "../../layers/hosts/binary.js";
 import type { MemoryError } from "../../schema/errors.js";
 
 /** Puts the terminal in raw mode for the scope, and gives an effect for the next key. Ctrl+C interrupts. */

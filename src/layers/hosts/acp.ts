@@ -3,7 +3,7 @@ import type { AcpOptions, Listener } from "../../schema/host-options.js";
 import type { Proposing, WithServices } from "../../services/capabilities.js";
 import { layerNode } from "../platform/node.js";
 import { layerCallbacks } from "../platform/notifier.js";
-import { liveHost } from "./live.js";
+import { liveHost } from "./core.js";
 
 /** Make one for each ACP session: it has that session's directory, notices and proposal list. */
 export const layer = ({

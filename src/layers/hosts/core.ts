@@ -3,10 +3,15 @@ import * as Context from "effect/Context";
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
 import type { Scope } from "effect/Scope";
-import type { Platform, Reading, Services } from "../../services/capabilities.js";
+import { HostUnsupported } from "../../schema/errors.js";
+import type { ConversationSource } from "../../schema/host-options.js";
+import { itemsOf } from "../../schema/text/json.js";
+import { Conversation } from "../../services/Conversation.js";
+import type { Proposing, Reading, Services } from "../../services/capabilities.js";
 import type { FileLock } from "../../services/FileLock.js";
 import { MemoryStore } from "../../services/MemoryStore.js";
 import type { Notifier } from "../../services/Notifier.js";
+import type { Platform } from "../../services/Platform.js";
 import type { Proposals } from "../../services/Proposals.js";
 import type { Proposer } from "../../services/Proposer.js";
 import { Recall } from "../../services/Recall.js";
@@ -17,9 +22,9 @@ import { WriteAccess } from "../../services/WriteAccess.js";
 import { layerGit } from "../identity/git.js";
 import { layerPidFile } from "../lock/pid-file.js";
 import { layerNotesFiles } from "../proposer/notes-files.js";
-import { type ListStorage, layerProposals } from "../proposer/proposals.js";
+import { type ListStorage, layerProposals, listInMemory } from "../proposer/proposals.js";
 import { layerCues } from "../proposer/proposer.js";
-import { layerKeywords } from "../recall/keywords.js";
+import { layerKeywords } from "../recall/ranker.js";
 import { layerPreferences } from "../settings/preferences.js";
 import { layerJsonFile, makeJsonStore } from "../store/json-file.js";
 import { makeSharedFile } from "../store/shared-file.js";
@@ -60,3 +65,20 @@ export const proposing = (
   own: Services = {},
 ): Layer.Layer<Proposer | Proposals | WriteAccess, never, Reading | Platform> =>
   Layer.provideMerge(own.proposer ?? layerCues, Layer.merge(layerProposals(list), writable));
+
+/** A host that holds its conversation, and its proposal list, in memory. */
+export const liveHost = (
+  platform: Layer.Layer<Platform>,
+  notifier: Layer.Layer<Notifier>,
+  conversation: ConversationSource = [],
+  own?: Services,
+): Layer.Layer<Proposing> =>
+  Layer.mergeAll(
+    proposing(listInMemory(), own),
+    Layer.succeed(Conversation, {
+      messages: Effect.tryPromise({
+        try: async () => itemsOf(typeof conversation === "function" ? await conversation() : conversation),
+        catch: (cause) => new HostUnsupported({ host: "embedding", needs: "proposals", reason: String(cause) }),
+      }),
+    }),
+  ).pipe(Layer.provideMerge(core(platform, notifier, own)), Layer.fresh);

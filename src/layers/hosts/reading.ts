@@ -1,11 +1,9 @@
 import * as Context from "effect/Context";
 import * as Effect from "effect/Effect";
 import { Citations } from "../../services/Citations.js";
-import type { Files } from "../../services/Files.js";
-import type { Git } from "../../services/Git.js";
-import type { Machine } from "../../services/Machine.js";
 import { MemoryStore } from "../../services/MemoryStore.js";
 import type { Notifier } from "../../services/Notifier.js";
+import type { Files, Git, Machine } from "../../services/Platform.js";
 import { Pools } from "../../services/Pools.js";
 import { Recall } from "../../services/Recall.js";
 import { RepoIdentity } from "../../services/RepoIdentity.js";

@@ -7,7 +7,7 @@ import { Proposals } from "../../services/Proposals.js";
 import { Proposer } from "../../services/Proposer.js";
 import { WriteAccess } from "../../services/WriteAccess.js";
 
-/** Stand-ins for what a host may lack. They turn the type error into a tagged refusal, for callers without types. */
+/** Stand-ins for the services that a host may lack, so that a caller without types gets `HostUnsupported`. */
 export const refusals = (host: string): Layer.Layer<Exclude<Proposing, Reading>> => {
   const noProposals = Effect.fail(new HostUnsupported({ host, needs: "proposals" }));
   return Layer.mergeAll(

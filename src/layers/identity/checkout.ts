@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import * as Effect from "effect/Effect";
-import type { Files } from "../../services/Files.js";
+import type { Files } from "../../services/Platform.js";
 import { readTextOrEmpty } from "../platform/files.js";
 
 export interface Checkout {

@@ -2,7 +2,7 @@ import * as Clock from "effect/Clock";
 import * as Context from "effect/Context";
 import * as Effect from "effect/Effect";
 import { noCommit } from "../../schema/memory/citations.js";
-import type { Git } from "../../services/Git.js";
+import type { Git } from "../../services/Platform.js";
 
 /** What became of a cited file that is not on disk. Git has no trace of an `unknown` one. */
 export type MissingFile =

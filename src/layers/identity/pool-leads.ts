@@ -2,7 +2,7 @@ import { dirname, join, sep } from "node:path";
 import * as Effect from "effect/Effect";
 import { remoteOf, spellingsOf } from "../../schema/memory/origin.js";
 import type { OtherPool, PoolReason, Project } from "../../schema/project.js";
-import type { Files } from "../../services/Files.js";
+import type { Files } from "../../services/Platform.js";
 import { listOrEmpty, readTextOrEmpty } from "../platform/files.js";
 import {
   type Checkout,

@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect";
 import { codecs } from "../../schema/codec.js";
-import type { Files } from "../../services/Files.js";
+import type { Files } from "../../services/Platform.js";
 import { readText, readTextOrEmpty } from "../platform/files.js";
 import type { FolderHashes } from "./checkout.js";
 

@@ -1,6 +1,6 @@
 import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
 import * as Effect from "effect/Effect";
-import type { Files } from "../../services/Files.js";
+import type { Files } from "../../services/Platform.js";
 import { listOrEmpty, modifiedAt } from "../platform/files.js";
 
 const mostWalked = 5000;

@@ -10,7 +10,7 @@ import * as Schedule from "effect/Schedule";
 import type { Scope } from "effect/Scope";
 import { LockLost, LockTimeout, WriteFailed } from "../../schema/errors.js";
 import { FileLock, type Lease, LockPatience } from "../../services/FileLock.js";
-import { Machine } from "../../services/Machine.js";
+import { Machine } from "../../services/Platform.js";
 import { replaceFile, retryWhileBusy, tempFileFor, tempFilesOf } from "../platform/atomic-file.js";
 import { codeOf, ifPresent, writeFailed } from "../platform/files.js";
 

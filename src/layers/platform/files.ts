@@ -4,8 +4,7 @@ import { hasProperty } from "effect/Predicate";
 import { FileUnreadable, WriteFailed } from "../../schema/errors.js";
 import { limits } from "../../schema/memory/memory.js";
 import { decodeLossily, textOfFile } from "../../schema/text/encoding.js";
-import { type FileFailure, Files } from "../../services/Files.js";
-import { Machine } from "../../services/Machine.js";
+import { type FileFailure, Files, Machine } from "../../services/Platform.js";
 
 const denied = "permission denied. Check the owner and mode of the file and its folder.";
 const reasons = new Map([

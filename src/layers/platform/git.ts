@@ -1,7 +1,7 @@
 import { execFile } from "node:child_process";
 import * as Effect from "effect/Effect";
 import { GitUnavailable } from "../../schema/errors.js";
-import type { Git } from "../../services/Git.js";
+import type { Git } from "../../services/Platform.js";
 
 const reason = "git could not be run. Install it, or add it to PATH.";
 

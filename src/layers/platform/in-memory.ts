@@ -8,10 +8,7 @@ import * as Option from "effect/Option";
 import { hasProperty } from "effect/Predicate";
 import * as Stream from "effect/Stream";
 import type { Volume } from "memfs";
-import type { Platform } from "../../services/capabilities.js";
-import { Files } from "../../services/Files.js";
-import { Git } from "../../services/Git.js";
-import { Machine, type OperatingSystem } from "../../services/Machine.js";
+import { Files, Git, Machine, type OperatingSystem, type Platform } from "../../services/Platform.js";
 import { makeMachine } from "./workspace.js";
 
 export interface InMemoryOptions {

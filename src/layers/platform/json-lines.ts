@@ -2,7 +2,7 @@ import { dirname } from "node:path";
 import * as Effect from "effect/Effect";
 import type { WriteFailed } from "../../schema/errors.js";
 import { type Fields, fieldsOf, parseJson } from "../../schema/text/json.js";
-import type { FileFailure, Files } from "../../services/Files.js";
+import type { FileFailure, Files } from "../../services/Platform.js";
 import { ifPresent, makePrivateDirectory } from "./files.js";
 
 /** A line that was cut off, or is not an object, is passed over. */

@@ -2,7 +2,7 @@ import { existsSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import * as Effect from "effect/Effect";
 import { hasProperty } from "effect/Predicate";
-import type { Machine, OperatingSystem } from "../../services/Machine.js";
+import type { Machine, OperatingSystem } from "../../services/Platform.js";
 import { makeMachine } from "./workspace.js";
 
 // Synchronous, and with the change time, because `FileSystem.stat` has neither and this runs on every prompt.

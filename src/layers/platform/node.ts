@@ -1,10 +1,7 @@
 import { FileSystem } from "@effect/platform/FileSystem";
 import * as NodeFileSystem from "@effect/platform-node/NodeFileSystem";
 import * as Layer from "effect/Layer";
-import type { Platform } from "../../services/capabilities.js";
-import { Files } from "../../services/Files.js";
-import { Git } from "../../services/Git.js";
-import { Machine } from "../../services/Machine.js";
+import { Files, Git, Machine, type Platform } from "../../services/Platform.js";
 import { processGit } from "./git.js";
 import { makeNodeMachine } from "./machine.js";
 

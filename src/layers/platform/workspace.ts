@@ -1,7 +1,7 @@
 import { posix, win32 } from "node:path";
 import * as Config from "effect/Config";
 import * as Effect from "effect/Effect";
-import type { Machine, OperatingSystem } from "../../services/Machine.js";
+import type { Machine, OperatingSystem } from "../../services/Platform.js";
 
 /** Works out the folders from the environment. */
 export const makeMachine = (cwd: string, system: OperatingSystem): Effect.Effect<Machine["Type"]> =>

@@ -14,10 +14,8 @@ import {
 } from "../../schema/proposals/notes-files.js";
 import type { NotesFile } from "../../schema/proposals/proposals.js";
 import { textOfFile } from "../../schema/text/encoding.js";
-import { Files } from "../../services/Files.js";
-import { Git } from "../../services/Git.js";
-import { Machine } from "../../services/Machine.js";
 import { Notes } from "../../services/Notes.js";
+import { Files, Git, Machine } from "../../services/Platform.js";
 import { RepoIdentity } from "../../services/RepoIdentity.js";
 import { safely } from "../identity/missing-files.js";
 import { filesBeneath, pathWithin } from "../identity/project-files.js";

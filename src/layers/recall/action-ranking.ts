@@ -23,7 +23,7 @@ const weights: Readonly<Signals> = {
 const barFor = (storeSize: number): number => 1.66 + 0.2 * Math.log(storeSize / 140);
 
 /** The most memories for one action, and the most of those that only their score speaks for. */
-const most = { inAll: 3, byScore: 2 } as const;
+const max = { inAll: 3, byScore: 2 } as const;
 
 export interface Ranked {
   readonly memory: Memory;
@@ -42,12 +42,12 @@ export const rankForAction = (index: MemoryIndex, request: ActionRequest): Reado
       ...evidence,
       score: Struct.keys(weights).reduce((sum, name) => sum + weights[name] * evidence.signals[name], 0),
     }))
-    .sort((a, b) => Number(b.isSure) - Number(a.isSure) || b.score - a.score || byPool(a.memory, b.memory));
+    .sort((a, b) => Number(b.isCertain) - Number(a.isCertain) || b.score - a.score || byPool(a.memory, b.memory));
   let kept = 0;
-  return scored.map(({ memory, reasons: matched, signals, isSure, score }) => {
-    if (!(isSure || score >= barFor(index.memories.length) || (hasRoom && signals.glob > 0)))
+  return scored.map(({ memory, reasons: matched, signals, isCertain, score }) => {
+    if (!(isCertain || score >= barFor(index.memories.length) || (hasRoom && signals.glob > 0)))
       return { memory, matched, score, verdict: "weak" };
-    const isKept = kept++ < Math.min(request.limit, isSure ? most.inAll : most.byScore);
+    const isKept = kept++ < Math.min(request.limit, isCertain ? max.inAll : max.byScore);
     return { memory, matched, score, verdict: isKept ? "kept" : "limit" };
   });
 };

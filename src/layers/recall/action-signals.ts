@@ -8,37 +8,40 @@ import { vagueNames } from "../../schema/recall/data/shell-words.js";
 import { termOf, termsOf } from "../../schema/recall/keywords.js";
 import type { ActionRequest } from "../../schema/recall/recall.js";
 import { namesCall } from "./command-names.js";
-import { matchPrompt } from "./matching.js";
 import type { MemoryIndex } from "./memory-index.js";
+import { matchPrompt } from "./prompt-ranking.js";
 
 /** What ties a memory to an action. Each is 0 when absent. */
 export interface Signals {
-  /** One of its globs takes in a file. */
+  /** One of its globs matches a file of the action. */
   glob: number;
-  /** That again, less the more memories' globs do. */
+  /** A glob match, weighted down when many memories match the same file. */
   rareGlob: number;
-  /** That again, by the memory's length: a long one that matches broadly is seldom worth its tokens. */
+  /** A glob match, by the memory's length: a long memory with a broad glob is seldom worth its tokens. */
   longGlob: number;
   /** Its text names one of the file's folders. */
   folder: number;
+  /** Words shared with the file's path. */
   pathWords: number;
   /** Words shared with what was written or run. */
   textWords: number;
+  /** Identifiers shared with what was written or run. */
   identifiers: number;
+  /** Words shared with the turn's prompt. */
   promptWords: number;
   /** An edit has more words, and so more chance matches. */
   isEdit: number;
-  /** It says where it applies, so elsewhere it needs more to speak for it. */
+  /** The memory has cues, so it needs stronger evidence where they do not match. */
   hasCues: number;
 }
 
 export interface Evidence {
   readonly memory: Memory;
   readonly signals: Signals;
-  /** For the person who asks why. */
+  /** Shown by `recall --explain`. */
   readonly reasons: Array<string>;
-  /** So few memories point at this very file or command that no score is needed. */
-  isSure: boolean;
+  /** So few memories name this file or command that this one is sent whatever its score. */
+  isCertain: boolean;
 }
 
 const fewGlobs = 3;
@@ -66,27 +69,29 @@ const identifiersOf = cached((memory) => identifiersIn(searchedText(memory)));
 const cueTermsOf = cached((memory) => termsOf(whenOf(memory).join(" ")));
 
 /** Scales a score by the memory's length, as a cosine would. */
-const sizeOf = cached((memory) => Math.sqrt(termsOf(searchedText(memory)).size + 5));
+const lengthNorm = cached((memory) => Math.sqrt(termsOf(searchedText(memory)).size + 5));
 
 /** The memories that the action itself points at. The prompt only adds to their evidence. */
 export const gatherEvidence = (index: MemoryIndex, request: ActionRequest): ReadonlyArray<Evidence> => {
   const { memories } = index;
   const found = new Map<Memory, Evidence>();
-  const note = (memory: Memory, reason: string, signals: Partial<Signals>, isSure = false): void => {
-    const evidence = found.get(memory) ?? blank(memory, request);
+  const addEvidence = (memory: Memory, reason: string, signals: Partial<Signals>, isCertain = false): void => {
+    const evidence = found.get(memory) ?? emptyEvidence(memory, request);
     found.set(memory, evidence);
     for (const name of Struct.keys(signals)) {
       const value = signals[name] ?? 0;
       if (evidence.signals[name] === 0 || value > evidence.signals[name]) evidence.signals[name] = value;
     }
     if (!evidence.reasons.includes(reason)) evidence.reasons.push(reason);
-    evidence.isSure ||= isSure;
+    evidence.isCertain ||= isCertain;
   };
   const cued = new Set<Memory>();
-  const noteWords = (text: string, signal: "pathWords" | "textWords"): void => {
+  const addWordEvidence = (text: string, signal: "pathWords" | "textWords"): void => {
     const { matches, weight } = matchPrompt(index, text, "strict");
     for (const { memory, matched, score } of matches) {
-      note(memory, `words ${matched.join(" ")}`, { [signal]: normalisedScore(score, weight) / sizeOf(memory) });
+      addEvidence(memory, `words ${matched.join(" ")}`, {
+        [signal]: normalisedScore(score, weight) / lengthNorm(memory),
+      });
       if (whenOf(memory).length > 0 && matched.some((word) => cueTermsOf(memory).has(termOf(word)))) cued.add(memory);
     }
   };
@@ -98,28 +103,33 @@ export const gatherEvidence = (index: MemoryIndex, request: ActionRequest): Read
     });
     for (const { memory, glob } of globbed) {
       const longGlob = Math.log(Math.max(10, memory.content.length / 4) / 50);
-      note(memory, `glob ${glob}`, { glob: 1, rareGlob: globbed.length ** -0.5, longGlob }, globbed.length <= fewGlobs);
+      addEvidence(
+        memory,
+        `glob ${glob}`,
+        { glob: 1, rareGlob: globbed.length ** -0.5, longGlob },
+        globbed.length <= fewGlobs,
+      );
     }
     const name = file.slice(file.lastIndexOf("/") + 1);
     const naming = memories.filter(({ content }) => content.includes(name) && citedAs(content, file) !== undefined);
-    for (const memory of naming) note(memory, `file ${name}`, {}, naming.length === 1);
+    for (const memory of naming) addEvidence(memory, `file ${name}`, {}, naming.length === 1);
     for (const folder of file.split("/").slice(0, -1)) {
       const within = memories.filter(({ content }) => content.includes(`${folder}/`));
-      for (const memory of within) note(memory, `folder ${folder}`, { folder: 1 });
+      for (const memory of within) addEvidence(memory, `folder ${folder}`, { folder: 1 });
     }
-    noteWords(pathWords(file), "pathWords");
+    addWordEvidence(pathWords(file), "pathWords");
   }
 
   const text = doneText(request);
-  if (text !== "") noteWords(text, "textWords");
+  if (text !== "") addWordEvidence(text, "textWords");
   if (cued.size === 1 && memories.length <= smallStore)
-    for (const memory of cued) note(memory, "one of its cues", {}, true);
+    for (const memory of cued) addEvidence(memory, "one of its cues", {}, true);
   const shared = new Map<Memory, number>();
   for (const identifier of identifiersIn(text)) {
     const holders = memories.filter((memory) => identifiersOf(memory).has(identifier));
     for (const memory of holders) {
       shared.set(memory, (shared.get(memory) ?? 0) + holders.length ** -0.5);
-      note(memory, `name ${identifier}`, { identifiers: Math.log1p(shared.get(memory) ?? 0) });
+      addEvidence(memory, `name ${identifier}`, { identifiers: Math.log1p(shared.get(memory) ?? 0) });
     }
   }
 
@@ -130,16 +140,16 @@ export const gatherEvidence = (index: MemoryIndex, request: ActionRequest): Read
       const name =
         namedIn(memory.content) ??
         whenOf(memory).find((word) => opening.includes(word.toLowerCase()) && !vagueNames.has(word));
-      if (name !== undefined) note(memory, `command ${name}`, {}, true);
+      if (name !== undefined) addEvidence(memory, `command ${name}`, {}, true);
     }
   }
   return [...found.values()];
 };
 
-const blank = (memory: Memory, { leanings, edit }: ActionRequest): Evidence => ({
+const emptyEvidence = (memory: Memory, { leanings, edit }: ActionRequest): Evidence => ({
   memory,
   reasons: [],
-  isSure: false,
+  isCertain: false,
   signals: {
     glob: 0,
     rareGlob: 0,
@@ -148,7 +158,7 @@ const blank = (memory: Memory, { leanings, edit }: ActionRequest): Evidence => (
     pathWords: 0,
     textWords: 0,
     identifiers: 0,
-    promptWords: (Number(leanings[memory.id]) || 0) / sizeOf(memory),
+    promptWords: (Number(leanings[memory.id]) || 0) / lengthNorm(memory),
     isEdit: Number(edit !== undefined),
     hasCues: Number(hasCues(memory)),
   },

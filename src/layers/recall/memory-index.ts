@@ -17,8 +17,8 @@ export interface MemoryIndex {
   readonly families: Map<string, Array<string>>;
 }
 
-const openingKeywords = 4;
-const largestFamily = 32;
+const subjectKeywords = 4;
+const maxFamilySize = 32;
 
 export const emptyIndex = (): MemoryIndex => ({
   memories: [],
@@ -29,8 +29,8 @@ export const emptyIndex = (): MemoryIndex => ({
   families: new Map(),
 });
 
-/** False when the value was already the key's last. */
-const post = <Value>(postings: Map<string, Array<Value>>, key: string, value: Value): boolean => {
+/** Appends a value to a key's list. Gives false, and adds nothing, if the list already ends with it. */
+const addPosting = <Value>(postings: Map<string, Array<Value>>, key: string, value: Value): boolean => {
   const values = postings.get(key);
   if (values?.[values.length - 1] === value) return false;
   if (values === undefined) postings.set(key, [value]);
@@ -38,7 +38,7 @@ const post = <Value>(postings: Map<string, Array<Value>>, key: string, value: Va
   return true;
 };
 
-/** The opening that a word must share with a relative. A syllable of Hangul or kana says more than a letter. */
+/** The prefix that a word must share with its longer and shorter forms. A syllable of Hangul or kana says more than a letter. */
 export const familyOf = (word: string): string | undefined => {
   const code = word.charCodeAt(0);
   const length = code >= 0xac00 ? 2 : code >= 0x3000 ? 3 : code >= 0x80 ? 4 : 5;
@@ -46,7 +46,7 @@ export const familyOf = (word: string): string | undefined => {
 };
 
 const hasRoomFor = (family: ReadonlyArray<string> = [], term: string): boolean =>
-  family.length < largestFamily && !family.includes(term);
+  family.length < maxFamilySize && !family.includes(term);
 
 /** A memory whose text `isWanted` refuses keeps its position and its category, but its words are not read. */
 export const addToIndex = (
@@ -58,14 +58,15 @@ export const addToIndex = (
   for (const memory of memories) {
     const position = index.memories.push(memory) - 1;
     // "project" is the category of everything else, so naming it says nothing.
-    if (memory.category !== "project") post(index.categories, termOf(categoryKey(memory.category)), position);
+    if (memory.category !== "project") addPosting(index.categories, termOf(categoryKey(memory.category)), position);
     const text = searchedText(memory);
     if (!isWanted(text)) continue;
     keywordsOf(text, memo).forEach(({ word, term, compound }, at) => {
       const family = familyOf(word);
-      if (family !== undefined && hasRoomFor(index.families.get(family), term)) post(index.families, family, term);
-      if (!post(index.terms, term, position) || at < openingKeywords) post(index.subjects, term, position);
-      if (compound !== undefined) post(index.compounds, compound, position);
+      if (family !== undefined && hasRoomFor(index.families.get(family), term))
+        addPosting(index.families, family, term);
+      if (!addPosting(index.terms, term, position) || at < subjectKeywords) addPosting(index.subjects, term, position);
+      if (compound !== undefined) addPosting(index.compounds, compound, position);
     });
   }
 };

@@ -4,11 +4,10 @@ import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
 import * as Record from "effect/Record";
 import { replay, sentVersion } from "../../schema/recall/replay.js";
+import type { SentLog } from "../../schema/recall/sent.js";
 import { hashOf } from "../../schema/text/hash.js";
 import { fieldsOf, itemsOf, textOf } from "../../schema/text/json.js";
-import { Files } from "../../services/Files.js";
-import { Machine } from "../../services/Machine.js";
-import { SentLog } from "../../services/SentLog.js";
+import { Files, Machine } from "../../services/Platform.js";
 import { listOrEmpty, modifiedAt, readTextOrEmpty } from "../platform/files.js";
 import { appendLine, parseLines } from "../platform/json-lines.js";
 
@@ -18,12 +17,12 @@ const turnLastsMs = 60 * 60 * 1000;
 const perConversation = /(?:^sent|\.proposals)-[\da-f]{16}$/;
 const perTurn = /^turn-[\da-f]{16}$/;
 
-/** Past this a conversation starts afresh, which costs only a resend. */
+/** A larger log is removed, which only means that memories are sent again. */
 const maxBytes = 2 ** 19;
 
 export interface Participant {
   readonly agent: string;
-  /** With none, one conversation cannot be told from another, so nothing is held back. */
+  /** Without a session id conversations cannot be told apart, so nothing counts as sent. */
   readonly session: string;
   readonly subagent: string;
 }
@@ -32,6 +31,7 @@ export interface Participant {
 export const conversationKey = ({ agent, session, subagent }: Participant): string =>
   hashOf(JSON.stringify([agent, session, subagent]));
 
+/** Removes the files of old conversations. */
 const prune = (fs: Files["Type"], directory: string, kind: RegExp, lastsMs: number): Effect.Effect<void> =>
   Effect.gen(function* () {
     const now = yield* Clock.currentTimeMillis;
@@ -45,10 +45,7 @@ const prune = (fs: Files["Type"], directory: string, kind: RegExp, lastsMs: numb
   });
 
 /** Two files for each conversation. Their failures are ignored: the worst that can come of one is a memory sent twice. */
-export const makeFileSentLog = (
-  of: Participant,
-  resendAfter?: number,
-): Effect.Effect<SentLog["Type"], never, Files | Machine> =>
+export const openSentLog = (of: Participant, resendAfter?: number): Effect.Effect<SentLog, never, Files | Machine> =>
   Effect.map(Effect.all([Files, Machine]), ([fs, { memoryDirectory }]) => {
     const key = conversationKey(of);
     const [sentFile, turnFile] = [join(memoryDirectory, `sent-${key}`), join(memoryDirectory, `turn-${key}`)];
@@ -66,11 +63,11 @@ export const makeFileSentLog = (
         Effect.ignore,
       );
 
-    return SentLog.of({
+    return {
       who: { agent: of.agent, conversation: key.slice(0, 8) },
       resendAfter,
       read: Effect.map(entries, (all) => replay(all, resendAfter)),
-      mark: append,
+      record: append,
       claim: Effect.fnUntraced(function* (claim) {
         const entry = { version: sentVersion, kind: "claim", nonce: randomUUID().slice(0, 8), ...claim };
         yield* append(entry);
@@ -93,5 +90,5 @@ export const makeFileSentLog = (
           yield* appendLine(fs, turnFile, { version: 1, time: yield* Clock.currentTimeMillis, ...note });
         }).pipe(Effect.ignore),
       forget: remove(sentFile),
-    });
+    };
   });

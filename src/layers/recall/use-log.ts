@@ -6,8 +6,7 @@ import { type PoolKind, poolKindOf } from "../../schema/memory/pools.js";
 import type { LogEntry } from "../../schema/recall/recall.js";
 import { textHash } from "../../schema/recall/replay.js";
 import { compareText } from "../../schema/text/text.js";
-import { Files } from "../../services/Files.js";
-import type { Machine } from "../../services/Machine.js";
+import { Files, type Machine } from "../../services/Platform.js";
 import type { RepoIdentity } from "../../services/RepoIdentity.js";
 import { UseLog } from "../../services/UseLog.js";
 import { readTextOrEmpty } from "../platform/files.js";
@@ -37,8 +36,8 @@ export const purgedLog = (text: string, purged: ReadonlyArray<Memory>): Effect.E
     ),
   );
 
-/** The newest quarter, and before that each memory's last use, so that a quiet memory does not pass for an unused one. */
-const trimmed = (entries: ReadonlyArray<LogEntry>): ReadonlyArray<LogEntry> => {
+/** Keeps the newest quarter and each memory's last use, so that a seldom used memory does not look unused. */
+const trimLog = (entries: ReadonlyArray<LogEntry>): ReadonlyArray<LogEntry> => {
   const lastUses = new Map(entries.flatMap((entry) => entry.given.map(({ id }) => [id, entry] as const)));
   const kept = new Set([...lastUses.values()].sort((a, b) => compareText(a.time, b.time)).slice(-2 * limits.memories));
   return entries.filter((entry, at) => at >= entries.length * 0.75 || kept.has(entry));
@@ -56,7 +55,7 @@ export const makeFileUseLog: Effect.Effect<UseLog["Type"], never, Files | RepoId
       const time = new Date(yield* Clock.currentTimeMillis).toISOString();
       const given = memories.map((memory) => ({ id: memory.id, text: textHash(memory) }));
       const size = yield* appendLine(fs, path, { version: 1, time, ...entry, given });
-      if (size > maxBytes) yield* fs.writeFileString(path, asLines(trimmed(yield* readAt(path))), { mode: 0o600 });
+      if (size > maxBytes) yield* fs.writeFileString(path, asLines(trimLog(yield* readAt(path))), { mode: 0o600 });
     });
     return UseLog.of({
       read: (pool) =>

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import * as Effect from "effect/Effect";
 import type { Place } from "../../schema/agents/setup.js";
 import type { GitUnavailable } from "../../schema/errors.js";
-import { Machine } from "../../services/Machine.js";
+import { Machine } from "../../services/Platform.js";
 import { RepoIdentity } from "../../services/RepoIdentity.js";
 
 export const placeOf = (variable: string | undefined): Effect.Effect<Place, GitUnavailable, RepoIdentity | Machine> =>

@@ -6,7 +6,7 @@ import * as Layer from "effect/Layer";
 import { binaryName, type Launcher } from "../../schema/agents/setup.js";
 import { checkDepth } from "../../schema/text/lenient-json.js";
 import { AgentSettings } from "../../services/AgentSettings.js";
-import { Machine } from "../../services/Machine.js";
+import { Machine } from "../../services/Platform.js";
 import { RepoIdentity } from "../../services/RepoIdentity.js";
 import { readText } from "../platform/files.js";
 import { placeOf } from "./agent-place.js";

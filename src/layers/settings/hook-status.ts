@@ -6,8 +6,7 @@ import type { HookFailure } from "../../schema/agents/setup.js";
 import { codecs } from "../../schema/codec.js";
 import type { GitUnavailable } from "../../schema/errors.js";
 import { fieldsOf, parseJson, textOf } from "../../schema/text/json.js";
-import { Files } from "../../services/Files.js";
-import { Machine } from "../../services/Machine.js";
+import { Files, Machine } from "../../services/Platform.js";
 import { RepoIdentity } from "../../services/RepoIdentity.js";
 import { makePrivateDirectory, readTextOrEmpty } from "../platform/files.js";
 

@@ -1,9 +1,7 @@
 import { basename, dirname, join, resolve, sep } from "node:path";
 import * as Effect from "effect/Effect";
 import { type GitUnavailable, WriteFailed } from "../../schema/errors.js";
-import { Files } from "../../services/Files.js";
-import { Git } from "../../services/Git.js";
-import { Machine } from "../../services/Machine.js";
+import { Files, Git, Machine } from "../../services/Platform.js";
 import { RepoIdentity } from "../../services/RepoIdentity.js";
 
 const mostLinks = 40;

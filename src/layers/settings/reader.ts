@@ -3,8 +3,7 @@ import * as Effect from "effect/Effect";
 import { preferencesFileName, reportSettings, type SettingsReport } from "../../schema/settings.js";
 import { decodeLossily, decodeText } from "../../schema/text/encoding.js";
 import { parseSettingsFile, salvagePreferences } from "../../schema/text/settings-file.js";
-import type { Files } from "../../services/Files.js";
-import { Machine } from "../../services/Machine.js";
+import { type Files, Machine } from "../../services/Platform.js";
 import type { Settings } from "../../services/Settings.js";
 import { cachedReader } from "../platform/files.js";
 

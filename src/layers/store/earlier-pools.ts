@@ -3,8 +3,8 @@ import type { ReadError } from "../../schema/errors.js";
 import { parseStore } from "../../schema/memory/store-file.js";
 import { type EarlierPool, isNeighbour, type OtherPool } from "../../schema/project.js";
 import { comparable } from "../../schema/text/text.js";
-import type { Files } from "../../services/Files.js";
 import type { MemoryStore } from "../../services/MemoryStore.js";
+import type { Files } from "../../services/Platform.js";
 import type { RepoIdentity } from "../../services/RepoIdentity.js";
 import { readBytes } from "../platform/files.js";
 

@@ -10,9 +10,8 @@ import { type Change, limits, type Memory } from "../../schema/memory/memory.js"
 import type { ParsedStore } from "../../schema/memory/store-file.js";
 import { comparable } from "../../schema/text/text.js";
 import { FileLock, type Lease } from "../../services/FileLock.js";
-import type { Files } from "../../services/Files.js";
-import type { Machine } from "../../services/Machine.js";
 import { type Decision, MemoryStore } from "../../services/MemoryStore.js";
+import type { Files, Machine } from "../../services/Platform.js";
 import type { RepoIdentity } from "../../services/RepoIdentity.js";
 import { replaceFile } from "../platform/atomic-file.js";
 import { makePrivateDirectory, readBytes } from "../platform/files.js";

@@ -3,9 +3,8 @@ import { type FileUnreadable, type GitUnavailable, StoreUnreadable } from "../..
 import { withoutRestored } from "../../schema/memory/changes.js";
 import { withUniqueIds } from "../../schema/memory/ids.js";
 import { type ParsedStore, parseStore } from "../../schema/memory/store-file.js";
-import { Files } from "../../services/Files.js";
-import type { Machine } from "../../services/Machine.js";
 import type { MemoryStore, Snapshot } from "../../services/MemoryStore.js";
+import { Files, type Machine } from "../../services/Platform.js";
 import { RepoIdentity } from "../../services/RepoIdentity.js";
 import { cachedReader } from "../platform/files.js";
 import { findEarlierPools } from "./earlier-pools.js";

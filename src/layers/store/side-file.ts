@@ -12,7 +12,7 @@ import {
 import type { PoolKind } from "../../schema/memory/pools.js";
 import { decodeLossily } from "../../schema/text/encoding.js";
 import { FileLock, type Lease, underLock } from "../../services/FileLock.js";
-import type { Machine } from "../../services/Machine.js";
+import type { Machine } from "../../services/Platform.js";
 import type { RepoIdentity } from "../../services/RepoIdentity.js";
 import { replaceFile } from "../platform/atomic-file.js";
 import { makePrivateDirectory, readBytes, writeFailed } from "../platform/files.js";

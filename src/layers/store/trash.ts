@@ -8,7 +8,7 @@ import type * as stored from "../../schema/stored.js";
 import { decodeLossily } from "../../schema/text/encoding.js";
 import { fieldsOf, parseJson } from "../../schema/text/json.js";
 import { salvage } from "../../schema/text/lenient-json.js";
-import type { Files } from "../../services/Files.js";
+import type { Files } from "../../services/Platform.js";
 import { readBytes } from "../platform/files.js";
 
 export const trashOf = (store: string): string => `${store}.trash`;

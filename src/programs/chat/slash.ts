@@ -13,9 +13,9 @@ import {
   type SlashResult,
 } from "../../schema/slash.js";
 import { preview } from "../../schema/text/secrets.js";
-import { CommandPrefix } from "../../services/CommandPrefix.js";
 import { Conversation } from "../../services/Conversation.js";
 import type { Proposing } from "../../services/capabilities.js";
+import { CommandPrefix } from "../../services/Input.js";
 import { listCommand, rememberCommand } from "../memories/commands.js";
 import { memoryCommands } from "./chat-commands.js";
 import { arityProblem, commandNamed } from "./command.js";

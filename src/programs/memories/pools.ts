@@ -3,7 +3,7 @@ import type { ReadError } from "../../schema/errors.js";
 import { shortIds } from "../../schema/memory/ids.js";
 import type { Memory, TrashEntry } from "../../schema/memory/memory.js";
 import type { PoolKind } from "../../schema/memory/pools.js";
-import { CommandPrefix } from "../../services/CommandPrefix.js";
+import { CommandPrefix } from "../../services/Input.js";
 import { MemoryStore, type Snapshot } from "../../services/MemoryStore.js";
 import { type Pool, Pools, readPools } from "../../services/Pools.js";
 import type { DisplayOptions } from "../chat/reports.js";

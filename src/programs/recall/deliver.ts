@@ -3,12 +3,11 @@ import type { ReadError } from "../../schema/errors.js";
 import { lineOf, measure, pack, recallNotice, toRecalled } from "../../schema/recall/block.js";
 import type { Cap, Line, LogEntry } from "../../schema/recall/recall.js";
 import { isStillSent, lineHash, textHash } from "../../schema/recall/replay.js";
-import type { Sent } from "../../schema/recall/sent.js";
+import type { Sent, SentLog } from "../../schema/recall/sent.js";
 import { hashOf } from "../../schema/text/hash.js";
 import { counted } from "../../schema/text/text.js";
 import { Notifier } from "../../services/Notifier.js";
 import { RepoIdentity } from "../../services/RepoIdentity.js";
-import { SentLog } from "../../services/SentLog.js";
 import { UseLog } from "../../services/UseLog.js";
 import { poolContents, visibleMemories } from "../memories/pools.js";
 import type { ActionServices } from "./recall-action.js";
@@ -22,7 +21,7 @@ export interface Delivery {
 
 export const noDelivery: Delivery = { block: "", notice: "" };
 
-export type DeliveryServices = ActionServices | RepoIdentity | SentLog | UseLog;
+export type DeliveryServices = ActionServices | RepoIdentity | UseLog;
 
 export interface DeliveryOptions extends Pick<LogEntry, "event" | "file"> {
   readonly budget: number;
@@ -33,44 +32,44 @@ export interface DeliveryOptions extends Pick<LogEntry, "event" | "file"> {
 }
 
 const findWithdrawals = Effect.fnUntraced(function* (sent: Sent, pool: string) {
-  if (sent.given.size === 0) return [];
+  if (sent.lines.size === 0) return [];
   const { memories, warnings } = yield* visibleMemories;
   // What is missing from a damaged store was not deleted.
-  const outdated = warnings.length > 0 ? [] : changedSinceSent(sent, pool, memories);
-  if (outdated.length === 0) return [];
+  const changed = warnings.length > 0 ? [] : changedSinceSent(sent, pool, memories);
+  if (changed.length === 0) return [];
   return withdrawalsOf(
-    outdated,
+    changed,
     memories,
     (yield* poolContents).flatMap(({ trash }) => trash),
   );
 });
 
-/** Hands the conversation those of the lines that it lacks, after word of any that it holds and that no longer stand. */
+/** Sends a conversation the offered lines that it lacks, after withdrawing any sent memory that was edited or deleted. */
 export const deliver = (
+  log: SentLog,
   sent: Sent,
   offered: ReadonlyArray<Line>,
-  { budget, cap, turnLimit, alreadyIn = "", ...occasion }: DeliveryOptions,
+  { budget, cap, turnLimit, alreadyIn = "", ...trigger }: DeliveryOptions,
 ): Effect.Effect<Delivery, ReadError, DeliveryServices> =>
   Effect.gen(function* () {
-    const log = yield* SentLog;
     const pool = hashOf((yield* (yield* RepoIdentity).project).file, 8);
     const withdrawals = yield* findWithdrawals(sent, pool);
     const corrections = withdrawals.flatMap(({ corrected }) =>
       corrected && offered.every(({ memory }) => memory.id !== corrected.id) ? [lineOf(corrected)] : [],
     );
-    const lacking = [...pack(corrections, budget), ...offered].filter(
+    const unsent = [...pack(corrections, budget), ...offered].filter(
       (line) => !isStillSent(sent, lineHash(line), log.resendAfter),
     );
-    const fitting = pack([...withdrawals.map(({ line }) => line), ...lacking], cap.tokens ?? Infinity, cap.bytes);
+    const fitting = pack([...withdrawals.map(({ line }) => line), ...unsent], cap.tokens ?? Infinity, cap.bytes);
     if (fitting.length === 0) return noDelivery;
 
     const due = withdrawals.filter(({ line }) => fitting.includes(line));
-    const lines = lacking.filter((line) => fitting.includes(line));
+    const lines = unsent.filter((line) => fitting.includes(line));
     const won = yield* log.claim({
       withdraws: due.flatMap(({ prints }) => prints),
       lines: lines.map((line, at) => ({
         ...{ print: lineHash(line), id: line.memory.id, text: textHash(line.memory), pool },
-        // A correction is owed however much the turn has had. The others add up to the size of their block.
+        // A correction does not count against the turn's total. The other lines add up to the size of their block.
         tokens: corrections.includes(line)
           ? 0
           : measure(lines.slice(0, at + 1)).tokens - measure(lines.slice(0, at)).tokens,
@@ -82,23 +81,23 @@ export const deliver = (
       .filter(({ prints }) => prints.some((print) => won.has(print)))
       .map(({ line }) => line)
       .filter(isAbsent);
-    const given = lines.filter((line) => won.has(lineHash(line)) && isAbsent(line));
-    if (withdrawn.length + given.length === 0) return noDelivery;
+    const fresh = lines.filter((line) => won.has(lineHash(line)) && isAbsent(line));
+    if (withdrawn.length + fresh.length === 0) return noDelivery;
 
     const notice =
-      given.length > 0
-        ? recallNotice(given.length)
+      fresh.length > 0
+        ? recallNotice(fresh.length)
         : `Withdrawing ${counted(withdrawn.length, "project memory", "project memories")}...`;
     yield* (yield* Notifier).notice(notice);
     yield* (yield* UseLog).add(
-      { ...log.who, ...occasion },
-      given.map(({ memory }) => memory),
+      { ...log.who, ...trigger },
+      fresh.map(({ memory }) => memory),
     );
-    return { block: toRecalled([...withdrawn, ...given]).block, notice };
+    return { block: toRecalled([...withdrawn, ...fresh]).block, notice };
   });
 
-/** Those of the texts that are new to a log of what the person has been told. */
-export const claimUnsent = (log: SentLog["Type"], texts: ReadonlyArray<string>): Effect.Effect<ReadonlyArray<string>> =>
+/** Gives the notices that this log has not seen yet, and records them, so that the person is told each once. */
+export const claimUnsent = (log: SentLog, texts: ReadonlyArray<string>): Effect.Effect<ReadonlyArray<string>> =>
   Effect.map(
     log.claim({
       withdraws: [],

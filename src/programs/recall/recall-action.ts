@@ -18,12 +18,12 @@ import { Recall } from "../../services/Recall.js";
 import { announce, type RecallError, recallRequest } from "./recall.js";
 import { readShell } from "./shell.js";
 
-const most = { files: 20, words: 60, editLength: 3000 } as const;
+const max = { files: 20, words: 60, editLength: 3000 } as const;
 
 export interface ActionOptions extends RecallOptions {
   /** The prompt of this turn, which helps to rank. */
   readonly prompt?: string | undefined;
-  /** The ids of the memories that the conversation already holds. */
+  /** The ids of the memories that the conversation was already sent. */
   readonly given?: ReadonlyArray<string> | undefined;
   /** The tokens that this turn's earlier actions were given. */
   readonly spent?: number | undefined;
@@ -33,22 +33,23 @@ export type ActionServices = RecallServices | Citations;
 
 type Turn = Pick<ActionRequest, "leanings" | "spent" | "isHeld">;
 
-/** The action in the project's terms. What was written to a file outside the project says nothing about it. */
+/** The action's files as paths from the project's root. Text written to a file outside the project is dropped. */
 export const readAction = Effect.fnUntraced(function* ({ files = [], edit, command = "", cwd }: Action) {
   const { locate } = yield* Citations;
   const { calls, paths } = readShell(command);
   const located = [
-    ...(yield* Effect.forEach(files.slice(0, most.files), (path) => locate(path, { cwd, mustExist: false }))),
-    ...(yield* Effect.forEach(paths.slice(0, most.words), (path) => locate(path, { cwd, mustExist: true }))),
+    ...(yield* Effect.forEach(files.slice(0, max.files), (path) => locate(path, { cwd, mustExist: false }))),
+    ...(yield* Effect.forEach(paths.slice(0, max.words), (path) => locate(path, { cwd, mustExist: true }))),
   ].filter(Predicate.isString);
   const isElsewhere = files.length > 0 && located.length === 0;
   return {
-    files: [...new Set(located)].slice(0, most.files),
-    edit: isElsewhere ? undefined : edit?.slice(0, most.editLength),
+    files: [...new Set(located)].slice(0, max.files),
+    edit: isElsewhere ? undefined : edit?.slice(0, max.editLength),
     calls,
   };
 });
 
+/** A replaced ranker that has no `selectForAction` is given the action's words as a prompt. */
 export const selectForAction = (request: ActionRequest): Effect.Effect<Selection, ReadError, Recall> =>
   Effect.flatMap(Recall, (service) => {
     if (actionText(request).trim() === "") return Effect.succeed(noSelection);
@@ -67,7 +68,7 @@ export const explainAction = (
   action: Action,
   options: ActionOptions = {},
 ): Effect.Effect<Explanation, RecallError, ActionServices> =>
-  Effect.map(decide(action, options), ({ request: { enabled, matching, budget, limit }, selection }) => ({
+  Effect.map(selectWithOptions(action, options), ({ request: { enabled, matching, budget, limit }, selection }) => ({
     ...toRecalled(selection.lines),
     ...{
       enabled,
@@ -80,7 +81,7 @@ export const explainAction = (
     },
   })).pipe(Effect.withSpan("explainAction"));
 
-const decide = Effect.fnUntraced(function* (
+const selectWithOptions = Effect.fnUntraced(function* (
   action: Action,
   { prompt = "", given = [], spent = 0, ...options }: ActionOptions,
 ) {
@@ -96,6 +97,6 @@ export const recallForAction = (
   action: Action,
   options: ActionOptions = {},
 ): Effect.Effect<Recalled, RecallError, ActionServices> =>
-  Effect.flatMap(decide(action, options), ({ selection }) => announce(selection.lines)).pipe(
+  Effect.flatMap(selectWithOptions(action, options), ({ selection }) => announce(selection.lines)).pipe(
     Effect.withSpan("recallForAction"),
   );

@@ -7,9 +7,8 @@ import { type Command, command, flag, repeated, takes, valued } from "../chat/co
 import { okReport } from "../chat/reports.js";
 import { displayOptions } from "../memories/pools.js";
 import { emptyPoolHints } from "../memories/status.js";
-import { explainRecall } from "./explain.js";
 import { actionReport, explanationReport } from "./explain-report.js";
-import { recall } from "./recall.js";
+import { explainRecall, recall } from "./recall.js";
 import { type ActionServices, explainAction, recallForAction } from "./recall-action.js";
 
 const numberFor = (name: "budget" | "limit", given: string | undefined): Effect.Effect<number | undefined, BadUsage> =>

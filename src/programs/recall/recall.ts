@@ -2,17 +2,38 @@ import * as Effect from "effect/Effect";
 import { type BadUsage, type ReadError, TooLarge } from "../../schema/errors.js";
 import { limits } from "../../schema/memory/memory.js";
 import { recallNotice, toRecalled } from "../../schema/recall/block.js";
-import type { Line, Recalled, RecallOptions, RecallRequest } from "../../schema/recall/recall.js";
+import { complaintWords } from "../../schema/recall/data/stop-words.js";
+import { keywordsOf } from "../../schema/recall/keywords.js";
+import {
+  type Explanation,
+  type Line,
+  noSelection,
+  type Recalled,
+  type RecallOptions,
+  type RecallRequest,
+} from "../../schema/recall/recall.js";
 import { clampWarning, parseSetting, type SettingName, type SettingValues } from "../../schema/settings.js";
 import { byteLength } from "../../schema/text/text.js";
+import { notification, taskLabel } from "../../schema/transcripts/data/noise.js";
 import type { RecallServices } from "../../services/capabilities.js";
 import { Notifier } from "../../services/Notifier.js";
 import { Recall } from "../../services/Recall.js";
-import { queryOf } from "./query.js";
 import { readSettings } from "./settings.js";
+
+const maxComplaintLength = 120;
+
+const isComplaint = (text: string): boolean =>
+  text.length <= maxComplaintLength &&
+  text.trim().split(/\s+/).length > 2 &&
+  keywordsOf(text).every(({ word }) => complaintWords.has(word));
+
+/** The part of a prompt to recall on. An agent's own notification, or "still broken, try again", has none. */
+export const queryOf = (prompt: string): string =>
+  notification.test(prompt) || isComplaint(prompt) ? "" : prompt.replace(taskLabel, "");
 
 export type RecallError = ReadError | BadUsage | TooLarge;
 
+/** A setting given for one call, checked and clamped like a stored one. */
 const override = <Name extends SettingName>(
   name: Name,
   value: SettingValues[Name],
@@ -96,3 +117,22 @@ export const appendProjectContext = (
     })),
     Effect.withSpan("appendProjectContext", { captureStackTrace: false }),
   );
+
+/** What `recall` gives, with the reason for each candidate, from the code that decides. Gives no notice. */
+export const explainRecall = (
+  prompt: string,
+  options?: RecallOptions,
+): Effect.Effect<Explanation, RecallError, RecallServices> =>
+  Effect.gen(function* () {
+    const request = yield* recallRequest(prompt, options);
+    const { enabled, matching, budget, limit } = request;
+    const { select } = yield* Recall;
+    const { keywords, candidates, lines } = enabled ? yield* select(request) : noSelection;
+    const adaptive =
+      enabled && matching === "strict" ? yield* select({ ...request, matching: "adaptive" }) : noSelection;
+    const recalled = toRecalled(lines);
+    const adaptiveWouldAdd = toRecalled(adaptive.lines).memories.filter(({ id }) =>
+      recalled.memories.every((kept) => kept.id !== id),
+    );
+    return { ...recalled, enabled, matching, budget, limit, keywords, candidates, adaptiveWouldAdd };
+  }).pipe(Effect.withSpan("explainRecall"));

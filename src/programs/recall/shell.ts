@@ -1,7 +1,8 @@
 import { everydayGit, everydayPrograms, shells, wrappers } from "../../schema/recall/data/shell-words.js";
 import type { Call } from "../../schema/recall/recall.js";
 
-const longestCommand = 4000;
+const maxCommandLength = 4000;
+/** A word with its quoted parts, or a separator between commands. */
 const token = /(?:"[^"]*"|'[^']*'|[^\s;&|()<>"'`])+|[;&|()\n`]/g;
 
 export interface ShellCommand {
@@ -11,11 +12,12 @@ export interface ShellCommand {
   readonly paths: ReadonlyArray<string>;
 }
 
+/** The words of each command in a script, without their quotes. */
 const simpleCommands = (command: string): ReadonlyArray<ReadonlyArray<string>> => {
   const found: Array<Array<string>> = [[]];
   // A here-document is data, and not commands.
   const script = command
-    .slice(0, longestCommand)
+    .slice(0, maxCommandLength)
     .replace(/<<-? ?['"]?(\w+)['"]?([^\n]*)[\s\S]*?(?:\n\s*\1\b|$)/g, "$2");
   for (const word of script.replaceAll("\\\n", " ").match(token) ?? []) {
     if (/^[;&|()\n`]$/.test(word)) found.push([]);

@@ -6,8 +6,8 @@ import { textHash } from "../../schema/recall/replay.js";
 import type { Sent, SentLine } from "../../schema/recall/sent.js";
 import { oneLine, truncate } from "../../schema/text/text.js";
 
-const mostAtOnce = 10;
-const longestQuote = 300;
+const maxAtOnce = 10;
+const maxQuoteLength = 300;
 
 export interface Withdrawal {
   readonly prints: ReadonlyArray<string>;
@@ -16,35 +16,35 @@ export interface Withdrawal {
   readonly corrected: Memory | undefined;
 }
 
-/** What the conversation holds and the store no longer says. */
+/** The sent lines whose text no memory has any longer. */
 export const changedSinceSent = (
-  { given }: Sent,
+  { lines }: Sent,
   pool: string,
   live: ReadonlyArray<Memory>,
 ): ReadonlyArray<SentLine> => {
-  if (given.size === 0) return [];
+  if (lines.size === 0) return [];
   const byId = new Map(live.map((memory) => [memory.id, memory]));
-  const says = (memory: Memory | undefined, { text }: SentLine): boolean =>
+  const hasText = (memory: Memory | undefined, { text }: SentLine): boolean =>
     memory !== undefined && textHash(memory) === text;
-  return [...given.values()].filter(
-    (one) => one.pool === pool && !says(byId.get(one.id), one) && !live.some((memory) => says(memory, one)),
+  return [...lines.values()].filter(
+    (one) => one.pool === pool && !hasText(byId.get(one.id), one) && !live.some((memory) => hasText(memory, one)),
   );
 };
 
 /** The old text comes from the trash, so what was purged cannot be quoted. An evicted memory is still true. */
 export const withdrawalsOf = (
-  outdated: ReadonlyArray<SentLine>,
+  changed: ReadonlyArray<SentLine>,
   live: ReadonlyArray<Memory>,
   trash: ReadonlyArray<TrashEntry>,
 ): ReadonlyArray<Withdrawal> =>
-  Object.values(Arr.groupBy(outdated, ({ id, text }) => `#${id} ${text}`))
+  Object.values(Arr.groupBy(changed, ({ id, text }) => `#${id} ${text}`))
     .flatMap((versions): ReadonlyArray<Withdrawal> => {
       const [{ id, text }] = versions;
       const old = trash.findLast(({ memory }) => memory.id === id && textHash(memory) === text);
       const corrected = live.find((memory) => memory.id === id);
       if (old?.reason === "evicted" && corrected === undefined) return [];
       const content = old
-        ? `[WITHDRAWN: this earlier memory was ${corrected ? "edited" : "deleted"} and no longer holds.] ${truncate(oneLine(old.memory.content), longestQuote)}`
+        ? `[WITHDRAWN: this earlier memory was ${corrected ? "edited" : "deleted"} and no longer holds.] ${truncate(oneLine(old.memory.content), maxQuoteLength)}`
         : "[WITHDRAWN: a memory that you were given earlier was removed and no longer holds. Verify before relying on one.]";
       return [
         {
@@ -54,4 +54,4 @@ export const withdrawalsOf = (
         },
       ];
     })
-    .slice(0, mostAtOnce);
+    .slice(0, maxAtOnce);

@@ -1,9 +1,11 @@
 import type { ActionRequest, PromptScores, Selection } from "./recall.js";
 
+/** A keyword score, scaled so that long and short queries compare. */
 export const normalisedScore = (score: number, weight = 1): number => score / Math.sqrt(Math.max(1, weight));
 
 export const pathWords = (file: string): string => file.replace(/\.\w+$/, "");
 
+/** The text that was written, or else the commands that were run. */
 export const doneText = ({ edit, calls }: ActionRequest): string =>
   edit ?? calls.map(({ program, args }) => [program, ...args].join(" ")).join("\n");
 
@@ -20,6 +22,7 @@ export const roomForAction = ({ budget, spent }: Pick<ActionRequest, "budget" | 
 
 const keptPromptScores = 50;
 
+/** The prompt's best matches, kept to help rank the turn's actions. */
 export const promptScoresOf = ({ candidates, weight }: Selection): PromptScores =>
   Object.fromEntries(
     candidates

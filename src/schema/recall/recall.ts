@@ -86,7 +86,7 @@ export interface Action {
   readonly cwd?: string | undefined;
 }
 
-/** How near each memory is to the turn's prompt, by id. It holds none of the prompt's words. */
+/** How well each memory matches the turn's prompt, by id. It holds none of the prompt's words. */
 export type PromptScores = Readonly<Record<string, number>>;
 
 export interface ActionRequest extends Omit<RecallRequest, "prompt"> {

@@ -1,45 +1,63 @@
-import type { PromptScores } from "./recall.js";
-/** A line that a conversation was given. It holds no text. */
+import type * as Effect from "effect/Effect";
+import type { LogEntry, PromptScores } from "./recall.js";
+
+/** A line that a conversation was sent, as its log stores it: hashes and no text. */
 export interface SentLine {
-  /** Changes with an edit, and when a warning about a cited file comes or goes. */
+  /** The line's hash. It changes with an edit, and when a stale warning comes or goes. */
   readonly print: string;
   readonly id: string;
-  /** A digest of the content. */
+  /** A hash of the memory's text. */
   readonly text: string;
-  /** A digest that names the project, since a conversation may move between them. */
+  /** A hash that names the project, since a conversation may move between projects. */
   readonly pool: string;
 }
 
-/** Asks for lines. Of two claims to one line, the first in the file has it. */
+/** Asks for the right to send lines. Of two claims to one line, the first in the log wins. */
 export interface Claim {
-  readonly kind: "claim";
   readonly lines: ReadonlyArray<SentLine & { readonly tokens: number }>;
-  /** The prints of lines that no longer hold. */
+  /** The hashes of sent lines that are no longer true. */
   readonly withdraws: ReadonlyArray<string>;
-  /** For an action: the most tokens that the turn's actions may have between them. */
+  /** For an action: the most tokens that the turn's actions may be sent in all. */
   readonly turnLimit?: number;
 }
 
 export type SessionEvent =
-  /** Two marks with one `id` are one prompt, seen by two hooks. */
+  /** Two of these with one `id` are one prompt, seen by two hooks. */
   | { readonly kind: "prompt"; readonly id: string }
-  /** These enclose a subagent that the host does not tell from its parent. */
+  /** The start and end of a subagent whose events look like its parent's. */
   | { readonly kind: "delegate" | "return" }
-  /** The conversation turns out not to hold these lines of earlier turns. */
+  /** The conversation turns out to lack these lines of earlier turns, as after a rewind. */
   | { readonly kind: "lost"; readonly prints: ReadonlyArray<string> }
   | { readonly kind: "resume" };
 
+/** What a conversation has been sent. */
 export interface Sent {
-  /** By print, with the turn in which it was sent. */
-  readonly given: ReadonlyMap<string, SentLine & { readonly turn: number }>;
+  /** By the line's hash, each with the turn in which it was sent. */
+  readonly lines: ReadonlyMap<string, SentLine & { readonly turn: number }>;
   readonly turn: number;
-  /** The tokens that this turn's actions were given. */
+  /** The tokens that this turn's actions were sent. */
   readonly spent: number;
 }
 
-/** What is kept of a turn's prompt. */
+/** What is kept of a turn's prompt. It holds none of the prompt's words. */
 export interface TurnNote {
   readonly leanings: PromptScores;
-  /** The ids of the memories that the prompt called for, and that were held back as sent already. */
+  /** The ids of the memories that matched the prompt, and were left out because they had been sent. */
   readonly wanted: ReadonlyArray<string>;
+}
+
+/** The log of one conversation, which keeps a memory from being sent twice. */
+export interface SentLog {
+  /** The conversation, as the `log` command names it. */
+  readonly who: Pick<LogEntry, "agent" | "conversation">;
+  /** For an agent that signals no compaction: the number of prompts after which a memory is sent again. */
+  readonly resendAfter: number | undefined;
+  readonly read: Effect.Effect<Sent>;
+  readonly record: (event: SessionEvent) => Effect.Effect<void>;
+  /** Gives the hashes of the lines that this claim has won. No other claim wins them, in any process. */
+  readonly claim: (claim: Claim) => Effect.Effect<ReadonlySet<string>>;
+  readonly turn: Effect.Effect<TurnNote>;
+  readonly noteTurn: (note: TurnNote) => Effect.Effect<void>;
+  /** For after a clear or a compaction, when the conversation no longer holds what it was sent. */
+  readonly forget: Effect.Effect<void>;
 }

@@ -3,16 +3,31 @@ import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
 import type { HookEvent } from "../../schema/agents/hook-events.js";
 import { itemsOf } from "../../schema/text/json.js";
+import type { AgentSettings } from "../../services/AgentSettings.js";
 import { Conversation } from "../../services/Conversation.js";
-import type { Platform, Proposing } from "../../services/capabilities.js";
+import type { Proposing } from "../../services/capabilities.js";
 import { LockPatience } from "../../services/FileLock.js";
-import { SentLog } from "../../services/SentLog.js";
+import type { Notifier } from "../../services/Notifier.js";
+import type { Platform } from "../../services/Platform.js";
 import { layerNode } from "../platform/node.js";
 import { layerCallbacks } from "../platform/notifier.js";
+import { layerLatestConversation } from "../proposer/latest-conversation.js";
 import { listInFile } from "../proposer/proposals.js";
 import { readTranscriptFile } from "../proposer/transcripts.js";
-import { conversationKey, makeFileSentLog } from "../recall/sent-log.js";
+import { conversationKey } from "../recall/sent-log.js";
+import { layerAgentFiles } from "../settings/agent-settings.js";
 import { core, proposing } from "./core.js";
+
+export type Standalone = Proposing | AgentSettings | Platform;
+
+/** For the binary: the conversation is an agent's latest transcript, and the list lasts between invocations. */
+export const standaloneHost = (
+  platform: Layer.Layer<Platform>,
+  notifier: Layer.Layer<Notifier>,
+): Layer.Layer<Standalone> =>
+  Layer.mergeAll(proposing(listInFile("proposals")), layerLatestConversation, layerAgentFiles).pipe(
+    Layer.provideMerge(core(platform, notifier)),
+  );
 
 /** An agent may not have written its transcript yet, and then nothing has been said. */
 const transcriptAt = (path: string): Layer.Layer<Conversation, never, FileSystem> =>
@@ -27,12 +42,12 @@ const transcriptAt = (path: string): Layer.Layer<Conversation, never, FileSystem
   );
 
 /** For one call of a hook: the conversation is the agent's transcript, with a proposal list of its own. */
-export const hookHost = (event: HookEvent): Layer.Layer<Proposing | SentLog | Platform> =>
+export const hookHost = (event: HookEvent): Layer.Layer<Proposing | Platform> =>
   Layer.mergeAll(
     proposing(listInFile(`proposals-${conversationKey(event)}`)),
     event.messages === undefined
       ? transcriptAt(event.transcript)
       : Layer.succeed(Conversation, { messages: Effect.succeed(itemsOf(event.messages)) }),
-    Layer.effect(SentLog, makeFileSentLog(event)),
+
     Layer.succeed(LockPatience, 1000),
   ).pipe(Layer.provideMerge(core(layerNode(event.cwd), layerCallbacks())));

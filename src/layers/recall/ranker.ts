@@ -11,19 +11,18 @@ import { Notifier } from "../../services/Notifier.js";
 import { Pools, readPools } from "../../services/Pools.js";
 import { Recall } from "../../services/Recall.js";
 import { rankForAction } from "./action-ranking.js";
-import { admission } from "./admission.js";
-import { matchPrompt } from "./matching.js";
 import { addToIndex, emptyIndex, type MemoryIndex } from "./memory-index.js";
 import { holdsAny, missingPrefixes, searchPrefixes } from "./prefilter.js";
+import { admission, matchPrompt } from "./prompt-ranking.js";
 
-interface Prepared {
+interface IndexedPool {
   readonly index: MemoryIndex;
   readonly pins: ReadonlyArray<Memory>;
   readonly lines: Map<Memory, Line>;
 }
 
-/** Past this, a prompt touches most memories anyway. */
-const longestFiltered = 500;
+/** A longer prompt matches most memories, so the prefilter would save nothing. */
+const maxPrefilteredLength = 500;
 const batchLength = 200_000;
 
 const indexOf = Effect.fnUntraced(function* (
@@ -46,42 +45,43 @@ const indexOf = Effect.fnUntraced(function* (
   return index;
 });
 
+/** An index of only the memories that could match this prompt. */
 const indexForPrompt = Effect.fnUntraced(function* (memories: ReadonlyArray<Memory>, prompt: string) {
   const memo: KeywordMemo = new Map();
   const keywords = keywordsOf(prompt, memo);
-  const openings = searchPrefixes(keywords);
-  const index = yield* indexOf(memories, memo, holdsAny(openings));
-  const missed = missingPrefixes(index, keywords, openings);
-  return missed.length === 0 ? index : yield* indexOf(memories, memo, holdsAny([...openings, ...missed]));
+  const prefixes = searchPrefixes(keywords);
+  const index = yield* indexOf(memories, memo, holdsAny(prefixes));
+  const missed = missingPrefixes(index, keywords, prefixes);
+  return missed.length === 0 ? index : yield* indexOf(memories, memo, holdsAny([...prefixes, ...missed]));
 });
 
 export const makeKeywordRecall = Effect.gen(function* () {
   const pools = yield* Pools;
   const citations = yield* Citations;
   const notifier = yield* Notifier;
-  // Keyed by the store's snapshot, so it cannot outlive the bytes that it was made from.
-  const prepared = new WeakMap<ReadonlyArray<Memory>, Prepared>();
+  // Keyed by the list of memories, so a change to any pool makes a new index.
+  const indexes = new WeakMap<ReadonlyArray<Memory>, IndexedPool>();
   let hasRecalled = false;
 
-  const prepare = Effect.fnUntraced(function* (memories: ReadonlyArray<Memory>, prompt: string) {
+  const buildIndex = Effect.fnUntraced(function* (memories: ReadonlyArray<Memory>, prompt: string) {
     // Most processes recall once, so the first index is made for its prompt alone, and is not kept.
-    const isForPrompt = !hasRecalled && prompt.length <= longestFiltered;
+    const isForPrompt = !hasRecalled && prompt.length <= maxPrefilteredLength;
     hasRecalled = true;
     const index = yield* isForPrompt ? indexForPrompt(memories, prompt) : indexOf(memories, new Map());
-    const made: Prepared = { index, pins: memories.filter(isPinned), lines: new Map() };
-    if (!isForPrompt) prepared.set(memories, made);
+    const made: IndexedPool = { index, pins: memories.filter(isPinned), lines: new Map() };
+    if (!isForPrompt) indexes.set(memories, made);
     return made;
   });
 
-  const preparedFor = Effect.fnUntraced(function* (text: string) {
+  const currentIndex = Effect.fnUntraced(function* (text: string) {
     const { memories, warnings } = yield* Effect.flatMap(pools.visible, readPools);
     if (warnings.length > 0) yield* notifier.warn(warnings);
-    return prepared.get(memories) ?? (yield* prepare(memories, text));
+    return indexes.get(memories) ?? (yield* buildIndex(memories, text));
   });
 
   /** Makes the lines of the kept candidates, and drops those for which there is no room. */
-  const fitted = Effect.fnUntraced(function* (
-    { lines }: Prepared,
+  const fitToBudget = Effect.fnUntraced(function* (
+    { lines }: IndexedPool,
     ranked: ReadonlyArray<Candidate>,
     budget: number,
     maxBytes?: number,
@@ -104,10 +104,10 @@ export const makeKeywordRecall = Effect.gen(function* () {
 
   return Recall.of({
     select: Effect.fnUntraced(function* ({ prompt, budget, limit, matching, maxBytes }) {
-      const ready = yield* preparedFor(prompt);
-      const found = matchPrompt(ready.index, prompt, matching);
+      const indexed = yield* currentIndex(prompt);
+      const found = matchPrompt(indexed.index, prompt, matching);
       let room = limit;
-      const ranked = ready.pins.map((memory): Candidate => {
+      const ranked = indexed.pins.map((memory): Candidate => {
         const { matched = [], score = 0 } = found.matches.find((match) => match.memory === memory) ?? {};
         return { memory, matched, score, verdict: "pinned" };
       });
@@ -117,13 +117,17 @@ export const makeKeywordRecall = Effect.gen(function* () {
         const verdict = admission[matching](match, found, rank);
         ranked.push({ memory, matched, score, verdict: verdict === "kept" && room-- <= 0 ? "limit" : verdict });
       }
-      return { keywords: found.keywords, weight: found.weight, ...(yield* fitted(ready, ranked, budget, maxBytes)) };
+      return {
+        keywords: found.keywords,
+        weight: found.weight,
+        ...(yield* fitToBudget(indexed, ranked, budget, maxBytes)),
+      };
     }),
 
     selectForAction: Effect.fnUntraced(function* (request) {
-      const ready = yield* preparedFor(actionText(request));
-      const ranked = rankForAction(ready.index, request);
-      return { keywords: [], ...(yield* fitted(ready, ranked, roomForAction(request), request.maxBytes)) };
+      const indexed = yield* currentIndex(actionText(request));
+      const ranked = rankForAction(indexed.index, request);
+      return { keywords: [], ...(yield* fitToBudget(indexed, ranked, roomForAction(request), request.maxBytes)) };
     }),
   });
 });

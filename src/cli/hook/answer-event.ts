@@ -2,49 +2,46 @@ import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
 import { TraceDeadline } from "../../layers/identity/missing-files.js";
 import { modifiedAt, readBytes } from "../../layers/platform/files.js";
-import { makeFileSentLog } from "../../layers/recall/sent-log.js";
+import { openSentLog } from "../../layers/recall/sent-log.js";
 import { noteCall } from "../../layers/settings/hook-status.js";
 import { emptyPoolHints } from "../../programs/memories/status.js";
-import { claimUnsent, type Delivery, type DeliveryServices } from "../../programs/recall/deliver.js";
-import type { RecallError } from "../../programs/recall/recall.js";
 import {
-  forgetSent,
   recallAfterCompaction,
   recallForSubagent,
-  recallOnce,
-  recallOnceForAction,
-} from "../../programs/recall/recall-once.js";
+  recallForToolCall,
+  recallForTurn,
+} from "../../programs/recall/conversation.js";
+import { claimUnsent, type Delivery, type DeliveryServices } from "../../programs/recall/deliver.js";
+import type { RecallError } from "../../programs/recall/recall.js";
 import { type HookEvent, startEvent } from "../../schema/agents/hook-events.js";
 import type { Reply } from "../../schema/agents/replies.js";
 import { decodeLossily } from "../../schema/text/encoding.js";
 import { textOf } from "../../schema/text/json.js";
 import { byteLength, printable } from "../../schema/text/text.js";
-import { Files } from "../../services/Files.js";
-import type { Machine } from "../../services/Machine.js";
-import { SentLog } from "../../services/SentLog.js";
+import { Files, type Machine } from "../../services/Platform.js";
 import { waitingNotice } from "../waiting-notice.js";
 
 /** How long git may take to say what became of missing files, out of the hook's two seconds. */
 const tracingMs = 800;
 
 /** Tells the person where the memories probably are. It has a log of its own, which a compaction does not reset. */
-const tellPerson = Effect.fnUntraced(function* (event: HookEvent) {
+const emptyPoolNotice = Effect.fnUntraced(function* (event: HookEvent) {
   const hints = yield* emptyPoolHints;
   if (hints.length === 0) return "";
-  const log = yield* makeFileSentLog({ ...event, subagent: "person" });
+  const log = yield* openSentLog({ ...event, subagent: "person" });
   return printable((yield* claimUnsent(log, hints)).join("\n"));
 });
 
-const longestChecked = 16 * 2 ** 20;
+const maxTranscriptBytes = 16 * 2 ** 20;
 
-/** Undefined where the transcript cannot tell. */
-const recordedIn = (
+/** The part of the agent's transcript that its model still sees. Undefined where that cannot be known. */
+const readLiveTranscript = (
   fs: Files["Type"],
   { contract: { stillHeld }, transcript, subagent }: HookEvent,
 ): Effect.Effect<string | undefined> =>
   stillHeld === undefined || transcript === "" || subagent !== ""
     ? Effect.succeed(undefined)
-    : Effect.match(readBytes(fs, transcript, longestChecked), {
+    : Effect.match(readBytes(fs, transcript, maxTranscriptBytes), {
         onFailure: () => undefined,
         onSuccess: (bytes) => bytes && stillHeld(decodeLossily(bytes)),
       });
@@ -53,68 +50,66 @@ const replyTo = Effect.fnUntraced(function* (
   event: HookEvent,
 ): Effect.fn.Return<Reply, RecallError, DeliveryServices | Files | Machine> {
   const { cap, tools } = event.contract;
-  const log = yield* SentLog;
+  const log = yield* openSentLog(event, event.contract.resendAfter);
   switch (event.kind) {
     case "prompt": {
       yield* noteCall(event.agent);
-      const recorded = recordedIn(yield* Files, event);
-      const { block, notice } = yield* recallOnce(event.text, {
+      const transcript = readLiveTranscript(yield* Files, event);
+      const { block, notice } = yield* recallForTurn(log, event.text, {
         cap,
         promptId: event.promptId,
         alreadyIn: event.bridged,
-        recorded,
+        transcript,
       });
       if (event.contract.hidesNotices || event.subagent !== "") return { context: block, notice };
-      const notices = [notice || (yield* tellPerson(event)), yield* waitingNotice(":memory")];
+      const notices = [notice || (yield* emptyPoolNotice(event)), yield* waitingNotice(":memory")];
       return { context: block, notice: notices.filter(Boolean).join("\n") };
     }
     case "request":
       return { context: event.text };
     case "action": {
-      const given: Array<Delivery> = [];
+      const deliveries: Array<Delivery> = [];
       for (const action of event.actions) {
-        const used = given.reduce((sum, { block }) => sum + byteLength(block) + 2, 0);
-        const delivery = yield* recallOnceForAction(
+        const used = deliveries.reduce((sum, { block }) => sum + byteLength(block) + 2, 0);
+        const delivery = yield* recallForToolCall(
+          log,
           action,
           cap.bytes === undefined ? cap : { ...cap, bytes: cap.bytes - used },
         );
-        if (delivery.block !== "") given.push(delivery);
+        if (delivery.block !== "") deliveries.push(delivery);
       }
       return {
-        context: given.map(({ block }) => block).join("\n\n"),
-        notice: given.map(({ notice }) => notice).join("\n"),
+        context: deliveries.map(({ block }) => block).join("\n\n"),
+        notice: deliveries.map(({ notice }) => notice).join("\n"),
       };
     }
     case "task": {
-      if (tools?.hasUnmarkedSubagents) yield* log.mark({ kind: "delegate" });
+      if (tools?.hasUnmarkedSubagents) yield* log.record({ kind: "delegate" });
       const task = textOf(event.input.prompt);
-      const block = task === "" ? "" : yield* recallForSubagent(task, cap);
+      const block = task === "" ? "" : yield* recallForSubagent(log, task, cap);
       return block === "" ? {} : { taskInput: { ...event.input, prompt: `${task}\n\n${block}` } };
     }
     case "return":
-      return yield* Effect.as(log.mark({ kind: "return" }), {});
+      return yield* Effect.as(log.record({ kind: "return" }), {});
     case "resume":
       // With no transcript to check against, nothing is sure to remain.
       return yield* Effect.as(
-        (yield* modifiedAt(yield* Files, event.transcript)) === undefined ? forgetSent : log.mark({ kind: "resume" }),
+        (yield* modifiedAt(yield* Files, event.transcript)) === undefined ? log.forget : log.record({ kind: "resume" }),
         {},
       );
     case "compact":
-      yield* forgetSent;
-      return event.name === startEvent ? { context: yield* recallAfterCompaction(cap) } : {};
+      yield* log.forget;
+      return event.name === startEvent ? { context: yield* recallAfterCompaction(log, cap) } : {};
     default:
       return {};
   }
 });
 
 /** The events that only recall. The hook's process and the MCP server both answer them with this. */
-export const recallFor = (
-  event: HookEvent,
-): Effect.Effect<Reply, RecallError, Exclude<DeliveryServices, SentLog> | Files | Machine> =>
+export const recallFor = (event: HookEvent): Effect.Effect<Reply, RecallError, DeliveryServices | Files | Machine> =>
   replyTo(event).pipe(
     Effect.provideServiceEffect(
       TraceDeadline,
       Effect.map(Clock.currentTimeMillis, (now) => now + tracingMs),
     ),
-    Effect.provideServiceEffect(SentLog, makeFileSentLog(event, event.contract.resendAfter)),
   );

@@ -3,6 +3,7 @@ import type { Memory } from "../../schema/memory/memory.js";
 import { byPool } from "../../schema/memory/pools.js";
 import { relatedWords } from "../../schema/recall/data/related-words.js";
 import { type Keyword, keywordsOf, termOf } from "../../schema/recall/keywords.js";
+import type { Verdict } from "../../schema/recall/recall.js";
 import type { Matching } from "../../schema/settings.js";
 import { type MemoryIndex, relativesOf } from "./memory-index.js";
 import { storeRarity, wordWeight } from "./rarity.js";
@@ -25,8 +26,8 @@ export interface Matches {
   readonly matches: ReadonlyArray<Match>;
 }
 
-/** Against 1 for a plain shared word. */
-const worth = {
+/** What each kind of match counts for, where a plain shared word counts 1. */
+const weights = {
   subject: 1.25,
   relative: 0.8,
   relatedWord: 0.4,
@@ -71,7 +72,7 @@ const readPrompt = (
     previous = occurrence;
   }
   for (const keyword of keywords.values()) {
-    keyword.weight = wordWeight(keyword.word) * (1 + worth.repeated * Math.log(Math.min(keyword.count, 10)));
+    keyword.weight = wordWeight(keyword.word) * (1 + weights.repeated * Math.log(Math.min(keyword.count, 10)));
   }
   return { keywords, pairs };
 };
@@ -82,7 +83,7 @@ export const matchPrompt = (index: MemoryIndex, prompt: string, matching: Matchi
   const storeSize = index.memories.length;
   const matches = new Map<number, Match>();
 
-  const credit = (
+  const addScore = (
     { word, weight }: Weighted,
     holders: ReadonlyArray<number> | undefined,
     factor: number,
@@ -101,20 +102,20 @@ export const matchPrompt = (index: MemoryIndex, prompt: string, matching: Matchi
       }
     }
   };
-  const creditCategory = (keyword: Weighted, name: string): void => {
+  const scoreCategory = (keyword: Weighted, name: string): void => {
     const holders = index.categories.get(name);
-    credit(keyword, holders, 1);
+    addScore(keyword, holders, 1);
     for (const position of holders ?? []) {
       const match = matches.get(position);
       if (match) match.namesCategory = true;
     }
   };
-  // A memory's word answers for one keyword only, so two forms of a word in the prompt are not two hits.
-  const spent = new Set(keywords.keys());
-  const creditOthers = (keyword: Weighted, terms: ReadonlyArray<string>, factor: number): void => {
+  // A memory's word can match one keyword only, so two forms of a word in the prompt are not two hits.
+  const usedTerms = new Set(keywords.keys());
+  const scoreOtherForms = (keyword: Weighted, terms: ReadonlyArray<string>, factor: number): void => {
     for (const term of terms) {
-      if (!spent.has(term)) credit(keyword, index.terms.get(term) ?? index.compounds.get(term), factor);
-      spent.add(term);
+      if (!usedTerms.has(term)) addScore(keyword, index.terms.get(term) ?? index.compounds.get(term), factor);
+      usedTerms.add(term);
     }
   };
 
@@ -122,26 +123,26 @@ export const matchPrompt = (index: MemoryIndex, prompt: string, matching: Matchi
   for (const keyword of keywords.values()) {
     const { term } = keyword;
     const holders = index.terms.get(term);
-    weight += keyword.weight * (holders ? 1 : worth.unknownWord);
-    credit(keyword, index.subjects.get(term), worth.subject, holders);
-    credit(keyword, holders, 1);
-    credit(keyword, index.compounds.get(term), 1);
-    creditCategory(keyword, term);
-    creditOthers(keyword, relativesOf(index, keyword), worth.relative);
-    if (matching === "adaptive") creditOthers(keyword, relatedTo(term), worth.relatedWord);
+    weight += keyword.weight * (holders ? 1 : weights.unknownWord);
+    addScore(keyword, index.subjects.get(term), weights.subject, holders);
+    addScore(keyword, holders, 1);
+    addScore(keyword, index.compounds.get(term), 1);
+    scoreCategory(keyword, term);
+    scoreOtherForms(keyword, relativesOf(index, keyword), weights.relative);
+    if (matching === "adaptive") scoreOtherForms(keyword, relatedTo(term), weights.relatedWord);
   }
   for (const [compound, parts] of pairs) {
     for (const keyword of parts) {
-      credit(keyword, index.terms.get(compound), 1);
-      creditCategory(keyword, compound);
+      addScore(keyword, index.terms.get(compound), 1);
+      scoreCategory(keyword, compound);
     }
     const holders = index.compounds.get(compound) ?? [];
     for (const position of holders) {
       const match = matches.get(position);
-      if (match) match.score += worth.adjacentPair * storeRarity(holders.length, storeSize);
+      if (match) match.score += weights.adjacentPair * storeRarity(holders.length, storeSize);
     }
   }
-  for (const match of matches.values()) if (match.matched.length === 1) match.score *= worth.onlyHit;
+  for (const match of matches.values()) if (match.matched.length === 1) match.score *= weights.onlyHit;
 
   return {
     keywords: Array.from(keywords.values(), ({ word }) => word),
@@ -152,3 +153,22 @@ export const matchPrompt = (index: MemoryIndex, prompt: string, matching: Matchi
     ),
   };
 };
+
+/** `rank` counts from 0 among the matches. */
+type Rule = (match: Match, all: Matches, rank: number) => Verdict;
+
+/** Nanocoder's rule. */
+const strict: Rule = ({ matched, namesCategory }, { keywords }) => {
+  if (matched.length * 10 < keywords.length) return "coverage";
+  return namesCategory || matched.length >= 2 || matched.length * 2 >= keywords.length ? "kept" : "single-hit";
+};
+
+/** Chance matches score higher with a longer prompt and a larger store, so the bar rises with both, and with rank. */
+const adaptive: Rule = ({ score }, { weight, storeSize }, rank) => {
+  const bar = 0.42 * weight ** 0.4 * Math.max(1, storeSize / 100) ** 0.1;
+  if (score < bar) return "weak";
+  return score < bar * (1 + 0.05 * rank) ? "outranked" : "kept";
+};
+
+/** Decides, for each `matching` setting, whether a match is kept. */
+export const admission: Readonly<Record<Matching, Rule>> = { strict, adaptive };
