@@ -1,6 +1,6 @@
 import { isNullable, isRecord, isString, isUint8Array } from "effect/Predicate";
 
-// A caller of `openMemory` may have no compiler, so its arguments are checked before a program sees them.
+// `openMemory` may be called from plain JavaScript, so its arguments are checked at run time.
 
 const isStringList = (value: unknown): boolean => Array.isArray(value) && value.every(isString);
 

@@ -64,7 +64,7 @@ export interface Imported extends Done<"Imported"> {
   readonly updated: ReadonlyArray<Memory>;
   readonly evicted: ReadonlyArray<Memory>;
   readonly unchanged: number;
-  /** Records of the file that were not taken in, each with the reason. */
+  /** Memories in the file that were refused, each with the reason. */
   readonly refused: ReadonlyArray<{ readonly id: string; readonly reason: string }>;
 }
 

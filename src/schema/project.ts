@@ -33,7 +33,7 @@ export interface OtherPool {
 }
 
 export interface EarlierPool extends OtherPool {
-  /** How many of its memories the current pool has never held. */
+  /** How many of its memories the current pool has never had. */
   readonly count: number;
 }
 
@@ -61,7 +61,7 @@ const explanations: Readonly<Record<PoolReason, (memories: string, path: string)
   superproject: (memories, path) => `The submodule ${path} has its own pool, with ${memories}.`,
 };
 
-/** A neighbour's pool is rightly another one, so it is worth a word only while this one is empty. */
+/** A parent folder or submodule rightly has its own pool, so it is mentioned only while this pool is empty. */
 export const isNeighbour = ({ reason }: OtherPool): boolean =>
   reason === "subfolder" || reason === "submodule" || reason === "superproject";
 

@@ -27,7 +27,7 @@ export interface RegistryCommand<Shown> {
 
 export type NanocoderCommand = RegistryCommand<string>;
 
-/** Nanocoder's own two, which make the element that its chat shows. */
+/** Nanocoder's two functions that build the elements shown in its chat. */
 export interface MessageMakers<Shown> {
   readonly infoMsg: (text: string, name: string) => Shown;
   readonly errorMsg: (text: string, name: string) => Shown;

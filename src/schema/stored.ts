@@ -43,7 +43,7 @@ const Proposal = Struct({
   evidence: Text,
   warnings: ListOf(Text),
   ...Cues,
-  /** The notes file that it came from, and a digest of its line there. */
+  /** The notes file that it came from, and a hash of its line there. */
   notes: optional(Struct({ file: Text, line: Text })),
   suggestedBy: optional(Literal("agent")),
   /** The id of the memory that accepting it moves to the trash, and that memory's text. */
@@ -85,7 +85,7 @@ export const poolUsers = codec(
   2,
 );
 
-/** One line of a pool's log. `text` is a digest, which tells the version of a memory that was given. */
+/** One line of a pool's log. `given` lists the memories sent, and `text` is a hash of the version sent. */
 export const logEntry = codec(
   Struct({
     time: Text,

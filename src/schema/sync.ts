@@ -2,7 +2,7 @@ import type { TypeOf } from "./codec.js";
 import type * as stored from "./stored.js";
 
 export interface SyncState extends TypeOf<typeof stored.syncState> {
-  /** Its file was damaged, so it starts afresh. This is never stored. */
+  /** True if the state file was damaged and the state starts afresh. Never stored. */
   readonly wasLost?: boolean;
 }
 export type WrittenLine = TypeOf<typeof stored.sharedLine>;

@@ -7,12 +7,12 @@ import { readTextOrEmpty } from "../platform/files.js";
 
 export interface Checkout {
   readonly root: string;
-  /** What all worktrees of the repository have in common. */
+  /** The main worktree's root, which is the same for every worktree of the repository. */
   readonly mainRoot: string;
   readonly gitDirectory: string;
 }
 
-/** Looked for on disk, since a git that is missing or refuses the repository cannot say that there is one. */
+/** Finds the checkout by reading the disk, because git may be missing or may refuse the repository. */
 export const findCheckout = (fs: Files["Type"], root: string): Effect.Effect<Checkout | undefined> =>
   Effect.gen(function* () {
     const dotGit = join(root, ".git");
@@ -35,15 +35,15 @@ export const submodulesOf = (fs: Files["Type"], root: string): Effect.Effect<Rea
 export const reflogOf = (fs: Files["Type"], { gitDirectory }: Checkout): Effect.Effect<string> =>
   readTextOrEmpty(fs, join(gitDirectory, "logs", "HEAD"));
 
-/** What a folder keeps when its path changes. A mark that cannot be had is "". */
+/** Values that identify a folder after its path changes. One that is unavailable is "". */
 export interface FolderHashes {
-  /** Survives a rename, and no copy has it. */
+  /** The inode and creation time. They survive a rename, and differ in a copy. */
   readonly folder: string;
-  /** Survives a move to another disk, but a copy has it too. */
+  /** A hash of the first reflog line. It survives a move to another disk, but a copy has it too. */
   readonly history: string;
 }
 
-// `Files` has no inode. One is soon reused, so it proves nothing without the time of birth.
+// Uses node:fs because `Files` has no inode. Inodes are soon reused, so the creation time is needed too.
 export const folderMark = (path: string): Effect.Effect<string> =>
   Effect.try(() => statSync(path, { bigint: true })).pipe(
     Effect.map(({ ino, birthtimeNs }) => (birthtimeNs > 0n ? `${ino}:${birthtimeNs}` : "")),

@@ -20,14 +20,14 @@ import { readBytes } from "../platform/files.js";
 import { safely, traceMissingFile } from "./missing-files.js";
 import { filesBeneath, pathWithin } from "./project-files.js";
 
-/** As `git hash-object --no-filters`, in the algorithm of `like`. */
-const blobHash = (bytes: Uint8Array, like: string): string =>
-  createHash(like.length === 64 ? "sha256" : "sha1")
+/** The same as `git hash-object --no-filters`, with the algorithm that made `sampleHash`. */
+const blobHash = (bytes: Uint8Array, sampleHash: string): string =>
+  createHash(sampleHash.length === 64 ? "sha256" : "sha1")
     .update(`blob ${bytes.length}\0`)
     .update(bytes)
     .digest("hex");
 
-/** Git gives a text file the line endings of the machine that checks it out, so those are no change. */
+/** Ignores line endings, because git converts them on checkout. */
 const hasHash = (bytes: Uint8Array, hash: string): boolean => {
   if (blobHash(bytes, hash) === hash) return true;
   if (bytes.includes(0)) return false;
@@ -106,19 +106,9 @@ export const makeGitCitations = Effect.gen(function* () {
     onOtherBranches: Effect.fn("Citations.onOtherBranches")(function* (globs) {
       const { root, kind } = yield* identity.project;
       if (globs.length === 0 || kind === "directory") return [];
-      const others = ["--branches", "--remotes", "--not", "HEAD"];
-      const { stdout } = yield* git.run(
-        root,
-        ...safely,
-        "log",
-        "--no-show-signature",
-        "--no-renames",
-        "--format=",
-        "--name-only",
-        "--diff-filter=A",
-        "-z",
-        ...others,
-      );
+      const addedFiles = ["--no-show-signature", "--no-renames", "--format=", "--name-only", "--diff-filter=A", "-z"];
+      const otherBranches = ["--branches", "--remotes", "--not", "HEAD"];
+      const { stdout } = yield* git.run(root, ...safely, "log", ...addedFiles, ...otherBranches);
       const files = stdout.split("\0");
       return globs.filter((glob) => files.some((file) => globMatches(glob, file)));
     }),
@@ -129,7 +119,7 @@ export const makeGitCitations = Effect.gen(function* () {
 
     cite: (content, preferred) => Effect.map(citeEach([content], preferred), ([citation]) => citation),
     citeEach,
-    // Anybody may have written the record, and what this returns is put in a prompt.
+    // The citation is untrusted, and the result goes into a prompt.
     staleness: Effect.fnUntraced(function* (memory) {
       const { content } = memory;
       const citation = detailsOf(memory).git;
@@ -144,14 +134,14 @@ export const makeGitCitations = Effect.gen(function* () {
         const state = yield* stateOf(join(root, path), recorded);
         const words = state === "same" ? undefined : citedAs(content, path);
         if (words === undefined) continue;
-        const fate = state === "missing" ? yield* traceMissingFile(git, root, commit, path) : undefined;
-        // Folders that the content leaves out are named only when the disk or git shows that they are real.
-        const isReal = state === "changed" || fate?._tag === "deleted" || fate?._tag === "moved";
+        const missing = state === "missing" ? yield* traceMissingFile(git, root, commit, path) : undefined;
+        // Use the full path only if the disk or git confirms it. Otherwise use the memory's own words.
+        const isReal = state === "changed" || missing?._tag === "deleted" || missing?._tag === "moved";
         const name = isReal && !/\s/.test(path) ? path : words;
-        // A file that can no longer be read cannot be vouched for, so it counts as changed.
-        (fate ? deleted : changed).add(name);
-        if (fate?._tag === "elsewhere") elsewhere.push(name);
-        if (fate?._tag === "moved") moved.push({ from: name, to: fate.to });
+        // An unreadable file cannot be checked, so it counts as changed.
+        (missing ? deleted : changed).add(name);
+        if (missing?._tag === "elsewhere") elsewhere.push(name);
+        if (missing?._tag === "moved") moved.push({ from: name, to: missing.to });
       }
       if (changed.size + deleted.size === 0) return undefined;
       return {

@@ -6,7 +6,7 @@ import { GitUnavailable } from "../../schema/errors.js";
 import { remoteOf, withoutCredentials } from "../../schema/memory/origin.js";
 import type { Project } from "../../schema/project.js";
 import { oneLine } from "../../schema/text/text.js";
-import { Files, Git, type GitResult, Machine } from "../../services/Platform.js";
+import { Files, Git, Machine } from "../../services/Platform.js";
 import { RepoIdentity } from "../../services/RepoIdentity.js";
 import { findCheckout, folderHashesOf } from "./checkout.js";
 import { findOtherPools } from "./pool-leads.js";
@@ -19,9 +19,6 @@ export const makeGitRepoIdentity = Effect.gen(function* () {
 
   const fileOf = (scope: string): string =>
     join(machine.memoryDirectory, `${createHash("sha256").update(scope).digest("hex").slice(0, 32)}.json`);
-
-  const refused = (directory: string, { stderr }: GitResult): GitUnavailable =>
-    new GitUnavailable({ directory, reason: `git refuses it. ${oneLine(stderr)}` });
 
   const identify = Effect.gen(function* () {
     const cwd = yield* Effect.mapError(
@@ -41,12 +38,13 @@ export const makeGitRepoIdentity = Effect.gen(function* () {
     const answer = yield* checkout ? askOrigin : Effect.orElseSucceed(askOrigin, () => undefined);
     const listed = answer?.exitCode === 0 ? answer.stdout.replace(/\0$/, "").split("\0") : [];
     const urls = listed.map((url) => url.trim());
-    // The last is what `git config --get` gives Nanocoder.
+    // Nanocoder uses `git config --get`, which returns the last URL.
     const origin = urls.at(-1) ?? "";
     if (checkout && origin === "") {
       // `git config` gives the same answer for "no origin" and for "unsafe repository".
       const probe = yield* git.run(cwd, "rev-parse", "--git-dir");
-      if (probe.exitCode !== 0) return yield* refused(cwd, probe);
+      if (probe.exitCode !== 0)
+        return yield* new GitUnavailable({ directory: cwd, reason: `git refuses it. ${oneLine(probe.stderr)}` });
     }
     const project: Project = {
       scope: origin === "" ? mainRoot : withoutCredentials(origin),
@@ -57,7 +55,7 @@ export const makeGitRepoIdentity = Effect.gen(function* () {
     return { project, cwd, root, mainRoot, gitDirectory, urls, config, stamp };
   });
 
-  // Kept until the repository's config changes, so that a long-lived host starts git once.
+  // The identity is cached until the git config changes, so that a long-lived host starts git once.
   let known: Effect.Effect.Success<typeof identify> | undefined;
   const identity = Effect.gen(function* () {
     if (known?.stamp === undefined || known.stamp !== (yield* machine.stamp(known.config))) known = yield* identify;

@@ -10,12 +10,12 @@ export type MissingFile =
 
 const unknown: MissingFile = { _tag: "unknown" };
 
-/** The time after which git is no longer asked, for a host that would rather have a plainer warning than be late. */
+/** Git is not asked about missing files after this time, so a hurried host gets a plainer warning, not a late one. */
 export class TraceDeadline extends Context.Reference<TraceDeadline>()("nanocoder-memory/TraceDeadline", {
   defaultValue: (): number => Infinity,
 }) {}
 
-/** A cloned repository's settings must not get to run a program here, and a path is never a pattern. */
+/** Stops a cloned repository's config from running a program, and stops git from reading paths as patterns. */
 export const safely: ReadonlyArray<string> = ["-c", "core.fsmonitor=false", "--literal-pathspecs"];
 
 const trace = Effect.fnUntraced(function* (git: Git["Type"], root: string, commit: string, path: string) {
@@ -27,17 +27,9 @@ const trace = Effect.fnUntraced(function* (git: Git["Type"], root: string, commi
   const removal = isInHead ? "" : yield* lastChange("HEAD", `^${commit}`);
   if (isInHead || removal !== "") {
     const lastSeen = isInHead ? "HEAD" : `${removal}^`;
-    const renames = yield* run(
-      "diff-index",
-      "--cached",
-      "-M",
-      "--diff-filter=R",
-      "--name-status",
-      "-z",
-      lastSeen,
-      "--",
-    );
-    // In threes: the status, the old path, the new path.
+    const listRenames = ["diff-index", "--cached", "-M", "--diff-filter=R", "--name-status", "-z"];
+    const renames = yield* run(...listRenames, lastSeen, "--");
+    // The fields come in threes: status, old path, new path.
     const to = renames.stdout.split("\0").find((_, at, fields) => at % 3 === 2 && fields[at - 1] === path);
     return (to === undefined ? { _tag: "deleted" } : { _tag: "moved", to }) satisfies MissingFile;
   }

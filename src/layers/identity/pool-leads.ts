@@ -15,7 +15,7 @@ import {
 } from "./checkout.js";
 import { type PoolUsers, readPoolUsers, type Use } from "./pool-users.js";
 
-export interface Here extends Checkout {
+export interface CurrentCheckout extends Checkout {
   readonly project: Project;
   readonly cwd: string;
   /** Every URL of `origin`. The last names the pool. */
@@ -25,43 +25,44 @@ export interface Here extends Checkout {
 interface Search {
   readonly fs: Files["Type"];
   readonly home: string;
-  readonly here: Here;
+  readonly here: CurrentCheckout;
   readonly fileOf: (scope: string) => string;
   /** Every other pool. */
   readonly pools: ReadonlyArray<PoolUsers & { readonly file: string }>;
 }
 
-type Leads = Effect.Effect<ReadonlyArray<OtherPool>>;
+type FoundPools = Effect.Effect<ReadonlyArray<OtherPool>>;
 
-const sameMark = (a: string, b: string): boolean => a !== "" && a === b;
+const sameHash = (a: string, b: string): boolean => a !== "" && a === b;
 
-/** False once the path has been given to another project. */
-const mayBeSame = (use: Use, marks: FolderHashes): boolean =>
-  use.folder === "" || sameMark(use.folder, marks.folder) || sameMark(use.history, marks.history);
+/** False if another project now lives at the recorded path. */
+const mayBeSame = (use: Use, hashes: FolderHashes): boolean =>
+  use.folder === "" || sameHash(use.folder, hashes.folder) || sameHash(use.history, hashes.history);
 
 /** The pools of the origins that a checkout's config names, read without starting git. */
 const originPools = ({ fs, fileOf }: Search, root: string): Effect.Effect<ReadonlyArray<readonly [string, string]>> =>
   Effect.gen(function* () {
     const checkout = yield* findCheckout(fs, root);
     const config = checkout?.root === root ? yield* readTextOrEmpty(fs, join(checkout.gitDirectory, "config")) : "";
+    // The [remote "origin"] section, up to the next section or the end of the file.
     const section = /^\[remote "origin"\]([\s\S]*?)(?=^\[|$(?![\s\S]))/m.exec(config)?.[1] ?? "";
     return Array.from(section.matchAll(/^[ \t]*url = (.+)/gm), ([, url = ""]) => [fileOf(url), url] as const);
   });
 
-/** Pools that this very folder has written to. */
-const ownPools = ({ fs, here, fileOf, pools }: Search): Leads =>
+/** Pools that this folder has written to, under any path or origin. */
+const ownPools = ({ fs, here, fileOf, pools }: Search): FoundPools =>
   Effect.gen(function* () {
-    const marks = yield* folderHashesOf(fs, here);
+    const hashes = yield* folderHashesOf(fs, here);
     const leads = here.urls.map((url): OtherPool => ({ file: fileOf(url), reason: "url-added" }));
     for (const { file, uses } of pools) {
       const isByPath = file === fileOf(here.mainRoot);
       if (isByPath && uses.length === 0) leads.push({ file, reason: "origin-added" });
       for (const use of uses) {
         if (use.path === here.mainRoot) {
-          if (mayBeSame(use, marks)) leads.push({ file, reason: isByPath ? "origin-added" : "origin-changed" });
+          if (mayBeSame(use, hashes)) leads.push({ file, reason: isByPath ? "origin-added" : "origin-changed" });
         } else if (
-          sameMark(use.folder, marks.folder) ||
-          (sameMark(use.history, marks.history) && (yield* Effect.isFailure(fs.stat(use.path))))
+          sameHash(use.folder, hashes.folder) ||
+          (sameHash(use.history, hashes.history) && (yield* Effect.isFailure(fs.stat(use.path))))
         ) {
           leads.push({ file, reason: file === fileOf(use.path) ? "moved" : "origin-changed", path: use.path });
         }
@@ -72,7 +73,7 @@ const ownPools = ({ fs, here, fileOf, pools }: Search): Leads =>
     return [...leads, ...folders.map((path): OtherPool => ({ file: fileOf(path), reason: "folder", path }))];
   });
 
-const sameRemote = (search: Search): Leads =>
+const sameRemote = (search: Search): FoundPools =>
   Effect.gen(function* () {
     const origin = search.here.urls.at(-1) ?? "";
     const wanted = remoteOf(origin);
@@ -80,7 +81,7 @@ const sameRemote = (search: Search): Leads =>
     const files = spellingsOf(origin).map(search.fileOf);
     for (const { file, remote, uses } of search.pools) {
       if (remote === wanted) files.push(file);
-      // A version 1 note does not name its remote, but its checkouts may.
+      // A version 1 `.checkouts` file has no remote, so read it from each checkout's config.
       for (const { path } of remote === "" ? uses : []) {
         const origins = yield* originPools(search, path);
         if (origins.some(([pool, url]) => pool === file && remoteOf(url) === wanted)) files.push(file);
@@ -89,13 +90,13 @@ const sameRemote = (search: Search): Leads =>
     return files.map((file) => ({ file, reason: "same-remote" }));
   });
 
-/** A pool with no note tells where it is from only by the commits that its records were saved at. */
-const sameHistory = ({ fs, here, pools }: Search): Leads =>
+/** Matches pools that have no `.checkouts` file by the commits that their memories cite. */
+const sameHistory = ({ fs, here, pools }: Search): FoundPools =>
   Effect.gen(function* () {
-    const unnoted = pools.filter(({ uses }) => uses.length === 0);
-    if (here.project.kind !== "repository" || unnoted.length === 0) return [];
+    const unrecorded = pools.filter(({ uses }) => uses.length === 0);
+    if (here.project.kind !== "repository" || unrecorded.length === 0) return [];
     const commits = new Set((yield* reflogOf(fs, here)).split("\n").map((line) => line.split(" ")[1]));
-    const found = yield* Effect.filter(unnoted, ({ file }) =>
+    const found = yield* Effect.filter(unrecorded, ({ file }) =>
       Effect.map(readTextOrEmpty(fs, file), (text) =>
         [...text.matchAll(/"commit": ?"([\da-f]+)"/g)].some(([, commit]) => commits.has(commit)),
       ),
@@ -103,20 +104,20 @@ const sameHistory = ({ fs, here, pools }: Search): Leads =>
     return found.map(({ file }) => ({ file, reason: "same-history" }));
   });
 
-/** The nearest folder above with a pool. The home folder and those above it hold every project, so they say nothing. */
-const folderAbove = (search: Search, below: string): Leads =>
+/** The nearest parent folder with a pool. The search stops at the home folder, which contains every project. */
+const folderAbove = (search: Search, below: string): FoundPools =>
   Effect.gen(function* () {
     const path = dirname(below);
     if (dirname(path) === path || (search.home + sep).startsWith(path + sep)) return [];
-    const mark = yield* folderMark(path);
+    const id = yield* folderMark(path);
     const found = search.pools.filter(
-      ({ file, uses }) => file === search.fileOf(path) || uses.some(({ folder }) => sameMark(folder, mark)),
+      ({ file, uses }) => file === search.fileOf(path) || uses.some(({ folder }) => sameHash(folder, id)),
     );
     if (found.length === 0) return yield* folderAbove(search, path);
     return found.map(({ file }) => ({ file, reason: "subfolder", path }));
   });
 
-const acrossSubmodules = (search: Search): Leads =>
+const acrossSubmodules = (search: Search): FoundPools =>
   Effect.gen(function* () {
     const { fs, here, fileOf } = search;
     const related = (yield* submodulesOf(fs, here.root))
@@ -132,7 +133,7 @@ const acrossSubmodules = (search: Search): Leads =>
   });
 
 /** The other pools that may hold this project's memories, each with its surest reason. Starts no process. */
-export const findOtherPools = (place: Omit<Search, "pools">): Leads =>
+export const findOtherPools = (place: Omit<Search, "pools">): FoundPools =>
   Effect.gen(function* () {
     const { fs, here } = place;
     const directory = dirname(here.project.file);
@@ -142,7 +143,7 @@ export const findOtherPools = (place: Omit<Search, "pools">): Leads =>
       .filter((file) => file !== here.project.file);
     if (files.length === 0) return [];
     const pools = yield* Effect.forEach(files, (file) =>
-      Effect.map(readPoolUsers(fs, file), (note) => ({ ...note, file })),
+      Effect.map(readPoolUsers(fs, file), (users) => ({ ...users, file })),
     );
     const search = { ...place, pools };
     const leads = yield* Effect.all([

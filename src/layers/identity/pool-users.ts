@@ -16,7 +16,7 @@ export interface PoolUsers {
 }
 
 const suffix = ".checkouts";
-const keptUses = 50;
+const maxUses = 50;
 
 const decode = (text: string): Effect.Effect<PoolUsers> =>
   Effect.map(codecs, ({ poolUsers }) => {
@@ -27,15 +27,17 @@ const decode = (text: string): Effect.Effect<PoolUsers> =>
 export const readPoolUsers = (fs: Files["Type"], pool: string): Effect.Effect<PoolUsers> =>
   Effect.flatMap(readTextOrEmpty(fs, pool + suffix), decode);
 
-/** Only a hint, so a failure is of no account, and anything but a plain file in its place is left alone. */
+/**
+ * Records that a checkout wrote to a pool. It is only a hint, so failures are ignored and non-regular files left alone.
+ */
 export const addUse = (fs: Files["Type"], pool: string, remote: string, use: Use): Effect.Effect<void> =>
   Effect.gen(function* () {
     const path = pool + suffix;
     if (yield* Effect.isSuccess(fs.readLink(path))) return;
-    // Fails on a FIFO, where the write would wait for ever.
+    // Reading first fails on a FIFO, where the write would block for ever.
     const before = yield* readText(fs, path);
     const others = (yield* decode(before)).uses.filter((other) => other.path !== use.path);
-    const uses = [...others, use].slice(-keptUses);
+    const uses = [...others, use].slice(-maxUses);
     const marks = Object.fromEntries(uses.map(({ path, ...marks }) => [path, marks]));
     const after = (yield* codecs).poolUsers.encode({ remote, checkouts: uses.map(({ path }) => path), marks });
     if (after !== before) yield* fs.writeFileString(path, after, { mode: 0o600 });

@@ -3,14 +3,14 @@ import * as Effect from "effect/Effect";
 import type { Files } from "../../services/Platform.js";
 import { listOrEmpty, modifiedAt } from "../platform/files.js";
 
-const mostWalked = 5000;
+const maxWalked = 5000;
 
-/** For a folder that git cannot list. The nearest come first, and it stops early in one as large as a home. */
+/** Lists a folder outside git, breadth first. It stops early in a huge one, such as a home folder. */
 export const filesBeneath = (fs: Files["Type"], root: string): Effect.Effect<ReadonlyArray<string>> =>
   Effect.gen(function* () {
     const found = [...(yield* listOrEmpty(fs, root))];
     for (const path of found) {
-      if (found.length > mostWalked) break;
+      if (found.length > maxWalked) break;
       if (["node_modules", ".git"].includes(basename(path)) || (yield* Effect.isSuccess(fs.readLink(join(root, path)))))
         continue;
       for (const name of yield* listOrEmpty(fs, join(root, path))) found.push(`${path}/${name}`);
@@ -18,11 +18,11 @@ export const filesBeneath = (fs: Files["Type"], root: string): Effect.Effect<Rea
     return found;
   });
 
-const realOf = (fs: Files["Type"], path: string): Effect.Effect<string> =>
+const realPathOf = (fs: Files["Type"], path: string): Effect.Effect<string> =>
   dirname(path) === path
     ? Effect.succeed(path)
     : Effect.orElse(fs.realPath(path), () =>
-        Effect.map(realOf(fs, dirname(path)), (real) => join(real, basename(path))),
+        Effect.map(realPathOf(fs, dirname(path)), (real) => join(real, basename(path))),
       );
 
 const inside = (root: string, path: string): string | undefined => {
@@ -30,7 +30,7 @@ const inside = (root: string, path: string): string | undefined => {
   return rest === "" || /^\.\.(?:\/|$)/.test(rest) || isAbsolute(rest) ? undefined : rest;
 };
 
-/** `root` is a real path, but an agent may know the project by a link to it. */
+/** A path relative to `root`, or undefined if it is outside. An agent may reach the project through a symlink. */
 export const pathWithin = (
   fs: Files["Type"],
   root: string,
@@ -39,5 +39,5 @@ export const pathWithin = (
 ): Effect.Effect<string | undefined> =>
   Effect.gen(function* () {
     if (mustExist && (yield* modifiedAt(fs, path)) === undefined) return undefined;
-    return inside(root, path) ?? inside(root, yield* realOf(fs, path));
+    return inside(root, path) ?? inside(root, yield* realPathOf(fs, path));
   });

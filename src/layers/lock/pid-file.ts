@@ -28,7 +28,7 @@ const queueOf = (key: string): Effect.Semaphore => {
   return queue;
 };
 
-/** A file beside the store has a lock of its own, which the same writer may be holding. */
+/** Side files have their own locks, which this writer may also hold, so their claims must be kept. */
 const isOtherLocksClaim = (file: string, temp: string): boolean =>
   basename(temp).includes(".lock.") && !basename(temp).startsWith(`${basename(file)}.lock.`);
 
@@ -37,7 +37,9 @@ const make = Effect.gen(function* () {
   const machine = yield* Machine;
   const pid = String(machine.pid);
 
-  /** A pid means nothing in another container, so each holder leaves a claim, named after where its pid counts. */
+  /**
+   * A pid means nothing in another container, so each lock holder leaves a claim file named after its pid namespace.
+   */
   const isHeldElsewhere = (path: string): Effect.Effect<boolean, PlatformError> =>
     Effect.map(tempFilesOf(fs, path), (claims) => claims.some((claim) => !claim.includes(`.${machine.pidSpace}.`)));
 
@@ -48,7 +50,7 @@ const make = Effect.gen(function* () {
     const isDead = /^[1-9]\d*$/.test(owner) && !(yield* machine.isAlive(Number(owner)));
     if (isDead && !(yield* isHeldElsewhere(path))) return true;
     const touched = Option.getOrElse((yield* lock.stat).mtime, () => new Date(0)).getTime();
-    // In either direction, since a live owner would have touched it after the clock was set back.
+    // A future mtime counts too: a live owner would have touched the lock after the clock was set back.
     return Math.abs((yield* Clock.currentTimeMillis) - touched) > abandonedAfterMs;
   });
 
@@ -57,7 +59,7 @@ const make = Effect.gen(function* () {
       Effect.tapError(lock.writeAll(Buffer.from(pid)), () => Effect.ignore(fs.remove(path))),
     ).pipe(Effect.as(true), Effect.scoped);
 
-  // Written through the handle that was inspected. Removing the path instead could remove a newer owner's lock.
+  // The takeover writes through the inspected handle, because removing the path could remove a newer owner's lock.
   const takeOver = (path: string): Effect.Effect<boolean, PlatformError | WriteFailed> =>
     Effect.gen(function* () {
       const isLink = yield* Effect.isSuccess(fs.readLink(path));
@@ -95,7 +97,7 @@ const make = Effect.gen(function* () {
       Effect.uninterruptible,
     );
 
-  /** Goes on until none is left, since a holder can make one more temp file before it finds its claim gone. */
+  /** Repeats until none is left, because the previous holder can make one more before it notices its claim is gone. */
   const removeRivalTempFiles = (file: string, claim: string): Effect.Effect<void, PlatformError> =>
     tempFilesOf(fs, file).pipe(
       Effect.map((files) => files.filter((other) => other !== claim && !isOtherLocksClaim(file, other))),

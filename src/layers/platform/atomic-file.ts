@@ -31,7 +31,7 @@ export const tempFileFor = (path: string): string => `${path}.${randomUUID()}.tm
 
 const tempEnding = /\.[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\.tmp$/;
 
-/** The temp files of `file` and of the files beside it, known by the shape that we and Nanocoder give their names. */
+/** The temp files of `file` and its side files, matched by the name pattern that we and Nanocoder use. */
 export const tempFilesOf = (fs: FileSystem, file: string): Effect.Effect<ReadonlyArray<string>, PlatformError> =>
   Effect.gen(function* () {
     const found = yield* Effect.forEach(new Set([file, yield* targetOf(fs, file)]), (path) =>

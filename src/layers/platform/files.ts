@@ -69,15 +69,15 @@ export const readBytes = (
 export const readText = (fs: Files["Type"], path: string): Effect.Effect<string, FileUnreadable> =>
   Effect.flatMap(readBytes(fs, path), (bytes) => textOfFile(path, bytes ?? new Uint8Array()));
 
-/** For a file that is only a hint: one that cannot be read holds nothing. */
+/** Reads a file that is only a hint, so an unreadable one gives "". */
 export const readTextOrEmpty = (fs: Files["Type"], path: string): Effect.Effect<string> =>
   Effect.match(readBytes(fs, path), { onFailure: () => "", onSuccess: (bytes) => (bytes ? decodeLossily(bytes) : "") });
 
-/** The names in a folder. One that is missing or closed to us holds nothing. */
+/** The names in a folder. A missing or unreadable folder gives none. */
 export const listOrEmpty = (fs: Files["Type"], directory: string): Effect.Effect<ReadonlyArray<string>> =>
   Effect.orElseSucceed(fs.readDirectory(directory), () => []);
 
-/** In milliseconds. Undefined for a file that has gone, is closed to us or is not a regular one. */
+/** A file's mtime in milliseconds. Undefined if it is missing, inaccessible or not a regular file. */
 export const modifiedAt = (fs: Files["Type"], path: string): Effect.Effect<number | undefined> =>
   Effect.match(fs.stat(path), {
     onFailure: () => undefined,
@@ -97,7 +97,7 @@ const sameBytes = (a: Uint8Array | undefined, b: Uint8Array | undefined): boolea
 
 export type CachedReader<A> = (path: string) => Effect.Effect<A, FileUnreadable>;
 
-/** Reads and parses a file again only when it may have changed, and keeps the parsed value while the bytes stand. */
+/** Reads a file again only when it may have changed, and parses it again only when its bytes differ. */
 export const cachedReader = <A>(
   parse: (bytes: Uint8Array | undefined, path: string) => A,
 ): Effect.Effect<CachedReader<A>, never, Files | Machine> =>

@@ -5,7 +5,7 @@ import type { Git } from "../../services/Platform.js";
 
 const reason = "git could not be run. Install it, or add it to PATH.";
 
-/** Not through `Command`, whose streams would cost a hook most of a Node start-up on every prompt. */
+/** Uses `execFile`, because the streams of Effect's `Command` would add most of a Node start-up to every hook. */
 export const processGit: Git["Type"] = {
   run: (directory, ...args) =>
     Effect.async((resume) => {

@@ -83,7 +83,7 @@ const makeFileSystem = ({ volume, beforeCall }: InMemoryOptions): FileSystem.Fil
     };
   };
 
-  // What the library never calls fails loudly, where `makeNoop` would succeed in silence.
+  // Methods that the library never calls fail loudly. With `makeNoop` they would silently succeed.
   const unsupported = (): Effect.Effect<never, PlatformError> =>
     new BadArgument({ module: "FileSystem", method: "in-memory", description: "not supported in memory" });
 

@@ -5,14 +5,14 @@ import { type Fields, fieldsOf, parseJson } from "../../schema/text/json.js";
 import type { FileFailure, Files } from "../../services/Platform.js";
 import { ifPresent, makePrivateDirectory } from "./files.js";
 
-/** A line that was cut off, or is not an object, is passed over. */
+/** Parses JSON Lines. A truncated line, or one that is not an object, gives no fields. */
 export const parseLines = (text: string): ReadonlyArray<Fields> =>
   text
     .split("\n")
     .filter(Boolean)
     .map((line) => fieldsOf(parseJson(line)));
 
-/** One write, which other processes' writes do not split. It opens a line of its own, whatever the last one left. */
+/** Appends a line in one atomic write, and returns the previous size. The leading newline ends any truncated line. */
 export const appendLine = (
   fs: Files["Type"],
   path: string,

@@ -2,10 +2,10 @@ import { existsSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import * as Effect from "effect/Effect";
 import { hasProperty } from "effect/Predicate";
-import type { Machine, OperatingSystem } from "../../services/Platform.js";
+import type { Machine } from "../../services/Platform.js";
 import { makeMachine } from "./workspace.js";
 
-// Synchronous, and with the change time, because `FileSystem.stat` has neither and this runs on every prompt.
+// Uses `statSync` because this runs on every prompt, and `FileSystem.stat` is asynchronous and has no ctime.
 const stamp = (path: string): string | undefined => {
   try {
     const info = statSync(path, { throwIfNoEntry: false });
@@ -31,14 +31,14 @@ const isAlive = (pid: number): boolean => {
 const pidSpace = (): string =>
   process.platform === "linux" && existsSync("/proc/self/ns/pid") ? `ns${statSync("/proc/self/ns/pid").ino}` : "host";
 
-const nodeSystem = (): OperatingSystem => ({
-  platform: process.platform,
-  pid: process.pid,
-  pidSpace: pidSpace(),
-  home: homedir(),
-  isAlive: (pid) => Effect.sync(() => isAlive(pid)),
-  stamp: (path) => Effect.sync(() => stamp(path)),
-});
-
 export const makeNodeMachine = (cwd: string): Effect.Effect<Machine["Type"]> =>
-  Effect.suspend(() => makeMachine(cwd, nodeSystem()));
+  Effect.suspend(() =>
+    makeMachine(cwd, {
+      platform: process.platform,
+      pid: process.pid,
+      pidSpace: pidSpace(),
+      home: homedir(),
+      isAlive: (pid) => Effect.sync(() => isAlive(pid)),
+      stamp: (path) => Effect.sync(() => stamp(path)),
+    }),
+  );

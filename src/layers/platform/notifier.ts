@@ -4,22 +4,17 @@ import type { Listener } from "../../schema/host-options.js";
 import { printable } from "../../schema/text/text.js";
 import { Notifier } from "../../services/Notifier.js";
 
-/** A host's callback is not waited for, and its failure is not ours. */
-const tell = (listener: Listener | undefined, text: string): Effect.Effect<void> =>
+/** Calls a host's listener without waiting for it, and ignores its errors. */
+const callListener = (listener: Listener | undefined, text: string): Effect.Effect<void> =>
   Effect.ignore(Effect.try(() => void Promise.resolve(listener?.(printable(text))).catch(() => undefined)));
 
 export const makeCallbackNotifier = (onNotice?: Listener, onWarning?: Listener): Notifier["Type"] => {
-  const told = new Set<string>();
+  const warned = new Set<string>();
+  const warnOnce = (text: string) =>
+    Effect.when(callListener(onWarning, text), () => !warned.has(text) && Boolean(warned.add(text)));
   return Notifier.of({
-    notice: (text) => tell(onNotice, text),
-    warn: (warnings) =>
-      Effect.forEach(
-        warnings,
-        (text) => Effect.when(tell(onWarning, text), () => !told.has(text) && Boolean(told.add(text))),
-        {
-          discard: true,
-        },
-      ),
+    notice: (text) => callListener(onNotice, text),
+    warn: (warnings) => Effect.forEach(warnings, warnOnce, { discard: true }),
   });
 };
 

@@ -17,7 +17,7 @@ import { type Trash, trashOf } from "./trash.js";
 
 type CompanionError = FileUnreadable | WriteFailed | LockLost;
 
-/** Named by content, so that the same damage is kept once. */
+/** Backs up a damaged file. The copy is named by its hash, so the same damage is kept once. */
 export const copyAside = (
   fs: FileSystem,
   lease: Lease,
@@ -62,8 +62,8 @@ export const purgeCompanions = (
             : name.includes(".proposals")
               ? text
               : scrub(text, purged);
-        // A list is numbered and its evidence quotes neighbouring sentences, so it goes as a whole. So does a file
-        // that cannot be searched.
+        // A proposal list is removed whole, because it is numbered and its evidence quotes nearby sentences.
+        // So is an unreadable file, which cannot be searched.
         if (bytes === undefined || (name.includes(".proposals") && quotesAny(text, purged))) yield* remove;
         else if (scrubbed !== text) yield* replaceFile(fs, lease, path, scrubbed);
       }

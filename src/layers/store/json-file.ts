@@ -40,7 +40,7 @@ export const makeJsonStore = Effect.fnUntraced(function* (
   const trashOrEmpty = (file: string): Effect.Effect<Trash> =>
     Effect.orElseSucceed(readTrash(fs, file), () => emptyTrash);
 
-  /** The store goes last: whatever it is about to lose is already safe elsewhere. */
+  /** The store is written last, so that whatever it loses is already in the trash or a backup. */
   const commit = Effect.fnUntraced(function* (
     lease: Lease,
     file: string,
@@ -81,8 +81,8 @@ export const makeJsonStore = Effect.fnUntraced(function* (
     yield* makePrivateDirectory(fs, dirname(file));
     let stored: (Decision<Outcome> & { warnings: ReadonlyArray<string>; trash: Trash }) | undefined;
 
-    /** The stored change once more, without what others have since deleted. After a purge nothing is known to be safe. */
-    const repeated = (first: NonNullable<typeof stored>): Effect.Effect<Decision<Outcome>> =>
+    /** The change to retry, minus what others have deleted since. After a purge, nothing is safe to write again. */
+    const decisionToRetry = (first: NonNullable<typeof stored>): Effect.Effect<Decision<Outcome>> =>
       Effect.map(trashOrEmpty(file), ({ entries, lastPurge }) => {
         const { change, trash, ...decision } = first;
         if (change === undefined || lastPurge !== trash.lastPurge) return decision;
@@ -94,7 +94,7 @@ export const makeJsonStore = Effect.fnUntraced(function* (
     const write = Effect.fnUntraced(function* (lease: Lease) {
       const bytes = (yield* Effect.mapError(readBytes(fs, file), asStoreError)) ?? new Uint8Array();
       const parsed = parsePool(bytes);
-      const decision = yield* stored ? repeated(stored) : decide(parsed.memories);
+      const decision = yield* stored ? decisionToRetry(stored) : decide(parsed.memories);
       const { outcome, change, warnings = [] } = decision;
       if (change === undefined) return { ...outcome, warnings: [...(yield* reader.read).warnings, ...warnings] };
       const { repairs, trash } = yield* commit(lease, file, bytes, parsed, change);

@@ -5,9 +5,10 @@ import { comparable } from "../../schema/text/text.js";
 
 const letters = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "") || text;
 
-/** Long enough to identify a text by its opening, where only a snippet or a cut-off copy of it stands. */
-const opening = 16;
+/** This many leading characters identify a text in a snippet or a truncated copy. */
+const prefixLength = 16;
 
+/** A JSON string, whose closing quote may be missing. */
 const stringLiteral = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"?/g;
 
 const decoded = (literal: string): string => textOf(parseJson(literal) ?? parseJson(`${literal}"`)) || literal;
@@ -15,11 +16,11 @@ const decoded = (literal: string): string => textOf(parseJson(literal) ?? parseJ
 /** Whether a JSON file quotes one of the memories, even in part or in another case. */
 export const quotesAny = (json: string, memories: ReadonlyArray<Memory>): boolean => {
   const texts = (json.match(stringLiteral) ?? []).map((literal) => letters(decoded(literal)));
-  const openings = memories.map((memory) => letters(memory.content).slice(0, opening));
-  return openings.some((start) => texts.some((text) => text.includes(start)));
+  const prefixes = memories.map((memory) => letters(memory.content).slice(0, prefixLength));
+  return prefixes.some((start) => texts.some((text) => text.includes(start)));
 };
 
-const escaped = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 
 /** Blanks the memories' text, and that of their other versions, in a copy of a damaged file. The rest stays. */
 export const scrub = (json: string, memories: ReadonlyArray<Memory>): string => {
@@ -31,15 +32,18 @@ export const scrub = (json: string, memories: ReadonlyArray<Memory>): string => 
   const whole = new Set(contents.flatMap((content) => [key(content), key(`${content}\ufffd`)]).filter(Boolean));
   const isPurged = (literal: string): boolean => {
     const text = decoded(literal);
-    const isCut = !literal.endsWith('"') || text.length >= opening;
+    const isCut = !literal.endsWith('"') || text.length >= prefixLength;
     return whole.has(key(text)) || (isCut && contents.some((content) => content.startsWith(text)));
   };
-  // Where a quote is missing, strings cannot be told apart, so the text is also looked for as it would be written.
+  // A missing quote breaks the parsing of strings, so the JSON-escaped text is also replaced directly.
   return contents
     .map((content) => JSON.stringify(content).slice(1, -1))
     .reduce(
       (rest, text) =>
-        rest.replaceAll(text.length >= opening ? text : new RegExp(`(?<!\\w)${escaped(text)}(?!\\w)`, "g"), purgedMark),
+        rest.replaceAll(
+          text.length >= prefixLength ? text : new RegExp(`(?<!\\w)${escapeRegExp(text)}(?!\\w)`, "g"),
+          purgedMark,
+        ),
       json.replace(stringLiteral, (literal) => (isPurged(literal) ? `"${purgedMark}"` : literal)),
     );
 };

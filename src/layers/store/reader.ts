@@ -1,13 +1,14 @@
 import * as Effect from "effect/Effect";
-import { type FileUnreadable, type GitUnavailable, StoreUnreadable } from "../../schema/errors.js";
+import { type FileUnreadable, type GitUnavailable, type ReadError, StoreUnreadable } from "../../schema/errors.js";
 import { withoutRestored } from "../../schema/memory/changes.js";
 import { withUniqueIds } from "../../schema/memory/ids.js";
 import { type ParsedStore, parseStore } from "../../schema/memory/store-file.js";
+import { type EarlierPool, isNeighbour, type OtherPool } from "../../schema/project.js";
+import { comparable } from "../../schema/text/text.js";
 import type { MemoryStore, Snapshot } from "../../services/MemoryStore.js";
 import { Files, type Machine } from "../../services/Platform.js";
 import { RepoIdentity } from "../../services/RepoIdentity.js";
-import { cachedReader } from "../platform/files.js";
-import { findEarlierPools } from "./earlier-pools.js";
+import { cachedReader, readBytes } from "../platform/files.js";
 import { readTrash } from "./trash.js";
 
 export const asStoreError = ({ path, reason }: FileUnreadable): StoreUnreadable =>
@@ -36,6 +37,31 @@ export const projectStoreLocation: Effect.Effect<StoreLocation, never, RepoIdent
     identity,
   }),
 );
+
+/** The other pools of this project that have memories which the current pool has never had. */
+const findEarlierPools = (
+  fs: Files["Type"],
+  identity: RepoIdentity["Type"],
+  store: Pick<MemoryStore["Type"], "read" | "deleted">,
+): Effect.Effect<ReadonlyArray<EarlierPool>, ReadError> =>
+  Effect.gen(function* () {
+    const leads: ReadonlyArray<OtherPool> = identity.leads
+      ? yield* identity.leads
+      : (yield* identity.earlierFiles).map((file) => ({ file }));
+    if (leads.length === 0) return [];
+    const { memories } = yield* store.read;
+    const everStored = [...memories, ...(yield* store.deleted).map(({ memory }) => memory)];
+    const known = new Set(everStored.map(({ content }) => comparable(content)));
+    const pools: Array<EarlierPool> = [];
+    for (const lead of leads) {
+      if (memories.length > 0 && isNeighbour(lead)) continue;
+      const bytes = yield* Effect.orElseSucceed(readBytes(fs, lead.file), () => undefined);
+      const theirs = parseStore(bytes ?? new Uint8Array()).memories;
+      const count = theirs.filter(({ content }) => !known.has(comparable(content))).length;
+      if (count > 0) pools.push({ ...lead, count });
+    }
+    return pools;
+  }).pipe(Effect.withSpan("MemoryStore.earlierPools"));
 
 /** The half of a store that only reads. */
 export const makeStoreReader = ({

@@ -54,7 +54,7 @@ export const makeSideFile = <State>(
       state === empty
         ? Effect.mapError(fs.remove(path, { force: true }), writeFailed(path))
         : Effect.flatMap(codec, ({ encode }) => replaceFile(fs, lease, path, encode(state))).pipe(
-            // What the transaction did so far cannot be done again, so a lost lock ends it.
+            // The transaction cannot be replayed, so a lost lock fails it.
             Effect.catchTag("LockLost", () => new LockTimeout({ path: `${path}.lock` })),
           );
     return {

@@ -19,8 +19,8 @@ export interface Trash extends TypeOf<typeof stored.trash> {
 
 export const emptyTrash: Trash = { entries: [] };
 
-/** Release 0.1.0 kept one operation's records under one id if they shared it. */
-const withOwnEntries = (entries: ReadonlyArray<TrashEntry>): ReadonlyArray<TrashEntry> =>
+/** Release 0.1.0 could trash several memories with the same id in one operation. Each gets its own id here. */
+const withUniqueEntryIds = (entries: ReadonlyArray<TrashEntry>): ReadonlyArray<TrashEntry> =>
   Object.values(Arr.groupBy(entries, ({ operation }) => `#${operation}`)).flatMap((removed) =>
     Arr.zipWith(removed, withUniqueIds(removed.map(({ memory }) => memory)), (entry, memory) => ({ ...entry, memory })),
   );
@@ -34,7 +34,7 @@ export const readTrash = (fs: Files["Type"], store: string): Effect.Effect<Trash
     const text = decodeLossily(bytes);
     const { trash, trashEntry } = yield* codecs;
     const whole = trash.decode(text);
-    if (whole) return { ...whole, entries: withOwnEntries(whole.entries) };
+    if (whole) return { ...whole, entries: withUniqueEntryIds(whole.entries) };
     return Number(fieldsOf(parseJson(text)).version) > 1
       ? yield* newerFormat(path)
       : { entries: salvage(text, trashEntry.is), damagedBytes: bytes };

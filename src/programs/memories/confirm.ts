@@ -20,7 +20,7 @@ import { updatePool } from "./update.js";
 
 type ConfirmOutcome = Confirmed | Ambiguous | NotFound;
 
-/** A missing file that the text still names stays watched, so that confirming cannot hide a dead path. */
+/** Cites the files again. A missing file that the text still names stays watched, so confirming cannot hide it. */
 const citeAgain = Effect.fnUntraced(function* (pool: Pool, memory: Memory, shortId: ShortId) {
   if (pool.kind === "global") return { memory: withCitation(memory, undefined), warnings: [] };
   const citations = yield* Citations;
@@ -71,7 +71,7 @@ export const confirmMemory = (
     Effect.withSpan("confirmMemory"),
   );
 
-/** For notes that were moved here on purpose: every memory whose line is gone stands by itself from now on. */
+/** For notes that were moved here on purpose: unlinks every memory whose line has left its notes file. */
 export const confirmMovedNotes: Effect.Effect<Confirmed, MemoryError, Writing> = Effect.gen(function* () {
   yield* requireEnabled;
   const notes = yield* Notes;

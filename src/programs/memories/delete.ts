@@ -42,7 +42,7 @@ const deleteFrom = (
       }),
   );
 
-/** Names the memories of farther pools that the deleted ones were hiding. */
+/** Warns about global memories that the deleted ones were hiding. */
 const uncoveredWarnings = (deleted: ReadonlyArray<Memory>): Effect.Effect<ReadonlyArray<string>, never, Reading> =>
   Effect.gen(function* () {
     const hidden = new Set(deleted.flatMap(({ id, content }) => [id, comparable(content)]));

@@ -2,7 +2,14 @@ import * as DateTime from "effect/DateTime";
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import * as Predicate from "effect/Predicate";
-import { type BadUsage, type GitUnavailable, type MemoryError, TooManyPins, usage } from "../../schema/errors.js";
+import {
+  type BadUsage,
+  type GitUnavailable,
+  type MemoryError,
+  TooManyPins,
+  usage,
+  type WriteError,
+} from "../../schema/errors.js";
 import { parseCategory } from "../../schema/memory/categories.js";
 import { hasTooManyPins } from "../../schema/memory/changes.js";
 import { checkContent } from "../../schema/memory/content.js";
@@ -17,7 +24,7 @@ import {
   withPrivacy,
 } from "../../schema/memory/details.js";
 import { checkIds, checkNotIds, resolveId, shortIds } from "../../schema/memory/ids.js";
-import type { Cues, Memory } from "../../schema/memory/memory.js";
+import { type Cues, limits, type Memory } from "../../schema/memory/memory.js";
 import { findSame } from "../../schema/memory/similar.js";
 import { revised } from "../../schema/memory/versions.js";
 import type { Ambiguous, Duplicate, Edited, NotFound } from "../../schema/outcomes.js";
@@ -27,12 +34,12 @@ import type { Decided } from "../../services/MemoryStore.js";
 import { Notes } from "../../services/Notes.js";
 import type { Pool } from "../../services/Pools.js";
 import { SharedFile } from "../../services/SharedFile.js";
+import type { WriteAccess } from "../../services/WriteAccess.js";
 import { requireEnabled } from "../recall/settings.js";
-import { checkLinks } from "./checks.js";
 import { locate } from "./locate.js";
-import { move } from "./move.js";
 import { knownMemories, poolOf } from "./pools.js";
-import { updatePool } from "./update.js";
+import { checkLinks } from "./remember.js";
+import { applyToPool, updatePool } from "./update.js";
 import { budgetWarnings, pinWarnings, stillSharedWarning } from "./warnings.js";
 
 /** A list of cues replaces the memory's own, and an empty one removes it. */
@@ -52,7 +59,7 @@ type EditOutcome = Edited | Duplicate | Ambiguous | NotFound;
 const nothingToChange =
   "Say what to change: new text, a category, --path, --when, --pin, --unpin, --private or --global.";
 
-/** Checks the options, and gives the function that applies them to a memory which is to stand in `pool`. */
+/** Validates the options, and returns a function that applies them to a memory bound for `pool`. */
 const makeEditor = Effect.fnUntraced(function* (pool: Pool, options: EditOptions) {
   const { text, pin, paths, when, allowSecret } = options;
   if (!options.global && [text, options.category, pin, paths, when, options.private].every(Predicate.isNullable)) {
@@ -105,13 +112,40 @@ const editInPlace = Effect.fnUntraced(function* (pool: Pool, id: string, options
   );
 });
 
+/**
+ * Moves a memory to another pool, as `memory`. Every check comes before the first write, and the new pool is written
+ * first, so a refusal changes nothing and a kill leaves the memory in both. `sync` sees no deletion.
+ */
+const move = (
+  memory: Memory,
+  from: Pool,
+  to: Pool,
+): Effect.Effect<Edited | Duplicate, BadUsage | TooManyPins | WriteError, WriteAccess | SharedFile> =>
+  Effect.gen(function* () {
+    const arrival = yield* updatePool(to, (live): Decided<Edited | Duplicate, BadUsage | TooManyPins> => {
+      const others = live.filter(({ id }) => id !== memory.id);
+      const same = findSame(others, memory.content);
+      if (same) {
+        const message = `The ${to.kind} pool already says that, as ${shortIds(live)(same.id)}.`;
+        return Effect.succeed({ outcome: { _tag: "Duplicate", memory: same, message } });
+      }
+      if (others.length >= limits.memories)
+        return usage(`The ${to.kind} pool is full. Delete some of its memories first.`);
+      if (hasTooManyPins(live, [memory])) return new TooManyPins();
+      return Effect.succeed({ outcome: { _tag: "Edited", memory }, change: { put: [memory] } });
+    });
+    if (arrival._tag === "Duplicate") return arrival;
+    const { warnings } = yield* applyToPool(from, { remove: [memory], removedAs: "evicted" });
+    return { ...arrival, warnings: [...arrival.warnings, ...warnings] };
+  });
+
 const editAndMakeGlobal = Effect.fnUntraced(function* (from: Pool, id: string, options: EditOptions) {
   const to = yield* poolOf("global");
   const edit = yield* makeEditor(to, options);
   const found = resolveId((yield* from.store.read).memories, id);
   if (Either.isLeft(found)) return found.left;
   const { memory, warnings } = yield* edit(found.right, (yield* to.store.read).memories);
-  // Its files, notes and rival versions belong to this repository.
+  // Citations, notes links and conflicts only make sense in this repository, so they are dropped.
   const moved = yield* move(withCitation(withoutConflict(withoutNotes(memory)), undefined), from, to);
   return moved._tag === "Edited" ? { ...moved, warnings: [...moved.warnings, ...warnings] } : moved;
 });

@@ -40,7 +40,7 @@ export const toJsonExport = (memories: ReadonlyArray<Memory>): string =>
   );
 
 export const toMarkdownExport = (memories: ReadonlyArray<Memory>): string => {
-  // Code spans are the writer's own. Everything else that Markdown would act on is escaped.
+  // Code spans are kept as written. All other Markdown syntax is escaped.
   const asText = (text: string): string =>
     oneLine(text).replace(/(`[^`]+`)|[^`]+|`/g, (part, code) => code ?? escapeMarkdown(part));
   const sections = [...new Set(memories.map(({ category }) => category))].sort().map((category) => {

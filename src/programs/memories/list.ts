@@ -8,6 +8,7 @@ import { recordsWithId } from "../../schema/memory/ids.js";
 import { type ListedMemory, withoutDisplay } from "../../schema/memory/memory.js";
 import { staleLineNote } from "../../schema/proposals/notes-files.js";
 import { termsOf } from "../../schema/recall/keywords.js";
+import type { LogEntry } from "../../schema/recall/recall.js";
 import { textOf } from "../../schema/text/json.js";
 import { compareText, folded } from "../../schema/text/text.js";
 import { Citations } from "../../services/Citations.js";
@@ -16,7 +17,6 @@ import { Notes } from "../../services/Notes.js";
 import { Notifier } from "../../services/Notifier.js";
 import { UseLog } from "../../services/UseLog.js";
 import { chosenPool } from "./pools.js";
-import { lastUses } from "./tidying.js";
 
 export interface ListOptions {
   readonly category?: string | undefined;
@@ -24,18 +24,22 @@ export interface ListOptions {
   readonly search?: string | undefined;
   /** Only memories whose cited files, or line in the notes, have changed or gone. Each gains `stale`, the warning that recall shows. */
   readonly stale?: boolean | undefined;
-  /** The trash instead of the store. Each record gains `deletedAt` and `deletedAs`. */
+  /** Lists the trash instead of the store. Each memory gains `deletedAt` and `deletedAs`. */
   readonly deleted?: boolean | undefined;
   /** The person's own pool instead of the project's. */
   readonly global?: boolean | undefined;
   readonly pinned?: boolean | undefined;
-  /** Only memories that no agent has been given. */
+  /** Only memories that were never sent to an agent. */
   readonly unused?: boolean | undefined;
-  /** "used" puts the most lately given first, each with its `usedAt`. The default is "saved". */
+  /** "used" puts the most recently sent first, each with its `usedAt`. The default is "saved". */
   readonly sort?: "saved" | "used" | undefined;
 }
 
-const holdsWord = (content: string, word: string): boolean => {
+/** When each memory was last sent to an agent. */
+export const lastUses = (log: ReadonlyArray<LogEntry>): ReadonlyMap<string, string> =>
+  new Map(log.flatMap(({ time, given }) => given.map(({ id }) => [id, time] as const)));
+
+const containsWord = (content: string, word: string): boolean => {
   if (folded(content).includes(word)) return true;
   const wanted = [...termsOf(word)];
   const terms = termsOf(content);
@@ -59,7 +63,7 @@ export const listMemories = (
 
     const { category, search = "" } = options;
     if (category !== undefined) {
-      // Nanocoder's files can hold free-form categories, so a name is unknown only if no record has it.
+      // Nanocoder's files can hold free-form categories, so a name is unknown only if no memory has it.
       memories = memories.filter((memory) => categoryKey(memory.category) === categoryKey(category));
       const known = parseCategory(category);
       if (memories.length === 0 && Either.isLeft(known)) return yield* known.left;
@@ -70,7 +74,7 @@ export const listMemories = (
       .filter(Boolean);
     const named = new Set(search.split(/\s+/).flatMap((word) => (word === "" ? [] : recordsWithId(memories, word))));
     memories = memories.filter(
-      (memory) => named.has(memory) || words.every((word) => holdsWord(searchedText(memory), word)),
+      (memory) => named.has(memory) || words.every((word) => containsWord(searchedText(memory), word)),
     );
     if (options.pinned) memories = memories.filter(isPinned);
     if (options.unused || options.sort === "used") {
@@ -82,11 +86,11 @@ export const listMemories = (
     }
     if (!options.stale) return memories;
 
-    const drifts = kind === "global" ? [] : yield* Effect.forEach(memories, (yield* Citations).staleness);
+    const staleness = kind === "global" ? [] : yield* Effect.forEach(memories, (yield* Citations).staleness);
     const lost = new Set(yield* (yield* Notes).lost(memories));
     return memories.flatMap((memory, at) => {
       const notes = [
-        drifts[at] && staleNote(drifts[at]),
+        staleness[at] && staleNote(staleness[at]),
         lost.has(memory) && staleLineNote(notesOf(memory)?.file ?? ""),
       ];
       return notes.some(Boolean) ? [{ ...memory, stale: notes.filter(Boolean).join(" ") }] : [];

@@ -26,7 +26,7 @@ export interface Located {
   readonly ids: ReadonlyArray<string>;
 }
 
-/** The pool whose trash has the latest entry that `counts`. In a tie the farther wins, since a move goes that way. */
+/** The pool whose trash has the latest matching entry. The global pool wins a tie, since moves go there. */
 export const latestTrash = (
   pools: ReadonlyArray<PoolContents>,
   counts: (entry: TrashEntry) => boolean,
@@ -41,7 +41,7 @@ export const latestTrash = (
 const memoriesAmong = (contents: PoolContents, among: Among): ReadonlyArray<Memory> =>
   among === "live" ? contents.live : liveAndTrashed(among === "trashed" ? { ...contents, live: [] } : contents);
 
-/** The pools to act on for one id: the nearest that has it, the one that it left last, or all that have its text. */
+/** The pools to act on for an id: the nearest with it ("live"), the last to trash it ("trashed"), or all with it. */
 const ownersOf = (pools: ReadonlyArray<PoolContents>, id: string, among: Among): ReadonlyArray<PoolContents> => {
   if (among === "trashed") return Arr.fromNullable(latestTrash(pools, ({ memory }) => memory.id === id));
   const holders = pools.filter((contents) => memoriesAmong(contents, among).some((memory) => memory.id === id));
@@ -55,7 +55,7 @@ export const locate = (
 ): Effect.Effect<Either.Either<ReadonlyArray<Located>, Ambiguous | NotFound>, never, Pools | MemoryStore> =>
   Effect.gen(function* () {
     const pools = yield* poolContents;
-    // With no other pool to look in, the project's store answers, and so reports its own damage.
+    // With no other pool to search, leave the lookup to the project's store, which also reports any damage.
     if (pools.every((contents) => contents.pool.kind === "project" || memoriesAmong(contents, among).length === 0)) {
       return Either.right([{ pool: yield* poolOf("project"), ids: prefixes }]);
     }

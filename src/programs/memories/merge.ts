@@ -10,7 +10,7 @@ import type { Imported } from "../../schema/outcomes.js";
 import { comparable } from "../../schema/text/text.js";
 
 export interface Merge extends Omit<Imported, "_tag" | "warnings"> {
-  /** Records of the file that are older than everything that the full store keeps. */
+  /** Imported memories that did not fit, because they are older than all that the full store keeps. */
   readonly leftOut: ReadonlyArray<Memory>;
   readonly unpinned: number;
 }
@@ -21,7 +21,7 @@ interface MergeOptions {
   readonly trash: ReadonlyArray<TrashEntry>;
 }
 
-/** Of two versions of one id the later stands, and a text is never added twice. So a second merge changes nothing. */
+/** Merges an import. The later version of an id wins and no text is added twice, so a second merge changes nothing. */
 export const merge = (
   live: ReadonlyArray<Memory>,
   file: ReadonlyArray<Memory>,
@@ -29,46 +29,46 @@ export const merge = (
 ): Merge => {
   const before = new Map(live.map((memory) => [memory.id, memory]));
   const incoming = withUniqueIds(file.map(withoutDisplay), ({ id, content }) => {
-    const held = before.get(id);
-    return held === undefined || held.content === content || placeOfText(held, content) > 0;
+    const existing = before.get(id);
+    return existing === undefined || existing.content === content || placeOfText(existing, content) > 0;
   });
-  // Release 0.1.0 noted no earlier texts in a record, so for its edits the trash has to tell.
+  // Release 0.1.0 stored no hashes of earlier texts, so its edits are detected from the trash.
   const editedAway = new Set(
     trash.filter(({ reason }) => reason === "edited").map(({ memory }) => `${memory.id} ${memory.content}`),
   );
-  const isLater = (record: Memory, current: Memory): boolean =>
-    supersedes(record, current, now) &&
-    (record.content === current.content ||
-      placeOfText(record, current.content) > 0 ||
-      !editedAway.has(`${record.id} ${record.content}`));
+  const isLater = (imported: Memory, current: Memory): boolean =>
+    supersedes(imported, current, now) &&
+    (imported.content === current.content ||
+      placeOfText(imported, current.content) > 0 ||
+      !editedAway.has(`${imported.id} ${imported.content}`));
   const holders = new Map(live.map(({ id, content }) => [comparable(content), id]));
   const taken = new Map<string, Memory>();
   const refused: Array<Imported["refused"][number]> = [];
   let pins = live.filter(isPinned).length;
   let unpinned = 0;
 
-  // Updates go first: one may free a text that a new record of the same file now holds.
+  // Updates go first: one may free a text that a new memory in the same file uses.
   const isUpdate = ({ id }: Memory): number => Number(before.has(id));
-  for (const record of incoming.toSorted((a, b) => isUpdate(b) - isUpdate(a))) {
-    const { id } = record;
+  for (const imported of incoming.toSorted((a, b) => isUpdate(b) - isUpdate(a))) {
+    const { id } = imported;
     const current = before.get(id);
-    const key = comparable(record.content);
-    if ((current && !isLater(record, current)) || (holders.get(key) ?? id) !== id) continue;
+    const key = comparable(imported.content);
+    if ((current && !isLater(imported, current)) || (holders.get(key) ?? id) !== id) continue;
     const content = checkIds(id).pipe(
-      Either.andThen(() => checkCues(cuesOf(record), "", allowSecret)),
-      Either.andThen(() => checkContent(record.content, allowSecret)),
+      Either.andThen(() => checkCues(cuesOf(imported), "", allowSecret)),
+      Either.andThen(() => checkContent(imported.content, allowSecret)),
     );
     if (Either.isLeft(content)) {
       refused.push({ id, reason: content.left.message });
       continue;
     }
     if (current && isPinned(current)) pins--;
-    const overPinned = isPinned(record) && pins >= limits.pins;
+    const overPinned = isPinned(imported) && pins >= limits.pins;
     if (overPinned) unpinned++;
-    else if (isPinned(record)) pins++;
+    else if (isPinned(imported)) pins++;
     if (current) holders.delete(comparable(current.content));
     holders.set(key, id);
-    taken.set(id, { ...(overPinned ? withPin(record, false) : record), content: content.right });
+    taken.set(id, { ...(overPinned ? withPin(imported, false) : imported), content: content.right });
   }
 
   const fresh = [...taken.values()].filter(({ id }) => !before.has(id));

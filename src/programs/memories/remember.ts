@@ -1,15 +1,22 @@
 import * as DateTime from "effect/DateTime";
 import * as Effect from "effect/Effect";
-import { type BadUsage, type MemoryError, TooManyPins } from "../../schema/errors.js";
+import {
+  type BadUsage,
+  type GitUnavailable,
+  type MemoryError,
+  type SecretRefused,
+  TooManyPins,
+} from "../../schema/errors.js";
 import { inferCategory, parseCategory } from "../../schema/memory/categories.js";
 import { hasTooManyPins, overflow } from "../../schema/memory/changes.js";
 import { checkContent } from "../../schema/memory/content.js";
-import { cueFields } from "../../schema/memory/cues.js";
+import { checkCues, cueFields, deadGlobWarning } from "../../schema/memory/cues.js";
 import { checkNotIds, shortIds } from "../../schema/memory/ids.js";
-import type { Cues, Memory } from "../../schema/memory/memory.js";
+import type { Citation, Cues, Memory } from "../../schema/memory/memory.js";
 import { findSame, findSimilar } from "../../schema/memory/similar.js";
 import type { AlreadySaved, Saved } from "../../schema/outcomes.js";
 import { sharedPoolWarnings } from "../../schema/project.js";
+import { Citations } from "../../services/Citations.js";
 import type { Writing } from "../../services/capabilities.js";
 import { CommandPrefix } from "../../services/Input.js";
 import type { Decided } from "../../services/MemoryStore.js";
@@ -17,7 +24,6 @@ import { type Pool, readPools } from "../../services/Pools.js";
 import { RepoIdentity } from "../../services/RepoIdentity.js";
 import { inherited, type Origin, replacedBy, replacementWarnings } from "../proposals/replacement.js";
 import { requireEnabled } from "../recall/settings.js";
-import { checkLinks } from "./checks.js";
 import { chosenPool, visiblePools } from "./pools.js";
 import { updatePool } from "./update.js";
 import {
@@ -40,6 +46,29 @@ export interface RememberOptions extends Cues {
   readonly allowSecret?: boolean | undefined;
   readonly sourceSessionId?: string | undefined;
 }
+
+interface CheckedLinks {
+  readonly cues: Cues;
+  /** The files that the text names. */
+  readonly git: Citation | undefined;
+  readonly warnings: ReadonlyArray<string>;
+}
+
+/** Checks a memory's cues and finds the files that its text names. A global memory has no files of its own. */
+export const checkLinks = (
+  pool: Pool,
+  content: string | undefined,
+  options: Cues & { readonly allowSecret?: boolean | undefined },
+): Effect.Effect<CheckedLinks, GitUnavailable | BadUsage | SecretRefused, RepoIdentity | Citations> =>
+  Effect.gen(function* () {
+    if (pool.kind === "global") {
+      return { cues: yield* checkCues(options, "", options.allowSecret), git: undefined, warnings: [] };
+    }
+    const citations = yield* Citations;
+    const cues = yield* checkCues(options, (yield* (yield* RepoIdentity).project).root, options.allowSecret);
+    const git = content === undefined ? undefined : yield* citations.cite(content);
+    return { cues, git, warnings: (yield* citations.deadGlobs(cues.paths ?? [])).map(deadGlobWarning) };
+  });
 
 /** `remember`, for text that may come from a proposal. */
 export const save = (
@@ -95,7 +124,7 @@ export const save = (
             ...inherited(origin, old),
           };
           if (hasTooManyPins(memories, [memory])) return yield* new TooManyPins();
-          // Chosen among the old records only, so the new one stays even when the clock was set back.
+          // Only existing memories can be evicted, so the new one stays even if the clock was set back.
           const evicted = old ? [] : overflow(memories, memories.length, 1);
           const staying = memories.filter((other) => !evicted.includes(other));
           return {

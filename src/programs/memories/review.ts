@@ -2,13 +2,17 @@ import * as Arr from "effect/Array";
 import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
 import type { MemoryError } from "../../schema/errors.js";
-import { pathsOf } from "../../schema/memory/details.js";
+import { detailsOf, isPinned, lastTouched, pathsOf } from "../../schema/memory/details.js";
 import type { ShortId } from "../../schema/memory/ids.js";
-import type { Memory } from "../../schema/memory/memory.js";
+import { limits, type Memory } from "../../schema/memory/memory.js";
 import { poolKindOf } from "../../schema/memory/pools.js";
+import { findSimilar, ownWords } from "../../schema/memory/similar.js";
+import { instantOf, writtenAt } from "../../schema/memory/versions.js";
 import type { Outcome } from "../../schema/outcomes.js";
 import { draftOfSuggestion } from "../../schema/proposals/drafts.js";
 import type { Draft } from "../../schema/proposals/proposals.js";
+import { type KeywordMemo, termsOf } from "../../schema/recall/keywords.js";
+import type { LogEntry } from "../../schema/recall/recall.js";
 import { oneLine, shellWord } from "../../schema/text/text.js";
 import { Citations } from "../../services/Citations.js";
 import type { Proposing } from "../../services/capabilities.js";
@@ -19,8 +23,8 @@ import { conflictsIn } from "../team/plan.js";
 import { confirmMemory } from "./confirm.js";
 import { deleteMemory } from "./delete.js";
 import { editMemory } from "./edit.js";
+import { lastUses } from "./list.js";
 import { displayOptions, poolContents, visibleMemories } from "./pools.js";
-import { longUnused, similarPairs, unusedDays } from "./tidying.js";
 import { applyToPool } from "./update.js";
 
 export interface Choice {
@@ -76,6 +80,52 @@ const choicesWith = (shortId: ShortId) => ({
     run: editMemory(id, { paths }),
   }),
 });
+
+const unusedDays = 90;
+
+/** Limits the questions, since a short use log makes many memories look unused. */
+const maxUnused = 10;
+const maxCompared = 8;
+
+/** The memories that have gone longest without being sent, edited or confirmed. An empty log gives none. */
+const longUnused = (
+  memories: ReadonlyArray<Memory>,
+  log: ReadonlyArray<LogEntry>,
+  now: number,
+): ReadonlyArray<Memory> => {
+  const uses = lastUses(log);
+  const activeAt = (memory: Memory): number =>
+    Math.max(instantOf(lastTouched(memory)), instantOf(uses.get(memory.id) ?? ""));
+  return memories
+    .filter((memory) => log.length > 0 && !isPinned(memory) && now - activeAt(memory) > unusedDays * 86_400_000)
+    .sort((a, b) => activeAt(a) - activeAt(b))
+    .slice(0, maxUnused);
+};
+
+/** Likely duplicates and contradictions, the older first. Confirming the older after the newer was written settles one. */
+const similarPairs = (memories: ReadonlyArray<Memory>): ReadonlyArray<readonly [Memory, Memory]> => {
+  const memo: KeywordMemo = new Map();
+  const holders = new Map<string, Array<Memory>>();
+  return memories
+    .toSorted((a, b) => instantOf(writtenAt(a)) - instantOf(writtenAt(b)))
+    .flatMap((newer) => {
+      const shared = new Map<Memory, number>();
+      for (const term of termsOf(ownWords(newer.content).slice(0, 300), memo)) {
+        const earlier = holders.get(term) ?? [];
+        for (const older of earlier.slice(-limits.memories)) shared.set(older, (shared.get(older) ?? 0) + 1);
+        earlier.push(newer);
+        holders.set(term, earlier);
+      }
+      const closest = [...shared]
+        .sort((a, b) => b[1] - a[1])
+        .slice(0, maxCompared)
+        .map(([older]) => older);
+      const open = closest.filter(
+        (older) => detailsOf(older).updatedAt === undefined || lastTouched(older) <= writtenAt(newer),
+      );
+      return findSimilar(open, newer, memo).map((older) => [older, newer] as const);
+    });
+};
 
 /** The files and globs of each memory that are gone, and not merely on another branch. */
 const findGone = Effect.fnUntraced(function* (memories: ReadonlyArray<Memory>) {
@@ -144,7 +194,7 @@ export const openQuestions: Effect.Effect<ReadonlyArray<Question>, MemoryError, 
   ];
 }).pipe(Effect.withSpan("openQuestions"));
 
-/** Makes a choice, and gives the way to take it back. */
+/** Runs a choice, and returns its outcome with an effect that undoes it. */
 export const choose = Effect.fn("choose")(function* ({ suggestion, memories: asked }: Question, { run }: Choice) {
   const proposals = yield* Proposals;
   const before = yield* poolContents;

@@ -27,7 +27,7 @@ export const pinWarnings = (memories: ReadonlyArray<Memory>, budget: number): Re
 export const similarWarning = (older: Memory, commandPrefix: string, shortId: ShortId): string =>
   `Possibly outdated: ${quoted(older, shortId)}\nRemove it with: ${commandPrefix} delete ${shortId(older.id)}`;
 
-/** The two may both be right, each in its own place, so no way to remove one is given. */
+/** Suggests no deletion, because each memory may be right in its own pool. */
 export const otherPoolWarning = (other: Memory, shortId: ShortId): string =>
   `A ${poolKindOf(other)} memory may repeat or contradict this: ${quoted(other, shortId)}`;
 
@@ -53,7 +53,7 @@ export const overCapWarnings = (count: number): ReadonlyArray<string> =>
         `This project now holds ${count} memories, and the cap is ${limits.memories}. Each save will evict the oldest one, and a save in Nanocoder all ${count - limits.memories + 1} oldest. Delete some first.`,
       ];
 
-/** Saving a text again changes nothing, so what was asked for with it needs an edit. */
+/** Saving a text again changes nothing, so these warnings give the `edit` command for each ignored option. */
 export const unappliedWarnings = (
   saved: Memory,
   {
@@ -65,10 +65,14 @@ export const unappliedWarnings = (
   edit: string,
   shortId: ShortId,
 ): ReadonlyArray<string> => {
-  const option = (name: string, held: ReadonlyArray<string>, wanted: ReadonlyArray<string>): ReadonlyArray<string> =>
-    wanted.every((cue) => held.includes(cue))
+  const option = (
+    name: string,
+    existing: ReadonlyArray<string>,
+    wanted: ReadonlyArray<string>,
+  ): ReadonlyArray<string> =>
+    wanted.every((cue) => existing.includes(cue))
       ? []
-      : [...new Set([...held, ...wanted])].map((cue) => `--${name}=${shellWord(cue)}`);
+      : [...new Set([...existing, ...wanted])].map((cue) => `--${name}=${shellWord(cue)}`);
   const cues = [...option("path", pathsOf(saved), paths), ...option("when", whenOf(saved), when)];
   return [
     ...(pin && !isPinned(saved) ? [`It is not pinned. Pin it with: ${edit} --pin ${shortId(saved.id)}`] : []),

@@ -4,18 +4,18 @@ import { isPinned, isPrivate } from "./details.js";
 import { type Change, limits, type Memory, type RemovalReason, type TrashEntry } from "./memory.js";
 import { instantOf } from "./versions.js";
 
-/** Equal for two records that a person could not tell apart. */
+/** A key that is equal for two memories that look the same to the user. */
 const versionOf = (memory: Memory): string =>
   JSON.stringify([memory.id, memory.content, memory.category, isPinned(memory), isPrivate(memory), cuesOf(memory)]);
 
 export const byAge = (a: Memory, b: Memory): number => instantOf(a.timestamp) - instantOf(b.timestamp);
 
-/** The oldest unpinned candidates, to make room for `added` beside `held`. Never more than are added. */
-export const overflow = (candidates: ReadonlyArray<Memory>, held: number, added: number): ReadonlyArray<Memory> =>
+/** The oldest unpinned candidates, to evict when `added` memories join `count` others. Never more than are added. */
+export const overflow = (candidates: ReadonlyArray<Memory>, count: number, added: number): ReadonlyArray<Memory> =>
   candidates
     .filter((memory) => !isPinned(memory))
     .sort(byAge)
-    .slice(0, Math.max(0, Math.min(added, held + added - limits.memories)));
+    .slice(0, Math.max(0, Math.min(added, count + added - limits.memories)));
 
 export interface Applied {
   readonly memories: ReadonlyArray<Memory>;
@@ -44,7 +44,7 @@ export const applyChange = (before: ReadonlyArray<Memory>, change: Change): Appl
 
 /**
  * The trash is written before the store, and a restore does not touch it.
- * So an entry that equals a live record was restored, or never removed.
+ * So an entry that equals a live memory was restored, or never removed.
  */
 export const withoutRestored = (
   entries: ReadonlyArray<TrashEntry>,
@@ -69,16 +69,20 @@ export const addToTrash = (
   return all.slice(Math.min(lastDropped + 1, all.length - added.length));
 };
 
-/** Whether putting these records would add pins beyond the limit. */
+/** Whether saving these memories would add pins beyond the limit. */
 export const hasTooManyPins = (live: ReadonlyArray<Memory>, put: ReadonlyArray<Memory>): boolean => {
   const pins = new Set(live.filter(isPinned).map(({ id }) => id));
   const added = put.filter((memory) => isPinned(memory) && !pins.has(memory.id)).length;
   return added > 0 && pins.size + added > limits.pins;
 };
 
-/** What is left to do of a change that is made again, after other writers have moved `since` to the trash. */
+/** A change to retry, minus the memories that other writers have since moved to the trash. */
 export const remainingChange = (change: Change, since: ReadonlyArray<TrashEntry>): Change => {
   const gone = new Set(since.map(({ memory }) => versionOf(memory)));
-  const stands = (memory: Memory): boolean => !gone.has(versionOf(memory));
-  return { ...change, append: (change.append ?? []).filter(stands), put: (change.put ?? []).filter(stands) };
+  const isNotTrashed = (memory: Memory): boolean => !gone.has(versionOf(memory));
+  return {
+    ...change,
+    append: (change.append ?? []).filter(isNotTrashed),
+    put: (change.put ?? []).filter(isNotTrashed),
+  };
 };

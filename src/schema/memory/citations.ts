@@ -28,7 +28,7 @@ export const watchedFiles = ({ files }: Citation): ReadonlyArray<readonly [path:
 
 const endsIn = (path: string, name: string): boolean => `/${path}`.endsWith(`/${name}`);
 
-/** The content's own words for a path, if it cites it. */
+/** The words with which the content names a path, if it does. */
 export const citedAs = (content: string, path: string): string | undefined => {
   // A path with a space in it is never one word.
   if (/\s/.test(path) && /[./]\S/.test(path) && content.includes(path)) return path;
@@ -39,17 +39,17 @@ export const citedAs = (content: string, path: string): string | undefined => {
 
 const only = (files: ReadonlyArray<string>): string | undefined => (files.length === 1 ? files[0] : undefined);
 
-/** The file in the folder, or the only one beneath it, or the first on the way up, or the only one of all. */
+/** Picks the file in `folder`, or the only one beneath it, or the first in a parent folder, or the only match. */
 const nearest = (name: string, files: ReadonlyArray<string>, folder: string): string | undefined => {
   const parts = folder.split("/").filter(Boolean);
   const [inFolder, ...above] = [...parts, name].map((_, up) => [...parts.slice(0, parts.length - up), name].join("/"));
   const beneath = only(files.filter((file) => file.startsWith(`${folder}/`)));
-  // A path that is whole from the root means what it says.
+  // A full path from the repository's root wins.
   const whole = name.includes("/") ? name : undefined;
   return [whole, inFolder, beneath, ...above].find((file) => file && files.includes(file)) ?? only(files);
 };
 
-/** The files that the names stand for, to somebody in `folder`. */
+/** The files that the names refer to, as seen from `folder`. */
 export const resolvePaths = (
   names: ReadonlyArray<string>,
   files: ReadonlyArray<string>,
@@ -72,7 +72,7 @@ export const resolvePaths = (
 export const deadPaths = ({ deleted, moved = [] }: Staleness, fresh: Citation | undefined): ReadonlyArray<string> =>
   deleted.filter((name) => !moved.some(({ from, to }) => from === name && fresh?.files[to] !== undefined));
 
-/** `fresh`, still watching the dead paths. It keeps the old commit, from which they can be traced. */
+/** The `fresh` citation plus the dead paths. It keeps the old commit, from which those can be traced. */
 export const keepWatching = (old: Citation, dead: ReadonlyArray<string>, fresh: Citation | undefined): Citation => {
   const kept = watchedFiles(old).filter(([path]) => dead.some((name) => endsIn(path, name)));
   return { ...old, files: Object.fromEntries([...kept, ...Object.entries(fresh?.files ?? {})].slice(0, maxCited)) };
@@ -83,7 +83,7 @@ const clause = (files: ReadonlyArray<string>, ofOne: string, ofMany: string): Re
   return files.length === 0 ? [] : [`${files.slice(0, 3).join(", ")}${more} ${files.length === 1 ? ofOne : ofMany}`];
 };
 
-/** For a prompt. Changed and deleted files have Nanocoder's wording. */
+/** The warning for a prompt. Changed and deleted files have Nanocoder's wording. */
 export const staleWarning = ({ commit, changed, deleted, moved = [], elsewhere = [] }: Staleness): string => {
   const left = moved.map(({ from }) => from);
   const gone = deleted.filter((name) => !left.includes(name) && !elsewhere.includes(name));
@@ -99,7 +99,7 @@ export const staleWarning = ({ commit, changed, deleted, moved = [], elsewhere =
   return oneLine(`[WARNING: recorded at ${commit.slice(0, 7)}, ${what}. Verify before trusting.]`);
 };
 
-/** For the person, who is also told where files went. */
+/** The warning for the user, which also says where files moved. */
 export const staleNote = (staleness: Staleness): string =>
   oneLine(
     [staleWarning(staleness), ...(staleness.moved ?? []).map(({ from, to }) => `${from} is now ${to}.`)].join(" "),

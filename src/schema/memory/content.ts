@@ -1,5 +1,5 @@
 import * as Either from "effect/Either";
-import { BadUsage, SecretRefused, TooLarge } from "../errors.js";
+import { type BadUsage, SecretRefused, TooLarge, usage } from "../errors.js";
 import { findSecret } from "../text/secrets.js";
 import { printable } from "../text/text.js";
 import { limits } from "./memory.js";
@@ -7,14 +7,15 @@ import { limits } from "./memory.js";
 const isTooLong = (text: string): boolean =>
   text.length > limits.contentLength * 2 || Array.from(text).length > limits.contentLength;
 
-/** The one gate for text that is about to be stored. */
+/** Validates and cleans text. All text passes through here before it is stored. */
 export const checkContent = (
   text: string,
   allowSecret = false,
 ): Either.Either<string, BadUsage | TooLarge | SecretRefused> => {
   const content = printable(text).trim();
+  // Zero-width characters count as blank.
   if (/^[\s\u200b-\u200f\u2060]*$/.test(content)) {
-    return Either.left(new BadUsage({ message: "The memory is empty. Give the fact to remember as text." }));
+    return usage("The memory is empty. Give the fact to remember as text.");
   }
   if (isTooLong(content)) return Either.left(new TooLarge({ what: "content" }));
   const kind = allowSecret ? undefined : findSecret(content);

@@ -9,6 +9,7 @@ import { type Cues, limits, type Memory } from "./memory.js";
 
 const distinct = (cues: ReadonlyArray<string>): ReadonlyArray<string> => [...new Set(cues.filter(Boolean))];
 
+/** Makes a glob relative to the root. Backslashes become slashes, unless they escape a wildcard. */
 const asGlob = (written: string, root: string): string => {
   const glob = oneLine(written).replace(/\\(?![[\]{}*?])/g, "/");
   const inRoot = `${root.replaceAll("\\", "/")}/`;
@@ -16,6 +17,7 @@ const asGlob = (written: string, root: string): string => {
 };
 
 const problemOf = (paths: ReadonlyArray<string>, when: ReadonlyArray<string>): string | undefined => {
+  // Matches a home path, a drive letter or a `..` segment.
   const outside = paths.find((glob) => /^(?:~\/|[A-Za-z]:\/)|(?:^|\/)\.\.(?:\/|$)/.test(glob));
   if (outside !== undefined) return `The glob ${preview(outside)} leads out of the repository. Write it from the root.`;
   if (
@@ -27,21 +29,21 @@ const problemOf = (paths: ReadonlyArray<string>, when: ReadonlyArray<string>): s
   return paths.every(isTame) ? undefined : `A glob takes at most ${maxWildcards} wildcards. Split it into several.`;
 };
 
-/** The one gate for cues that are about to be stored. What was not given stays undefined. */
+/** Validates and cleans cues before they are stored. A list that was left out stays undefined. */
 export const checkCues = (
-  given: Cues,
+  cues: Cues,
   root: string,
   allowSecret = false,
 ): Either.Either<Cues, BadUsage | SecretRefused> => {
-  const paths = given.paths && distinct(given.paths.map((glob) => asGlob(glob, root)));
-  const when = given.when && distinct(given.when.flatMap((words) => oneLine(words).split(/[\s,、，]+/)));
+  const paths = cues.paths && distinct(cues.paths.map((glob) => asGlob(glob, root)));
+  const when = cues.when && distinct(cues.when.flatMap((words) => oneLine(words).split(/[\s,、，]+/)));
   const problem = problemOf(paths ?? [], when ?? []);
   if (problem !== undefined) return usage(problem);
   const kind = allowSecret ? undefined : findSecret([...(paths ?? []), ...(when ?? [])].join("\n"));
   return kind === undefined ? Either.right({ paths, when }) : Either.left(new SecretRefused({ kind }));
 };
 
-/** Only the cues that there are, as a record holds them. */
+/** Cues in their stored form, without empty lists. */
 export const cueFields = ({
   paths = [],
   when = [],
@@ -52,7 +54,7 @@ export const cueFields = ({
 
 export const cuesOf = (record: Fields): Cues => cueFields({ paths: pathsOf(record), when: whenOf(record) });
 
-/** A list that is given replaces the record's own, and an empty one removes it. */
+/** Each list in `cues` replaces the memory's own, and an empty one removes it. */
 export const withCues = (memory: Memory, cues: Cues): Memory => {
   if (cues.paths === undefined && cues.when === undefined) return memory;
   const { paths: _paths, when: _when, ...rest } = memory;

@@ -8,7 +8,7 @@ export interface NotesSource {
   readonly line: string;
 }
 
-/** A memory's optional fields, typed. A value of the wrong type counts as absent, and stays in the stored record. */
+/** A memory's optional fields, typed. A value of the wrong type counts as absent, and stays in the file. */
 export interface Details {
   readonly pinned: boolean;
   readonly private: boolean;
@@ -22,7 +22,7 @@ export interface Details {
   readonly editedAt: string | undefined;
   /** Hashes of its earlier texts, oldest first. */
   readonly was: ReadonlyArray<string>;
-  /** The id of the memory of which this is a rival version, after a `sync`. */
+  /** The id of the memory that this one conflicts with, after a `sync`. */
   readonly conflicts: string | undefined;
 }
 

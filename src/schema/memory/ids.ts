@@ -1,6 +1,6 @@
 import * as Arr from "effect/Array";
 import * as Either from "effect/Either";
-import { BadUsage } from "../errors.js";
+import { type BadUsage, usage } from "../errors.js";
 import type { Ambiguous, NotFound } from "../outcomes.js";
 import { hashOf } from "../text/hash.js";
 import { preview } from "../text/secrets.js";
@@ -9,18 +9,18 @@ import type { Memory } from "./memory.js";
 
 const shortLength = 8;
 
-const bare = (id: string): string => oneLine(id).replaceAll("-", "").toLowerCase();
+const normalizeId = (id: string): string => oneLine(id).replaceAll("-", "").toLowerCase();
 
 /** Gives the form in which to print an id. */
 export type ShortId = (id: string) => string;
 
-/** Each id's shortest start that selects it among these. One that a shell could misread is printed as its digest. */
+/** Shortens each id to a unique prefix. An id that a shell could misread is printed as its hash. */
 export const shortIds = (memories: ReadonlyArray<Pick<Memory, "id">>): ShortId => {
   const ids = [...new Set(memories.map(({ id }) => id))];
-  const alike = Arr.groupBy(ids, (id) => `#${bare(id).slice(0, shortLength)}`);
+  const alike = Arr.groupBy(ids, (id) => `#${normalizeId(id).slice(0, shortLength)}`);
   return (id) => {
-    const key = bare(id);
-    const others = (alike[`#${key.slice(0, shortLength)}`] ?? []).filter((other) => other !== id).map(bare);
+    const key = normalizeId(id);
+    const others = (alike[`#${key.slice(0, shortLength)}`] ?? []).filter((other) => other !== id).map(normalizeId);
     if (!/^\w{1,40}$/.test(key) || others.includes(key)) return hashOf(id, 12);
     let length = shortLength;
     while (length < key.length && others.some((other) => other.startsWith(key.slice(0, length)))) length++;
@@ -31,25 +31,25 @@ export const shortIds = (memories: ReadonlyArray<Pick<Memory, "id">>): ShortId =
 /** Refuses an empty prefix, which would match everything. */
 export const checkIds = (ids: string | ReadonlyArray<string>): Either.Either<ReadonlyArray<string>, BadUsage> => {
   const all = typeof ids === "string" ? [ids] : ids;
-  return all.length > 0 && all.every((id) => bare(id) !== "")
+  return all.length > 0 && all.every((id) => normalizeId(id) !== "")
     ? Either.right(all)
-    : Either.left(new BadUsage({ message: "Give a memory id, or the start of one, as the list shows it." }));
+    : usage("Give a memory id, or the start of one, as the list shows it.");
 };
 
-/** The records that a word names, by the most exact reading that names any. */
+/** The memories that a word names, trying the exact id first and a prefix last. */
 const namedBy = (memories: ReadonlyArray<Memory>, word: string): ReadonlyArray<Memory> => {
-  const wanted = bare(word);
-  const readings: ReadonlyArray<(id: string) => boolean> = [
+  const wanted = normalizeId(word);
+  const matchers: ReadonlyArray<(id: string) => boolean> = [
     (id) => id === word,
-    (id) => bare(id) === wanted,
+    (id) => normalizeId(id) === wanted,
     (id) => wanted.length === 12 && hashOf(id, 12) === wanted,
-    (id) => bare(id).startsWith(wanted),
+    (id) => normalizeId(id).startsWith(wanted),
   ];
-  const reading = readings.find((names) => memories.some(({ id }) => names(id)));
-  return memories.filter(({ id }) => reading?.(id));
+  const matcher = matchers.find((names) => memories.some(({ id }) => names(id)));
+  return memories.filter(({ id }) => matcher?.(id));
 };
 
-/** The first record with the id that a prefix names. */
+/** The first memory with the id that a prefix names. */
 export const resolveId = (
   memories: ReadonlyArray<Memory>,
   prefix: string,
@@ -70,25 +70,21 @@ export const resolveIds = (
 ): Either.Either<ReadonlyArray<Memory>, Ambiguous | NotFound> =>
   Either.map(Either.all(prefixes.map((prefix) => resolveId(memories, prefix))), (found) => [...new Set(found)]);
 
-/** The records that a word among other words may be the id of. A very short start would name some by chance. */
+/** The memories whose id a word of free text may be. A prefix under 4 characters would match by chance. */
 export const recordsWithId = (memories: ReadonlyArray<Memory>, word: string): ReadonlyArray<Memory> =>
-  namedBy(memories, word).filter(({ id }) => bare(word).length >= 4 || bare(id) === bare(word));
+  namedBy(memories, word).filter(({ id }) => normalizeId(word).length >= 4 || normalizeId(id) === normalizeId(word));
 
-/** Refuses text that is only ids, which is what a misread command leaves where the text should be. */
+/** Refuses text that consists only of ids, which means that the command was mistyped. */
 export const checkNotIds = (memories: ReadonlyArray<Memory>, text: string): Either.Either<void, BadUsage> =>
   text.split(/[\s,]+/).every((word) => word === "" || recordsWithId(memories, word).length > 0) && /[^\s,]/.test(text)
-    ? Either.left(
-        new BadUsage({
-          message: `"${preview(text)}" is a memory's id, not a fact. To change memories, run edit once for each id.`,
-        }),
-      )
+    ? usage(`"${preview(text)}" is a memory's id, not a fact. To change memories, run edit once for each id.`)
     : Either.void;
 
-/** An id in the usual shape, which is the same whenever `seed` is. */
+/** A UUID derived from `seed`. */
 export const derivedId = (seed: string): string =>
   hashOf(seed, 32).replace(/^(.{8})(.{4}).(.{3}).(.{3})/, "$1-$2-4$3-8$4-");
 
-/** Of the records that share an id, the first that `mayKeep` it does. The others get one that is the same each time. */
+/** Among memories that share an id, the first that passes `mayKeep` keeps it. The others get a derived id. */
 export const withUniqueIds = (
   memories: ReadonlyArray<Memory>,
   mayKeep: (memory: Memory) => boolean = () => true,

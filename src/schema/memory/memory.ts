@@ -28,12 +28,12 @@ export interface Memory extends Readonly<Partial<Record<keyof Details | "sourceS
   readonly [field: string]: unknown;
 }
 
-/** A record with what `list` adds for display, which is never stored. */
+/** A memory with the fields that `list` adds for display, which are never stored. */
 export interface ListedMemory extends Memory {
   readonly stale?: string;
   readonly deletedAt?: string;
   readonly deletedAs?: RemovalReason;
-  /** When an agent was last given it, where the list was asked about use. */
+  /** When it was last sent to an agent. Only set when the list is filtered or sorted by use. */
   readonly usedAt?: string;
 }
 
@@ -46,7 +46,7 @@ export interface Citation {
 
 export interface Move {
   readonly from: string;
-  /** For the person only: the content does not cite it, so it stays out of prompts. */
+  /** Shown only to the user: the content does not cite this path, so it stays out of prompts. */
   readonly to: string;
 }
 
@@ -66,16 +66,16 @@ export type RemovalReason = TrashEntry["reason"];
 
 /** One write, as a difference, so that applying it twice is harmless. */
 export interface Change {
-  /** New records, added at the end. */
+  /** New memories, added at the end. */
   readonly append?: ReadonlyArray<Memory>;
-  /** Records that take the place of the one with their id, or else their place in time. */
+  /** Memories that replace the one with their id, or else are inserted in timestamp order. */
   readonly put?: ReadonlyArray<Memory>;
   readonly remove?: ReadonlyArray<Memory>;
-  /** Why a removed record goes to the trash. The default is "deleted". */
+  /** Why a removed memory goes to the trash. The default is "deleted". */
   readonly removedAs?: RemovalReason;
-  /** Why a replaced record goes to the trash. The default is "edited". */
+  /** Why a replaced memory goes to the trash. The default is "edited". */
   readonly replacedAs?: RemovalReason;
-  /** Records whose text must leave every file. */
+  /** Memories whose text must be erased from every file. */
   readonly purge?: ReadonlyArray<Memory> | "everything";
 }
 

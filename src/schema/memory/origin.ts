@@ -5,9 +5,10 @@ export const withoutCredentials = (origin: string): string =>
     .replace(/^[^/@:]+:[^/@]+@/, "")
     .replace(/\?.*$/s, "");
 
+/** Captures the host, port and path of a URL or an scp-style address. */
 const address = /^(?:[\w+]+:\/\/)?(?:[^@/]+@)?([^:/]+)(?:(:\d+)\/|[:/])\/?(.+?)(?:\.git)?\/?$/;
 
-/** Such an origin leads somewhere else from each repository, though its text is the same. */
+/** A relative origin has the same text in many repositories, but points somewhere different from each. */
 export const isRelativePath = (origin: string): boolean => !/^(?:[\\/~]|[^/]*:)/.test(origin);
 
 const partsOf = (origin: string): ReadonlyArray<string | undefined> =>

@@ -21,7 +21,7 @@ const tidy = (memory: Memory): Memory => {
   const category = misspelt.get(memory.category);
   const spelt = category === undefined ? memory : { ...memory, category };
   if (spelt.sourceSessionId !== null) return spelt;
-  // Nanocoder would erase a record whose session id is null.
+  // Nanocoder would erase a memory whose session id is null.
   const { sourceSessionId: _, ...rest } = spelt;
   return rest;
 };
@@ -34,14 +34,14 @@ export const parseStore = (bytes: Uint8Array): ParsedStore => {
   const found = Array.isArray(value) ? value.filter(isMemory) : salvage(text, isMemory);
   const memories = found.filter(({ content }) => exact !== undefined || !content.includes("\ufffd")).map(tidy);
   const recovered = `(${counted(memories.length)} recovered)`;
-  const odd = Array.isArray(value) ? value.length - found.length : 0;
+  const invalidCount = Array.isArray(value) ? value.length - found.length : 0;
   const faults: ReadonlyArray<readonly [boolean, string]> = [
     [exact === undefined, `it is not UTF-8 ${recovered}`],
     [value === undefined, `it is not valid JSON ${recovered}`],
     [!Array.isArray(value), `it is not a JSON array ${recovered}`],
     [
-      odd > 0,
-      `it holds ${counted(odd, "invalid entry", "invalid entries")} (a memory needs id, content, category and timestamp as text)`,
+      invalidCount > 0,
+      `it holds ${counted(invalidCount, "invalid entry", "invalid entries")} (a memory needs id, content, category and timestamp as text)`,
     ],
   ];
   const fault = faults.find(([applies]) => applies)?.[1];

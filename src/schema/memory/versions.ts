@@ -2,17 +2,17 @@ import { hashOf } from "../text/hash.js";
 import { detailsOf, lastTouched } from "./details.js";
 import type { Memory } from "./memory.js";
 
-// Clocks can be wrong, so a record lists the texts that it had before, as digests, and times decide only the rest.
+// Clocks can be wrong, so each memory lists hashes of its earlier texts. Times decide only when those cannot.
 
-const keptTexts = 20;
+const maxEarlierTexts = 20;
 const clockSlackMs = 60_000;
 
-/** A time that cannot be read is older than any other. */
+/** Milliseconds since the epoch. An invalid time gives 0, and so sorts first. */
 export const instantOf = (time: string): number => Date.parse(time) || 0;
 
 export const writtenAt = (memory: Memory): string => detailsOf(memory).editedAt ?? lastTouched(memory);
 
-/** The record after a change at `now`. A change that leaves the text alone does not make the text look newer. */
+/** Stamps a memory that was changed at `now`. `editedAt` moves only if the text changed. */
 export const revised = (old: Memory, next: Memory, now: string): Memory =>
   next.content === old.content
     ? { ...next, updatedAt: now, editedAt: writtenAt(old) }
@@ -20,16 +20,16 @@ export const revised = (old: Memory, next: Memory, now: string): Memory =>
         ...next,
         updatedAt: now,
         editedAt: now,
-        was: [...detailsOf(old).was, hashOf(old.content, 8)].slice(-keptTexts),
+        was: [...detailsOf(old).was, hashOf(old.content, 8)].slice(-maxEarlierTexts),
       };
 
-/** How late in the record's history it had this text, from 1. It is 0 if it never had. */
+/** The 1-based position of this text among the memory's earlier texts, or 0 if it is not one. */
 export const placeOfText = (memory: Memory, content: string): number =>
   detailsOf(memory).was.lastIndexOf(hashOf(content, 8)) + 1;
 
-/** Whether `other` is a later version of a record than `current`. */
+/** Whether `other` is a later version of a memory than `current`. */
 export const supersedes = (other: Memory, current: Memory, now: number): boolean => {
-  // Any change is later than the record's creation, and a time still to come is earlier than any that has been.
+  // Any edit beats the original, and an edit dated in the future loses to one with a valid date.
   const rank = (memory: Memory, time: string): number =>
     time === memory.timestamp ? 0 : instantOf(time) > now + clockSlackMs ? 1 : 2;
   const by = (timeOf: (memory: Memory) => string): number =>
