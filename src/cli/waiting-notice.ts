@@ -3,7 +3,7 @@ import { readTextOrEmpty } from "../layers/platform/files.js";
 import { openSentLog } from "../layers/recall/sent-log.js";
 import { claimUnsent } from "../programs/recall/deliver.js";
 import { readSettings } from "../programs/recall/settings.js";
-import { purgedMark } from "../schema/memory/memory.js";
+import { purgedPlaceholder } from "../schema/memory/memory.js";
 import { fieldsOf, itemsOf, parseJson } from "../schema/text/json.js";
 import { counted } from "../schema/text/text.js";
 import { Files, type Machine } from "../services/Platform.js";
@@ -17,7 +17,7 @@ export const waitingNotice = (
   Effect.gen(function* () {
     const { file } = yield* (yield* RepoIdentity).project;
     const { suggestions } = fieldsOf(parseJson(yield* readTextOrEmpty(yield* Files, `${file}.inbox`)));
-    const waiting = itemsOf(suggestions).filter((suggestion) => fieldsOf(suggestion).content !== purgedMark);
+    const waiting = itemsOf(suggestions).filter((suggestion) => fieldsOf(suggestion).content !== purgedPlaceholder);
     if (waiting.length === 0 || !(yield* readSettings).enabled.value) return "";
     const log = yield* openSentLog({ agent: "inbox", session: file, subagent: "" });
     const news = yield* claimUnsent(

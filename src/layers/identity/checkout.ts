@@ -44,7 +44,7 @@ export interface FolderHashes {
 }
 
 // Uses node:fs because `Files` has no inode. Inodes are soon reused, so the creation time is needed too.
-export const folderMark = (path: string): Effect.Effect<string> =>
+export const folderId = (path: string): Effect.Effect<string> =>
   Effect.try(() => statSync(path, { bigint: true })).pipe(
     Effect.map(({ ino, birthtimeNs }) => (birthtimeNs > 0n ? `${ino}:${birthtimeNs}` : "")),
     Effect.orElseSucceed(() => ""),
@@ -54,5 +54,5 @@ export const folderHashesOf = (fs: Files["Type"], checkout: Checkout): Effect.Ef
   Effect.gen(function* () {
     const [first = ""] = (yield* reflogOf(fs, checkout)).split("\n", 1);
     const history = first && createHash("sha256").update(first).digest("hex").slice(0, 16);
-    return { folder: yield* folderMark(checkout.mainRoot), history };
+    return { folder: yield* folderId(checkout.mainRoot), history };
   });

@@ -17,7 +17,7 @@ import { Citations } from "../../services/Citations.js";
 import { Files, Git, Machine } from "../../services/Platform.js";
 import { RepoIdentity } from "../../services/RepoIdentity.js";
 import { readBytes } from "../platform/files.js";
-import { safely, traceMissingFile } from "./missing-files.js";
+import { safeGitOptions, traceMissingFile } from "./missing-files.js";
 import { filesBeneath, pathWithin } from "./project-files.js";
 
 /** The same as `git hash-object --no-filters`, with the algorithm that made `sampleHash`. */
@@ -59,8 +59,9 @@ export const makeGitCitations = Effect.gen(function* () {
   });
 
   const filesIn = (root: string): Effect.Effect<ReadonlyArray<string>, GitUnavailable> =>
-    Effect.map(git.run(root, ...safely, "ls-files", "-z", "--cached", "--others", "--exclude-standard"), ({ stdout }) =>
-      stdout.split("\0"),
+    Effect.map(
+      git.run(root, ...safeGitOptions, "ls-files", "-z", "--cached", "--others", "--exclude-standard"),
+      ({ stdout }) => stdout.split("\0"),
     );
 
   const citeEach = Effect.fn("Citations.cite")(function* (
@@ -108,7 +109,7 @@ export const makeGitCitations = Effect.gen(function* () {
       if (globs.length === 0 || kind === "directory") return [];
       const addedFiles = ["--no-show-signature", "--no-renames", "--format=", "--name-only", "--diff-filter=A", "-z"];
       const otherBranches = ["--branches", "--remotes", "--not", "HEAD"];
-      const { stdout } = yield* git.run(root, ...safely, "log", ...addedFiles, ...otherBranches);
+      const { stdout } = yield* git.run(root, ...safeGitOptions, "log", ...addedFiles, ...otherBranches);
       const files = stdout.split("\0");
       return globs.filter((glob) => files.some((file) => globMatches(glob, file)));
     }),

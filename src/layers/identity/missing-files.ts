@@ -16,10 +16,10 @@ export class TraceDeadline extends Context.Reference<TraceDeadline>()("nanocoder
 }) {}
 
 /** Stops a cloned repository's config from running a program, and stops git from reading paths as patterns. */
-export const safely: ReadonlyArray<string> = ["-c", "core.fsmonitor=false", "--literal-pathspecs"];
+export const safeGitOptions: ReadonlyArray<string> = ["-c", "core.fsmonitor=false", "--literal-pathspecs"];
 
 const trace = Effect.fnUntraced(function* (git: Git["Type"], root: string, commit: string, path: string) {
-  const run = (...args: ReadonlyArray<string>) => git.run(root, ...safely, ...args);
+  const run = (...args: ReadonlyArray<string>) => git.run(root, ...safeGitOptions, ...args);
   const lastChange = (...range: ReadonlyArray<string>) =>
     Effect.map(run("rev-list", "-1", "--ignore-missing", ...range, "--", path), ({ stdout }) => stdout.trim());
 

@@ -1,6 +1,6 @@
 import { dirname, join, sep } from "node:path";
 import * as Effect from "effect/Effect";
-import { remoteOf, spellingsOf } from "../../schema/memory/origin.js";
+import { remoteOf, urlVariants } from "../../schema/memory/origin.js";
 import type { OtherPool, PoolReason, Project } from "../../schema/project.js";
 import type { Files } from "../../services/Platform.js";
 import { listOrEmpty, readTextOrEmpty } from "../platform/files.js";
@@ -9,7 +9,7 @@ import {
   type FolderHashes,
   findCheckout,
   folderHashesOf,
-  folderMark,
+  folderId,
   reflogOf,
   submodulesOf,
 } from "./checkout.js";
@@ -78,7 +78,7 @@ const sameRemote = (search: Search): FoundPools =>
     const origin = search.here.urls.at(-1) ?? "";
     const wanted = remoteOf(origin);
     if (wanted === "") return [];
-    const files = spellingsOf(origin).map(search.fileOf);
+    const files = urlVariants(origin).map(search.fileOf);
     for (const { file, remote, uses } of search.pools) {
       if (remote === wanted) files.push(file);
       // A version 1 `.checkouts` file has no remote, so read it from each checkout's config.
@@ -109,7 +109,7 @@ const folderAbove = (search: Search, below: string): FoundPools =>
   Effect.gen(function* () {
     const path = dirname(below);
     if (dirname(path) === path || (search.home + sep).startsWith(path + sep)) return [];
-    const id = yield* folderMark(path);
+    const id = yield* folderId(path);
     const found = search.pools.filter(
       ({ file, uses }) => file === search.fileOf(path) || uses.some(({ folder }) => sameHash(folder, id)),
     );

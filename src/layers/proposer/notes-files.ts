@@ -17,7 +17,7 @@ import { textOfFile } from "../../schema/text/encoding.js";
 import { Notes } from "../../services/Notes.js";
 import { Files, Git, Machine } from "../../services/Platform.js";
 import { RepoIdentity } from "../../services/RepoIdentity.js";
-import { safely } from "../identity/missing-files.js";
+import { safeGitOptions } from "../identity/missing-files.js";
 import { filesBeneath, pathWithin } from "../identity/project-files.js";
 import { readBytes, unreadable } from "../platform/files.js";
 
@@ -79,7 +79,7 @@ const make = Effect.gen(function* () {
     const files =
       kind === "directory"
         ? yield* filesBeneath(fs, root)
-        : (yield* git.run(root, ...safely, "ls-files", "-z")).stdout.split("\0");
+        : (yield* git.run(root, ...safeGitOptions, "ls-files", "-z")).stdout.split("\0");
     const depth = (file: string): number => folderOfNotes(file).length;
     return [...new Set(files.filter(isAgentNotes))].sort((a, b) => depth(a) - depth(b));
   });

@@ -2,7 +2,7 @@ import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
 import * as Ref from "effect/Ref";
 import { codecs } from "../../schema/codec.js";
-import { purgedMark } from "../../schema/memory/memory.js";
+import { purgedPlaceholder } from "../../schema/memory/memory.js";
 import {
   emptyList,
   type InboxFile,
@@ -32,7 +32,7 @@ export const listInFile = (suffix: string): ListStorage =>
   makeSideFile("project", { suffix, codec: Effect.map(codecs, ({ proposalList }) => proposalList), empty: emptyList });
 
 const without = ({ suggestions }: InboxFile, contents: ReadonlyArray<string>): ReadonlyArray<Suggestion> => {
-  const unwanted = new Set([purgedMark, ...contents].map(comparable));
+  const unwanted = new Set([purgedPlaceholder, ...contents].map(comparable));
   return suggestions.filter(({ content }) => !unwanted.has(comparable(content)));
 };
 

@@ -1,4 +1,4 @@
-import { isMemory, type Memory, purgedMark } from "../../schema/memory/memory.js";
+import { isMemory, type Memory, purgedPlaceholder } from "../../schema/memory/memory.js";
 import { parseJson, textOf } from "../../schema/text/json.js";
 import { salvage } from "../../schema/text/lenient-json.js";
 import { comparable } from "../../schema/text/text.js";
@@ -42,8 +42,8 @@ export const scrub = (json: string, memories: ReadonlyArray<Memory>): string => 
       (rest, text) =>
         rest.replaceAll(
           text.length >= prefixLength ? text : new RegExp(`(?<!\\w)${escapeRegExp(text)}(?!\\w)`, "g"),
-          purgedMark,
+          purgedPlaceholder,
         ),
-      json.replace(stringLiteral, (literal) => (isPurged(literal) ? `"${purgedMark}"` : literal)),
+      json.replace(stringLiteral, (literal) => (isPurged(literal) ? `"${purgedPlaceholder}"` : literal)),
     );
 };

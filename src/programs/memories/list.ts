@@ -4,7 +4,7 @@ import type { ReadError, UnknownCategory } from "../../schema/errors.js";
 import { categoryKey, parseCategory } from "../../schema/memory/categories.js";
 import { staleNote } from "../../schema/memory/citations.js";
 import { isPinned, notesOf, searchedText } from "../../schema/memory/details.js";
-import { recordsWithId } from "../../schema/memory/ids.js";
+import { memoriesWithId } from "../../schema/memory/ids.js";
 import { type ListedMemory, withoutDisplay } from "../../schema/memory/memory.js";
 import { staleLineNote } from "../../schema/proposals/notes-files.js";
 import { termsOf } from "../../schema/recall/keywords.js";
@@ -72,7 +72,7 @@ export const listMemories = (
       .replace(/[.。]$/, "")
       .split(" ")
       .filter(Boolean);
-    const named = new Set(search.split(/\s+/).flatMap((word) => (word === "" ? [] : recordsWithId(memories, word))));
+    const named = new Set(search.split(/\s+/).flatMap((word) => (word === "" ? [] : memoriesWithId(memories, word))));
     memories = memories.filter(
       (memory) => named.has(memory) || words.every((word) => containsWord(searchedText(memory), word)),
     );

@@ -5,7 +5,7 @@ import { checkCues, cuesOf } from "../../schema/memory/cues.js";
 import { isPinned, withPin } from "../../schema/memory/details.js";
 import { checkIds, withUniqueIds } from "../../schema/memory/ids.js";
 import { limits, type Memory, type TrashEntry, withoutDisplay } from "../../schema/memory/memory.js";
-import { placeOfText, supersedes } from "../../schema/memory/versions.js";
+import { positionInHistory, supersedes } from "../../schema/memory/versions.js";
 import type { Imported } from "../../schema/outcomes.js";
 import { comparable } from "../../schema/text/text.js";
 
@@ -30,7 +30,7 @@ export const merge = (
   const before = new Map(live.map((memory) => [memory.id, memory]));
   const incoming = withUniqueIds(file.map(withoutDisplay), ({ id, content }) => {
     const existing = before.get(id);
-    return existing === undefined || existing.content === content || placeOfText(existing, content) > 0;
+    return existing === undefined || existing.content === content || positionInHistory(existing, content) > 0;
   });
   // Release 0.1.0 stored no hashes of earlier texts, so its edits are detected from the trash.
   const editedAway = new Set(
@@ -39,7 +39,7 @@ export const merge = (
   const isLater = (imported: Memory, current: Memory): boolean =>
     supersedes(imported, current, now) &&
     (imported.content === current.content ||
-      placeOfText(imported, current.content) > 0 ||
+      positionInHistory(imported, current.content) > 0 ||
       !editedAway.has(`${imported.id} ${imported.content}`));
   const holders = new Map(live.map(({ id, content }) => [comparable(content), id]));
   const taken = new Map<string, Memory>();

@@ -6,8 +6,8 @@ import { detailsOf, isPinned, lastTouched, pathsOf } from "../../schema/memory/d
 import type { ShortId } from "../../schema/memory/ids.js";
 import { limits, type Memory } from "../../schema/memory/memory.js";
 import { poolKindOf } from "../../schema/memory/pools.js";
-import { findSimilar, ownWords } from "../../schema/memory/similar.js";
-import { instantOf, writtenAt } from "../../schema/memory/versions.js";
+import { findSimilar, withoutNotesPrefix } from "../../schema/memory/similar.js";
+import { toMillis, writtenAt } from "../../schema/memory/versions.js";
 import type { Outcome } from "../../schema/outcomes.js";
 import { draftOfSuggestion } from "../../schema/proposals/drafts.js";
 import type { Draft } from "../../schema/proposals/proposals.js";
@@ -95,7 +95,7 @@ const longUnused = (
 ): ReadonlyArray<Memory> => {
   const uses = lastUses(log);
   const activeAt = (memory: Memory): number =>
-    Math.max(instantOf(lastTouched(memory)), instantOf(uses.get(memory.id) ?? ""));
+    Math.max(toMillis(lastTouched(memory)), toMillis(uses.get(memory.id) ?? ""));
   return memories
     .filter((memory) => log.length > 0 && !isPinned(memory) && now - activeAt(memory) > unusedDays * 86_400_000)
     .sort((a, b) => activeAt(a) - activeAt(b))
@@ -107,10 +107,10 @@ const similarPairs = (memories: ReadonlyArray<Memory>): ReadonlyArray<readonly [
   const memo: KeywordMemo = new Map();
   const holders = new Map<string, Array<Memory>>();
   return memories
-    .toSorted((a, b) => instantOf(writtenAt(a)) - instantOf(writtenAt(b)))
+    .toSorted((a, b) => toMillis(writtenAt(a)) - toMillis(writtenAt(b)))
     .flatMap((newer) => {
       const shared = new Map<Memory, number>();
-      for (const term of termsOf(ownWords(newer.content).slice(0, 300), memo)) {
+      for (const term of termsOf(withoutNotesPrefix(newer.content).slice(0, 300), memo)) {
         const earlier = holders.get(term) ?? [];
         for (const older of earlier.slice(-limits.memories)) shared.set(older, (shared.get(older) ?? 0) + 1);
         earlier.push(newer);

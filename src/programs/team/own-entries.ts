@@ -1,7 +1,7 @@
 import { cuesOf } from "../../schema/memory/cues.js";
 import { isPrivate } from "../../schema/memory/details.js";
 import type { Change, Memory, TrashEntry } from "../../schema/memory/memory.js";
-import { placeOfText } from "../../schema/memory/versions.js";
+import { positionInHistory } from "../../schema/memory/versions.js";
 import type { SyncState } from "../../schema/sync.js";
 import { printable } from "../../schema/text/text.js";
 import { entryFor, labelsOf, labelText, type SharedEntry, tombstone } from "./entries.js";
@@ -26,7 +26,7 @@ const placeIn = (theirs: SharedEntry | undefined, memory: Memory): readonly [Rev
   if (theirs === undefined) return [[], []];
   const placeOf = (revision: Revision, value: string): Revision =>
     revision.filter((stamp) => describes(stamp, value)).slice(-1);
-  const isLater = theirs.content !== undefined && placeOfText(memory, theirs.content) > 0;
+  const isLater = theirs.content !== undefined && positionInHistory(memory, theirs.content) > 0;
   const known = placeOf(theirs.revision, printable(memory.content).trim());
   return [
     known.length === 0 && isLater ? theirs.revision : known,

@@ -2,13 +2,13 @@ import { byteLength } from "../text/text.js";
 import { cuesOf } from "./cues.js";
 import { isPinned, isPrivate } from "./details.js";
 import { type Change, limits, type Memory, type RemovalReason, type TrashEntry } from "./memory.js";
-import { instantOf } from "./versions.js";
+import { toMillis } from "./versions.js";
 
 /** A key that is equal for two memories that look the same to the user. */
 const versionOf = (memory: Memory): string =>
   JSON.stringify([memory.id, memory.content, memory.category, isPinned(memory), isPrivate(memory), cuesOf(memory)]);
 
-export const byAge = (a: Memory, b: Memory): number => instantOf(a.timestamp) - instantOf(b.timestamp);
+export const byAge = (a: Memory, b: Memory): number => toMillis(a.timestamp) - toMillis(b.timestamp);
 
 /** The oldest unpinned candidates, to evict when `added` memories join `count` others. Never more than are added. */
 export const overflow = (candidates: ReadonlyArray<Memory>, count: number, added: number): ReadonlyArray<Memory> =>

@@ -4,7 +4,7 @@ import type { Fields } from "../text/json.js";
 import { findSecret, preview } from "../text/secrets.js";
 import { oneLine } from "../text/text.js";
 import { pathsOf, whenOf } from "./details.js";
-import { isTame, maxWildcards } from "./globs.js";
+import { hasFewWildcards, maxWildcards } from "./globs.js";
 import { type Cues, limits, type Memory } from "./memory.js";
 
 const distinct = (cues: ReadonlyArray<string>): ReadonlyArray<string> => [...new Set(cues.filter(Boolean))];
@@ -26,7 +26,9 @@ const problemOf = (paths: ReadonlyArray<string>, when: ReadonlyArray<string>): s
   ) {
     return `A memory takes at most ${limits.cues} globs and ${limits.cues} words, of ${limits.cueLength} characters each.`;
   }
-  return paths.every(isTame) ? undefined : `A glob takes at most ${maxWildcards} wildcards. Split it into several.`;
+  return paths.every(hasFewWildcards)
+    ? undefined
+    : `A glob takes at most ${maxWildcards} wildcards. Split it into several.`;
 };
 
 /** Validates and cleans cues before they are stored. A list that was left out stays undefined. */

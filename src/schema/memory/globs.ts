@@ -4,7 +4,7 @@ import picomatch from "picomatch/posix.js";
 export const maxWildcards = 6;
 
 /** Whether a glob is within `maxWildcards`, both in each {a,b} alternative and as a whole. */
-export const isTame = (glob: string): boolean =>
+export const hasFewWildcards = (glob: string): boolean =>
   glob.split(/[{,}]/).every((part) => (part.match(/\*+/g) ?? []).length <= maxWildcards) &&
   (glob.replace(/\{[^{}]*\}/g, (group) => (group.includes("*") ? "**" : "")).match(/\*+/g) ?? []).length <=
     maxWildcards;
@@ -28,6 +28,9 @@ export const globMatches = (written: string, path: string): boolean => {
   const wildcard = glob.search(/[*?[{]/);
   // Most globs fail on their literal prefix, and so are never compiled.
   return (
-    wildcard >= 0 && path.startsWith(glob.slice(0, Math.max(0, wildcard - 1))) && isTame(glob) && matcherOf(glob)(path)
+    wildcard >= 0 &&
+    path.startsWith(glob.slice(0, Math.max(0, wildcard - 1))) &&
+    hasFewWildcards(glob) &&
+    matcherOf(glob)(path)
   );
 };

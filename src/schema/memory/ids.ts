@@ -71,12 +71,12 @@ export const resolveIds = (
   Either.map(Either.all(prefixes.map((prefix) => resolveId(memories, prefix))), (found) => [...new Set(found)]);
 
 /** The memories whose id a word of free text may be. A prefix under 4 characters would match by chance. */
-export const recordsWithId = (memories: ReadonlyArray<Memory>, word: string): ReadonlyArray<Memory> =>
+export const memoriesWithId = (memories: ReadonlyArray<Memory>, word: string): ReadonlyArray<Memory> =>
   namedBy(memories, word).filter(({ id }) => normalizeId(word).length >= 4 || normalizeId(id) === normalizeId(word));
 
 /** Refuses text that consists only of ids, which means that the command was mistyped. */
 export const checkNotIds = (memories: ReadonlyArray<Memory>, text: string): Either.Either<void, BadUsage> =>
-  text.split(/[\s,]+/).every((word) => word === "" || recordsWithId(memories, word).length > 0) && /[^\s,]/.test(text)
+  text.split(/[\s,]+/).every((word) => word === "" || memoriesWithId(memories, word).length > 0) && /[^\s,]/.test(text)
     ? usage(`"${preview(text)}" is a memory's id, not a fact. To change memories, run edit once for each id.`)
     : Either.void;
 

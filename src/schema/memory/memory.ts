@@ -98,4 +98,4 @@ export interface Cues {
   readonly when?: ReadonlyArray<string> | undefined;
 }
 
-export const purgedMark = "[purged]";
+export const purgedPlaceholder = "[purged]";

@@ -21,7 +21,7 @@ export const remoteOf = (origin: string): string => {
 };
 
 /** The usual SSH and HTTPS spellings of one remote. */
-export const spellingsOf = (origin: string): ReadonlyArray<string> => {
+export const urlVariants = (origin: string): ReadonlyArray<string> => {
   const [host, port = "", path] = partsOf(origin);
   if (host === undefined) return [];
   const urls = ["ssh://git@", "https://", "http://"].flatMap((start) => [

@@ -6,10 +6,11 @@ import type { Memory } from "./memory.js";
 
 const minSimilarity = 0.6;
 /** Only the opening of a text is compared, which keeps a save quick in a store of long memories. */
-const opening = (text: string): string => ownWords(text).slice(0, 300);
+const opening = (text: string): string => withoutNotesPrefix(text).slice(0, 300);
 
 /** Strips the `In FILE, under "HEADING": ` prefix, which all memories from one section of the notes share. */
-export const ownWords = (content: string): string => content.replace(/^(?:In [^:]{1,200}, u|U)nder ".{0,2000}?": /, "");
+export const withoutNotesPrefix = (content: string): string =>
+  content.replace(/^(?:In [^:]{1,200}, u|U)nder ".{0,2000}?": /, "");
 
 /** The Dice coefficient: 0 for disjoint sets, 1 for equal ones. */
 const dice = (a: ReadonlySet<string>, b: ReadonlySet<string>): number =>

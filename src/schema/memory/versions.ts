@@ -8,7 +8,7 @@ const maxEarlierTexts = 20;
 const clockSlackMs = 60_000;
 
 /** Milliseconds since the epoch. An invalid time gives 0, and so sorts first. */
-export const instantOf = (time: string): number => Date.parse(time) || 0;
+export const toMillis = (time: string): number => Date.parse(time) || 0;
 
 export const writtenAt = (memory: Memory): string => detailsOf(memory).editedAt ?? lastTouched(memory);
 
@@ -24,18 +24,18 @@ export const revised = (old: Memory, next: Memory, now: string): Memory =>
       };
 
 /** The 1-based position of this text among the memory's earlier texts, or 0 if it is not one. */
-export const placeOfText = (memory: Memory, content: string): number =>
+export const positionInHistory = (memory: Memory, content: string): number =>
   detailsOf(memory).was.lastIndexOf(hashOf(content, 8)) + 1;
 
 /** Whether `other` is a later version of a memory than `current`. */
 export const supersedes = (other: Memory, current: Memory, now: number): boolean => {
   // Any edit beats the original, and an edit dated in the future loses to one with a valid date.
   const rank = (memory: Memory, time: string): number =>
-    time === memory.timestamp ? 0 : instantOf(time) > now + clockSlackMs ? 1 : 2;
+    time === memory.timestamp ? 0 : toMillis(time) > now + clockSlackMs ? 1 : 2;
   const by = (timeOf: (memory: Memory) => string): number =>
     (other.timestamp === current.timestamp ? rank(other, timeOf(other)) - rank(current, timeOf(current)) : 0) ||
-    instantOf(timeOf(other)) - instantOf(timeOf(current));
+    toMillis(timeOf(other)) - toMillis(timeOf(current));
   if (other.content === current.content) return by(lastTouched) > 0;
-  const byHistory = placeOfText(other, current.content) - placeOfText(current, other.content);
+  const byHistory = positionInHistory(other, current.content) - positionInHistory(current, other.content);
   return (byHistory || by(writtenAt) || by(lastTouched)) > 0;
 };

@@ -1,7 +1,7 @@
 import { cueFields, cueNotes, cuesOf } from "../memory/cues.js";
 import { notesOf, pathsOf } from "../memory/details.js";
 import { limits, type Memory } from "../memory/memory.js";
-import { findSame, findSimilar, ownWords } from "../memory/similar.js";
+import { findSame, findSimilar, withoutNotesPrefix } from "../memory/similar.js";
 import type { KeywordMemo } from "../recall/keywords.js";
 import { comparable, oneLine } from "../text/text.js";
 import { type Draft, inferredWarning, type Suggestion } from "./proposals.js";
@@ -53,10 +53,10 @@ export const withRewrites = (drafts: ReadonlyArray<Draft>, lost: ReadonlyArray<M
     if (at >= limits.memories) return draft;
     const candidates = [...open.values()]
       .filter((memory) => notesOf(memory)?.file === draft.notes?.file)
-      .map((memory) => ({ ...memory, content: ownWords(memory.content) }));
+      .map((memory) => ({ ...memory, content: withoutNotesPrefix(memory.content) }));
     const [closest] = findSimilar(
       candidates,
-      { id: "", category: "", timestamp: "", content: ownWords(draft.content) },
+      { id: "", category: "", timestamp: "", content: withoutNotesPrefix(draft.content) },
       memo,
     );
     const old = open.get(closest?.id ?? "");
