@@ -1,5 +1,5 @@
 import { execFileSync, spawn, spawnSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { poolName } from "../../scripts/pool-name.mjs";
 import { runInProcess } from "./in-process.js";
@@ -24,8 +24,14 @@ export const builtSandbox = ({ origin = "git@example.com:acme/shop.git", bin = b
       encoding: "utf8",
       stdio: "pipe",
     }).trim();
-  git("init", "-q", "-b", "main");
-  if (origin) git("remote", "add", "origin", origin);
+  // Copying a new repository is quicker than starting git twice.
+  const fresh = join(process.env.SCRATCH_ROOT, `git-${poolName(origin)}`);
+  if (existsSync(fresh)) cpSync(fresh, join(cwd, ".git"), { recursive: true });
+  else {
+    git("init", "-q", "-b", "main");
+    if (origin) git("remote", "add", "origin", origin);
+    cpSync(join(cwd, ".git"), fresh, { recursive: true, filter: (path) => !path.endsWith(".sample") });
+  }
 
   const run = (args, options = {}) => {
     const { status, stdout, stderr } = spawnSync(process.execPath, [bin, ...args], {
@@ -71,8 +77,11 @@ export const builtSandbox = ({ origin = "git@example.com:acme/shop.git", bin = b
 /** The same, but `run` and `json` run the source in this process, and must be awaited. `start` starts the binary. */
 export const sandbox = (options = {}) => {
   const box = builtSandbox(options);
-  const run = (args, { cwd = box.cwd, env = {}, input = "" } = {}) =>
-    runInProcess(binary, args, { cwd, env: { ...box.env, ...env }, input });
+  const run = async (args, { cwd = box.cwd, env = {}, input = "" } = {}) =>
+    // The servers own their process.
+    ["acp", "mcp"].includes(args[0])
+      ? box.run(args, { cwd, env, input })
+      : runInProcess(binary, args, { cwd, env: { ...box.env, ...env }, input });
   const json = async ([name, ...args], options = {}) =>
     JSON.parse((await run([name, "--json", ...args], options)).stdout);
   return { ...box, run, json, runBinary: box.run };

@@ -18,5 +18,8 @@ Object.assign(process.env, {
 });
 afterAll(() => rmSync(root, { recursive: true, force: true }));
 
+// Vitest asks for 100 frames, which every missing file and tagged error would pay for.
+Error.stackTraceLimit = 10;
+
 // A run of tests that never wait would keep the worker from answering the runner.
 afterEach(() => new Promise((done) => setImmediate(done)));

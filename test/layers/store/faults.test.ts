@@ -74,9 +74,11 @@ const strike = (program, files, kind, nth) =>
 
 const isExhaustive = import.meta.env.MODE === "faults";
 
-/** Every call under `npm run test:faults`. Otherwise every eighth, from a start that differs by write and fault. */
-const callsToStrike = (calls, seed) =>
-  Array.from({ length: calls }, (_, at) => at + 1).filter((nth) => isExhaustive || (nth + seed) % 8 === 0);
+/** Every call under `npm run test:faults`. Otherwise three, evenly spread, that differ by write and fault. */
+const callsToStrike = (calls, seed) => {
+  const step = isExhaustive ? 1 : Math.floor(calls / 3);
+  return Array.from({ length: calls }, (_, at) => at + 1).filter((nth) => (nth + seed) % step === 0);
+};
 
 describe.each(Object.entries(writes))("%s", (name, write) => {
   for (const [at, kind] of ["a failure", "an interruption", "a kill"].entries()) {
@@ -107,7 +109,7 @@ describe.each(Object.entries(writes))("%s", (name, write) => {
               for (const path of litter) if (volume.statSync(path).size === 0) volume.utimesSync(path, 0, 0);
               expect((yield* Effect.provideService(remember("Next"), LockPatience, 0))._tag, where).toBe("Saved");
             });
-          for (const nth of callsToStrike(calls, Object.keys(writes).indexOf(name) + at * 3)) {
+          for (const nth of callsToStrike(calls, Object.keys(writes).indexOf(name) + at * 7)) {
             const struck = yield* strike(write.program, files, kind, nth);
             yield* struck.observe(check(struck, `${kind} at call ${nth}`));
           }
@@ -229,6 +231,6 @@ it("agrees with a model when processes interleave at random around a dead owner'
         expect(possible).toContainEqual({ tags: outcomes.map(({ _tag }) => _tag), live: contents(stored()).sort() });
       },
     ),
-    { seed: 4, numRuns: 100 },
+    { seed: 4, numRuns: isExhaustive ? 100 : 20 },
   );
 });
