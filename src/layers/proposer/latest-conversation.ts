@@ -51,14 +51,15 @@ const make = Effect.gen(function* () {
     return files.map((file) => ({ ...file, agent: title }));
   });
 
+  // The working directory named in a transcript's first megabyte. Empty if unknown, and for a subagent.
   const directoryOf = (file: string): Effect.Effect<string> =>
     Effect.flatMap(fs.open(file), (handle) => handle.readAlloc(1024 * 1024)).pipe(
       Effect.scoped,
       Effect.flatten,
       Effect.map((bytes) => {
-        const opening = Buffer.from(bytes).toString();
-        if (/"thread_source":\s*"subagent"/.test(opening)) return "";
-        return textOf(parseJson(/"(?:cwd|workingDirectory)":\s*("(?:[^"\\]|\\.){0,4096}")/.exec(opening)?.[1] ?? ""));
+        const head = Buffer.from(bytes).toString();
+        if (/"thread_source":\s*"subagent"/.test(head)) return "";
+        return textOf(parseJson(/"(?:cwd|workingDirectory)":\s*("(?:[^"\\]|\\.){0,4096}")/.exec(head)?.[1] ?? ""));
       }),
       Effect.orElseSucceed(() => ""),
     );
@@ -66,13 +67,13 @@ const make = Effect.gen(function* () {
   const messages = Effect.gen(function* () {
     const { root, kind } = yield* identity.project;
     // Gemini CLI writes Windows paths in lower case.
-    const key = (path: string): string => (sep === "\\" ? path.toLowerCase() : path);
-    const isHere = (directory: string): boolean =>
-      [cwd, root].map(key).includes(key(directory)) ||
-      (kind !== "directory" && key(directory).startsWith(key(root + sep)));
+    const normalize = (path: string): string => (sep === "\\" ? path.toLowerCase() : path);
+    const isInProject = (directory: string): boolean =>
+      [cwd, root].map(normalize).includes(normalize(directory)) ||
+      (kind !== "directory" && normalize(directory).startsWith(normalize(root + sep)));
     const all = (yield* Effect.forEach(agents, filesOf)).flat().sort((a, b) => b.time - a.time);
     for (const { agent, file, directory, records } of all) {
-      if (!isHere(directory ?? (yield* directoryOf(file)))) continue;
+      if (!isInProject(directory ?? (yield* directoryOf(file)))) continue;
       const found = records
         ? toMessages(yield* records)
         : yield* Effect.orElseSucceed(readTranscriptFile(fs, file), () => []);

@@ -21,17 +21,17 @@ import { safeGitOptions } from "../identity/missing-files.js";
 import { filesBeneath, pathWithin } from "../identity/project-files.js";
 import { readBytes, unreadable } from "../platform/files.js";
 
-/** On first use, since a host that only recalls should not wait for a Markdown parser. */
-export const notesRules = Effect.promise(() => import("./notes/scan-notes.js"));
+/** Loaded on first use, so that a host that only recalls does not wait for a Markdown parser. */
+export const loadNotesScanner = Effect.promise(() => import("./notes/scan-notes.js"));
 
-const mostImports = 200;
+const maxImports = 200;
 
-interface Wanted {
+interface FileToRead {
   readonly path: string;
   readonly folder?: string | undefined;
   /** The person named this very file, so it may lie anywhere, and a failure to read it is an error. */
   readonly isNamed?: boolean;
-  /** Where a file that was only found has to lie, once its links are followed. */
+  /** The folder that a discovered file must be inside, after symlinks are resolved. */
   readonly within: string;
 }
 
@@ -41,7 +41,7 @@ const make = Effect.gen(function* () {
   const identity = yield* RepoIdentity;
   const { cwd } = yield* Machine;
 
-  const textAt = Effect.fnUntraced(function* ({ path, isNamed, within }: Wanted) {
+  const readText = Effect.fnUntraced(function* ({ path, isNamed, within }: FileToRead) {
     const real = yield* Effect.mapError(fs.realPath(path), unreadable(path));
     if (!isNamed && (yield* pathWithin(fs, within, real, false)) === undefined) {
       return yield* new FileUnreadable({
@@ -53,22 +53,22 @@ const make = Effect.gen(function* () {
     return isChatExport(text) ? yield* new FileUnreadable({ path, reason: chatExportReason }) : { real, text };
   });
 
-  /** The files and what they import, each once. */
-  const readFiles = Effect.fnUntraced(function* (first: ReadonlyArray<Wanted>) {
+  /** Reads the files and their `@path` imports, each once. */
+  const readFiles = Effect.fnUntraced(function* (first: ReadonlyArray<FileToRead>) {
     const { root } = yield* identity.project;
-    const { importsIn } = yield* notesRules;
+    const { importsIn } = yield* loadNotesScanner;
     const queue = [...first];
     const files = new Map<string, NotesFile>();
     const failures: Array<FileUnreadable> = [];
-    for (const wanted of queue) {
-      const read = yield* Effect.either(textAt(wanted));
+    for (const next of queue) {
+      const read = yield* Effect.either(readText(next));
       if (Either.isLeft(read)) failures.push(read.left);
       if (Either.isLeft(read) || files.has(read.right.real)) continue;
       const { real, text } = read.right;
       const file = yield* pathWithin(fs, root, real, false);
-      const folder = wanted.folder ?? folderOfNotes((yield* pathWithin(fs, root, wanted.path, false)) ?? "");
-      files.set(real, { name: file ?? wanted.path, file, folder, text });
-      for (const path of [...new Set(importsIn(text))].slice(0, mostImports))
+      const folder = next.folder ?? folderOfNotes((yield* pathWithin(fs, root, next.path, false)) ?? "");
+      files.set(real, { name: file ?? next.path, file, folder, text });
+      for (const path of [...new Set(importsIn(text))].slice(0, maxImports))
         queue.push({ path: resolve(dirname(real), path), folder, within: root });
     }
     return { files: [...files.values()], failures, warnings: failures.map(({ message }) => message) };
@@ -105,10 +105,10 @@ const make = Effect.gen(function* () {
       const { root } = yield* identity.project;
       const lines = new Map<string, ReadonlySet<string>>();
       for (const file of new Set(memories.flatMap((memory) => notesOf(memory)?.file ?? []))) {
-        const { text } = yield* Effect.orElseSucceed(textAt({ path: join(root, file), within: root }), () => ({
+        const { text } = yield* Effect.orElseSucceed(readText({ path: join(root, file), within: root }), () => ({
           text: "",
         }));
-        lines.set(file, new Set((yield* notesRules).scanNotes(text).map(({ line }) => line)));
+        lines.set(file, new Set((yield* loadNotesScanner).scanNotes(text).map(({ line }) => line)));
       }
       return memories.filter((memory) => {
         const notes = notesOf(memory);

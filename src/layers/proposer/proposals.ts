@@ -21,10 +21,10 @@ export type ListStorage = Effect.Effect<SideFile<SavedProposals>, never, SideFil
 /** The list belongs to this value, so it lasts across every `Effect.provide` of the host's layer. */
 export const listInMemory = (): ListStorage => {
   const list = Ref.unsafeMake(emptyList);
-  const turns = Effect.unsafeMakeSemaphore(1);
+  const mutex = Effect.unsafeMakeSemaphore(1);
   return Effect.succeed({
     read: list,
-    transaction: (use) => turns.withPermits(1)(Effect.flatMap(list, (now) => use(now, (next) => Ref.set(list, next)))),
+    transaction: (use) => mutex.withPermits(1)(Effect.flatMap(list, (now) => use(now, (next) => Ref.set(list, next)))),
   });
 };
 
@@ -45,8 +45,8 @@ export const layerProposals = (storage: ListStorage): Layer.Layer<Proposals, nev
       const codec = Effect.map(codecs, ({ inbox }) => inbox);
       const inbox = yield* makeSideFile<InboxFile>("project", { suffix: "inbox", codec, empty: { suggestions: [] } });
 
-      /** A failure is only a warning, since the memory may already be saved. */
-      const settle = (contents: ReadonlyArray<string>): Effect.Effect<void> =>
+      /** Failing to update the inbox is only a warning, since the memory may already be saved. */
+      const removeSuggestions = (contents: ReadonlyArray<string>): Effect.Effect<void> =>
         Effect.flatMap(inbox.read, (before) =>
           without(before, contents).length === before.suggestions.length
             ? Effect.void
@@ -58,17 +58,14 @@ export const layerProposals = (storage: ListStorage): Layer.Layer<Proposals, nev
         suggestions: Effect.map(inbox.read, (now) => without(now, [])),
         suggest: (added) =>
           inbox.transaction((now, save) => {
-            const kept = without(
-              now,
-              added.map(({ content }) => content),
-            );
-            return save({ suggestions: [...kept, ...added].slice(-proposalLimits.suggestions) });
+            const texts = added.map(({ content }) => content);
+            return save({ suggestions: [...without(now, texts), ...added].slice(-proposalLimits.suggestions) });
           }),
         modify: (change) =>
           list.transaction((before, save) =>
             Effect.gen(function* () {
               const { result, list: after = before, settled = [] } = yield* change(before);
-              if (settled.length > 0) yield* settle(settled);
+              if (settled.length > 0) yield* removeSuggestions(settled);
               yield* save(after);
               return result;
             }),

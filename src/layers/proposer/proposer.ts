@@ -7,13 +7,13 @@ import { comparable } from "../../schema/text/text.js";
 import { MemoryStore } from "../../services/MemoryStore.js";
 import { Proposals } from "../../services/Proposals.js";
 import { Proposer } from "../../services/Proposer.js";
-import { notesRules } from "./notes-files.js";
+import { loadNotesScanner } from "./notes-files.js";
 
-// On first use, since a host that only recalls should not wait for them.
-const conversationRules = Effect.promise(() => import("./conversation/scan-conversation.js"));
+// Loaded on first use, so that a host that only recalls does not wait for the phrase lists.
+const loadConversationScanner = Effect.promise(() => import("./conversation/scan-conversation.js"));
 
-const textsOfAll = (records: ReadonlyArray<{ readonly content: string }>): ReadonlySet<string> =>
-  new Set(records.map(({ content }) => comparable(content)));
+const comparableTexts = (items: ReadonlyArray<{ readonly content: string }>): ReadonlySet<string> =>
+  new Set(items.map(({ content }) => comparable(content)));
 
 const make = Effect.gen(function* () {
   const store = yield* MemoryStore;
@@ -21,38 +21,38 @@ const make = Effect.gen(function* () {
 
   return Proposer.of({
     fromConversation: Effect.fn("Proposer.fromConversation")(function* (messages) {
-      const { bestOf, scanConversation } = yield* conversationRules;
+      const { bestDrafts, scanConversation } = yield* loadConversationScanner;
       const { memories } = yield* store.read;
       const suggested = (yield* proposals.suggestions).flatMap(
         (suggestion) => draftOfSuggestion(suggestion, memories) ?? [],
       );
-      const saved = textsOfAll(memories);
+      const saved = comparableTexts(memories);
       const said = scanConversation(messages).filter(({ draft }) => !saved.has(comparable(draft.content)));
-      // Where both have one text, the suggestion stays if it brings cues or replaces a memory.
-      const saidTexts = textsOfAll(said.map(({ draft }) => draft));
+      // When a suggestion repeats the conversation, it wins only if it adds cues or replaces a memory.
+      const saidTexts = comparableTexts(said.map(({ draft }) => draft));
       const kept = suggested.filter((draft) => addsToText(draft) || !saidTexts.has(comparable(draft.content)));
-      const keptTexts = textsOfAll(kept);
+      const keptTexts = comparableTexts(kept);
       const found = said.filter(({ draft }) => !keptTexts.has(comparable(draft.content)));
-      return [...bestOf(found, proposalLimits.proposals - kept.length), ...kept];
+      return [...bestDrafts(found, proposalLimits.proposals - kept.length), ...kept];
     }),
     fromNotes: Effect.fn("Proposer.fromNotes")(function* (markdown, place) {
       const { memories } = yield* store.read;
-      const saved = textsOfAll(memories);
-      const typed = textsOfAll(memories.filter((memory) => notesOf(memory) === undefined));
-      // A memory that has been edited since still stands for its line.
+      const saved = comparableTexts(memories);
+      const savedByHand = comparableTexts(memories.filter((memory) => notesOf(memory) === undefined));
+      // A line is not proposed again even if its memory has since been edited.
       const lines = new Set(
         memories.map(notesOf).map((notes) => (notes?.file === place?.file ? notes?.line : undefined)),
       );
-      return (yield* notesRules)
+      return (yield* loadNotesScanner)
         .scanNotes(markdown, place)
         .filter(
           ({ draft, bare, line }) =>
-            !(saved.has(comparable(draft.content)) || typed.has(comparable(bare)) || lines.has(line)),
+            !(saved.has(comparable(draft.content)) || savedByHand.has(comparable(bare)) || lines.has(line)),
         )
         .map(({ draft }) => draft);
     }),
   });
 });
 
-/** Finds facts by their wording, with no model. */
+/** Proposes memories by their wording, with no model. */
 export const layerCues: Layer.Layer<Proposer, never, MemoryStore | Proposals> = Layer.effect(Proposer, make);

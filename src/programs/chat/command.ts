@@ -10,7 +10,7 @@ type Words = ReadonlyArray<string>;
 
 interface OptionHelp extends Omit<OptionSpec, "name"> {
   readonly help: string;
-  /** What the shell offers for its value. */
+  /** Shell completions for its value. */
   readonly choices?: Words;
 }
 
@@ -44,7 +44,7 @@ export const repeated = (
 });
 
 /** How many words a command takes besides its options, and how the help shows them. */
-export interface Arity {
+interface Arity {
   readonly min: number;
   readonly max: number;
   readonly usage: string;
@@ -53,16 +53,16 @@ export interface Arity {
 export const takes = (usage: string, min: number, max = Infinity): Arity => ({ usage, min, max });
 export const noArgs: Arity = takes("", 0, 0);
 
-interface About {
+interface CommandInfo {
   readonly name: string;
   readonly alias?: string;
   readonly args: Arity;
   /** For a command that stores text: how many arguments come before it. */
   readonly textAfter?: number;
-  /** What the shell offers for the first argument. */
+  /** Shell completions for the first argument. */
   readonly choices?: Words;
   readonly summary: string;
-  /** A line more for the command's own help. */
+  /** An extra line for the command's own help. */
   readonly note?: string;
   readonly example: string;
 }
@@ -73,23 +73,22 @@ interface ParsedArgs<Options> {
   readonly isJson: boolean;
 }
 
-interface Declaration<Options, A, R> extends About {
+interface Declaration<Options, A, R> extends CommandInfo {
   readonly options: { readonly [Name in keyof Options]: CommandOption<Options[Name]> };
-  readonly run: (given: ParsedArgs<Options>) => Effect.Effect<A, MemoryError, R>;
+  readonly run: (parsed: ParsedArgs<Options>) => Effect.Effect<A, MemoryError, R>;
   readonly report: (
     result: A,
-    given: ParsedArgs<Options>,
+    parsed: ParsedArgs<Options>,
   ) => Effect.Effect<Report | ReadonlyArray<Report>, MemoryError, R>;
   /** What --json prints, when that is not the result itself. */
   readonly json?: (result: A) => unknown;
 }
 
-/** The binary, the chat commands, the help and the completions are all made from these. */
-export interface Command<A = unknown, R = Proposing | AgentSettings> extends About {
+/** A command's definition. The binary, the chat commands, the help and the completions are all built from it. */
+export interface Command<A = unknown, R = Proposing | AgentSettings> extends CommandInfo {
   readonly options: ReadonlyArray<OptionSpec & OptionHelp>;
-
   readonly execute: (
-    given: Split,
+    parsed: Split,
   ) => Effect.Effect<
     { readonly result: A; readonly json: unknown; readonly reports: ReadonlyArray<Report> },
     MemoryError,
@@ -102,23 +101,25 @@ export const command = <Options, A, R>({
   run,
   report,
   json,
-  ...about
+  ...info
 }: Declaration<Options, A, R>): Command<A, R> => ({
-  ...about,
+  ...info,
   options: Object.entries<OptionHelp>(options).map(([name, option]) => ({ ...option, name })),
 
   execute: Effect.fnUntraced(function* (split) {
-    const given: ParsedArgs<Options> = {
+    const parsed: ParsedArgs<Options> = {
       option: (name) => options[name].read(split.options.get(name) ?? []),
       words: split.words,
       isJson: split.options.has("json"),
     };
-    const result = yield* run(given);
-    return { result, json: json ? json(result) : result, reports: Arr.ensure(yield* report(result, given)) };
+    const result = yield* run(parsed);
+    return { result, json: json ? json(result) : result, reports: Arr.ensure(yield* report(result, parsed)) };
   }),
 });
 
-export const commandNamed = <Of extends About>(commands: ReadonlyArray<Of>, word: string | undefined): Of | undefined =>
-  commands.find(({ name, alias = name }) => word === name || word === alias);
+export const commandNamed = <Of extends CommandInfo>(
+  commands: ReadonlyArray<Of>,
+  word: string | undefined,
+): Of | undefined => commands.find(({ name, alias = name }) => word === name || word === alias);
 
-export const arityProblem = ({ name, args }: About): string => `${name} takes ${args.usage || "no arguments."}`;
+export const arityProblem = ({ name, args }: CommandInfo): string => `${name} takes ${args.usage || "no arguments."}`;

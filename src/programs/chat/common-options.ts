@@ -33,6 +33,6 @@ export const allowSecret: CommandOption<boolean> = flag("Store text that looks l
 export const purge: CommandOption<boolean> = flag("Remove the text from every file, the trash included");
 
 export const outcomeReport = (outcome: Outcome): Effect.Effect<Report, never, MemoryStore | Pools> =>
-  Effect.map(displayOptions, (words) => reportOf(outcome, words));
+  Effect.map(displayOptions, (display) => reportOf(outcome, display));
 
 export type ChatCommand = Command<SlashOutcome, Proposing>;

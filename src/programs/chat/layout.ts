@@ -24,7 +24,7 @@ export const toMarkdown = ({ rows, warnings }: Report): string =>
 
 const pageLimits = { rows: 50, length: 8000 } as const;
 
-/** Pages that a small model's window can take. A row that is longer than a page has one to itself. */
+/** Splits rows into pages that fit a small model's context. An oversized row gets a page to itself. */
 export const pagesOf = (rows: ReadonlyArray<string>): ReadonlyArray<ReadonlyArray<string>> => {
   const pages: Array<Array<string>> = [];
   for (const row of rows) {

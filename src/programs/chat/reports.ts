@@ -48,7 +48,7 @@ const listedItem = (memory: ListedMemory, shortId: ShortId): Item => {
   };
 };
 
-/** Of a record that anybody may have written, only its content and our own words are for a model to read. */
+/** Anybody may have written a stored memory, so a model sees only its content and labels that we produce. */
 export const itemForModel = (memory: Memory, staleness: Staleness | undefined, shortId: ShortId): Item => ({
   label: /^[\da-f-]+$/.test(memory.id) ? shortId(memory.id) : hashOf(memory.id, 12),
   tags: [knownCategory(memory.category) ?? "project", ...(isPinned(memory) ? ["pinned"] : [])],
@@ -61,7 +61,7 @@ export const listReport = (memories: ReadonlyArray<ListedMemory>, ifEmpty: strin
   rows: memories.length > 0 ? memories.map((memory) => listedItem(memory, shortId)) : [ifEmpty],
 });
 
-/** How things are written for this person, so that they can type them back. */
+/** How to print ids and commands so that the user can type them back. */
 export interface DisplayOptions {
   readonly shortId: ShortId;
   /** What comes before a subcommand. */
@@ -72,7 +72,7 @@ const rowsOf = (
   outcome: Exclude<Outcome, RefusedOutcome>,
   { shortId, commandPrefix }: DisplayOptions,
 ): ReadonlyArray<string> => {
-  const each = (verb: string, memories: ReadonlyArray<Memory>): ReadonlyArray<string> =>
+  const rowPerMemory = (verb: string, memories: ReadonlyArray<Memory>): ReadonlyArray<string> =>
     memories.map(({ id }) => `${verb} memory: ${shortId(id)}`);
   switch (outcome._tag) {
     case "Saved":
@@ -80,7 +80,7 @@ const rowsOf = (
     case "AlreadySaved":
       return [`Already saved as ${shortId(outcome.memory.id)}.`];
     case "Deleted":
-      return each(outcome.purged ? "Purged" : "Deleted", outcome.memories);
+      return rowPerMemory(outcome.purged ? "Purged" : "Deleted", outcome.memories);
     case "Cleared":
       return [
         "Cleared project memories.",
@@ -91,11 +91,11 @@ const rowsOf = (
             ]),
       ];
     case "Restored":
-      return outcome.memories.length > 0 ? each("Restored", outcome.memories) : ["Nothing needed restoring."];
+      return outcome.memories.length > 0 ? rowPerMemory("Restored", outcome.memories) : ["Nothing needed restoring."];
     case "Edited":
-      return each("Edited", [outcome.memory]);
+      return rowPerMemory("Edited", [outcome.memory]);
     case "Confirmed":
-      return outcome.memories.length > 0 ? each("Confirmed", outcome.memories) : ["Nothing needed confirming."];
+      return outcome.memories.length > 0 ? rowPerMemory("Confirmed", outcome.memories) : ["Nothing needed confirming."];
     case "Accepted":
       return [
         `Saved proposal ${outcome.number} as ${oneLine(outcome.memory.category)} memory ${shortId(outcome.memory.id)}.`,

@@ -41,10 +41,10 @@ const execute = Effect.fnUntraced(function* (line: string) {
   const command = implied ?? commandNamed(memoryCommands, first.toLowerCase());
   const help = `Usage: ${yield* CommandPrefix} ${memoryHint}`;
   if (command === undefined) return yield* usage(`Unknown subcommand "${preview(first)}".\n${help}`);
-  const given = yield* splitOptions(implied ? args : args.slice(1), { ...command, isChat: true });
+  const parsed = yield* splitOptions(implied ? args : args.slice(1), { ...command, isChat: true });
   // Too few words are left to the program, which says what is missing.
-  if (given.words.length > command.args.max) return yield* usage(`${arityProblem(command)}\n${help}`);
-  return yield* command.execute(given);
+  if (parsed.words.length > command.args.max) return yield* usage(`${arityProblem(command)}\n${help}`);
+  return yield* command.execute(parsed);
 });
 
 /** Runs a `/remember` or `/memory` line. Never fails: an error comes back as `Refused`, ready to show. */
@@ -54,7 +54,7 @@ export const runSlashCommand = (
 ): Effect.Effect<SlashResult, never, Proposing> => {
   const commandPrefix = commandPrefixOf(line);
   if (commandPrefix === undefined) return Effect.succeed({ _tag: "NotACommand", ok: false, text: "", markdown: "" });
-  const shown = (outcome: SlashOutcome, report: Report): SlashResult => ({
+  const toResult = (outcome: SlashOutcome, report: Report): SlashResult => ({
     ...outcome,
     ok: report.ok,
     text: toPlainText(report),
@@ -64,9 +64,9 @@ export const runSlashCommand = (
     Effect.provideService(CommandPrefix, commandPrefix),
     Effect.updateService(Conversation, (own) => (messages ? { messages: Effect.succeed(messages) } : own)),
     Effect.match({
-      onSuccess: ({ result, reports }) => shown(result, joinReports(reports)),
+      onSuccess: ({ result, reports }) => toResult(result, joinReports(reports)),
       onFailure: (error) =>
-        shown({ _tag: "Refused", error }, refusal(isRememberLine(line) ? notSaved(error.message) : error.message)),
+        toResult({ _tag: "Refused", error }, refusal(isRememberLine(line) ? notSaved(error.message) : error.message)),
     }),
     Effect.withSpan("runSlashCommand"),
   );

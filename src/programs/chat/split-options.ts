@@ -12,11 +12,11 @@ export interface OptionSpec {
   readonly mayBeEmpty?: boolean | undefined;
 }
 
-export interface Grammar {
+interface Grammar {
   readonly options: ReadonlyArray<OptionSpec>;
   /** For a command that stores text: how many arguments come before the text, in which options are just words. */
   readonly textAfter?: number | undefined;
-  /** In a chat nobody quotes, so text may open with another program's flag. */
+  /** Chat text is not quoted, so it may start with another program's flag. */
   readonly isChat?: boolean | undefined;
 }
 
@@ -26,7 +26,7 @@ export interface Split {
   readonly words: ReadonlyArray<string>;
 }
 
-interface Taken {
+interface ParsedOption {
   readonly name: string;
   readonly value: string;
   readonly next: number;
@@ -35,13 +35,13 @@ interface Taken {
 /** "-", "-5" and a quoted sentence that starts with a dash are not options. */
 const looksLikeOption = (word: string): boolean => /^--?[A-Za-z][\w-]*(?:=|$)/.test(word);
 
-const closers = new Map(Object.entries({ '"': '"', "'": "'", "`": "`", "“": "”", "‘": "’" }));
+const closingQuotes = new Map(Object.entries({ '"': '"', "'": "'", "`": "`", "“": "”", "‘": "’" }));
 
-const takeOption = (
+const parseOption = (
   args: ReadonlyArray<string>,
   at: number,
   { options, isChat }: Grammar,
-): Either.Either<Taken, BadUsage> => {
+): Either.Either<ParsedOption, BadUsage> => {
   const [, flag = "", attached] = /^([^=]*)(?:=(.*))?$/s.exec(args[at] ?? "") ?? [];
   const spec = options.find(({ name, short }) => flag === `--${name}` || (short !== undefined && flag === `-${short}`));
   if (spec === undefined)
@@ -60,21 +60,14 @@ const takeOption = (
     value === "--"
   )
     return usage(`${flag} needs a value.`);
-  const closer = isChat ? closers.get(value.charAt(0)) : undefined;
-  if (closer === undefined) return Either.right({ name, value, next });
-  // No shell has read a chat's line, so a quoted value is still in pieces.
+  const closingQuote = isChat ? closingQuotes.get(value.charAt(0)) : undefined;
+  if (closingQuote === undefined) return Either.right({ name, value, next });
+  // A chat line has not been through a shell, so a quoted value is still split into words.
   const pieces = [value.slice(1), ...args.slice(next)];
-  const last = pieces.findIndex((piece) => piece.endsWith(closer));
-  return last < 0
-    ? usage(`The value of ${flag} has no closing quote.`)
-    : Either.right({
-        name,
-        value: pieces
-          .slice(0, last + 1)
-          .join(" ")
-          .slice(0, -1),
-        next: next + last,
-      });
+  const last = pieces.findIndex((piece) => piece.endsWith(closingQuote));
+  if (last < 0) return usage(`The value of ${flag} has no closing quote.`);
+  const quoted = pieces.slice(0, last + 1).join(" ");
+  return Either.right({ name, value: quoted.slice(0, -1), next: next + last });
 };
 
 /** Whether a word is one of the options, cut short or mistyped. */
@@ -97,12 +90,13 @@ const splitText = (text: ReadonlyArray<string>, grammar: Grammar): Either.Either
     if (Either.isLeft(trailing) && quoted) return trailing;
     if (Either.isRight(trailing) && trailing.right.words.length === 0) {
       const { options } = trailing.right;
-      const prose = options.has("help") || knownCategory(options.get("category")?.at(-1) ?? "project") === undefined;
-      if (quoted || !prose) return Either.right({ options, words: [first] });
+      const isProse = options.has("help") || knownCategory(options.get("category")?.at(-1) ?? "project") === undefined;
+      if (quoted || !isProse) return Either.right({ options, words: [first] });
     }
   }
+  // Unquoted text may still end in `--category NAME` or `--category=NAME`.
   for (const at of [text.length - 2, text.length - 1].filter((at) => at > 0)) {
-    const last = Either.getOrUndefined(takeOption(text, at, grammar));
+    const last = Either.getOrUndefined(parseOption(text, at, grammar));
     if (last?.name === "category" && last.next === text.length && knownCategory(last.value) !== undefined) {
       return Either.right({ options: new Map([["category", [last.value]]]), words: text.slice(0, at) });
     }
@@ -121,10 +115,10 @@ export const splitOptions = (args: ReadonlyArray<string>, grammar: Grammar): Eit
     if (word === "--") return Either.right({ options, words: [...words, ...args.slice(at + 1)] });
     const opensText = grammar.isChat && words.length === grammar.textAfter && !resemblesOption(word, grammar);
     if (looksLikeOption(word) && !opensText) {
-      const taken = takeOption(args, at, grammar);
-      if (Either.isLeft(taken)) return Either.left(taken.left);
-      add(taken.right.name, [taken.right.value]);
-      at = taken.right.next;
+      const parsed = parseOption(args, at, grammar);
+      if (Either.isLeft(parsed)) return Either.left(parsed.left);
+      add(parsed.right.name, [parsed.right.value]);
+      at = parsed.right.next;
     } else if (words.length === grammar.textAfter) {
       return Either.map(splitText(args.slice(at), grammar), (text) => {
         for (const [name, values] of text.options) add(name, values);
@@ -138,7 +132,7 @@ export const splitOptions = (args: ReadonlyArray<string>, grammar: Grammar): Eit
   return Either.right({ options, words });
 };
 
-/** Two opposite flags, the one that turns something on first. Undefined when neither is given. */
+/** Reads two opposite flags, listed as on and then off. Undefined when neither is given. */
 export const parseSwitch = (flags: Readonly<Record<string, boolean>>): Either.Either<boolean | undefined, BadUsage> => {
   const [on, off] = Object.values(flags);
   return on && off

@@ -25,14 +25,14 @@ export interface AcceptedMany {
   readonly outcomes: ReadonlyArray<AcceptOutcome>;
   readonly added: ReadonlyArray<Memory>;
   readonly replaced: ReadonlyArray<Memory>;
-  /** The numbers that there was no room for. */
+  /** The numbers of the proposals that did not fit in the pool. */
   readonly left: ReadonlyArray<number>;
-  /** The numbers that "all" does not take, since each needs a look. */
+  /** The numbers that "all" skips, because each needs review. */
   readonly passedOver: ReadonlyArray<number>;
   readonly warnings: ReadonlyArray<string>;
 }
 
-const needsLook = ({ warnings, replaces }: Proposal): boolean => warnings.length > 0 || replaces !== undefined;
+const needsReview = ({ warnings, replaces }: Proposal): boolean => warnings.length > 0 || replaces !== undefined;
 
 const saveAll = Effect.fnUntraced(function* (proposals: ReadonlyArray<Proposal>, budget: number) {
   const pool = yield* poolOf("project");
@@ -41,7 +41,7 @@ const saveAll = Effect.fnUntraced(function* (proposals: ReadonlyArray<Proposal>,
   return yield* updatePool(pool, (live) =>
     Effect.gen(function* () {
       const timestamp = DateTime.formatIso(yield* DateTime.now);
-      const held = new Map(live.map((memory) => [comparable(memory.content), memory]));
+      const byText = new Map(live.map((memory) => [comparable(memory.content), memory]));
       const outcomes: Array<Accepted> = [];
       const added: Array<Memory> = [];
       const replaced: Array<Memory> = [];
@@ -53,7 +53,7 @@ const saveAll = Effect.fnUntraced(function* (proposals: ReadonlyArray<Proposal>,
           proposal,
           live.filter((memory) => !replaced.includes(memory)),
         );
-        const same = held.get(comparable(content));
+        const same = byText.get(comparable(content));
         const isFull = live.length + added.length - replaced.length >= limits.memories - proposalLimits.spareRoom;
         if (same && same !== old) outcomes.push({ _tag: "Accepted", number, memory: same, evicted: [], warnings: [] });
         else if (content === "" || (isFull && !old)) left.push(number);
@@ -67,7 +67,7 @@ const saveAll = Effect.fnUntraced(function* (proposals: ReadonlyArray<Proposal>,
             ...inherited(proposal, old),
           };
           const memory = withCitation(fields, citations[at]);
-          held.set(comparable(content), memory);
+          byText.set(comparable(content), memory);
           added.push(memory);
           if (old) replaced.push(old);
           outcomes.push({ _tag: "Accepted", number, memory, evicted: [], warnings: [] });
@@ -96,8 +96,8 @@ export const acceptMany = (ranges: ReadonlyArray<Range> | "all"): Effect.Effect<
       (list): Effect.Effect<ProposalsChange<AcceptedMany>, MemoryError, Writing> =>
         Effect.gen(function* () {
           const commandPrefix = yield* CommandPrefix;
-          const ends = ranges === "all" ? [1] : ranges.flat();
-          const missing = ends.find((number) => number < 1 || number > list.proposals.length);
+          const bounds = ranges === "all" ? [1] : ranges.flat();
+          const missing = bounds.find((number) => number < 1 || number > list.proposals.length);
           if (missing !== undefined) {
             const outcomes = [noSuchProposal(list, missing, commandPrefix)];
             return { result: { outcomes, added: [], replaced: [], left: [], passedOver: [], warnings: [] } };
@@ -106,12 +106,11 @@ export const acceptMany = (ranges: ReadonlyArray<Range> | "all"): Effect.Effect<
           const waiting = list.proposals.filter(({ number }) => !accepted.has(number));
           const chosen = waiting.filter((proposal) =>
             ranges === "all"
-              ? !needsLook(proposal)
+              ? !needsReview(proposal)
               : ranges.some(([from, to]) => from <= proposal.number && proposal.number <= to),
           );
           const saved = yield* saveAll(chosen, budget);
-
-          const passedOver = ranges === "all" ? waiting.filter(needsLook).map(({ number }) => number) : [];
+          const passedOver = ranges === "all" ? waiting.filter(needsReview).map(({ number }) => number) : [];
           return afterAccepting(list, saved.outcomes, { ...saved, passedOver });
         }),
     );

@@ -15,8 +15,8 @@ export const noSuchProposal = (
   number: number,
   commandPrefix: string,
 ): NoSuchProposal => {
-  const wayOut = length === 0 ? `Run ${commandPrefix} propose first.` : `Choose from 1 to ${length}.`;
-  return { _tag: "NoSuchProposal", number, message: `There is no proposal ${number}. ${wayOut}` };
+  const hint = length === 0 ? `Run ${commandPrefix} propose first.` : `Choose from 1 to ${length}.`;
+  return { _tag: "NoSuchProposal", number, message: `There is no proposal ${number}. ${hint}` };
 };
 
 export const saveDraft = (draft: Draft): Effect.Effect<Saved | AlreadySaved, MemoryError, Writing> =>
@@ -35,7 +35,7 @@ const acceptOne = Effect.fnUntraced(function* (
   return { evicted: [], ...(yield* saveDraft(proposal)), _tag: "Accepted", number };
 });
 
-/** The list and the inbox once these outcomes' proposals are saved. */
+/** The change that marks the saved proposals as accepted and removes them from the inbox. */
 export const afterAccepting = <A>(
   list: SavedProposals,
   outcomes: ReadonlyArray<AcceptOutcome>,
@@ -49,7 +49,7 @@ export const afterAccepting = <A>(
   };
 };
 
-/** Saves proposals of one list, which no `propose` can replace meanwhile. The others keep their numbers. */
+/** Saves several proposals under one lock, so that `propose` cannot renumber the list in between. */
 export const acceptEach = (
   numbers: ReadonlyArray<number>,
 ): Effect.Effect<ReadonlyArray<AcceptOutcome>, MemoryError, Proposing> =>

@@ -16,7 +16,7 @@ import { displayOptions } from "../memories/pools.js";
 import { acceptEach } from "./accept.js";
 import { type AcceptedMany, acceptMany } from "./accept-many.js";
 import { discardProposals, type ProposedFromFiles, propose, proposeFromFiles } from "./propose.js";
-import { asRanges, parseRanges } from "./ranges.js";
+import { formatRanges, parseRanges } from "./ranges.js";
 
 const filesReport = (
   { files, lost, warnings }: ProposedFromFiles,
@@ -59,12 +59,12 @@ export const proposeCommand: ChatCommand = command({
       : {}),
   }),
   report: (result, { option }) =>
-    Effect.map(displayOptions, (words) => {
+    Effect.map(displayOptions, (display) => {
       if (result._tag === "Discarded") return okReport("Discarded the proposal list.");
-      const list = proposalsReport(result, words);
+      const list = proposalsReport(result, display);
       if (!("files" in result)) return list;
       return [
-        filesReport(result, words),
+        filesReport(result, display),
         option("notes") && result.files.length + result.proposals.length === 0 ? okReport(noNotes) : list,
       ];
     }),
@@ -72,20 +72,20 @@ export const proposeCommand: ChatCommand = command({
 
 const manyReport = (
   { outcomes, added, replaced, left, passedOver, warnings }: AcceptedMany,
-  words: DisplayOptions,
+  display: DisplayOptions,
 ): Report => {
-  const { commandPrefix, shortId } = words;
+  const { commandPrefix, shortId } = display;
   const refused = outcomes.find(({ _tag }) => _tag === "NoSuchProposal");
-  if (refused) return reportOf(refused, words);
-  const naming = (verb: string, memories: ReadonlyArray<Memory>): ReadonlyArray<string> =>
+  if (refused) return reportOf(refused, display);
+  const commandFor = (verb: string, memories: ReadonlyArray<Memory>): ReadonlyArray<string> =>
     memories.length === 0 ? [] : [`${commandPrefix} ${verb} ${memories.map(({ id }) => shortId(id)).join(" ")}`];
-  const undo = [...naming("delete", added), ...naming("restore", replaced)].join(
+  const undo = [...commandFor("delete", added), ...commandFor("restore", replaced)].join(
     commandPrefix === binaryName ? " && " : ", then ",
   );
   const unsaved = (numbers: ReadonlyArray<number>, why: string): ReadonlyArray<string> =>
     numbers.length === 0
       ? []
-      : [`${counted(numbers.length, "proposal is", "proposals are")} left (${asRanges(numbers)}): ${why}`];
+      : [`${counted(numbers.length, "proposal is", "proposals are")} left (${formatRanges(numbers)}): ${why}`];
   return {
     ...okReport(`Saved ${counted(added.length)}.`, ...(undo ? ["Undo that with:", `  ${undo}`] : [])),
     warnings: [
@@ -117,9 +117,9 @@ export const acceptCommand: ChatCommand = command({
     }),
   json: (result) => (result._tag === "Reviewed" ? result.outcomes : result),
   report: (result) =>
-    Effect.map(displayOptions, (words) =>
+    Effect.map(displayOptions, (display) =>
       "added" in result
-        ? manyReport(result, words)
-        : (result._tag === "Reviewed" ? result.outcomes : [result]).map((one) => reportOf(one, words)),
+        ? manyReport(result, display)
+        : (result._tag === "Reviewed" ? result.outcomes : [result]).map((one) => reportOf(one, display)),
     ),
 });

@@ -26,14 +26,14 @@ const replaceList = (drafts: ReadonlyArray<Draft>): Effect.Effect<Proposed, Writ
     return { proposals };
   });
 
-/** Numbers the durable facts of these messages, or else of the host's conversation. Saves no memory. */
+/** Proposes a numbered list from these messages, or else from the host's conversation. Saves no memory. */
 export const propose = (messages?: ReadonlyArray<unknown>): Effect.Effect<Proposed, WriteError, Proposing> =>
   Effect.gen(function* () {
     const conversation = toMessages(messages ?? (yield* (yield* Conversation).messages));
     return yield* replaceList(yield* (yield* Proposer).fromConversation(conversation));
   }).pipe(Effect.withSpan("propose"));
 
-/** Numbers every statement of Markdown notes, such as an AGENTS.md. */
+/** Proposes every statement of Markdown notes, such as an AGENTS.md, as a numbered list. */
 export const proposeFromNotes = (markdown: string): Effect.Effect<Proposed, WriteError, Proposing> =>
   Effect.gen(function* () {
     if (byteLength(markdown) > limits.notesBytes) {
@@ -45,7 +45,7 @@ export const proposeFromNotes = (markdown: string): Effect.Effect<Proposed, Writ
     return yield* replaceList(yield* (yield* Proposer).fromNotes(markdown));
   }).pipe(Effect.withSpan("proposeFromNotes"));
 
-/** A host reports `/clear` with this. The list goes, since its evidence can no longer be seen. */
+/** A host calls this on `/clear`. It drops the list, whose evidence can no longer be seen. */
 export const conversationCleared: Effect.Effect<void, WriteError, Proposals> = replaceList([]).pipe(
   Effect.asVoid,
   Effect.withSpan("conversationCleared"),
@@ -78,26 +78,28 @@ export const proposeFromFiles = (
     const notes = yield* Notes;
     const proposer = yield* Proposer;
     const read = withTracked ? [yield* notes.readTracked] : [];
-    const said: Array<Draft> = [];
+    const fromTranscripts: Array<Draft> = [];
     for (const path of new Set(paths)) {
       const found = yield* Effect.flatMap(input.path(path), notes.readAt);
       if (found) read.push(found);
-      else said.push(...(yield* proposer.fromConversation(toMessages(yield* input.transcript(path)))));
+      else fromTranscripts.push(...(yield* proposer.fromConversation(toMessages(yield* input.transcript(path)))));
     }
     const files = [...new Map(read.flatMap(({ files }) => files).map((file) => [file.name, file])).values()];
-    const noted = yield* Effect.forEach(files, ({ text, file, folder }) => proposer.fromNotes(text, { file, folder }));
+    const fromNotes = yield* Effect.forEach(files, ({ text, file, folder }) =>
+      proposer.fromNotes(text, { file, folder }),
+    );
     const { memories } = yield* (yield* MemoryStore).read;
     const isRead = (memory: Memory): boolean => withTracked || files.some(({ file }) => file === notesOf(memory)?.file);
     const lost = yield* notes.lost(memories.filter(isRead));
     return {
-      ...(yield* replaceList([...withRewrites(noted.flat(), lost), ...said])),
+      ...(yield* replaceList([...withRewrites(fromNotes.flat(), lost), ...fromTranscripts])),
       files: files.map(({ name }) => name),
       lost,
       warnings: read.flatMap(({ warnings }) => warnings),
     };
   }).pipe(Effect.withSpan("proposeFromFiles"));
 
-/** Tells a newcomer of the notes that could fill the memory. */
+/** A hint for new users that the repository has notes to propose memories from. */
 export const notesHints: Effect.Effect<ReadonlyArray<string>, never, Notes> = Effect.gen(function* () {
   return notesHint(yield* Effect.orElseSucceed((yield* Notes).tracked, () => []), yield* CommandPrefix);
 });

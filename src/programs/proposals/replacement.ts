@@ -6,11 +6,11 @@ import type { Fields } from "../../schema/text/json.js";
 /** What a proposal brings to a memory besides its text and cues. */
 export type Origin = Pick<Draft, "notes" | "replaces" | "replacedText">;
 
-/** Only the very text that the person was shown is replaced. */
+/** The memory to replace, provided that its text is still what the user was shown. */
 export const replacedBy = ({ replaces, replacedText }: Origin, live: ReadonlyArray<Memory>): Memory | undefined =>
   live.find(({ id, content }) => id === replaces && content === replacedText);
 
-/** A replacement stays what the person had made the old one. */
+/** A replacement keeps the old memory's `pinned` and `private`, and its `notes` unless it brings its own. */
 export const inherited = ({ notes }: Origin, old: Memory | undefined): Fields => ({
   ...Object.fromEntries(Object.entries(old ?? {}).filter(([field]) => ["pinned", "private", "notes"].includes(field))),
   ...(notes ? { notes } : {}),

@@ -16,14 +16,14 @@ import {
   type Versioned,
 } from "./revisions.js";
 
-/** What travels beside the text. Pins, times and cited files are each person's own. */
-export interface Labels extends Cues {
+/** The fields that are shared along with the text. Pins, times and citations stay local. */
+interface Labels extends Cues {
   readonly category: string;
-  /** The id of the memory of which this is a rival version. */
+  /** The id of the memory that this one conflicts with. */
   readonly conflicts?: string | undefined;
 }
 
-/** One version of a shared memory. One that is deleted has no text. */
+/** One version of a shared memory, as a line of the shared file holds it. A deletion has no content. */
 export interface SharedEntry extends Versioned {
   readonly id: string;
   readonly content: string | undefined;
@@ -31,10 +31,10 @@ export interface SharedEntry extends Versioned {
   readonly labelRevision: Revision;
 }
 
-export const labelsOf = (record: Fields): Labels => ({
-  category: knownCategory(textOf(record.category)) ?? "project",
-  ...cuesOf(record),
-  ...(detailsOf(record).conflicts ? { conflicts: detailsOf(record).conflicts } : {}),
+export const labelsOf = (fields: Fields): Labels => ({
+  category: knownCategory(textOf(fields.category)) ?? "project",
+  ...cuesOf(fields),
+  ...(detailsOf(fields).conflicts ? { conflicts: detailsOf(fields).conflicts } : {}),
 });
 
 export const labelText = (labels: Labels): string => JSON.stringify(labelsOf({ ...labels }));
@@ -61,57 +61,49 @@ export const tombstone = (id: string, known: Revision): SharedEntry => ({
   labelRevision: [],
 });
 
-const united = (first: Labels, all: ReadonlyArray<Labels>): Labels =>
-  labelsOf({
-    ...first,
-    paths: [...new Set(all.flatMap(({ paths = [] }) => paths))],
-    when: [...new Set(all.flatMap(({ when = [] }) => when))],
+/** Gives the entry the labels of the first source, with the cues of all the sources. */
+const withMergedCues = (
+  entry: SharedEntry,
+  sources: ReadonlyArray<{ readonly labels: Labels }>,
+  seen: Revision,
+): SharedEntry => {
+  const labels = labelsOf({
+    ...sources[0]?.labels,
+    paths: [...new Set(sources.flatMap(({ labels }) => labels.paths ?? []))],
+    when: [...new Set(sources.flatMap(({ labels }) => labels.when ?? []))],
   });
-
-const withLabels = (entry: SharedEntry, labels: Labels, seen: Revision): SharedEntry => ({
-  ...entry,
-  labels,
-  labelRevision: revisionOf(labelText(labels), seen),
-});
+  return { ...entry, labels, labelRevision: revisionOf(labelText(labels), seen) };
+};
 
 /** Cues that two people changed at once are both kept. */
-const joinLabels = (entry: SharedEntry, versions: ReadonlyArray<SharedEntry>): SharedEntry => {
+const mergeLabels = (entry: SharedEntry, versions: ReadonlyArray<SharedEntry>): SharedEntry => {
   const live = versions
     .filter(({ content }) => content !== undefined)
     .map(({ labels, labelRevision }) => ({ labels, revision: labelRevision }));
   const heads = headsOf(live);
-  return heads[0]
-    ? withLabels(
-        entry,
-        united(
-          heads[0].labels,
-          heads.map(({ labels }) => labels),
-        ),
-        mergeHistories(heads[0], live),
-      )
-    : entry;
+  return heads[0] ? withMergedCues(entry, heads, mergeHistories(heads[0], live)) : entry;
 };
 
 /**
- * One entry for each id. An edit outlives a deletion that had not seen it. Of rival texts one keeps the id, and each
- * other becomes a memory of its own, under an id that everybody works out alike.
+ * Merges the versions of each id. If one person edits while another deletes, the edit wins. Of conflicting texts one
+ * keeps the id, and each other becomes a new memory, under an id that is the same in every clone.
  */
-export const joinEntries = (entries: ReadonlyArray<SharedEntry>): Map<string, SharedEntry> => {
+export const mergeEntries = (entries: ReadonlyArray<SharedEntry>): Map<string, SharedEntry> => {
   const versionsOf = new Map<string, Array<SharedEntry>>();
-  const waiting = new Set<string>();
+  const queue = new Set<string>();
   const add = (entry: SharedEntry): void => {
     if (!versionsOf.get(entry.id)?.push(entry)) versionsOf.set(entry.id, [entry]);
-    waiting.add(entry.id);
+    queue.add(entry.id);
   };
   entries.forEach(add);
   const joined = new Map<string, SharedEntry>();
-  for (const id of waiting) {
-    waiting.delete(id);
+  for (const id of queue) {
+    queue.delete(id);
     const versions = versionsOf.get(id) ?? [];
     const [winner, ...rivals] = headsOf(versions);
     if (winner === undefined) continue;
     const entry = { ...winner, revision: mergeHistories(winner, versions) };
-    joined.set(id, winner.content === undefined ? entry : joinLabels(entry, versions));
+    joined.set(id, winner.content === undefined ? entry : mergeLabels(entry, versions));
     for (const rival of rivals) {
       const { content, labels } = rival;
       if (content === undefined || comparable(content) === comparable(winner.content ?? "")) continue;
@@ -122,8 +114,8 @@ export const joinEntries = (entries: ReadonlyArray<SharedEntry>): Map<string, Sh
 };
 
 /**
- * One memory for each text. The least of the shared ids stays, so that no two people retire each other's. An id that
- * was never shared simply goes.
+ * Keeps one memory for each text. The lowest shared id wins, so that two clones never delete each other's copy. A
+ * duplicate that was never shared is dropped without a tombstone.
  */
 export const dedupeByText = (
   entries: ReadonlyMap<string, SharedEntry>,
@@ -131,22 +123,12 @@ export const dedupeByText = (
 ): Map<string, SharedEntry> => {
   const result = new Map(entries);
   const live = [...entries.values()].filter(({ content }) => content !== undefined);
-  for (const twins of Object.values(Arr.groupBy(live, ({ content = "" }) => `#${comparable(content)}`))) {
-    const [kept, ...others] = twins.toSorted(
+  for (const duplicates of Object.values(Arr.groupBy(live, ({ content = "" }) => `#${comparable(content)}`))) {
+    const [kept, ...others] = duplicates.toSorted(
       (a, b) => Number(isShared(b.id)) - Number(isShared(a.id)) || compareText(a.id, b.id),
     );
     if (kept === undefined || others.length === 0) continue;
-    result.set(
-      kept.id,
-      withLabels(
-        kept,
-        united(
-          kept.labels,
-          [kept, ...others].map(({ labels }) => labels),
-        ),
-        kept.labelRevision,
-      ),
-    );
+    result.set(kept.id, withMergedCues(kept, [kept, ...others], kept.labelRevision));
     for (const { id, revision } of others) {
       if (isShared(id)) result.set(id, tombstone(id, revision));
       else result.delete(id);

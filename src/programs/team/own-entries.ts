@@ -5,10 +5,10 @@ import { positionInHistory } from "../../schema/memory/versions.js";
 import type { SyncState } from "../../schema/sync.js";
 import { printable } from "../../schema/text/text.js";
 import { entryFor, labelsOf, labelText, type SharedEntry, tombstone } from "./entries.js";
-import { describes, isDeletion, type Revision, readRevisions, writeRevisions } from "./revisions.js";
-import { isSharableId, refusalOf } from "./shared-file.js";
+import { isDeletion, isStampOf, type Revision, readRevisions, writeRevisions } from "./revisions.js";
+import { isSharableId, refusalReason } from "./shared-file.js";
 
-export interface Side {
+export interface LocalPool {
   readonly live: ReadonlyArray<Memory>;
   readonly trash: ReadonlyArray<TrashEntry>;
   readonly state: SyncState;
@@ -21,22 +21,22 @@ export interface Withheld {
   readonly reason: string;
 }
 
-/** For a memory that came here some other way than by `sync`: where it stands in the history that the file tells. */
-const placeIn = (theirs: SharedEntry | undefined, memory: Memory): readonly [Revision, Revision] => {
+/** Finds the text and label revisions, in the file's history, of a memory that did not arrive by `sync`. */
+const inferRevisions = (theirs: SharedEntry | undefined, memory: Memory): readonly [Revision, Revision] => {
   if (theirs === undefined) return [[], []];
-  const placeOf = (revision: Revision, value: string): Revision =>
-    revision.filter((stamp) => describes(stamp, value)).slice(-1);
+  const matchingStamp = (revision: Revision, value: string): Revision =>
+    revision.filter((stamp) => isStampOf(stamp, value)).slice(-1);
   const isLater = theirs.content !== undefined && positionInHistory(memory, theirs.content) > 0;
-  const known = placeOf(theirs.revision, printable(memory.content).trim());
+  const known = matchingStamp(theirs.revision, printable(memory.content).trim());
   return [
     known.length === 0 && isLater ? theirs.revision : known,
-    placeOf(theirs.labelRevision, labelText(labelsOf(memory))),
+    matchingStamp(theirs.labelRevision, labelText(labelsOf(memory))),
   ];
 };
 
 /** The pool's side of a sync: an entry for each memory that may be shared, and for each deletion. */
 export const ownEntries = (
-  { live, trash, state }: Side,
+  { live, trash, state }: LocalPool,
   theirs: ReadonlyMap<string, SharedEntry>,
 ): { readonly entries: ReadonlyArray<SharedEntry>; readonly withheld: ReadonlyArray<Withheld> } => {
   const known = new Map(Object.entries(state.revisions).map(([id, written]) => [id, readRevisions(written)]));
@@ -48,13 +48,13 @@ export const ownEntries = (
       id,
       printable(memory.content).trim(),
       labelsOf(memory),
-      ...(known.get(id) ?? placeIn(theirs.get(id), memory)),
+      ...(known.get(id) ?? inferRevisions(theirs.get(id), memory)),
     );
     const isUnchanged = state.revisions[id] === writeRevisions(entry.revision, entry.labelRevision);
     const reason = isUnchanged
       ? undefined
       : isSharableId(id)
-        ? refusalOf(memory.content, cuesOf(memory))
+        ? refusalReason(memory.content, cuesOf(memory))
         : "Its id cannot be shared. Save it again.";
     if (reason === undefined) entries.push(entry);
     else withheld.push({ memory, reason });
@@ -68,17 +68,17 @@ export const ownEntries = (
   for (const { memory, reason } of new Map(trash.map((entry) => [entry.memory.id, entry])).values()) {
     const { id } = memory;
     const [revision] =
-      reason === "deleted" && !known.has(id) && !liveIds.has(id) ? placeIn(theirs.get(id), memory) : [[]];
+      reason === "deleted" && !known.has(id) && !liveIds.has(id) ? inferRevisions(theirs.get(id), memory) : [[]];
     if (revision.length > 0) entries.push(tombstone(id, revision));
   }
   return { entries, withheld };
 };
 
-/** The state after a write to the store: only our own `delete` is a deletion, and a restore takes it back. */
+/** Updates the sync state after a store write. Only `delete` counts as a deletion, and a restore undoes it. */
 export const afterChange = (state: SyncState, { remove = [], removedAs = "deleted", put = [] }: Change): SyncState => {
-  const back = new Set([...put, ...remove].map(({ id }) => id));
+  const touched = new Set([...put, ...remove].map(({ id }) => id));
   const gone =
     removedAs === "deleted" ? remove.map(({ id }) => id).filter((id) => Object.hasOwn(state.revisions, id)) : [];
-  const deleted = [...new Set([...state.deleted.filter((id) => !back.has(id)), ...gone])];
+  const deleted = [...new Set([...state.deleted.filter((id) => !touched.has(id)), ...gone])];
   return deleted.join() === state.deleted.join() ? state : { ...state, deleted };
 };

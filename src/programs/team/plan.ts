@@ -4,27 +4,27 @@ import { limits, type Memory } from "../../schema/memory/memory.js";
 import { revised } from "../../schema/memory/versions.js";
 import type { SyncState } from "../../schema/sync.js";
 import { comparable } from "../../schema/text/text.js";
-import { dedupeByText, joinEntries, labelsOf, labelText, type SharedEntry } from "./entries.js";
-import { ownEntries, type Side, type Withheld } from "./own-entries.js";
+import { dedupeByText, labelsOf, labelText, mergeEntries, type SharedEntry } from "./entries.js";
+import { type LocalPool, ownEntries, type Withheld } from "./own-entries.js";
 import { readRevisions, stampOf, writeRevisions } from "./revisions.js";
 
-export interface Moved {
+export interface SyncChange {
   readonly id: string;
   readonly change: "added" | "edited" | "deleted" | "returned";
-  /** A purged memory has none. */
+  /** Absent for a purged memory. */
   readonly content?: string;
 }
 
 export interface SyncPlan {
   readonly put: ReadonlyArray<Memory>;
   readonly remove: ReadonlyArray<Memory>;
-  /** What the file is to hold. */
+  /** The new contents of the shared file. */
   readonly entries: ReadonlyArray<SharedEntry>;
   readonly state: SyncState;
-  /** "returned" is what had left this pool in some way other than by `delete`. */
-  readonly cameIn: ReadonlyArray<Moved>;
-  readonly wentOut: ReadonlyArray<Moved>;
-  readonly noRoom: ReadonlyArray<Moved>;
+  /** "returned" marks a memory that had left this pool other than by `delete`, and is now added again. */
+  readonly cameIn: ReadonlyArray<SyncChange>;
+  readonly wentOut: ReadonlyArray<SyncChange>;
+  readonly noRoom: ReadonlyArray<SyncChange>;
   readonly withheld: ReadonlyArray<Withheld>;
   readonly conflicts: ReadonlyArray<readonly [Memory, Memory]>;
 }
@@ -32,7 +32,7 @@ export interface SyncPlan {
 const differs = (a: SharedEntry | undefined, b: SharedEntry): boolean =>
   a?.content !== b.content || (b.content !== undefined && labelText(a?.labels ?? b.labels) !== labelText(b.labels));
 
-const recordOf = (base: Memory, { content = "", labels }: SharedEntry): Memory => {
+const applyEntry = (base: Memory, { content = "", labels }: SharedEntry): Memory => {
   // A category of Nanocoder's own stays, unless somebody has chosen another.
   const category = labelsOf(base).category === labels.category ? base.category : labels.category;
   return {
@@ -44,7 +44,7 @@ const recordOf = (base: Memory, { content = "", labels }: SharedEntry): Memory =
   };
 };
 
-/** Rival versions of one memory, for as long as both are there. */
+/** The pairs of conflicting memories of which both still exist. */
 export const conflictsIn = (memories: ReadonlyArray<Memory>): ReadonlyArray<readonly [Memory, Memory]> => {
   const byId = new Map(memories.map((memory) => [memory.id, memory]));
   return memories.flatMap((rival) => {
@@ -57,58 +57,60 @@ const outgoing = (
   theirs: SharedEntry | undefined,
   entry: SharedEntry,
   lastText: string | undefined,
-): ReadonlyArray<Moved> => {
+): ReadonlyArray<SyncChange> => {
   if (!differs(theirs, entry)) return [];
   const { id, content = lastText } = entry;
   const change = entry.content === undefined ? "deleted" : theirs?.content === undefined ? "added" : "edited";
   return [{ id, change, ...(content === undefined ? {} : { content }) }];
 };
 
-/** What brings a pool and a file into agreement. Applying it and planning again gives no change. */
-export const planSync = (side: Side, lines: ReadonlyArray<SharedEntry>, now: string): SyncPlan => {
+/** Plans the changes that make a pool and a file agree. Applying them and planning again gives no change. */
+export const planSync = (side: LocalPool, lines: ReadonlyArray<SharedEntry>, now: string): SyncPlan => {
   const { live, trash, state } = side;
-  const theirs = joinEntries(lines);
+  const theirs = mergeEntries(lines);
   const own = ownEntries(side, theirs);
   const ownById = new Map(own.entries.map((entry) => [entry.id, entry]));
-  const held = new Map(live.map((memory) => [memory.id, memory]));
+  const liveById = new Map(live.map((memory) => [memory.id, memory]));
   const revisions = new Map(Object.entries(state.revisions));
-  const isUnshared = (id: string): boolean => held.has(id) && !theirs.has(id) && !revisions.has(id);
-  const entries = dedupeByText(joinEntries([...lines, ...own.entries]), (id) => !isUnshared(id));
+  const isUnshared = (id: string): boolean => liveById.has(id) && !theirs.has(id) && !revisions.has(id);
+  const entries = dedupeByText(mergeEntries([...lines, ...own.entries]), (id) => !isUnshared(id));
 
   const remove = live.filter(({ id }) => ownById.has(id) && entries.get(id)?.content === undefined);
   const byText = (memories: ReadonlyArray<Memory>): ReadonlyMap<string, Memory> =>
     new Map(memories.map((memory) => [comparable(memory.content), memory]));
-  const leaving = byText(remove);
-  const keptBack = byText(live.filter(({ id }) => !ownById.has(id)));
+  const removedByText = byText(remove);
+  const unsharedByText = byText(live.filter(({ id }) => !ownById.has(id)));
   const put: Array<Memory> = [];
-  const cameIn: Array<Moved> = [];
-  const noRoom: Array<Moved> = [];
+  const cameIn: Array<SyncChange> = [];
+  const noRoom: Array<SyncChange> = [];
   const merged = new Set<string>();
-  // A text that only changes its id keeps its room.
+  // A memory that only changes its id frees no room.
   const staying = new Set([...entries.values()].map(({ content }) => comparable(content ?? "")));
   let room = limits.memories - live.length + remove.filter(({ content }) => !staying.has(comparable(content))).length;
 
   for (const entry of entries.values()) {
     const { id, content } = entry;
-    const old = held.get(id);
+    const old = liveById.get(id);
     if (old && !ownById.has(id)) continue;
     if (content !== undefined && old === undefined) {
       const [known = []] = readRevisions(revisions.get(id) ?? "") ?? [];
       const hasLeft = known.length > 0 && !ownById.has(id);
-      const isOutdated = hasLeft && known.slice(0, -1).includes(stampOf(entry));
+      const isOlderVersion = hasLeft && known.slice(0, -1).includes(stampOf(entry));
       const wasMoved = hasLeft && side.movedAway?.has(id) && known.at(-1) === stampOf(entry);
-      if (isOutdated || wasMoved || keptBack.has(comparable(content))) continue;
-      const twin = leaving.get(comparable(content));
-      const moved: Moved = { id, content, change: hasLeft ? "returned" : "added" };
-      if (twin === undefined && room-- <= 0) {
+      if (isOlderVersion || wasMoved || unsharedByText.has(comparable(content))) continue;
+      const sameText = removedByText.get(comparable(content));
+      const moved: SyncChange = { id, content, change: hasLeft ? "returned" : "added" };
+      if (sameText === undefined && room-- <= 0) {
         noRoom.push(moved);
         continue;
       }
-      if (twin) merged.add(twin.id);
+      if (sameText) merged.add(sameText.id);
       else cameIn.push(moved);
-      put.push(recordOf({ ...(twin ?? { content, category: entry.labels.category, timestamp: now }), id }, entry));
+      put.push(
+        applyEntry({ ...(sameText ?? { content, category: entry.labels.category, timestamp: now }), id }, entry),
+      );
     } else if (content !== undefined && old !== undefined && differs(ownById.get(id), entry)) {
-      put.push(revised(old, recordOf(old, entry), now));
+      put.push(revised(old, applyEntry(old, entry), now));
       cameIn.push({ id, content, change: "edited" });
     }
     revisions.set(id, writeRevisions(entry.revision, entry.labelRevision));
@@ -117,7 +119,7 @@ export const planSync = (side: Side, lines: ReadonlyArray<SharedEntry>, now: str
   const lastTexts = new Map(trash.map(({ memory }) => [memory.id, memory.content]));
   const removed = remove
     .filter(({ id }) => !merged.has(id))
-    .map(({ id, content }): Moved => ({ id, content, change: "deleted" }));
+    .map(({ id, content }): SyncChange => ({ id, content, change: "deleted" }));
   const after = new Map([...live, ...put].map((memory) => [memory.id, memory]));
   for (const { id } of remove) after.delete(id);
   return {

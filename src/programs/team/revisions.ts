@@ -1,9 +1,9 @@
 import { hashOf } from "../../schema/text/hash.js";
 import { compareText } from "../../schema/text/text.js";
 
-// No clock takes part. Each version of a value has a stamp, and lists the stamps of the versions that it has seen.
+// Versions are ordered without clocks: each has a stamp, and lists the stamps of the versions that it has seen.
 
-/** A stamp is a count of changes and a digest of the value, as in "2.9f1c20aa". The version's own stamp comes last. */
+/** A stamp is a count of changes and a hash of the value, as in "2.9f1c20aa". The version's own stamp comes last. */
 export type Revision = ReadonlyArray<string>;
 
 export interface Versioned {
@@ -16,24 +16,24 @@ const countOf = (stamp: string): number => Number.parseInt(stamp, 10);
 
 const byStamp = (a: string, b: string): number => countOf(a) - countOf(b) || compareText(a, b);
 
-const next = (seen: Revision, mark: string): Revision => [
+const nextRevision = (seen: Revision, hash: string): Revision => [
   ...seen,
-  `${seen.reduce((most, stamp) => Math.max(most, countOf(stamp) + 1), 0)}.${mark}`,
+  `${seen.reduce((max, stamp) => Math.max(max, countOf(stamp) + 1), 0)}.${hash}`,
 ];
 
-const markOf = (value: string): string => hashOf(value, 8);
+const valueHash = (value: string): string => hashOf(value, 8);
 
 export const isDeletion = (revision: Revision): boolean => revision.at(-1)?.includes(".x") === true;
 
-export const describes = (stamp: string | undefined, value: string): boolean =>
-  stamp?.endsWith(`.${markOf(value)}`) === true;
+export const isStampOf = (stamp: string | undefined, value: string): boolean =>
+  stamp?.endsWith(`.${valueHash(value)}`) === true;
 
 /** The revision of a value that was last known at `known`: the same one, or the next if the value has changed since. */
 export const revisionOf = (value: string, known: Revision): Revision =>
-  describes(known.at(-1), value) ? known : next(known, markOf(value));
+  isStampOf(known.at(-1), value) ? known : nextRevision(known, valueHash(value));
 
 export const deletionOf = (known: Revision): Revision =>
-  isDeletion(known) ? known : next(known, `x${hashOf(known.at(-1) ?? "", 7)}`);
+  isDeletion(known) ? known : nextRevision(known, `x${hashOf(known.at(-1) ?? "", 7)}`);
 
 /** The versions that no other has seen, latest first. Where all have seen each other, that is the latest alone. */
 export const headsOf = <Version extends Versioned>(versions: ReadonlyArray<Version>): ReadonlyArray<Version> => {
@@ -45,7 +45,7 @@ export const headsOf = <Version extends Versioned>(versions: ReadonlyArray<Versi
   return heads.length > 0 ? heads : latestFirst.slice(0, 1);
 };
 
-/** The winner's revision, once it has seen all of the versions. */
+/** The winner's revision, with the stamps of all the other versions added as seen. */
 export const mergeHistories = (winner: Versioned, versions: ReadonlyArray<Versioned>): Revision => [
   ...[...new Set(versions.flatMap(({ revision }) => revision))]
     .filter((stamp) => stamp !== stampOf(winner))

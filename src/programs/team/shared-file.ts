@@ -14,13 +14,13 @@ import { entryFor, labelsOf, type SharedEntry, tombstone } from "./entries.js";
 import { readRevisions, writeRevisions } from "./revisions.js";
 
 export interface BadLine {
-  /** From 1. */
+  /** The line number, counted from 1. */
   readonly number: number;
   readonly text: string;
   readonly reason: string;
 }
 
-export interface SharedLines {
+interface SharedLines {
   readonly entries: ReadonlyArray<SharedEntry>;
   readonly bad: ReadonlyArray<BadLine>;
   readonly lineEnding: string;
@@ -28,13 +28,13 @@ export interface SharedLines {
 
 const header = { format: "nanocoder-memory", version: 1 } as const;
 
-const longestLine = 200_000;
-const marker = /^(?:<{7}|={7}|>{7}|\|{7})(?: |$)/;
+const maxLineLength = 200_000;
+const conflictMarker = /^(?:<{7}|={7}|>{7}|\|{7})(?: |$)/;
 
 const shapeReason = 'It is not a record. Write one as: {"content":"The fact."}';
 
-/** Why a memory may neither leave nor come in. */
-export const refusalOf = (content: string, cues: Cues): string | undefined =>
+/** The reason that a memory may not be synced in either direction, if there is one. */
+export const refusalReason = (content: string, cues: Cues): string | undefined =>
   Either.match(
     Either.andThen(checkContent(content), () => checkCues(cues, "")),
     {
@@ -46,7 +46,7 @@ export const refusalOf = (content: string, cues: Cues): string | undefined =>
     },
   );
 
-const entryIn = (line: WrittenLine | undefined): Either.Either<SharedEntry, string> => {
+const parseEntry = (line: WrittenLine | undefined): Either.Either<SharedEntry, string> => {
   if (line === undefined) return Either.left(shapeReason);
   const [known, knownLabels] = readRevisions(line.rev ?? "") ?? [];
   if (known === undefined) return Either.left('Its "rev" is damaged. Take it back from git, or remove it.');
@@ -54,7 +54,7 @@ const entryIn = (line: WrittenLine | undefined): Either.Either<SharedEntry, stri
     return Either.left('Its "id" is not usable. Remove it to get a new one.');
   if (line.deleted && line.id !== undefined) return Either.right(tombstone(line.id, known));
   if (line.content === undefined) return Either.left(shapeReason);
-  const reason = refusalOf(line.content, { paths: line.paths, when: line.when });
+  const reason = refusalReason(line.content, { paths: line.paths, when: line.when });
   if (reason !== undefined) return Either.left(reason);
   const content = printable(line.content).trim();
   const labels = labelsOf({ ...line, category: line.category ?? inferCategory(content) });
@@ -64,7 +64,7 @@ const entryIn = (line: WrittenLine | undefined): Either.Either<SharedEntry, stri
 
 export const isSharableId = (id: string): boolean => /^[A-Za-z\d][\w.-]{0,99}$/.test(id);
 
-/** Both sides of a git conflict are read. What they were made from, which git may show too, is not. */
+/** Parses the shared file. Both sides of a git conflict are read, but not the base that diff3 style adds. */
 export const readSharedLines = (
   path: string,
   text: string,
@@ -76,16 +76,16 @@ export const readSharedLines = (
   let isBase = false;
   for (const [at, raw] of text.split(/\r\n?|\n/).entries()) {
     const line = raw.replace(/^\ufeff/, "").trim();
-    if (marker.test(line)) isBase = line.startsWith("|");
-    if (marker.test(line) || isBase || line === "") continue;
-    const value = line.length > longestLine ? undefined : (parseJson(line) ?? parseLenient(line.replace(/,$/, "")));
+    if (conflictMarker.test(line)) isBase = line.startsWith("|");
+    if (conflictMarker.test(line) || isBase || line === "") continue;
+    const value = line.length > maxLineLength ? undefined : (parseJson(line) ?? parseLenient(line.replace(/,$/, "")));
     const { format, version } = fieldsOf(value);
     if (format === header.format && Number(version) !== header.version) {
       return Either.left(newerFormat(path));
     }
     if (format === header.format) hasHeader = true;
     else {
-      Either.match(entryIn(codec.is(value) ? value : undefined), {
+      Either.match(parseEntry(codec.is(value) ? value : undefined), {
         onLeft: (reason) => bad.push({ number: at + 1, text: raw, reason }),
         onRight: (entry) => entries.push(entry),
       });
@@ -98,16 +98,16 @@ export const readSharedLines = (
   return Either.right({ entries, bad, lineEnding: /^[^\n]*\r\n/.test(text) ? "\r\n" : "\n" });
 };
 
-const lineFor = ({ id, content, labels, revision, labelRevision }: SharedEntry): string =>
+const formatEntry = ({ id, content, labels, revision, labelRevision }: SharedEntry): string =>
   JSON.stringify({
     id,
     ...(content === undefined ? { deleted: true } : { content, ...labels }),
     rev: writeRevisions(revision, labelRevision),
   });
 
-/** In the order of the ids, which are random, so that two people's additions seldom meet. A bad line keeps its number. */
+/** Sorts by id: ids are random, so two people's additions seldom conflict. A bad line keeps its line number. */
 export const writeSharedLines = ({ entries, bad, lineEnding }: SharedLines): string => {
-  const good = [JSON.stringify(header), ...entries.toSorted((a, b) => compareText(a.id, b.id)).map(lineFor)];
+  const good = [JSON.stringify(header), ...entries.toSorted((a, b) => compareText(a.id, b.id)).map(formatEntry)];
   const lines: Array<string> = [];
   let taken = 0;
   for (const { number, text } of bad) {

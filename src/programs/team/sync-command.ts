@@ -9,10 +9,10 @@ import { type Command, command, flag, takes } from "../chat/command.js";
 import { globalOption } from "../chat/common-options.js";
 import { memoryItem, okReport, refusal } from "../chat/reports.js";
 import { chosenPool, knownMemories } from "../memories/pools.js";
-import type { Moved } from "./plan.js";
+import type { SyncChange } from "./plan.js";
 import { previewSync, type SyncResult, sync } from "./sync.js";
 
-const section = (title: string, moved: ReadonlyArray<Moved>, shortId: ShortId): ReadonlyArray<string | Item> =>
+const section = (title: string, moved: ReadonlyArray<SyncChange>, shortId: ShortId): ReadonlyArray<string | Item> =>
   moved.length === 0
     ? []
     : [
@@ -28,7 +28,7 @@ const section = (title: string, moved: ReadonlyArray<Moved>, shortId: ShortId): 
 const syncReport = (result: SyncResult, known: ReadonlyArray<Memory>): ReadonlyArray<Report> => {
   const { file, cameIn, wentOut, noRoom, conflicts } = result;
   const shortId = shortIds([...known, ...cameIn, ...wentOut, ...noRoom]);
-  const cameAs = (...changes: ReadonlyArray<Moved["change"]>): ReadonlyArray<Moved> =>
+  const cameAs = (...changes: ReadonlyArray<SyncChange["change"]>): ReadonlyArray<SyncChange> =>
     cameIn.filter(({ change }) => changes.includes(change));
   const returned = cameAs("returned");
   const rows = [
@@ -60,10 +60,10 @@ const syncReport = (result: SyncResult, known: ReadonlyArray<Memory>): ReadonlyA
     : result.rewritten
       ? `Wrote ${file}`
       : `${file} is up to date.`;
-  const visible = `${file} is new. Its content will be visible to whoever can read the repository or folder that holds it. Keep a memory out with: ${binaryName} edit --private ID`;
+  const visibilityNotice = `${file} is new. Its content will be visible to whoever can read the repository or folder that holds it. Keep a memory out with: ${binaryName} edit --private ID`;
   return [
     {
-      ...okReport(...rows, ...(result.isNew ? [visible] : []), closing),
+      ...okReport(...rows, ...(result.isNew ? [visibilityNotice] : []), closing),
       warnings: [
         ...result.warnings,
         ...result.withheld.map(({ memory, reason }) => `${shortId(memory.id)} was not shared. ${reason}`),

@@ -33,7 +33,7 @@ export interface SyncResult extends Pick<SyncPlan, "cameIn" | "wentOut" | "noRoo
 const lostStateWarning =
   "The record of earlier syncs was damaged, so this one starts afresh. A memory that you deleted since the last sync may come in again: check what came in.";
 
-const planned = Effect.fnUntraced(function* (
+const prepareSync = Effect.fnUntraced(function* (
   pool: Pool,
   file: string,
   { text, state }: Shared,
@@ -64,7 +64,7 @@ export const previewSync = (pool: Pool, named?: string): Effect.Effect<SyncResul
     const shared = yield* SharedFile;
     const file = yield* shared.locate(named);
     const { memories, warnings } = yield* pool.store.read;
-    const { result, stateWarnings } = yield* planned(pool, file, yield* shared.read(pool.kind, file), memories);
+    const { result, stateWarnings } = yield* prepareSync(pool, file, yield* shared.read(pool.kind, file), memories);
     return { ...result, dryRun: true, warnings: [...warnings, ...stateWarnings] };
   }).pipe(Effect.withSpan("previewSync"));
 
@@ -77,8 +77,8 @@ const withCitations = Effect.fnUntraced(function* (put: ReadonlyArray<Memory>, l
 });
 
 /**
- * Brings the pool and the file into agreement. The store is written first, then the file, then the state: whichever a
- * kill leaves undone, the next sync works out again.
+ * Makes the pool and the file agree. It writes the store, then the file, then the state, so that the next sync can
+ * finish whatever a killed process left undone.
  */
 export const sync = (pool: Pool, named?: string): Effect.Effect<SyncResult, MemoryError, Writing> =>
   Effect.gen(function* () {
@@ -89,7 +89,7 @@ export const sync = (pool: Pool, named?: string): Effect.Effect<SyncResult, Memo
       Effect.gen(function* () {
         const { plan, written, result, warnings } = yield* updateStore(pool, (live) =>
           Effect.gen(function* () {
-            const outcome = yield* planned(pool, file, shared, live);
+            const outcome = yield* prepareSync(pool, file, shared, live);
             const { put, remove } = outcome.plan;
             const cited = pool.kind === "global" ? put : yield* withCitations(put, live);
             return {

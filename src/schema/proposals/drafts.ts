@@ -6,7 +6,7 @@ import type { KeywordMemo } from "../recall/keywords.js";
 import { comparable, oneLine } from "../text/text.js";
 import { type Draft, inferredWarning, type Suggestion } from "./proposals.js";
 
-/** One draft a text. The same rule in two rule files holds for the globs of both. */
+/** Keeps one draft for each text. A rule that is in two rule files gets the globs of both. */
 export const distinctDrafts = (drafts: ReadonlyArray<Draft>): ReadonlyArray<Draft> => {
   const found = new Map<string, Draft>();
   for (const draft of drafts) {
@@ -27,7 +27,7 @@ const replacing = (draft: Draft, old: Memory): Draft => ({
 
 export const addsToText = (draft: Draft): boolean => (draft.paths ?? draft.when ?? draft.replaces) !== undefined;
 
-/** Undefined when accepting it would change nothing. A replacement keeps the cues that it does not give anew. */
+/** A suggestion as a draft, or undefined if it changes nothing. A replacement keeps any cues it does not set. */
 export const draftOfSuggestion = (suggestion: Suggestion, memories: ReadonlyArray<Memory>): Draft | undefined => {
   const old = memories.find(({ id }) => id === suggestion.replaces);
   const same = findSame(memories, suggestion.content);
@@ -45,13 +45,13 @@ export const draftOfSuggestion = (suggestion: Suggestion, memories: ReadonlyArra
   return same === old && cueNotes(replacement).join() === cueNotes(old).join() ? undefined : replacement;
 };
 
-/** A line that was rewritten comes back as a new draft, which then replaces the memory of the old line. */
-export const withRewrites = (drafts: ReadonlyArray<Draft>, lost: ReadonlyArray<Memory>): ReadonlyArray<Draft> => {
-  const open = new Map(lost.map((memory) => [memory.id, memory]));
+/** Pairs each stale memory with a similar draft from the same file: its rewritten line, which replaces it. */
+export const withRewrites = (drafts: ReadonlyArray<Draft>, stale: ReadonlyArray<Memory>): ReadonlyArray<Draft> => {
+  const unmatched = new Map(stale.map((memory) => [memory.id, memory]));
   const memo: KeywordMemo = new Map();
   return drafts.map((draft, at) => {
     if (at >= limits.memories) return draft;
-    const candidates = [...open.values()]
+    const candidates = [...unmatched.values()]
       .filter((memory) => notesOf(memory)?.file === draft.notes?.file)
       .map((memory) => ({ ...memory, content: withoutNotesPrefix(memory.content) }));
     const [closest] = findSimilar(
@@ -59,7 +59,7 @@ export const withRewrites = (drafts: ReadonlyArray<Draft>, lost: ReadonlyArray<M
       { id: "", category: "", timestamp: "", content: withoutNotesPrefix(draft.content) },
       memo,
     );
-    const old = open.get(closest?.id ?? "");
-    return old && open.delete(old.id) ? replacing(draft, old) : draft;
+    const old = unmatched.get(closest?.id ?? "");
+    return old && unmatched.delete(old.id) ? replacing(draft, old) : draft;
   });
 };

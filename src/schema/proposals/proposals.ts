@@ -33,7 +33,7 @@ export interface NotesPlace {
 }
 
 export interface NotesFile extends NotesPlace {
-  /** As the person would call it. */
+  /** The path to show to the user. */
   readonly name: string;
   readonly text: string;
 }

@@ -11,16 +11,16 @@ import { findSecret } from "../../../schema/text/secrets.js";
 import { comparable, truncate } from "../../../schema/text/text.js";
 import { type Passage, passagesOf } from "../notes/passages.js";
 import { sentencesOf } from "../notes/sentences.js";
-import { asksForOptions, generalQuestion } from "./data/fact-phrases.js";
 import { codeLine, logLine } from "./data/output-lines.js";
 import { pushback, saysNo, turnedDown } from "./data/reversal-phrases.js";
+import { asksForOptions, generalQuestion } from "./data/statement-phrases.js";
 import { concessionsIn, type Turn } from "./reversal.js";
 import { isDurable, isQuestion, type Speaker, statementsIn, withReferents } from "./statements.js";
 
-export interface Scored {
+export interface RankedDraft {
   readonly draft: Draft;
   readonly rank: number;
-  /** Its message holds nothing but durable statements. */
+  /** Whether its message holds only durable statements, as when the user dictates a list of rules. */
   readonly isDictated: boolean;
 }
 
@@ -36,7 +36,7 @@ const evidenceFor = (sentences: ReadonlyArray<string>, at: number): string => {
 };
 
 /** A long reply concedes in its first paragraph, or where it comes back to what was disputed. */
-const isAbout = (disputed: ReadonlySet<string> | undefined, sentence: string, opensReply: boolean): boolean =>
+const isConcession = (disputed: ReadonlySet<string> | undefined, sentence: string, opensReply: boolean): boolean =>
   opensReply || [...termsOf(sentence)].filter((term) => disputed?.has(term)).length >= 2;
 
 const turnOf = (message: Message): Turn => {
@@ -53,8 +53,8 @@ const isOverruled = (statement: string, answer: Turn | undefined): boolean => {
   return denied.size > 0 && [...termsOf(statement)].some((term) => denied.has(term));
 };
 
-/** What the person had asked for, which tells how to take the assistant's reply. */
-const standingAfter = (asked: string, { kind }: Passage): Speaker =>
+/** Classifies a passage of the assistant's reply by what the user had asked for. */
+const speakerOfReply = (asked: string, { kind }: Passage): Speaker =>
   generalQuestion.test(asked)
     ? "lesson"
     : kind !== "item"
@@ -63,33 +63,35 @@ const standingAfter = (asked: string, { kind }: Passage): Speaker =>
         ? "option"
         : "listed";
 
+/** The words that introduce a list item: its lead-ins, or else the nearest heading. */
 const labelOf = ({ kind, leadIns, headings }: Passage): ReadonlyArray<string> =>
   kind !== "item" ? [] : leadIns.length > 0 ? leadIns : headings.slice(-1).map(({ text }) => text);
 
 /** The durable statements of the last 40 messages, in the order said. Only exact repeats merge. */
-export const scanConversation = (messages: ReadonlyArray<Message>): ReadonlyArray<Scored> => {
+export const scanConversation = (messages: ReadonlyArray<Message>): ReadonlyArray<RankedDraft> => {
   const turns = messages.slice(-proposalLimits.messages).map(turnOf);
   const concessions = concessionsIn(turns);
-  const found = new Map<string, Scored>();
+  const found = new Map<string, RankedDraft>();
   const saidByUser = new Map<string, string>();
   let asked = "";
-  for (const [place, turn] of turns.entries()) {
+  for (const [turnIndex, turn] of turns.entries()) {
     const conceded = concessions.has(turn);
     const byUser = turn.role === "user";
     if (byUser) asked = turn.content.slice(0, 500);
-    const answer = byUser ? undefined : turns.slice(place).find(({ role }) => role === "user");
-    // To agree with a question is to answer it.
+    const answer = byUser ? undefined : turns.slice(turnIndex).find(({ role }) => role === "user");
+    // Agreeing with a plain question is an answer, not a concession.
     const gaveIn = conceded && !generalQuestion.test(asked) && (pushback.test(asked) || !isQuestion(asked));
-    const said = turn.passages.flatMap((passage, index) => {
+    const statements = turn.passages.flatMap((passage, index) => {
       const sentences = withReferents(turn.paragraphs[index] ?? []);
-      const usual = byUser ? "fromUser" : standingAfter(asked, passage);
+      const usualSpeaker = byUser ? "fromUser" : speakerOfReply(asked, passage);
       return sentences.flatMap((sentence, at) => {
-        const standing = gaveIn && isAbout(concessions.get(turn), sentence, index === 0) ? "concession" : usual;
-        return statementsIn(sentence, standing, labelOf(passage)).map((statement) => ({ statement, sentences, at }));
+        const speaker =
+          gaveIn && isConcession(concessions.get(turn), sentence, index === 0) ? "concession" : usualSpeaker;
+        return statementsIn(sentence, speaker, labelOf(passage)).map((statement) => ({ statement, sentences, at }));
       });
     });
-    const isDictated = said.every(({ statement }) => isDurable(statement));
-    for (const { statement, sentences, at } of said) {
+    const isDictated = statements.every(({ statement }) => isDurable(statement));
+    for (const { statement, sentences, at } of statements) {
       const { content, rank } = statement;
       const key = comparable(content);
       if (!(byUser || isDurable(statement)) || findSecret(`${content}\n${sentences[at]}`) !== undefined) continue;
@@ -103,27 +105,28 @@ export const scanConversation = (messages: ReadonlyArray<Message>): ReadonlyArra
         draft: { content, category: inferCategory(content), source: "conversation-inferred", evidence, warnings },
       });
     }
-  } // Whatever the person said in their own words, before or after, needs no warning.
-  return Array.from(found, ([key, { draft, ...worth }]): Scored => {
+  }
+  // A statement that the user also made, earlier or later, needs no warning.
+  return Array.from(found, ([key, { draft, ...ranking }]): RankedDraft => {
     const evidence = saidByUser.get(key);
     return {
-      ...worth,
+      ...ranking,
       draft: evidence === undefined ? draft : { ...draft, source: "explicit-user", evidence, warnings: [] },
     };
   });
 };
 
-/** Few conversations establish more than this. Only facts that were dictated, one after another, go beyond it. */
-const usualCount = 7;
+/** Few conversations establish more memories than this. Only dictated statements may exceed it. */
+const usualMaxDrafts = 7;
 
 /** At most `room` drafts, those without a warning first, and otherwise in the order said. */
-export const bestOf = (found: ReadonlyArray<Scored>, room: number): ReadonlyArray<Draft> => {
-  const warned = ({ draft }: Scored): number => Math.sign(draft.warnings.length);
+export const bestDrafts = (found: ReadonlyArray<RankedDraft>, room: number): ReadonlyArray<Draft> => {
+  const warned = ({ draft }: RankedDraft): number => Math.sign(draft.warnings.length);
   const ranked = found.toReversed().sort((a, b) => b.rank - a.rank);
-  const isDictation = found.filter(({ isDictated }) => isDictated).length >= usualCount;
+  const isDictation = found.filter(({ isDictated }) => isDictated).length >= usualMaxDrafts;
   const kept = new Set(
     ranked
-      .filter(({ isDictated }, at) => at < usualCount || (isDictation && isDictated))
+      .filter(({ isDictated }, at) => at < usualMaxDrafts || (isDictation && isDictated))
       .sort((a, b) => warned(a) - warned(b))
       .slice(0, room),
   );

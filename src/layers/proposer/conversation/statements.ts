@@ -1,35 +1,35 @@
 import * as Struct from "effect/Struct";
 import { categoryWords } from "../../../schema/memory/data/category-words.js";
 import { withLeadIns } from "../notes/passages.js";
-import { endsInColon } from "../notes/sentences.js";
+import { endsInColon, joinWhen } from "../notes/sentences.js";
 import {
   announcement,
   aside,
   askedChange,
-  cues,
   durableScore,
+  lastingRule,
   leadIn,
   narration,
   noReferent,
   nounFirst,
-  passing,
-  plainOrder,
+  plainInstruction,
   question,
   request,
-  shapes,
+  scoredPhrases,
+  shapeScores,
   speakerScores,
-  standingOrder,
-} from "./data/fact-phrases.js";
+  temporary,
+} from "./data/statement-phrases.js";
 
-const longestStatement = 500;
+const maxSentenceLength = 500;
 
 const withoutLeadIn = (sentence: string): string => {
   const rest = sentence.replace(leadIn, "");
   return rest === sentence ? sentence : withoutLeadIn(rest);
 };
 
-/** As a sentence of its own. A first word that could be an identifier keeps its case. */
-const tidy = (statement: string): string =>
+/** Adds a capital and a full stop, and drops a trailing "btw". A possible identifier keeps its case. */
+const asSentence = (statement: string): string =>
   statement
     .replace(/,? (?:btw|fyi|tho|though)([.!]?)$/i, "$1")
     .replace(/^[a-z](?=[a-z']*,? )/, (letter) => letter.toUpperCase())
@@ -39,34 +39,35 @@ export type Speaker = keyof typeof speakerScores;
 
 export const isQuestion = (text: string): boolean => question.test(text) || /[?？]["')]?$/.test(text);
 
-const nothing: Scores = { score: -Infinity, rank: 0 };
+const rejected: Scores = { score: -Infinity, rank: 0 };
 
 /** How much a statement reads like a lasting fact about the project. */
-const durability = (statement: string, standing: Speaker, isAnnounced: boolean): Scores => {
+const scoreStatement = (statement: string, speaker: Speaker, isAnnounced: boolean): Scores => {
   const prose = statement.replace(/`[^`]*`/g, "`code`");
+  // Chinese and Japanese have no spaces, so two characters count as a word.
   const words = prose.split(/ |[\u3040-\u9fff]{2}/).length;
-  if (words < 3 || isQuestion(prose) || endsInColon(prose) || passing.test(prose) || noReferent.test(prose))
-    return nothing;
+  if (words < 3 || isQuestion(prose) || endsInColon(prose) || temporary.test(prose) || noReferent.test(prose))
+    return rejected;
   const isTopical = categoryWords.some(([, pattern]) => pattern.test(prose));
-  const ordered = standingOrder.test(prose) || (isTopical && plainOrder.test(prose));
+  const isRule = lastingRule.test(prose) || (isTopical && plainInstruction.test(prose));
   const isRequest =
-    (request.test(prose) && !nounFirst.test(prose)) || (standing === "fromUser" && askedChange.test(prose));
-  if (!ordered && (narration.test(prose) || isRequest)) return nothing;
-  const met = cues.filter(([, , cue]) => cue.test(prose));
-  // Neither its length nor its speaker makes a fact of a sentence.
-  if (!(ordered || isTopical || isAnnounced) && met.every(([points]) => points <= 0)) return nothing;
-  const isTiny = words < 4 || (words < 6 && !isTopical && met.every(([points]) => points < durableScore));
-  const shape = { ordered, isTopical, isAnnounced, isTiny, isShort: words < 7, isFull: words >= 11 };
+    (request.test(prose) && !nounFirst.test(prose)) || (speaker === "fromUser" && askedChange.test(prose));
+  if (!isRule && (narration.test(prose) || isRequest)) return rejected;
+  const matched = scoredPhrases.filter(([, , pattern]) => pattern.test(prose));
+  // Length and speaker alone never qualify a sentence: its wording must score too.
+  if (!(isRule || isTopical || isAnnounced) && matched.every(([points]) => points <= 0)) return rejected;
+  const isTiny = words < 4 || (words < 6 && !isTopical && matched.every(([points]) => points < durableScore));
+  const shape = { isRule, isTopical, isAnnounced, isTiny, isShort: words < 7, isFull: words >= 11 };
   const all = [
-    ...met,
-    ...Struct.keys(shape).flatMap((name) => (shape[name] ? [shapes[name]] : [])),
-    speakerScores[standing],
+    ...matched,
+    ...Struct.keys(shape).flatMap((name) => (shape[name] ? [shapeScores[name]] : [])),
+    speakerScores[speaker],
   ];
-  // A fuller sentence more often holds a whole fact, with its reason.
-  const fullness = Math.min(statement.length, 300) / 16;
+  // A longer sentence more often holds a whole statement, with its reason.
+  const lengthBonus = Math.min(statement.length, 300) / 16;
   return {
     score: all.reduce((sum, [points]) => sum + points, 0),
-    rank: all.reduce((sum, [, rank]) => sum + rank, fullness),
+    rank: all.reduce((sum, [, rank]) => sum + rank, lengthBonus),
   };
 };
 
@@ -75,36 +76,28 @@ interface Scores {
   readonly rank: number;
 }
 
-export interface Statement extends Scores {
+interface Statement extends Scores {
   readonly content: string;
 }
 
 /** The statements in one sentence, each worded as a memory. An item keeps the `label` of its list. */
 export const statementsIn = (
   sentence: string,
-  standing: Speaker,
+  speaker: Speaker,
   label: ReadonlyArray<string>,
 ): ReadonlyArray<Statement> =>
-  (sentence.length > longestStatement ? [] : sentence.split(aside)).map((part) => {
+  (sentence.length > maxSentenceLength ? [] : sentence.split(aside)).map((part) => {
     const statement = withoutLeadIn(part);
     const announced = announcement.test(part.slice(0, part.length - statement.length));
-    const content = withLeadIns(label, tidy(statement));
+    const content = withLeadIns(label, asSentence(statement));
     // A label that gives an order makes a rule of each item.
-    const scored = label.some((lead) => standingOrder.test(lead)) ? content : statement;
-    return { content, ...durability(scored, standing, announced) };
+    const scored = label.some((lead) => lastingRule.test(lead)) ? content : statement;
+    return { content, ...scoreStatement(scored, speaker, announced) };
   });
 
 /** A high rank makes up for a point or two. */
 export const isDurable = ({ score, rank }: Statement): boolean => score + Math.max(0, rank) / 12 >= durableScore;
 
-/** Sentences, each joined by the next where that one would have no subject alone. */
-export const withReferents = (sentences: ReadonlyArray<string>): ReadonlyArray<string> => {
-  const joined: Array<string> = [];
-  for (const sentence of sentences) {
-    const last = joined.at(-1);
-    const leans =
-      last !== undefined && noReferent.test(sentence) && !isQuestion(sentence) && last.length + sentence.length < 400;
-    joined.push(leans ? `${joined.pop()} ${sentence}` : sentence);
-  }
-  return joined;
-};
+/** Joins a sentence that opens with a pronoun to the one before it, which holds its subject. */
+export const withReferents = (sentences: ReadonlyArray<string>): ReadonlyArray<string> =>
+  joinWhen(sentences, (last, next) => noReferent.test(next) && !isQuestion(next) && last.length + next.length < 400);

@@ -2,7 +2,7 @@ import MarkdownIt, { type Token } from "markdown-it";
 import { oneLine, printable, truncate } from "../../../schema/text/text.js";
 import { removeSections } from "../../../schema/transcripts/typed-text.js";
 
-/** A run of Markdown that stands by itself. */
+/** One block of Markdown, before its inline markup is parsed. */
 export interface Block {
   readonly kind: "heading" | "item" | "paragraph" | "row" | "code";
   readonly source: string;
@@ -18,10 +18,10 @@ const layoutTags =
   /<\/?(?:details|div|p|center|picture|source|br|hr|h[1-6]|a(?= href)|\/a|img)(?:\s[^<>]{0,500})?\/?>/g;
 
 /** Stands in for the ">" of ">= 90%" and ">5 MB" while blocks are parsed, so that it opens no quote. */
-const greater = "\u0001";
+const greaterThanPlaceholder = "\u0001";
 
-/** Comments go, and a tag on a line of its own becomes a paragraph, so that it can open or close a section. */
-const prepared = (markdown: string): string =>
+/** Removes comments and layout tags. A tag alone on a line becomes a paragraph, to open or close a section. */
+const preprocess = (markdown: string): string =>
   removeSections(printable(markdown).replaceAll("\u00a0", " "), /^[ \t]{0,16}<!--/gm, () => "-->")
     .replace(/^([ \t]{0,16})[•‣◦・]\s?/gm, "$1- ")
     .replace(
@@ -29,29 +29,34 @@ const prepared = (markdown: string): string =>
       (_, label) => `\n**${label.replace(/<\/?\w+>|\*\*/g, "")}**\n`,
     )
     .replace(/^ {0,3}<.{0,2000}> *$/gm, (line) => line.replace(layoutTags, ""))
-    .replace(/>(?=[=\d])/g, greater)
+    .replace(/>(?=[=\d])/g, greaterThanPlaceholder)
     .replace(/^<\/?[\w-]{1,60}> *$/gm, "\n$&\n");
 
 export const blocksOf = (markdown: string): ReadonlyArray<Block> => {
   const tokens: Array<Token> = [];
-  parser.block.parse(prepared(markdown), parser, {}, tokens);
+  parser.block.parse(preprocess(markdown), parser, {}, tokens);
   const blocks: Array<Block> = [];
-  const open = new Map<string, number>();
+  const openTags = new Map<string, number>();
   let header: ReadonlyArray<string> = [];
   let cells: Array<string> = [];
   for (const [at, { type, tag, nesting, content }] of tokens.entries()) {
-    open.set(tag, (open.get(tag) ?? 0) + nesting);
-    const add = (kind: Block["kind"], source: string, depth = open.get("li") ?? 0): unknown =>
-      blocks.push({ kind, source: source.replaceAll(greater, ">"), depth, isQuoted: Boolean(open.get("blockquote")) });
+    openTags.set(tag, (openTags.get(tag) ?? 0) + nesting);
+    const add = (kind: Block["kind"], source: string, depth = openTags.get("li") ?? 0): unknown =>
+      blocks.push({
+        kind,
+        source: source.replaceAll(greaterThanPlaceholder, ">"),
+        depth,
+        isQuoted: Boolean(openTags.get("blockquote")),
+      });
     const parent = tokens[at - 1];
     if (type === "fence" || type === "code_block") add("code", content.trim());
     else if (type === "tr_close") {
       const named = cells.flatMap((cell, column) => (cell ? [header[column], cell].filter(Boolean).join(": ") : []));
-      if (open.get("thead")) header = cells.map((cell) => truncate(cell, 80));
+      if (openTags.get("thead")) header = cells.map((cell) => truncate(cell, 80));
       else add("row", named.join("; "));
       cells = [];
     } else if (type !== "inline") continue;
-    else if (open.get("tr")) cells.push(content);
+    else if (openTags.get("tr")) cells.push(content);
     else if (parent?.type === "heading_open") add("heading", content, Number(parent.tag.slice(1)));
     else add(tokens[at - 2]?.type === "list_item_open" ? "item" : "paragraph", content);
   }
@@ -87,6 +92,7 @@ export const inlineOf = (source: string): Inline => {
       link = undefined;
     }
   }
+  // Strips emphasis, comments and alert labels such as [!NOTE], but leaves code spans alone.
   const plain = read.text.replace(emphasis, "$1$3").replace(/(`[^`]{0,200}`)|<!--.{0,500}?-->|^\[!\w+\]/g, "$1");
   return { ...read, text: oneLine(plain) };
 };

@@ -8,52 +8,49 @@ import { hashOf } from "../../../schema/text/hash.js";
 import { preview } from "../../../schema/text/secrets.js";
 import { comparable, printable, truncate } from "../../../schema/text/text.js";
 import { splitFrontMatter } from "./front-matter.js";
-import { type Heading, longestLeadIn, type Passage, passagesOf, withLeadIns } from "./passages.js";
-import { isSentence, sentencesOf } from "./sentences.js";
+import { type Heading, maxLeadInLength, type Passage, passagesOf, withLeadIns } from "./passages.js";
+import { isSentence, joinWhen, sentencesOf } from "./sentences.js";
 
-/** A fact of a notes file. `line` is a digest that stays the same for as long as the fact and its place do. */
-export interface NotesLine {
+/** A statement in a notes file. `line` is a hash of its text, headings and lead-ins. */
+interface NotesLine {
   readonly draft: Draft;
-  /** The words of the line alone. */
+  /** The text without its headings and lead-ins. */
   readonly bare: string;
   readonly line: string;
 }
 
-const longestWhole = 400;
+const maxParagraphLength = 400;
 
-const leansOnPrevious = /^(?:it|its|this|that|these|those|they|otherwise|instead|so|but|then|for example)\b/i;
+const refersToPrevious = /^(?:it|its|this|that|these|those|they|otherwise|instead|so|but|then|for example)\b/i;
 const pointsElsewhere =
   /^\(?(?:see|refer to|for (?:more|further|details)|this (?:file|document) (?:provides|contains|describes))\b/i;
-const importOf = /(?<=^|\s)@([\w./-]{1,200}\.(?:md|mdc|markdown|txt))\b/g;
+const importPattern = /(?<=^|\s)@([\w./-]{1,200}\.(?:md|mdc|markdown|txt))\b/g;
 
 /** A paragraph stays whole, since one sentence may qualify the next. Only a long one is cut, between sentences. */
-const factsOf = ({ text, kind }: Passage): ReadonlyArray<string> => {
+const statementsOf = ({ text, kind }: Passage): ReadonlyArray<string> => {
   if (kind === "code") return [`\`${text}\``];
-  if (kind !== "paragraph" || text.length <= longestWhole) return [text];
-  const facts: Array<string> = [];
-  for (const sentence of sentencesOf(text)) {
-    const last = facts.at(-1);
-    const joins =
-      last !== undefined && (leansOnPrevious.test(sentence) || last.length + sentence.length < longestWhole);
-    facts.push(joins ? `${facts.pop()} ${sentence}` : sentence);
-  }
-  return facts;
+  if (kind !== "paragraph" || text.length <= maxParagraphLength) return [text];
+  return joinWhen(
+    sentencesOf(text),
+    (last, next) => refersToPrevious.test(next) || last.length + next.length < maxParagraphLength,
+  );
 };
 
-const isFact = ({ kind, text, unlinked, linksToSection, leadIns, isLeadIn }: Passage): boolean => {
+const isStatement = ({ kind, text, unlinked, linksToSection, leadIns, isLeadIn }: Passage): boolean => {
   // A single line of code completes the words that led up to it.
   if (kind === "code") return leadIns.length > 0 && /^[^\n`]{1,160}$/.test(text);
-  const words = unlinked
+  // URLs, @imports and reference links do not count as text.
+  const letters = unlinked
     .replace(/https?:\/\/\S+|(?<!\S)@\S+|!?\[[^[\]]{0,200}\]\[[^[\]]{0,80}\]/g, "")
     .replace(/\P{L}/gu, "");
-  if (words === "" || (linksToSection && words.length < 40) || /^\||[:：?？]$/.test(text)) return false;
+  if (letters === "" || (linksToSection && letters.length < 40) || /^\||[:：?？]$/.test(text)) return false;
   if (pointsElsewhere.test(text) && sentencesOf(text).length === 1) return false;
   if (isLeadIn)
-    return text.length > longestLeadIn || (isSentence(text) && !/\b(?:following|below|these)\b/i.test(text));
+    return text.length > maxLeadInLength || (isSentence(text) && !/\b(?:following|below|these)\b/i.test(text));
   return kind !== "paragraph" || leadIns.length > 0 || isSentence(text) || /\S\s+\S+\s+\S|[^ -~]{6}/.test(text);
 };
 
-/** A heading that is a path, or quotes one. */
+/** The glob for a heading that is a path or quotes one. */
 const pathIn = ({ text }: Heading): string | undefined => {
   const path = /(?:^|[`(])([a-z.@][\w.@-]*\/[\w.@*/-]*)(?:$|[`)])/.exec(text)?.[1];
   return path === undefined || /\*|\w\.\w+$/.test(path) ? path : `${path.replace(/\/$/, "")}/**`;
@@ -68,14 +65,14 @@ const pathsFor = (folder: string, globs: ReadonlyArray<string>, { headings }: Pa
 };
 
 /** The title of a whole project's notes names the document, and says nothing of the sections beneath it. */
-const hasIdleTitle = (passages: ReadonlyArray<Passage>, file: string): boolean => {
+const hasRedundantTitle = (passages: ReadonlyArray<Passage>, file: string): boolean => {
   const at = (level: number): number =>
     new Set(passages.map(({ headings }) => headings.find(({ depth }) => depth === level)).filter(Boolean)).size;
   return isGeneralNotes(file) && at(1) === 1 && at(2) >= 3;
 };
 
-/** It says where the line stood, and leaves to the reader what that means: a heading may forbid, or only group. */
-const placeOf = (folder: string, headings: ReadonlyArray<Heading>): ReadonlyArray<string> => {
+/** Names the folder and headings without interpreting them, since a heading may forbid or merely group. */
+const locationPrefix = (folder: string, headings: ReadonlyArray<Heading>): ReadonlyArray<string> => {
   const under = headings.length === 0 ? "" : `"${headings.map(({ text }) => text).join(" > ")}"`;
   if (folder === "") return under === "" ? [] : [`Under ${under}`];
   return [under === "" ? `In ${folder}` : `In ${folder}, under ${under}`];
@@ -86,20 +83,20 @@ const parse = (markdown: string): { globs: ReadonlyArray<string>; passages: Read
   return { globs, passages: passagesOf(body) };
 };
 
-/** A person wrote these notes to last, so every item, paragraph and row is a fact, with no need for a cue. */
+/** Notes are written to last, so every item, paragraph and row is proposed, whatever its wording. */
 export const scanNotes = (markdown: string, { file, folder = "" }: NotesPlace = {}): ReadonlyArray<NotesLine> => {
   const { globs, passages } = parse(markdown);
-  const dropsTitle = hasIdleTitle(passages, file ?? "");
-  return passages.filter(isFact).flatMap((passage) => {
+  const dropsTitle = hasRedundantTitle(passages, file ?? "");
+  return passages.filter(isStatement).flatMap((passage) => {
     const sections = passage.headings.filter(({ depth }) => depth !== 1);
     const headings = (dropsTitle && sections.length > 0 ? sections : passage.headings).filter(
       ({ text, depth }) => depth !== 1 || !/\w\.mdc?\b|^(?:AGENTS|CLAUDE|GEMINI)$/.test(text),
     );
     const cues = Either.getOrElse(checkCues({ paths: pathsFor(folder, globs, passage) }, ""), () => ({}));
-    return factsOf(passage).flatMap((bare): ReadonlyArray<NotesLine> => {
-      const content = withLeadIns([...placeOf(folder, headings), ...passage.leadIns], bare);
+    return statementsOf(passage).flatMap((bare): ReadonlyArray<NotesLine> => {
+      const content = withLeadIns([...locationPrefix(folder, headings), ...passage.leadIns], bare);
       if (Either.isLeft(checkContent(content))) return [];
-      const line = hashOf(comparable(withLeadIns([...placeOf("", sections), ...passage.leadIns], bare)), 12);
+      const line = hashOf(comparable(withLeadIns([...locationPrefix("", sections), ...passage.leadIns], bare)), 12);
       const draft: Draft = {
         content,
         category: inferCategory(content),
@@ -114,10 +111,10 @@ export const scanNotes = (markdown: string, { file, folder = "" }: NotesPlace = 
   });
 };
 
-/** The files that notes take in with `@path`, as written. */
+/** The paths that the notes import with `@path`, as written. */
 export const importsIn = (markdown: string): ReadonlyArray<string> =>
   /(?:^|\s)@/.test(markdown)
     ? parse(markdown)
         .passages.filter(({ kind }) => kind !== "code")
-        .flatMap(({ text }) => Array.from(text.matchAll(importOf), ([, path = ""]) => path))
+        .flatMap(({ text }) => Array.from(text.matchAll(importPattern), ([, path = ""]) => path))
     : [];

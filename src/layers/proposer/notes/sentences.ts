@@ -1,3 +1,4 @@
+/** Matches a sentence's end. Code spans match too, so that the punctuation inside them is skipped. */
 const sentenceEnd = /`[^`]{0,200}`|(?<!\b(?:e\.g|i\.e|vs|cf|approx|incl))[.!?]["')]?(?= )|[。！？]/g;
 
 export const sentencesOf = (text: string): ReadonlyArray<string> => {
@@ -11,18 +12,24 @@ export const isSentence = (text: string): boolean => /[.!。！]["')*]{0,3}$/.te
 
 export const endsInColon = (text: string): boolean => /[:：]\*{0,3}$/.test(text.slice(-4));
 
-/** A line goes on with the one before it when that was wrapped in mid-sentence. */
+/** Whether `line` continues a line that was wrapped in mid-sentence. */
 const continues = (before: string, line: string): boolean =>
   !isSentence(before) &&
   !endsInColon(before) &&
   !/^(?:\p{Extended_Pictographic}|\*\*|@)/u.test(line) &&
   (before.length > 70 || (before.length > 30 && /^[\p{Ll}`(]/u.test(line)));
 
-/** People also write one rule a line, with no blank lines between. */
-export const unwrapped = (lines: ReadonlyArray<string>): ReadonlyArray<string> => {
+/** Appends each part to the text before it, with a space, where `joins` says so. */
+export const joinWhen = (
+  parts: ReadonlyArray<string>,
+  joins: (last: string, next: string, at: number) => boolean,
+): ReadonlyArray<string> => {
   const joined: Array<string> = [];
-  for (const [at, line] of lines.entries()) {
-    joined.push(at > 0 && continues(lines[at - 1] ?? "", line) ? `${joined.pop()} ${line}` : line);
-  }
+  for (const [at, part] of parts.entries())
+    joined.push(at > 0 && joins(joined.at(-1) ?? "", part, at) ? `${joined.pop()} ${part}` : part);
   return joined;
 };
+
+/** Joins only wrapped lines, because people also write one rule a line with no blank lines between. */
+export const unwrapped = (lines: ReadonlyArray<string>): ReadonlyArray<string> =>
+  joinWhen(lines, (_, line, at) => continues(lines[at - 1] ?? "", line));

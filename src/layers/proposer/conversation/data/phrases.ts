@@ -1,4 +1,4 @@
-/** A pattern from alternatives, separated by commas or line breaks. Apostrophes are optional, as people type them. */
+/** Builds a pattern from a list split at commas and line breaks. Apostrophes are optional: people omit them. */
 export const alternatives = (list: string): string =>
   `(?:${list
     .trim()

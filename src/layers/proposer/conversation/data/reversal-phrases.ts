@@ -9,7 +9,7 @@ export const agreement = atStart(`
   my (?:mistake|bad|apologies), apologies, sorry, on reflection, on second thoughts?, thinking about it, as you (?:wish|prefer|like), your call`);
 
 /** "Okay, let me check." opens with agreement but concedes nothing. */
-export const looksFirst = anywhere(`
+export const willCheckFirst = anywhere(`
   (?:let me|let's|i'll|i will|i'm going to|i need to) (?:\\w+ ){0,2}(?:look|check|see|read|open|inspect|search|find|review|verify|examine|investigate|dig|grep|run)
   one (?:moment|sec|second), checking, looking, reading, searching`);
 
@@ -43,5 +43,5 @@ export const technicalEvidence: ReadonlyArray<RegExp> = [
 
 export const saysNo = atStart(`no, nope, nah, actually, wait, drop, remove, don't, do not, stop, scrap, forget`);
 
-/** The words after one that turns something down. */
+/** Captures what the user rejects: "the cache" in "drop the cache". */
 export const turnedDown = /\b(?:drop|remove|scrap|forget|ditch|without|not|don['’]?t|stop|instead of) ([^,.;]{1,40})/i;

@@ -13,11 +13,11 @@ export const leadIn = new RegExp(
   "i",
 );
 
-/** Where a person runs a second thought into the same sentence. */
+/** The point at which a sentence runs on into a second statement, as in "..., btw ...". */
 export const aside =
   /[,;] (?=(?:btw|fyi|also|oh and|by the way|(?:and |but )?remember|just know)\b)|(?<=\w (?:going forward|from now on|the rule))[,:] /i;
 
-/** A lead-in that announces a fact. */
+/** A lead-in that announces something to remember, such as "for the record". */
 export const announcement = /record|reference|forget|know|remember|note|mind|forward|now on|here on|rule|fyi|heads/i;
 
 /** The first word only looks like a verb: "Commit messages are short", "Test data lives in fixtures". */
@@ -51,15 +51,15 @@ export const asksForOptions = anywhere(
   `ideas?, suggest\\w*, options, alternatives, brainstorm, what (?:else|could|should)`,
 );
 
-/** It is supposed, or meant for this once. */
-export const passing = new RegExp(
+/** The statement is hypothetical, or is meant only for this task. */
+export const temporary = new RegExp(
   `^(?:suppose|imagine|assuming|what if|let['’]?s say|hypothetically)\\b|\\b${alternatives(
     "(?:for|in) this (?:session|task|chat|conversation|run), just this (?:once|time), for today",
   )}\\b`,
   "i",
 );
 
-/** Its subject stands in another sentence. */
+/** The sentence opens with a pronoun whose subject is in another sentence. */
 export const noReferent = atStart(`
   it, it's, that, that's, this(?! (?:repo|repository|project|codebase|app|service|team)), these, those, they, they're
   both, same, otherwise, either, neither`);
@@ -68,11 +68,11 @@ export const noReferent = atStart(`
 export const askedChange =
   /^(?!.*\b(?:always|never)\b).*\b(?:should|needs? to) be (?:moved|changed|added|removed|renamed|fixed|updated|replaced|made)\b/i;
 
-/** With a category's words, such an instruction is a convention. */
-export const plainOrder = atStart(`use, keep, prefer, avoid, do not, don't`);
+/** An instruction that counts as a convention when it also has one of a category's keywords. */
+export const plainInstruction = atStart(`use, keep, prefer, avoid, do not, don't`);
 
 /** An instruction that holds beyond this task. */
-export const standingOrder = new RegExp(
+export const lastingRule = new RegExp(
   `^(?:please |just )?(?:always|never|prefer|avoid)\\b|^(?:please )?(?:use|keep|put|run|write|make sure|do not|don['’]?t) (?!you|u ).*\\b${alternatives(
     "always, never, ever, every, all, any, anywhere, everywhere, instead of, rather than, from now on, going forward, in this (?:repo|project|codebase)",
   )}\\b|^use \\S+ for |^(?:i|we)(?:['’]ll| will) .* (?:from now on|going forward)`,
@@ -80,10 +80,11 @@ export const standingOrder = new RegExp(
 );
 
 /**
- * Each cue counts once. A statement needs `durableScore` points to be proposed at all. The rank, fitted on real
- * conversations, picks the best of those: there "must" and "never" are too common to tell a fact from a report.
+ * Each phrase group counts once. Points decide whether a statement is proposed: it needs `durableScore`. Rank, fitted
+ * on real conversations, orders those that pass, among which "must" and "never" are too common to tell a rule from a
+ * report.
  */
-export const cues: ReadonlyArray<readonly [points: number, rank: number, cue: RegExp]> = [
+export const scoredPhrases: ReadonlyArray<readonly [points: number, rank: number, pattern: RegExp]> = [
   // Rules
   [
     3,
@@ -206,9 +207,9 @@ export const cues: ReadonlyArray<readonly [points: number, rank: number, cue: Re
   ],
 ];
 
-/** Points and rank, as for the cues. */
-export const shapes = {
-  ordered: [2, 0],
+/** Points and rank for a statement's form and length. */
+export const shapeScores = {
+  isRule: [2, 0],
   isTopical: [2, 5],
   isAnnounced: [2, 7],
   isTiny: [-1, 0],
@@ -216,7 +217,7 @@ export const shapes = {
   isFull: [1, 4],
 } as const;
 
-/** Who said a sentence, and in answer to what. */
+/** Points and rank for who said a sentence, and in answer to what. */
 export const speakerScores = {
   /** People state a fact in passing and in few words, where an assistant explains everything at length. */
   fromUser: [1, 5],
