@@ -8,6 +8,8 @@ type Postings = Map<string, Array<number>>;
 
 export interface MemoryIndex {
   readonly memories: Array<Memory>;
+  /** When each memory was saved. Parsing dates while sorting matches took a fifth of a recall. */
+  readonly savedAt: Array<number>;
   readonly terms: Postings;
   /** The terms that a memory is about: those it opens with or repeats. */
   readonly subjects: Postings;
@@ -22,6 +24,7 @@ const maxFamilySize = 32;
 
 export const emptyIndex = (): MemoryIndex => ({
   memories: [],
+  savedAt: [],
   terms: new Map(),
   subjects: new Map(),
   compounds: new Map(),
@@ -57,6 +60,7 @@ export const addToIndex = (
 ): void => {
   for (const memory of memories) {
     const position = index.memories.push(memory) - 1;
+    index.savedAt.push(instantOf(memory.timestamp));
     // "project" is the category of everything else, so naming it says nothing.
     if (memory.category !== "project") addPosting(index.categories, termOf(categoryKey(memory.category)), position);
     const text = searchedText(memory);

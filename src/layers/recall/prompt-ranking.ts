@@ -1,4 +1,3 @@
-import { byAge } from "../../schema/memory/changes.js";
 import type { Memory } from "../../schema/memory/memory.js";
 import { byPool } from "../../schema/memory/pools.js";
 import { relatedWords } from "../../schema/recall/data/related-words.js";
@@ -144,12 +143,13 @@ export const matchPrompt = (index: MemoryIndex, prompt: string, matching: Matchi
   }
   for (const match of matches.values()) if (match.matched.length === 1) match.score *= weights.onlyHit;
 
+  const savedAt = ({ position }: Match): number => index.savedAt[position] ?? 0;
   return {
     keywords: Array.from(keywords.values(), ({ word }) => word),
     weight,
     storeSize,
     matches: [...matches.values()].sort(
-      (a, b) => b.score - a.score || byPool(a.memory, b.memory) || byAge(b.memory, a.memory) || b.position - a.position,
+      (a, b) => b.score - a.score || byPool(a.memory, b.memory) || savedAt(b) - savedAt(a) || b.position - a.position,
     ),
   };
 };

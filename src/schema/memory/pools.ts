@@ -11,11 +11,10 @@ export interface PoolMemories {
 /** The pool that a memory of a merged list came from. */
 export const poolKindOf = (memory: Memory): PoolKind => (memory.global === true ? "global" : "project");
 
-const nearestFirst: ReadonlyArray<PoolKind> = ["project", "global"];
+const distance: Readonly<Record<PoolKind, number>> = { project: 0, global: 1 };
 
 /** For sorting: the memory of the nearer pool wins a tie. */
-export const byPool = (a: Memory, b: Memory): number =>
-  nearestFirst.indexOf(poolKindOf(a)) - nearestFirst.indexOf(poolKindOf(b));
+export const byPool = (a: Memory, b: Memory): number => distance[poolKindOf(a)] - distance[poolKindOf(b)];
 
 const mergeOne = (nearer: ReadonlyArray<Memory>, { kind, memories }: PoolMemories): ReadonlyArray<Memory> => {
   const marked = kind === "project" ? memories : memories.map((memory) => ({ ...memory, [kind]: true }));
