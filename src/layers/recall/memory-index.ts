@@ -1,6 +1,7 @@
 import { categoryKey } from "../../schema/memory/categories.js";
 import { searchedText } from "../../schema/memory/details.js";
 import type { Memory } from "../../schema/memory/memory.js";
+import { toMillis } from "../../schema/memory/versions.js";
 import { type Keyword, type KeywordMemo, keywordsOf, termOf } from "../../schema/recall/keywords.js";
 
 /** Maps a key to positions in `memories`. */
@@ -60,7 +61,7 @@ export const addToIndex = (
 ): void => {
   for (const memory of memories) {
     const position = index.memories.push(memory) - 1;
-    index.savedAt.push(instantOf(memory.timestamp));
+    index.savedAt.push(toMillis(memory.timestamp));
     // "project" is the category of everything else, so naming it says nothing.
     if (memory.category !== "project") addPosting(index.categories, termOf(categoryKey(memory.category)), position);
     const text = searchedText(memory);
