@@ -6,13 +6,13 @@ import { isCommandLine, typedCommand, typedQuery } from "../../schema/transcript
 import { openSession, type Session } from "./session.js";
 import { type Dialect, dialectOf } from "./versions.js";
 
-/** What goes on in a message's place. The message itself goes as the very bytes that came. */
-type Passage = ReadonlyArray<Fields>;
-export type Filter = (message: Fields) => Promise<Passage>;
+/** The messages to forward in place of one message. An unchanged message is forwarded as its original bytes. */
+type Forwarded = ReadonlyArray<Fields>;
+export type Filter = (message: Fields) => Promise<Forwarded>;
 
 const opensSession = new Set(["session/new", "session/load", "session/resume", "session/fork"]);
 
-/** An agent's own command of the same name can no longer be reached, so ours takes its place. */
+/** Lists our commands in place of the agent's commands of the same name, which the bridge makes unreachable. */
 const withOurCommands = (commands: unknown, ours: Dialect["commands"]): ReadonlyArray<unknown> => [
   ...itemsOf(commands).filter(
     (command) => commandPrefixOf(textOf(fieldsOf(command).name).replace(/^\/?/, "/")) === undefined,
@@ -22,13 +22,13 @@ const withOurCommands = (commands: unknown, ours: Dialect["commands"]): Readonly
 
 const sessionUpdate = (params: object): Fields => ({ jsonrpc: "2.0", method: "session/update", params });
 
-/** Resources, images and the like are attachments, and are left out. */
+/** The text of each block of a prompt. Attachments, such as resources and images, give "". */
 const textsOf = (prompt: unknown): ReadonlyArray<string> =>
   itemsOf(prompt)
     .map(fieldsOf)
     .map(({ type, text }) => (type === "text" ? textOf(text) : ""));
 
-/** A file that is mentioned within a sentence stands as its name. Its content is never taken. */
+/** The prompt's text, with each file mentioned inside a command replaced by its name. The file's content is never used. */
 const withMentions = (prompt: unknown): string =>
   itemsOf(prompt)
     .map(fieldsOf)
@@ -56,7 +56,7 @@ export const makeBridge = (send: (message: Fields) => void): { fromEditor: Filte
     return session;
   };
 
-  const prompt = async (message: Fields, params: Fields, session: Session): Promise<Passage> => {
+  const prompt = async (message: Fields, params: Fields, session: Session): Promise<Forwarded> => {
     const texts = textsOf(params.prompt);
     const line = texts.join("");
     const request = requestIn(line);
@@ -99,7 +99,7 @@ export const makeBridge = (send: (message: Fields) => void): { fromEditor: Filte
     return [message];
   };
 
-  const replied = async (reply: Fields, method: string, params: Fields): Promise<Passage> => {
+  const onReply = async (reply: Fields, method: string, params: Fields): Promise<Forwarded> => {
     if (method === "initialize") {
       dialect = dialectOf(fieldsOf(reply.result).protocolVersion);
       return [reply];
@@ -121,7 +121,7 @@ export const makeBridge = (send: (message: Fields) => void): { fromEditor: Filte
 
   const fromAgent: Filter = async (message) => {
     const request = message.method === undefined ? waiting.get(message.id) : undefined;
-    if (request && waiting.delete(message.id)) return replied(message, request.method, request.params);
+    if (request && waiting.delete(message.id)) return onReply(message, request.method, request.params);
     if (message.method !== "session/update") return [message];
     const params = fieldsOf(message.params);
     const update = fieldsOf(params.update);

@@ -2,7 +2,7 @@ import { type Message, proposalLimits } from "../../schema/proposals/proposals.j
 import { type Fields, fieldsOf, textOf } from "../../schema/text/json.js";
 import { isCommandLine } from "../../schema/transcripts/typed-text.js";
 
-const longestMessage = 200_000;
+const maxMessageLength = 200_000;
 
 /** The end of a conversation, rebuilt from the prompts and the `session/update`s that pass through the bridge. */
 export class AcpConversation {
@@ -10,12 +10,12 @@ export class AcpConversation {
   /** While a session loads, the agent replays the person's turns too. At other times it could only echo them. */
   replaying = false;
 
-  /** What an agent answers to a command of its own is status, not conversation. */
+  /** The agent's answer to one of its own commands is status output, so it is not recorded. */
   #answersCommand = false;
 
   prompt(text: string): void {
     this.#answersCommand = isCommandLine(text);
-    this.#start({ role: "user", content: text.slice(0, longestMessage) });
+    this.#start({ role: "user", content: text.slice(0, maxMessageLength) });
   }
 
   update({ sessionUpdate, content }: Fields): void {
@@ -27,7 +27,7 @@ export class AcpConversation {
   }
 
   #start(message: Message): void {
-    // Twice what is scanned, since some replayed turns turn out to be the host's own.
+    // Keep twice as many as are scanned, since some replayed turns turn out to be written by the agent program.
     if (this.messages.push(message) > 2 * proposalLimits.messages) this.messages.shift();
   }
 
@@ -35,7 +35,7 @@ export class AcpConversation {
   #extend(part: Message): void {
     const last = this.messages.at(-1);
     if (last?.role !== part.role || (last.hasToolCall && !part.hasToolCall)) this.#start(part);
-    else if (last.content.length < longestMessage || part.hasToolCall) {
+    else if (last.content.length < maxMessageLength || part.hasToolCall) {
       this.messages[this.messages.length - 1] = { ...part, content: last.content + part.content };
     }
   }

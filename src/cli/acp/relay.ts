@@ -9,7 +9,7 @@ const filtered = async (line: Buffer, filter: Filter): Promise<ReadonlyArray<Buf
     const message = fieldsOf(parseJson(line.toString()));
     return (await filter(message)).map((next) => (next === message ? line : toLine(next)));
   } catch {
-    // No fault of ours may cost the person a message.
+    // A bug in the filter must not lose the user's message.
     return [line];
   }
 };
@@ -25,18 +25,18 @@ export const relay = async (
     for (const data of await filtered(line, filter)) await write(data);
 };
 
-const backlogBytes = 16 * 2 ** 20;
-const patienceMs = 5000;
+const maxBacklogBytes = 16 * 2 ** 20;
+const timeoutMs = 5000;
 
-/** Waits for a slow reader, but not for ever, or the editor could leave unseen. After that, requests are refused. */
-export const whileReading = (reader: Writable, filter: Filter, refuse: (reply: object) => void): Filter => {
+/** Waits a limited time for a slow reader, then refuses requests. An endless wait would miss the editor disconnecting. */
+export const withBackpressure = (reader: Writable, filter: Filter, refuse: (reply: object) => void): Filter => {
   let wait: Promise<unknown> | undefined;
   return async (message) => {
-    if (reader.writableLength > backlogBytes) {
-      wait ??= Promise.race([new Promise((done) => reader.once("drain", done)), sleep(patienceMs)]);
+    if (reader.writableLength > maxBacklogBytes) {
+      wait ??= Promise.race([new Promise((done) => reader.once("drain", done)), sleep(timeoutMs)]);
       await wait;
     }
-    if (reader.writableLength <= backlogBytes) {
+    if (reader.writableLength <= maxBacklogBytes) {
       wait = undefined;
       return filter(message);
     }

@@ -4,7 +4,7 @@ import * as ManagedRuntime from "effect/ManagedRuntime";
 import * as AcpHost from "../../layers/hosts/acp.js";
 import { layerNode } from "../../layers/platform/node.js";
 import { openSentLog } from "../../layers/recall/sent-log.js";
-import { noteCall } from "../../layers/settings/hook-status.js";
+import { recordCall } from "../../layers/settings/hook-status.js";
 import { runSlashCommand } from "../../programs/chat/slash.js";
 import { conversationCleared } from "../../programs/proposals/propose.js";
 import { recallForTurn } from "../../programs/recall/conversation.js";
@@ -15,7 +15,7 @@ import { Notifier } from "../../services/Notifier.js";
 import { waitingNotice } from "../waiting-notice.js";
 import { AcpConversation } from "./conversation.js";
 
-/** The memory of one ACP session. None of these rejects for a failure of memory. */
+/** The memory operations of one ACP session. None of them rejects when memory fails. */
 export interface Session {
   readonly conversation: AcpConversation;
   /** The block to append to a prompt, or "". */
@@ -26,7 +26,7 @@ export interface Session {
   readonly clear: () => Promise<void>;
 }
 
-const tellOfSuggestions = Effect.gen(function* () {
+const notifyOfSuggestions = Effect.gen(function* () {
   const notice = yield* waitingNotice("/memory");
   if (notice !== "") yield* (yield* Notifier).notice(notice);
 });
@@ -49,8 +49,8 @@ export const openSession = (options: AcpOptions): Session => {
       Effect.flatMap(sentLog, (log) => recallForTurn(log, prompt)).pipe(
         Effect.timeoutFail({ duration: 2000, onTimeout: () => ({ message: "Recall gave up after 2 s." }) }),
         Effect.map(({ block }) => block),
-        Effect.zipLeft(tellOfSuggestions),
-        Effect.zipLeft(noteCall("acp")),
+        Effect.zipLeft(notifyOfSuggestions),
+        Effect.zipLeft(recordCall("acp")),
         Effect.catchAll(({ message }) =>
           Effect.as(
             Effect.flatMap(Notifier, ({ warn }) => warn([message])),

@@ -13,16 +13,19 @@ export interface Dialect {
   ) => { readonly updates: ReadonlyArray<Fields>; readonly result: Fields };
 }
 
-const said = (text: string): Fields => ({ sessionUpdate: "agent_message_chunk", content: { type: "text", text } });
+const messageChunk = (text: string): Fields => ({
+  sessionUpdate: "agent_message_chunk",
+  content: { type: "text", text },
+});
 
-const first: Dialect = {
+const version1: Dialect = {
   commands: slashDescriptions.map(({ name, description, hint }) => ({ name, description, input: { hint } })),
   update: (update) => update,
-  answer: (_, text) => ({ updates: [said(text)], result: { stopReason: "end_turn" } }),
+  answer: (_, text) => ({ updates: [messageChunk(text)], result: { stopReason: "end_turn" } }),
 };
 
 /** Every chunk belongs to a message, and a prompt's result only acknowledges it: a change of state ends the turn. */
-const second: Dialect = {
+const version2: Dialect = {
   commands: slashDescriptions.map(({ name, description, hint }) => ({
     type: "command",
     name,
@@ -36,11 +39,11 @@ const second: Dialect = {
     const updates = [
       { sessionUpdate: "user_message", messageId, content },
       { sessionUpdate: "state_update", state: "running" },
-      said(text),
+      messageChunk(text),
       { sessionUpdate: "state_update", state: "idle", stopReason: "end_turn" },
     ];
     return { updates, result: { messageId } };
   },
 };
 
-export const dialectOf = (version: unknown): Dialect => (Number(version) >= 2 ? second : first);
+export const dialectOf = (version: unknown): Dialect => (Number(version) >= 2 ? version2 : version1);

@@ -3,7 +3,7 @@ import spawn from "cross-spawn";
 import { bridgeVariable } from "../../schema/agents/description.js";
 import { preview } from "../../schema/text/secrets.js";
 import { makeBridge } from "../acp/bridge.js";
-import { relay, whileReading } from "../acp/relay.js";
+import { relay, withBackpressure } from "../acp/relay.js";
 import { toLine } from "../rpc-lines.js";
 
 const graceMs = 1500;
@@ -61,7 +61,7 @@ if (stdin && stdout) {
 
   const toEditor = (message: object): boolean => process.stdout.write(toLine(message));
   const bridge = makeBridge(toEditor);
-  const fromEditor = whileReading(stdin, bridge.fromEditor, toEditor);
+  const fromEditor = withBackpressure(stdin, bridge.fromEditor, toEditor);
   relay(process.stdin, fromEditor, (data) => stdin.write(data), toEditor).then(editorLeft, editorLeft);
   const flushed = (data: Buffer | string): Promise<unknown> => new Promise((done) => process.stdout.write(data, done));
   const relayed = relay(stdout, bridge.fromAgent, flushed, (reply) => stdin.write(toLine(reply)));

@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect";
 import { hookHost } from "../../layers/hosts/binary.js";
 import { openSentLog } from "../../layers/recall/sent-log.js";
-import { noteCall } from "../../layers/settings/hook-status.js";
+import { recordCall } from "../../layers/settings/hook-status.js";
 import { runSlashCommand } from "../../programs/chat/slash.js";
 import { conversationCleared } from "../../programs/proposals/propose.js";
 import { claimUnsent } from "../../programs/recall/deliver.js";
@@ -25,7 +25,7 @@ export const answerCommand = (event: HookEvent, line: string): Promise<Reply> =>
   attempt(
     event,
     Effect.gen(function* () {
-      yield* noteCall(event.agent);
+      yield* recordCall(event.agent);
       if (yield* isRepeat(event, line)) return {};
       const result = yield* runSlashCommand(line);
       return {

@@ -3,7 +3,7 @@ import * as Effect from "effect/Effect";
 import { TraceDeadline } from "../../layers/identity/missing-files.js";
 import { modifiedAt, readBytes } from "../../layers/platform/files.js";
 import { openSentLog } from "../../layers/recall/sent-log.js";
-import { noteCall } from "../../layers/settings/hook-status.js";
+import { recordCall } from "../../layers/settings/hook-status.js";
 import { emptyPoolHints } from "../../programs/memories/status.js";
 import {
   recallAfterCompaction,
@@ -37,13 +37,13 @@ const maxTranscriptBytes = 16 * 2 ** 20;
 /** The part of the agent's transcript that its model still sees. Undefined where that cannot be known. */
 const readLiveTranscript = (
   fs: Files["Type"],
-  { contract: { stillHeld }, transcript, subagent }: HookEvent,
+  { contract: { visibleTranscript }, transcript, subagent }: HookEvent,
 ): Effect.Effect<string | undefined> =>
-  stillHeld === undefined || transcript === "" || subagent !== ""
+  visibleTranscript === undefined || transcript === "" || subagent !== ""
     ? Effect.succeed(undefined)
     : Effect.match(readBytes(fs, transcript, maxTranscriptBytes), {
         onFailure: () => undefined,
-        onSuccess: (bytes) => bytes && stillHeld(decodeLossily(bytes)),
+        onSuccess: (bytes) => bytes && visibleTranscript(decodeLossily(bytes)),
       });
 
 const replyTo = Effect.fnUntraced(function* (
@@ -53,7 +53,7 @@ const replyTo = Effect.fnUntraced(function* (
   const log = yield* openSentLog(event, event.contract.resendAfter);
   switch (event.kind) {
     case "prompt": {
-      yield* noteCall(event.agent);
+      yield* recordCall(event.agent);
       const transcript = readLiveTranscript(yield* Files, event);
       const { block, notice } = yield* recallForTurn(log, event.text, {
         cap,

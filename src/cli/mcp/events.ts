@@ -13,10 +13,10 @@ import { gaveUp } from "../hook/attempt.js";
 import { blockingFiles } from "../hook/shortcut.js";
 import type { ServerRuntime } from "./server.js";
 
-const patienceMs = 2000;
+const timeoutMs = 2000;
 
-const eventIn = ({ arguments: given, _meta }: Fields): HookEvent | undefined => {
-  const fields = fieldsOf(given);
+const parseEvent = ({ arguments: args, _meta }: Fields): HookEvent | undefined => {
+  const fields = fieldsOf(args);
   const agent = agentNamed(textOf(fields.agent));
   // Codex names a subagent only by its thread.
   const thread = textOf(fieldsOf(_meta).threadId);
@@ -30,16 +30,16 @@ const eventIn = ({ arguments: given, _meta }: Fields): HookEvent | undefined => 
  */
 export const answerEvent = (runtime: ServerRuntime, { id, method, params }: Fields): Promise<object> | undefined => {
   if (method !== "tools/call" || fieldsOf(params).name !== eventTool) return undefined;
-  const event = eventIn(fieldsOf(params));
+  const event = parseEvent(fieldsOf(params));
   const answer =
     event?.kind === "action"
       ? recallFor(event).pipe(
           Effect.map((reply) => answerOf(reply, event)),
-          Effect.timeout(patienceMs),
+          Effect.timeout(timeoutMs),
           Effect.catchAllCause((cause) =>
             Effect.as(recordHookFailure(event.agent, oneLine(Cause.prettyErrors(cause)[0]?.message ?? gaveUp)), ""),
           ),
-          // Each call that goes through Node's thread pool would cost more than the ranking does.
+          // Blocking reads, because each trip through Node's thread pool would cost more than the ranking does.
           Effect.provideService(Files, blockingFiles),
         )
       : Effect.succeed("");

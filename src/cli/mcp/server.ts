@@ -30,7 +30,7 @@ import { version } from "../help.js";
 
 export type ServerRuntime = ManagedRuntime.ManagedRuntime<Reading | Proposals | Platform, never>;
 
-/** One for the life of the server, so that the store is read and indexed only when it changes. */
+/** One runtime for the life of the server, so that the store is read and indexed only when it changes. */
 export const serverRuntime = (): ServerRuntime =>
   ManagedRuntime.make(
     Layer.provideMerge(layerProposals(listInMemory()), core(layerNode(), layerCallbacks(undefined, console.error))),
@@ -71,7 +71,7 @@ const suggestTool = (content: string, options: SuggestOptions): Tool =>
         ? "Suggested, not saved. The person will see it when they next run propose, and may accept it."
         : "That is already a project memory. To give it new cues, name its id in replaces.",
     ),
-    // The usual way out, --allow-secret, is not open to an agent.
+    // The usual message suggests --allow-secret, which an agent cannot use.
     Effect.catchTag(
       "SecretRefused",
       ({ kind }) => new BadUsage({ message: `The text seems to hold ${kind}. Say where it is kept instead.` }),
@@ -82,7 +82,7 @@ const instructions = `Facts that the person saved about this repository. Call re
 
 type Words = string | Array<string>;
 
-/** Models give one string as often as a list. */
+/** Accepts a string too, since models pass one as often as a list. */
 const words = { anyOf: [{ type: "array", items: { type: "string" } }, { type: "string" }] } as const;
 
 export const memoryServer = (runtime: ServerRuntime): McpServer => {

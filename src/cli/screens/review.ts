@@ -11,13 +11,13 @@ import type { Pools } from "../../services/Pools.js";
 import { print, show } from "../output.js";
 import { openKeyboard, type Screen } from "./keys.js";
 
-/** An earlier step, or another process, may have changed what a question is about. */
-const stillStands = ({ memories }: Question): Effect.Effect<boolean, ReadError, MemoryStore | Pools> =>
+/** Whether a question's memories are unchanged. An earlier step or another process may have edited them. */
+const isStillCurrent = ({ memories }: Question): Effect.Effect<boolean, ReadError, MemoryStore | Pools> =>
   Effect.map(visibleMemories, (now) =>
     memories.every(({ id, content }) => now.memories.some((memory) => memory.id === id && memory.content === content)),
   );
 
-/** One key a decision. Nothing is preselected, and "u" takes back the steps one by one. */
+/** Each decision takes one key. Nothing is preselected, and "u" undoes the steps one by one. */
 export const reviewScreen: Screen = Effect.gen(function* () {
   const questions = yield* openQuestions;
   if (questions.length === 0) return yield* print(nothingToReview);
@@ -26,7 +26,7 @@ export const reviewScreen: Screen = Effect.gen(function* () {
   const steps: Array<{ readonly at: number; readonly undo: Effect.Effect<void, MemoryError, Writing> }> = [];
   for (let at = 0; at < questions.length || steps.length > 0; at++) {
     const question = questions[at];
-    if (question && !(yield* stillStands(question))) continue;
+    if (question && !(yield* isStillCurrent(question))) continue;
     const offered = [
       ...(question ? [...question.choices, { key: "s", label: "skip" }] : []),
       ...(steps.length > 0 ? [{ key: "u", label: "undo" }] : []),
@@ -43,7 +43,7 @@ export const reviewScreen: Screen = Effect.gen(function* () {
     if (last) {
       yield* Effect.zipRight(last.undo, print("Undone."));
       at = last.at - 1;
-    } else if (question && choice && (yield* stillStands(question))) {
+    } else if (question && choice && (yield* isStillCurrent(question))) {
       const { outcome, undo } = yield* choose(question, choice);
       steps.push({ at, undo });
       if (outcome) yield* show(yield* outcomeReport(outcome));

@@ -12,16 +12,16 @@ import { readText } from "../platform/files.js";
 import { placeOf } from "./agent-place.js";
 import { lastCall, lastHookFailure } from "./hook-status.js";
 import { followOwnLinks } from "./own-links.js";
-import { type EditNeeds, editSettingsFile } from "./settings-file.js";
+import { editSettingsFile, type FileEditServices } from "./settings-file.js";
 
 const make = Effect.gen(function* () {
   const fs = yield* FileSystem;
-  const context = yield* Effect.context<EditNeeds>();
+  const context = yield* Effect.context<FileEditServices>();
   const { cwd, home, platform } = yield* Machine;
   const { project } = yield* RepoIdentity;
   const isWindows = platform === "win32";
 
-  // npm and npx put a package's own folder on PATH for one run only, so that does not count.
+  // npm and npx put node_modules folders on PATH for one run only, so those are ignored.
   const isOnPath = (name: string): Effect.Effect<boolean> =>
     Effect.flatMap(
       Effect.orElseSucceed(Config.string("PATH"), () => ""),
@@ -32,7 +32,7 @@ const make = Effect.gen(function* () {
         ),
     );
 
-  // Names outlive an upgrade, of this package or of Node. Resolved paths often hold a version number.
+  // Prefer a name on PATH, which survives an upgrade of this package or of Node. Resolved paths often contain a version.
   const launcher = Effect.gen(function* () {
     if (yield* isOnPath(binaryName)) return [binaryName] satisfies Launcher;
     const [node = "node", script = ""] = process.argv;
@@ -41,14 +41,14 @@ const make = Effect.gen(function* () {
     return [(yield* isOnPath(basename(node))) ? basename(node) : node, path] satisfies Launcher;
   });
 
-  const removeEmptyAbove = (path: string): Effect.Effect<void> =>
+  const removeEmptyParents = (path: string): Effect.Effect<void> =>
     Effect.gen(function* () {
       const folder = dirname(path);
       const isBeneath = [(yield* project).root, home].some((top) => folder.startsWith(top + sep));
       const isOurs = isBeneath && folder !== (yield* project).root && (yield* Effect.isFailure(fs.readLink(folder)));
       if (!isOurs || (yield* fs.readDirectory(folder)).length > 0) return;
       yield* fs.remove(folder, { recursive: true });
-      yield* removeEmptyAbove(folder);
+      yield* removeEmptyParents(folder);
     }).pipe(Effect.ignore);
 
   return AgentSettings.of({
@@ -57,7 +57,7 @@ const make = Effect.gen(function* () {
     locate: (file) => Effect.provide(followOwnLinks(file), context),
     read: (file) => Effect.flatMap(readText(fs, file), (text) => checkDepth(file, text)),
     edit: (file, change) =>
-      Effect.provide(Effect.zipRight(editSettingsFile(file, change), removeEmptyAbove(file)), context),
+      Effect.provide(Effect.zipRight(editSettingsFile(file, change), removeEmptyParents(file)), context),
     exists: (path) => Effect.isSuccess(fs.access(path)),
     canRun: (program) =>
       isAbsolute(program)
@@ -74,4 +74,4 @@ const make = Effect.gen(function* () {
   });
 });
 
-export const layerAgentFiles: Layer.Layer<AgentSettings, never, EditNeeds> = Layer.effect(AgentSettings, make);
+export const layerAgentFiles: Layer.Layer<AgentSettings, never, FileEditServices> = Layer.effect(AgentSettings, make);

@@ -10,21 +10,21 @@ import { Files, Machine } from "../../services/Platform.js";
 import { RepoIdentity } from "../../services/RepoIdentity.js";
 import { makePrivateDirectory, readTextOrEmpty } from "../platform/files.js";
 
-const locationOf = (agent: string): Effect.Effect<string, GitUnavailable, RepoIdentity> =>
+const lastCallFile = (agent: string): Effect.Effect<string, GitUnavailable, RepoIdentity> =>
   Effect.flatMap(RepoIdentity, ({ project }) => Effect.map(project, ({ file }) => `${file}.called-${agent}`));
 
-/** For `status`. It makes no folder, so a machine on which nothing is saved or set up stays untouched. */
-export const noteCall = (agent: string): Effect.Effect<void, never, Files | RepoIdentity> =>
+/** Records the time of a call for `status`. It creates no folder, so a machine with nothing saved or set up stays untouched. */
+export const recordCall = (agent: string): Effect.Effect<void, never, Files | RepoIdentity> =>
   Effect.gen(function* () {
     const time = new Date(yield* Clock.currentTimeMillis).toISOString();
-    yield* (yield* Files).writeFileString(yield* locationOf(agent), JSON.stringify({ version: 1, time }), {
+    yield* (yield* Files).writeFileString(yield* lastCallFile(agent), JSON.stringify({ version: 1, time }), {
       mode: 0o600,
     });
   }).pipe(Effect.ignore);
 
 export const lastCall = (agent: string): Effect.Effect<string | null, GitUnavailable, Files | RepoIdentity> =>
   Effect.gen(function* () {
-    return textOf(fieldsOf(parseJson(yield* readTextOrEmpty(yield* Files, yield* locationOf(agent)))).time) || null;
+    return textOf(fieldsOf(parseJson(yield* readTextOrEmpty(yield* Files, yield* lastCallFile(agent)))).time) || null;
   });
 
 // A hook has nowhere to show a failure, so it leaves the last one here for `status`.

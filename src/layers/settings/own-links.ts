@@ -4,15 +4,15 @@ import { type GitUnavailable, WriteFailed } from "../../schema/errors.js";
 import { Files, Git, Machine } from "../../services/Platform.js";
 import { RepoIdentity } from "../../services/RepoIdentity.js";
 
-const mostLinks = 40;
+const maxLinks = 40;
 
-/** The real path of a file that need not exist, by the person's own links only. A clone's links could lead anywhere. */
+/** The real path of a file that need not exist. Links committed to the repository are refused, since they could lead anywhere. */
 export const followOwnLinks = Effect.fn("followOwnLinks")(function* (file: string) {
   const fs = yield* Files;
   const git = yield* Git;
   const { home } = yield* Machine;
   const { root, kind } = yield* (yield* RepoIdentity).project;
-  // A home folder that is kept in git holds the person's own links.
+  // If the repository is the home folder, its links are the user's own.
   const isClone = kind !== "directory" && root !== (yield* Effect.orElseSucceed(fs.realPath(home), () => home));
 
   const isCommitted = (link: string): Effect.Effect<boolean, GitUnavailable> =>
@@ -33,7 +33,7 @@ export const followOwnLinks = Effect.fn("followOwnLinks")(function* (file: strin
         const reason = `the repository holds ${real} as a link to ${target}. Replace the link, or edit its target by hand.`;
         return yield* new WriteFailed({ path: file, reason });
       }
-      if (++links > mostLinks)
+      if (++links > maxLinks)
         return yield* new WriteFailed({ path: file, reason: "its links form a loop. Mend them." });
       return yield* follow(target);
     });

@@ -5,10 +5,10 @@ import { setAt } from "../../schema/text/json-edit.js";
 import { invalidSettings, parseSettingsFile } from "../../schema/text/settings-file.js";
 import { Settings } from "../../services/Settings.js";
 import { makeSettingsReader } from "./reader.js";
-import { type EditNeeds, editSettingsFile } from "./settings-file.js";
+import { editSettingsFile, type FileEditServices } from "./settings-file.js";
 
 const make = Effect.gen(function* () {
-  const context = yield* Effect.context<EditNeeds>();
+  const context = yield* Effect.context<FileEditServices>();
   const { read } = yield* makeSettingsReader;
   return Settings.of({
     read,
@@ -22,4 +22,4 @@ const make = Effect.gen(function* () {
 });
 
 /** Nanocoder's preferences file. */
-export const layerPreferences: Layer.Layer<Settings, never, EditNeeds> = Layer.effect(Settings, make);
+export const layerPreferences: Layer.Layer<Settings, never, FileEditServices> = Layer.effect(Settings, make);

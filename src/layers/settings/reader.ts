@@ -7,7 +7,7 @@ import { type Files, Machine } from "../../services/Platform.js";
 import type { Settings } from "../../services/Settings.js";
 import { cachedReader } from "../platform/files.js";
 
-/** The half of the settings that only reads. */
+/** The read-only half of the Settings service. */
 export const makeSettingsReader: Effect.Effect<Pick<Settings["Type"], "read">, never, Files | Machine> = Effect.gen(
   function* () {
     const { cwd, configDirectory, variable } = yield* Machine;
@@ -32,7 +32,7 @@ export const makeSettingsReader: Effect.Effect<Pick<Settings["Type"], "read">, n
 
     // Nanocoder's order: one file is in effect, and nothing is merged.
     const read = Effect.gen(function* () {
-      const local = !isOverridden ? yield* readReport(projectFile) : undefined;
+      const local = isOverridden ? undefined : yield* readReport(projectFile);
       return local ?? (yield* readReport(userFile)) ?? unset;
     });
 

@@ -13,7 +13,7 @@ import { replaceFile } from "../platform/atomic-file.js";
 import { ifPresent, makePrivateDirectory, readBytes, writeFailed } from "../platform/files.js";
 import { followOwnLinks } from "./own-links.js";
 
-export type EditNeeds = FileSystem | Files | FileLock | Git | Notifier | RepoIdentity | Machine;
+export type FileEditServices = FileSystem | Files | FileLock | Git | Notifier | RepoIdentity | Machine;
 
 type EditText = <A, E, R>(
   file: string,
@@ -22,8 +22,8 @@ type EditText = <A, E, R>(
 ) => Effect.Effect<A, E | WriteError, R>;
 
 /** Edits files outside our own folder, keeping their mode and encoding. A file that is edited to "" is removed. */
-export const makeTextEditor: Effect.Effect<EditText, never, EditNeeds> = Effect.gen(function* () {
-  const context = yield* Effect.context<EditNeeds>();
+export const makeTextEditor: Effect.Effect<EditText, never, FileEditServices> = Effect.gen(function* () {
+  const context = yield* Effect.context<FileEditServices>();
   const fs = yield* FileSystem;
   const lock = yield* FileLock;
   const { warn } = yield* Notifier;
@@ -56,13 +56,14 @@ export const makeTextEditor: Effect.Effect<EditText, never, EditNeeds> = Effect.
 export const editSettingsFile = (
   file: string,
   edit: (text: string) => Effect.Effect<string, FileUnreadable>,
-): Effect.Effect<void, WriteError, EditNeeds> =>
+): Effect.Effect<void, WriteError, FileEditServices> =>
   Effect.flatMap(makeTextEditor, (editText) =>
     editText(file, 0o600, (text) =>
       Effect.map(Effect.flatMap(checkDepth(file, text), edit), (edited) => [undefined, edited] as const),
     ),
   );
 
+/** Encodes text in the original file's encoding, keeping its byte order mark. */
 const encodeLike = (original: Uint8Array, text: string): Uint8Array => {
   const encoding = encodingOf(original);
   const marked = [0xef, 0xfe, 0xff].includes(original[0] ?? 0) ? `\ufeff${text}` : text;

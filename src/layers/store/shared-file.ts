@@ -9,15 +9,15 @@ import { RepoIdentity } from "../../services/RepoIdentity.js";
 import { SharedFile } from "../../services/SharedFile.js";
 import { readText } from "../platform/files.js";
 import { followOwnLinks } from "../settings/own-links.js";
-import { type EditNeeds, makeTextEditor } from "../settings/settings-file.js";
+import { type FileEditServices, makeTextEditor } from "../settings/settings-file.js";
 import { makeSideFile } from "./side-file.js";
 
 /** Without its state, `sync` cannot tell a deleted memory from one that is new in the file. */
 const ifUnknown = (path: string, text: string): Effect.Effect<SyncState, FileUnreadable> =>
   Number(fieldsOf(parseJson(text)).version) > 1 ? newerFormat(path) : Effect.succeed({ ...neverSynced, wasLost: true });
 
-export const makeSharedFile: Effect.Effect<SharedFile["Type"], never, EditNeeds> = Effect.gen(function* () {
-  const context = yield* Effect.context<EditNeeds>();
+export const makeSharedFile: Effect.Effect<SharedFile["Type"], never, FileEditServices> = Effect.gen(function* () {
+  const context = yield* Effect.context<FileEditServices>();
   const fs = yield* Files;
   const { cwd } = yield* Machine;
   const { project } = yield* RepoIdentity;

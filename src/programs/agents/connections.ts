@@ -12,7 +12,7 @@ import { pluginEntry } from "./plugin-entry.js";
 import { commandLine, hookCommands, withoutShell } from "./setup-steps.js";
 import { tomlServerEntry } from "./toml-entry.js";
 
-/** A registration, with the entry that stands for it and the command that this holds. */
+/** A registration, with its command line and the entry that edits its file. */
 export interface Target extends Registration {
   readonly command: string;
   readonly entry: Entry;
@@ -56,17 +56,17 @@ export const targetsOf = (
     });
   });
 
-export interface Present extends Target {
+export interface InstalledEntry extends Target {
   readonly text: string;
-  /** The entry is there, but the agent drops the file. */
-  readonly isDropped: boolean;
+  /** The entry is there, but the agent ignores the file because it is not strict JSON. */
+  readonly isIgnored: boolean;
 }
 
-/** Our entries in an agent's files. A server that others read too is this agent's only beside its first entry. */
-export const presentIn = (
+/** Our entries in an agent's files. A shared server entry counts for this agent only if the agent's first entry is there too. */
+export const installedEntries = (
   agent: Agent,
   scope: SetupScope,
-): Effect.Effect<ReadonlyArray<Present>, GitUnavailable, AgentSettings> =>
+): Effect.Effect<ReadonlyArray<InstalledEntry>, GitUnavailable, AgentSettings> =>
   Effect.gen(function* () {
     const { read } = yield* AgentSettings;
     const found = yield* Effect.forEach(yield* targetsOf(agent, scope), (target) =>
@@ -75,16 +75,16 @@ export const presentIn = (
         (text) => ({
           ...target,
           text,
-          isDropped: target.isStrict === true && parseJson(text) === undefined,
+          isIgnored: target.isStrict === true && parseJson(text) === undefined,
         }),
       ),
     );
     const present = found.filter(({ entry, text }) => entry.isIn(text));
-    return present[0] !== found[0] && (yield* readersOfServer(agent, scope)).length > 0 ? [] : present;
+    return present[0] !== found[0] && (yield* agentsSharingServer(agent, scope)).length > 0 ? [] : present;
   });
 
 /** The other agents that read this one's server entry. */
-export const readersOfServer = (
+export const agentsSharingServer = (
   agent: Agent,
   scope: SetupScope,
 ): Effect.Effect<ReadonlyArray<Agent>, GitUnavailable, AgentSettings> =>
@@ -101,10 +101,10 @@ export const readersOfServer = (
 /** The agents that will read an entry of ours, in this project or for the user. */
 export const connections: Effect.Effect<ReadonlyArray<Connection>, GitUnavailable, AgentSettings> = Effect.map(
   Effect.forEach(Arr.cartesian(agents, setupScopes), ([agent, scope]) =>
-    Effect.map(presentIn(agent, scope), (present) => ({
+    Effect.map(installedEntries(agent, scope), (present) => ({
       agent: agent.name,
       scope,
-      parts: present[0]?.isDropped ? [] : present.filter(({ isDropped }) => !isDropped).map(({ part }) => part),
+      parts: present[0]?.isIgnored ? [] : present.filter(({ isIgnored }) => !isIgnored).map(({ part }) => part),
     })),
   ),
   (all) => all.filter(({ parts }) => parts.length > 0),

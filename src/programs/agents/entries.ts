@@ -9,11 +9,11 @@ import { readHookCommand } from "./hook-command.js";
 
 /** Our entry in another program's settings file. Edits change no byte outside it. */
 export interface Entry {
-  /** What the file has to be, as the end of a sentence. */
+  /** The required file format, worded to end an error message. */
   readonly format: string;
   readonly isValid: (text: string) => boolean;
   readonly isIn: (text: string) => boolean;
-  /** For a hook: the word of its command that has to be found, on PATH or as a file. */
+  /** For a hook: the program that its command runs, which must exist on PATH or as a file. */
   readonly commandIn?: (text: string) => string | undefined;
   /** Adds the entry, or brings its command up to date. What the person added to it stays. */
   readonly add: (text: string) => string;
@@ -29,39 +29,39 @@ const hasSection = (text: string, key: string): boolean => {
   return settings !== undefined && isAbsentOr(settings[key], isRecord);
 };
 
-const setIfOther = (text: string, path: Array<string | number>, current: unknown, value: unknown): string =>
+const setIfChanged = (text: string, path: Array<string | number>, current: unknown, value: unknown): string =>
   JSON.stringify(current) === JSON.stringify(value) ? text : setAt(text, path, value);
 
 /** The first handler is the prompt's. `call` is our command without any guard. */
 export const hookEntry = (agent: string, handlers: ReadonlyArray<Handler>, call: string, isFlat = false): Entry => {
   const groupsOf = (text: string, event: string): ReadonlyArray<unknown> => itemsOf(section(text, "hooks")[event]);
 
-  /** Where our handlers stand, last first, so that removing one does not move the next. */
+  /** The JSON paths of our handlers, last first, so that removing one does not shift the next. */
   const find = (text: string, event: string) =>
     groupsOf(text, event)
       .map((group) => (isFlat ? [group] : itemsOf(fieldsOf(group).hooks)).map(fieldsOf))
       .flatMap((inGroup, group) =>
         inGroup.flatMap(({ command, server, tool }, at) => {
           const ours = readHookCommand(textOf(command), agent);
-          const isServed = server === binaryName && tool === eventTool;
+          const isMcpHandler = server === binaryName && tool === eventTool;
           const path = ["hooks", event, group, ...(isFlat ? [] : ["hooks", at])];
-          return ours || isServed ? [{ ours, command, path, isAlone: inGroup.length === 1 }] : [];
+          return ours || isMcpHandler ? [{ ours, command, path, isAlone: inGroup.length === 1 }] : [];
         }),
       )
       .reverse();
 
-  const without = (original: string, { event }: Handler): string =>
+  const withoutHandler = (original: string, { event }: Handler): string =>
     find(original, event).reduce(
       (text, { ours, path, isAlone }) =>
-        ours?.theirs
-          ? setAt(text, [...path, "command"], ours.theirs)
+        ours?.userPart
+          ? setAt(text, [...path, "command"], ours.userPart)
           : removeAt(text, isAlone ? path.slice(0, 3) : path),
       original,
     );
 
   const withHandler = (text: string, handler: Handler): string => {
     const { event, matcher, fields } = handler;
-    if (fields === undefined) return without(text, handler);
+    if (fields === undefined) return withoutHandler(text, handler);
     const [found] = find(text, event);
     if (found === undefined)
       return setAt(
@@ -71,7 +71,7 @@ export const hookEntry = (agent: string, handlers: ReadonlyArray<Handler>, call:
       );
     const whole = textOf(fields.command) || `${call} || true`;
     return found.ours
-      ? setIfOther(text, [...found.path, "command"], found.command, found.ours.updated(call, whole))
+      ? setIfChanged(text, [...found.path, "command"], found.command, found.ours.updated(call, whole))
       : text;
   };
 
@@ -83,11 +83,11 @@ export const hookEntry = (agent: string, handlers: ReadonlyArray<Handler>, call:
     isIn: (text) => find(text, handlers[0]?.event ?? "").length > 0,
     commandIn: (text) => find(text, handlers[0]?.event ?? "")[0]?.ours?.program,
     add: (text) => handlers.reduce(withHandler, text),
-    remove: (text) => handlers.reduceRight(without, text),
+    remove: (text) => handlers.reduceRight(withoutHandler, text),
   };
 };
 
-/** `extra` marks the entry as one agent's. When it is `shared` with another, removing takes out only that mark. */
+/** The `extra` keys tie the entry to one agent. When it is `shared` with another agent, removal takes out only those keys. */
 export const jsonServerEntry = (
   launcher: Launcher,
   { extra = {}, section: keys = ["mcpServers"], start = ([command, ...args]) => ({ command, args }) }: Registration,
@@ -107,7 +107,7 @@ export const jsonServerEntry = (
       const entry = current(original);
       return isRecord(entry)
         ? Object.entries({ ...extra, ...entry, ...wanted }).reduce(
-            (text, [key, value]) => setIfOther(text, [...path, key], entry[key], value),
+            (text, [key, value]) => setIfChanged(text, [...path, key], entry[key], value),
             original,
           )
         : setAt(original, path, { ...wanted, ...extra });
@@ -117,7 +117,7 @@ export const jsonServerEntry = (
   };
 };
 
-/** Our companion comes right after the section that we make, which tells it from one that the person wrote. */
+/** Adds and removes the companion key. Ours comes right after the section that we create, unlike one that the user wrote. */
 export const withCompanion = (entry: Entry, companion: Registration["companion"]): Entry => {
   if (companion === undefined) return entry;
   const [key, value] = companion;

@@ -4,7 +4,7 @@ import { binaryName } from "../../schema/agents/setup.js";
 import { usage } from "../../schema/errors.js";
 import { type Command, command, noArgs, takes } from "../chat/command.js";
 
-/** These run from bundles of their own. Only a call for help, or a malformed one, comes here. */
+/** These commands run from their own bundles. Only a request for help or a malformed call reaches this definition. */
 const frontEnd = (about: Pick<Command, "name" | "args" | "summary" | "example" | "choices">): Command =>
   command({
     ...about,

@@ -7,7 +7,7 @@ import type { Fields } from "../../schema/text/json.js";
 export interface Handler {
   readonly event: string;
   readonly matcher?: string;
-  /** Undefined for one that should not be there. */
+  /** Undefined when the handler is to be removed. */
   readonly fields: Fields | undefined;
 }
 
@@ -17,7 +17,7 @@ export interface HookCommands {
   readonly guarded: string;
 }
 
-/** A hook that fails can cost the person a tool call, in this agent or in another that runs its hooks, so those are guarded. */
+/** Tool hooks use the guarded command: a failing one can abort a tool call, in this agent or in another that runs its hooks. */
 export const handlersOf = (
   agent: string,
   contract: HookContract,
@@ -38,14 +38,14 @@ export const handlersOf = (
       .flatMap(([name, kind]) => (isWanted(kind) ? [name] : []))
       .join("|");
   const input = Object.fromEntries((tools.serverFields ?? []).map((field) => [field, `\${${field}}`]));
-  const served = { type: "mcp_tool", server: binaryName, tool: eventTool, input: { agent, ...input }, ...extra };
+  const mcpHandler = { type: "mcp_tool", server: binaryName, tool: eventTool, input: { agent, ...input }, ...extra };
   const actions = [
     ...(tools.afterBatch ? [tools.afterBatch] : tools.after).map((event) => ({
       event,
       ...(tools.afterBatch
         ? {}
         : { matcher: matcherFor((kind) => kind !== "task" || tools.hasUnmarkedSubagents === true) }),
-      fields: tools.serverFields ? served : run(commands.guarded),
+      fields: tools.serverFields ? mcpHandler : run(commands.guarded),
     })),
     ...(tools.task
       ? [{ event: tools.task.event, matcher: matcherFor((kind) => kind === "task"), fields: run(commands.guarded) }]

@@ -1,6 +1,8 @@
 // A person may have chained, piped or wrapped our hook's command. These edits touch only our own words in it.
 
+/** A shell word, quoted or not, that ends in `ending`. */
 const word = (ending: string): string => `(?:'[^']*${ending}'|"[^"]*${ending}"|[^\\s'";&|(){}=]*${ending})`;
+/** What may come before the binary: node, or a package runner with its flags. */
 const runner = `(?:(?:& (?="))?${word("node(?:\\.exe)?")}|(?:npx|bunx|pnpm (?:dlx|exec))(?: -\\S+)*) +`;
 const binary = word("nanocoder-memory(?:\\.\\w+|@[\\w.]+)?");
 
@@ -12,17 +14,18 @@ const guard = /^\s*(?:(?:\|\| true|; exit 0)\s*)?$/;
 export interface HookCommand {
   /** Our binary's name or path. Undefined where a package runner fetches it. */
   readonly program: string | undefined;
-  /** With `call` in the place of ours, or `whole` when the person added nothing. */
+  /** The command with our call replaced by `call`, or just `whole` when the user added nothing. */
   readonly updated: (call: string, whole: string) => string;
-  /** The person's part, which is "" when there is none. */
-  readonly theirs: string;
+  /** The user's part of the command, or "" when there is none. */
+  readonly userPart: string;
 }
 
 const withoutCall = (before: string, after: string): string => {
-  if (guard.test(after) && /(?:^|;|&&|\n)\s*$/.test(before)) return before.replace(/(?:;|&&)?\s*$/, "").trim();
+  const startsCommand = /(?:^|;|&&|\n)\s*$/.test(before);
+  if (guard.test(after) && startsCommand) return before.replace(/(?:;|&&)?\s*$/, "").trim();
   const next = /^\s*(?:(?:\|\| true|; exit 0)\s*)?(?:;|&&|\n)\s*/.exec(after);
-  if (next && /(?:^|;|&&|\n)\s*$/.test(before)) return before + after.slice(next[0].length);
-  // Their wrapper or pipe needs a command in our place.
+  if (next && startsCommand) return before + after.slice(next[0].length);
+  // The user's wrapper or pipe needs some command where ours was.
   return before + (/[^|]\|\s*$/.test(before) ? "cat >/dev/null" : "true") + after;
 };
 
@@ -32,13 +35,13 @@ export const readHookCommand = (command: string, agent: string): HookCommand | u
   if (found === null) return undefined;
   const before = command.slice(0, found.index);
   const after = command.slice(found.index + found[0].length);
-  const theirs = withoutCall(before, after);
+  const userPart = withoutCall(before, after);
   const isInQuotes = /['"]/.test(before.replace(/'[^']*'|"[^"]*"/g, ""));
   return {
-    theirs,
+    userPart,
     program: /^(?:npx|bunx|pnpm) /.test(found[0]) ? undefined : found[1]?.replace(/^['"]|['"]$/g, ""),
-    // A quoted path cannot go inside their quotes.
+    // A quoted path cannot go inside the user's quotes.
     updated: (call, whole) =>
-      theirs === "" ? whole : isInQuotes && /['"]/.test(call) ? command : before + call + after,
+      userPart === "" ? whole : isInQuotes && /['"]/.test(call) ? command : before + call + after,
   };
 };

@@ -2,12 +2,12 @@ import { binaryName } from "../../schema/agents/setup.js";
 import { itemsOf, parseJson, textOf } from "../../schema/text/json.js";
 import type { Entry } from "./entries.js";
 
-// opencode and pi have no hooks, so a small file of ours hands their events to `hook`, in Claude Code's fields.
+// opencode and pi have no hooks, so a small plugin passes their events to `hook`, in Claude Code's fields.
 
-const mark = `// Written by ${binaryName} setup, which rewrites this file. Take it out with: setup --remove`;
+const headerComment = `// Written by ${binaryName} setup, which rewrites this file. Take it out with: setup --remove`;
 
-/** It imports only Node's own module, since a failed import stops pi. `ask` never rejects, and gives {} on any failure. */
-const opening = (words: ReadonlyArray<string>, promptsOnly: boolean): string => `${mark}
+/** The start of every plugin. It imports only from Node, since a failed import stops pi. `ask` resolves to {} on any failure. */
+const pluginPrelude = (words: ReadonlyArray<string>, promptsOnly: boolean): string => `${headerComment}
 import { execFile } from "node:child_process";
 
 const [command, ...args] = ${JSON.stringify(words)};
@@ -24,7 +24,7 @@ const ask = (event) =>
 `;
 
 export const pluginEntry = (words: ReadonlyArray<string>, code: string, promptsOnly: boolean): Entry => {
-  const isIn = (text: string): boolean => text.startsWith(mark);
+  const isIn = (text: string): boolean => text.startsWith(headerComment);
   return {
     format: "a file that setup wrote",
     isValid: (text) => text === "" || isIn(text),
@@ -35,7 +35,7 @@ export const pluginEntry = (words: ReadonlyArray<string>, code: string, promptsO
           textOf(word).includes(binaryName),
         ),
       ),
-    add: () => opening(words, promptsOnly) + code,
+    add: () => pluginPrelude(words, promptsOnly) + code,
     remove: () => "",
   };
 };

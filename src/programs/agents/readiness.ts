@@ -6,14 +6,19 @@ import { binaryName, type Readiness, type SetupScope, setupScopes } from "../../
 import type { GitUnavailable } from "../../schema/errors.js";
 import { parseSettingsFile } from "../../schema/text/settings-file.js";
 import { AgentSettings } from "../../services/AgentSettings.js";
-import { type Present, presentIn } from "./connections.js";
+import { type InstalledEntry, installedEntries } from "./connections.js";
 import { widerSetupCommand } from "./setup-steps.js";
 
-/** Why an entry that is there would not run for a prompt typed in this folder. */
-const obstacleTo = Effect.fnUntraced(function* (owner: Agent, scope: SetupScope, hook: Present, isOwn: boolean) {
+/** Why an installed hook would not run for a prompt typed in this folder, or undefined if it would. */
+const findObstacle = Effect.fnUntraced(function* (
+  owner: Agent,
+  scope: SetupScope,
+  hook: InstalledEntry,
+  isOwn: boolean,
+) {
   const settings = yield* AgentSettings;
   const program = hook.entry.commandIn?.(hook.text);
-  if (isOwn && hook.isDropped) return `Make ${hook.file} strict JSON, with no comment.`;
+  if (isOwn && hook.isIgnored) return `Make ${hook.file} strict JSON, with no comment.`;
   if (parseSettingsFile(hook.text)?.disableAllHooks === true) return `Take disableAllHooks out of ${hook.file}`;
   if (program && !(yield* settings.canRun(program))) {
     return `${program} is not found. Run: ${binaryName} setup ${owner.name}${scope === "project" ? "" : ` --${scope}`}`;
@@ -44,11 +49,11 @@ const readinessOf = Effect.fnUntraced(function* (agent: Agent, isEnabled: boolea
   ];
   const obstacles: Array<string> = [];
   for (const [owner, scope] of sources) {
-    const hook = (yield* presentIn(owner, scope)).find(({ part }) => part === "hook");
+    const hook = (yield* installedEntries(owner, scope)).find(({ part }) => part === "hook");
     if (hook === undefined) continue;
-    const obstacle = yield* obstacleTo(owner, scope, hook, owner === agent);
+    const obstacle = yield* findObstacle(owner, scope, hook, owner === agent);
     if (obstacle !== undefined) obstacles.push(obstacle);
-    // Whether the person has trusted the folder or approved the hook, only a call can show.
+    // Only a past call proves that the user has trusted the folder and approved the hook.
     else
       return lastCalled
         ? verdict("yes")

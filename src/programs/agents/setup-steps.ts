@@ -21,7 +21,7 @@ export const hookCommands = (launcher: Launcher, { name, hook }: Agent, isWindow
 export const withoutShell = (launcher: Launcher, isWindows: boolean): Launcher =>
   isWindows && launcher.length === 1 ? ["cmd", "/c", ...launcher] : launcher;
 
-export const saving =
+export const savingHint =
   "Save a fact from the chat with :remember TEXT, ask the agent for some with :memory suggest, and manage them with :memory.";
 
 const launcherSteps = ([, path]: Launcher, inProject: boolean): ReadonlyArray<string> => {
@@ -30,12 +30,12 @@ const launcherSteps = ([, path]: Launcher, inProject: boolean): ReadonlyArray<st
   return path && inProject ? [`The command holds a path of this computer. ${install} before you commit it.`] : [];
 };
 
-/** The way to be read in a subfolder too. */
+/** The setup command for a scope that the agent also reads when started in a subfolder. */
 export const widerSetupCommand = (agent: Agent, place: Place): string =>
   `${binaryName} setup ${agent.name} ${agent.registrations(place, "local").length > 0 ? "--local" : "--user"}`;
 
-/** What `setup` cannot do for the person. */
-export const stepsAfter = (
+/** The steps that the user must do by hand after `setup`. */
+export const manualSteps = (
   agent: Agent,
   scope: SetupScope,
   launcher: Launcher,

@@ -13,8 +13,8 @@ import {
 import { parseJson } from "../../schema/text/json.js";
 import { invalidSettings } from "../../schema/text/settings-file.js";
 import { AgentSettings } from "../../services/AgentSettings.js";
-import { presentIn, readersOfServer, type Target, targetsOf } from "./connections.js";
-import { saving, stepsAfter } from "./setup-steps.js";
+import { agentsSharingServer, installedEntries, type Target, targetsOf } from "./connections.js";
+import { manualSteps, savingHint } from "./setup-steps.js";
 
 export interface SetupOptions {
   readonly scope: SetupScope;
@@ -23,13 +23,13 @@ export interface SetupOptions {
   readonly promptsOnly?: boolean;
 }
 
-const edited = ({ file, entry }: Target, remove: boolean, text: string): Effect.Effect<string, FileUnreadable> =>
+const applyEdit = ({ file, entry }: Target, remove: boolean, text: string): Effect.Effect<string, FileUnreadable> =>
   entry.isValid(text) ? Effect.succeed((remove ? entry.remove : entry.add)(text)) : invalidSettings(file, entry.format);
 
 const setUpOne = Effect.fnUntraced(function* (agent: Agent, { scope, remove, dryRun, promptsOnly }: SetupOptions) {
   const settings = yield* AgentSettings;
-  const others = yield* Effect.filter(yield* readersOfServer(agent, scope), (other) =>
-    Effect.map(presentIn(other, scope), Arr.isNonEmptyReadonlyArray),
+  const others = yield* Effect.filter(yield* agentsSharingServer(agent, scope), (other) =>
+    Effect.map(installedEntries(other, scope), Arr.isNonEmptyReadonlyArray),
   );
   const targets = yield* targetsOf(agent, scope, { shared: others.length > 0, promptsOnly });
   if (targets.length === 0)
@@ -38,22 +38,22 @@ const setUpOne = Effect.fnUntraced(function* (agent: Agent, { scope, remove, dry
     Effect.gen(function* () {
       const realFile = yield* settings.locate(target.file);
       const text = yield* settings.read(realFile);
-      const after = yield* edited(target, remove, text);
+      const after = yield* applyEdit(target, remove, text);
       const change = remove ? "removed" : target.entry.isIn(text) ? "updated" : "added";
       return { ...target, realFile, after, action: after === text ? "unchanged" : change } as const;
     }),
   );
-  // Two entries can share a file, and the one added last has to go first for its bytes to come back.
+  // Two entries can share a file. Removing them in reverse order restores its original bytes.
   for (const target of remove ? plan.toReversed() : plan) {
     if (!dryRun && target.action !== "unchanged")
-      yield* settings.edit(target.file, (text) => edited(target, remove, text));
+      yield* settings.edit(target.file, (text) => applyEdit(target, remove, text));
   }
   const names = others.map(({ name }) => name).join(" ");
-  const stays =
+  const sharedServerNotes =
     others.length > 0
       ? [`The MCP server stays in .mcp.json for ${names}, until: ${binaryName} setup ${names} --remove`]
       : [];
-  const dropped = plan
+  const strictJsonNotes = plan
     .filter(({ isStrict, after }) => isStrict && parseJson(after) === undefined)
     .map(({ file }) => `${agent.title} ignores ${file} until it is strict JSON, with no comment.`);
   return {
@@ -65,8 +65,11 @@ const setUpOne = Effect.fnUntraced(function* (agent: Agent, { scope, remove, dry
       command,
     })),
     steps: remove
-      ? stays
-      : [...dropped, ...stepsAfter(agent, scope, yield* settings.launcher, yield* settings.place(agent.variable))],
+      ? sharedServerNotes
+      : [
+          ...strictJsonNotes,
+          ...manualSteps(agent, scope, yield* settings.launcher, yield* settings.place(agent.variable)),
+        ],
   };
 });
 
@@ -86,11 +89,11 @@ export const setup = (
       _tag: "SetUp" as const,
       dryRun,
       changes: done.flatMap(({ changes }) => changes),
-      steps: [...new Set(steps), ...(!remove && chosen.some(({ hook }) => hook) ? [saving] : [])],
+      steps: [...new Set(steps), ...(!remove && chosen.some(({ hook }) => hook) ? [savingHint] : [])],
     };
   }).pipe(Effect.withSpan("setup"));
 
-/** What `setup` takes when none is named: the agents that this person has used, or for a removal those connected. */
+/** The default agents for `setup`: those that the user has used, or for a removal those that are connected. */
 export const agentsInUse = ({
   scope,
   remove,
@@ -99,8 +102,8 @@ export const agentsInUse = ({
     Effect.gen(function* () {
       const settings = yield* AgentSettings;
       const place = yield* settings.place(agent.variable);
-      if (remove) return (yield* presentIn(agent, scope)).length > 0;
-      // Our own settings lie in Nanocoder's folder, so that says nothing.
+      if (remove) return (yield* installedEntries(agent, scope)).length > 0;
+      // Our own settings are in Nanocoder's folder, so its existence proves nothing. Nanocoder is the agent with no hook.
       return (
         agent.hook !== undefined &&
         agent.registrations(place, scope).length > 0 &&

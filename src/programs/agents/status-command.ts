@@ -28,8 +28,11 @@ const agentRows = (connected: ReadonlyArray<Connection>, all: ReadonlyArray<Read
     const setups = connected
       .filter((one) => one.agent === agent)
       .map(({ scope, parts }) => `${scope}: ${parts.map((part) => partNames[part]).join(", ")}`);
-    const facts = [...setups, ...(lastCalled ? [`last called ${lastCalled.slice(0, 16).replace("T", " ")} UTC`] : [])];
-    const [first = "", ...more] = [facts.join("; "), todo ?? ""].filter(Boolean);
+    const details = [
+      ...setups,
+      ...(lastCalled ? [`last called ${lastCalled.slice(0, 16).replace("T", " ")} UTC`] : []),
+    ];
+    const [first = "", ...more] = [details.join("; "), todo ?? ""].filter(Boolean);
     return [
       `  ${agent.padEnd(10)}${verdicts[recalls].padEnd(14)}${first}`,
       ...more.map((line) => `${" ".repeat(26)}${line}`),

@@ -16,7 +16,7 @@ const withOurs = (text: string, entry: Fields | undefined): string => {
   return patch(text, Object.keys(servers).length > 0 ? { ...read(text), mcp_servers: servers } : settings);
 };
 
-/** The library removes the comments after a table with it, so where our entry is a table, its lines are cut here. */
+/** Cuts our tables out by line, because the TOML library would also remove the comments that follow them. */
 const withoutOurTables = (text: string): string => {
   const lines = text.split(/(?<=\n)/);
   for (const block of parseDocument(text).cst.toReversed()) {

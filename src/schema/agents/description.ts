@@ -15,13 +15,13 @@ export interface Registration {
   readonly section?: ReadonlyArray<string>;
   /** The server's own fields, where they are not `command` and `args`. */
   readonly start?: (words: ReadonlyArray<string>) => Fields;
-  /** What a file needs beside our entry. It comes and goes with the section that we make. */
+  /** A top-level key that the file also needs. It is added and removed with the section that we create. */
   readonly companion?: readonly [key: string, value: unknown];
-  /** The whole file is ours, and this is its code. */
+  /** The plugin's source code, when the whole file is ours. */
   readonly plugin?: string;
   /** The agent reads the file only when it starts in the project's root. */
   readonly isRootOnly?: boolean;
-  /** The agent drops the whole file for one comment. */
+  /** The agent ignores the whole file unless it is strict JSON. */
   readonly isStrict?: boolean;
 }
 
@@ -30,58 +30,58 @@ export type ToolKind = "read" | "edit" | "patch" | "shell" | "task";
 
 export interface ToolContract {
   readonly kinds: Readonly<Record<string, ToolKind>>;
-  /** The events that follow a call and take context. */
+  /** The events that follow a tool call and accept added context. */
   readonly after: ReadonlyArray<string>;
   /** An event that follows a batch of calls and lists them. It is registered in place of `after`. */
   readonly afterBatch?: string;
-  /** The fields that the running MCP server is sent in place of a hook's process, where the agent can do that. */
+  /** The event fields to send to the running MCP server, for an agent that can call it instead of starting a hook process. */
   readonly serverFields?: ReadonlyArray<string>;
   /** The event before a "task", and the key of the answer that replaces its input. */
   readonly task?: { readonly event: string; readonly key: string };
-  /** Its subagents' events carry no mark, so they are told by when they come. */
+  /** The agent does not label its subagents' events, so they are recognised by when they arrive. */
   readonly hasUnmarkedSubagents?: boolean;
 }
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
 export interface HookContract {
-  /** Puts an event of its own into Claude Code's fields, which the rest reads. */
+  /** Converts the agent's event to Claude Code's fields, which the rest of the code reads. */
   readonly read?: (fields: Fields, env: Environment) => Fields;
-  /** What to print, where that is not Claude Code's shape. Each object is a line. */
+  /** Formats the output, for an agent that does not use Claude Code's format. Each object is a line. */
   readonly answer?: (reply: Reply, event: HookEvent) => ReadonlyArray<object>;
-  /** For an agent that also runs the hooks in Claude Code's settings: whether an event is from it. */
+  /** Whether this agent sent the event. For an agent that also runs the hooks in Claude Code's settings. */
   readonly isSender?: (fields: Fields, env: Environment) => boolean;
-  /** The events that tell of a clear or a compaction. The default is "SessionStart". */
+  /** The events that signal a clear or a compaction. The default is "SessionStart". */
   readonly resetEvents?: ReadonlyArray<string>;
-  /** Handlers stand directly in an event's list, not in groups. */
+  /** Handlers are listed directly under an event, not in groups. */
   readonly isFlat?: boolean;
-  /** On Windows it runs a hook in PowerShell. */
+  /** On Windows the agent runs hooks in PowerShell. */
   readonly usesPowerShell?: boolean;
   readonly hidesNotices?: boolean;
-  /** The part of its transcript that the model is still sent, for an agent that can drop our text without a signal. */
-  readonly stillHeld?: (transcript: string) => string;
+  /** The part of the transcript that the model still sees, for an agent that can drop our text without a signal. */
+  readonly visibleTranscript?: (transcript: string) => string;
   readonly tools?: ToolContract;
   readonly promptEvent: string;
-  /** A little under what the agent cuts off. */
+  /** The size limit of our output, a little under where the agent truncates it. */
   readonly cap: Cap;
   /** For an agent that signals no compaction: the number of prompts after which a memory is sent again. */
   readonly resendAfter?: number;
   /** The agent blocks every prompt on "command not found", as for a teammate who lacks the binary. */
   readonly blocksWhenMissing?: boolean;
-  /** What keeps the agent from repeating a blocked prompt on the screen. */
+  /** Output fields that keep the agent from echoing a blocked prompt. */
   readonly hidePrompt?: Fields;
 }
 
 export interface TranscriptFile {
   readonly file: string;
   readonly time: number;
-  /** Where the conversation took place, when an index says. Otherwise the file's opening does. */
+  /** The conversation's working directory, if an index has it. Otherwise it is read from the start of the file. */
   readonly directory?: string;
-  /** Its records, for a conversation that is not in a file that we can read. */
+  /** Loads the records of a conversation that is not in a readable file. */
   readonly records?: Effect.Effect<ReadonlyArray<unknown>>;
 }
 
-/** What is missing or closed to us holds nothing. */
+/** File access for finding transcripts. A missing or unreadable path reads as empty. */
 export interface Disk {
   readonly names: (folder: string) => Effect.Effect<ReadonlyArray<string>>;
   readonly text: (file: string) => Effect.Effect<string>;
@@ -96,15 +96,15 @@ export interface Disk {
 export interface Agent {
   readonly name: string;
   readonly title: string;
-  /** The environment variable that moves its own folder. */
+  /** The environment variable that overrides `folder`. */
   readonly variable?: string;
-  /** Its own folder, which shows that the person uses it. */
+  /** The agent's config folder. If it exists, the user has used the agent. */
   readonly folder: (place: Place) => string;
-  /** None for a scope that it lacks. The first is the one that recalls. */
+  /** The entries to write, or none for an unsupported scope. The first is the one that recalls. */
   readonly registrations: (place: Place, scope: SetupScope) => ReadonlyArray<Registration>;
-  /** The scopes of Claude Code's hooks that it runs too. */
+  /** The scopes in which this agent also runs Claude Code's hooks. */
   readonly runsClaudeHooks?: ReadonlyArray<SetupScope>;
-  /** What `setup` cannot do for the person. */
+  /** The steps that the user must do by hand after `setup`. */
   readonly steps: (inProject: boolean, launcher: Launcher) => ReadonlyArray<string>;
   readonly hook?: HookContract;
   readonly transcripts: (place: Place, disk: Disk) => Effect.Effect<ReadonlyArray<TranscriptFile>>;
@@ -116,7 +116,7 @@ export const resendAfterPrompts = 20;
 /** The MCP tool that takes an agent's events. It is not listed, so the model is not offered it. */
 export const eventTool = "on_event";
 
-/** For an agent that has no untracked settings of the person's own in a project. */
+/** For an agent that has no untracked per-user settings file in a project. */
 export const exceptLocalScope = (
   scope: SetupScope,
   registrations: ReadonlyArray<Registration>,

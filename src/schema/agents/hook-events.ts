@@ -18,18 +18,18 @@ interface HookSource {
   readonly session: string;
   readonly subagent: string;
   readonly transcript: string;
-  /** The conversation itself, from an agent that has no transcript to name. */
+  /** The conversation itself, from an agent that has no transcript file. */
   readonly messages: unknown;
-  /** The same for two of our hooks that are given one prompt, where the agent numbers its prompts. */
+  /** The agent's id for the prompt, if any. It shows when two of our hooks receive the same prompt. */
   readonly promptId: string;
 }
 
 type HookPayload =
-  /** `text` is what the person typed, without what the host attached. */
+  /** `text` is what the user typed, without the agent's attachments. */
   | { readonly kind: "command"; readonly text: string }
-  /** `bridged` is the whole prompt, when the bridge has put a block in it. */
+  /** `bridged` is the whole prompt if the bridge has added a memory block to it, and otherwise "". */
   | { readonly kind: "prompt"; readonly text: string; readonly bridged: string }
-  /** A command that is for the model, with what it is to be told. */
+  /** A command that the model carries out. `text` is the instruction for the model. */
   | { readonly kind: "request"; readonly text: string }
   | { readonly kind: "action"; readonly actions: ReadonlyArray<Action> }
   | { readonly kind: "task"; readonly input: Fields }
@@ -38,14 +38,14 @@ type HookPayload =
 export type HookEvent = HookSource & HookPayload;
 
 /** Through MCP, Claude Code sends every field as a string. */
-const parsed = (field: unknown): unknown => (typeof field === "string" ? parseJson(field) : field);
+const parseIfString = (field: unknown): unknown => (typeof field === "string" ? parseJson(field) : field);
 
 const toolPayloadOf = (name: string, tools: ToolContract, fields: Fields): HookPayload | undefined => {
   const isBatch = name === tools.afterBatch;
-  const calls = (isBatch ? itemsOf(parsed(fields.tool_calls)).map(fieldsOf) : [fields]).map(
+  const calls = (isBatch ? itemsOf(parseIfString(fields.tool_calls)).map(fieldsOf) : [fields]).map(
     ({ tool_name, tool_input }) => ({
       kind: Object.hasOwn(tools.kinds, textOf(tool_name)) ? tools.kinds[textOf(tool_name)] : undefined,
-      input: fieldsOf(parsed(tool_input)),
+      input: fieldsOf(parseIfString(tool_input)),
     }),
   );
   const task = calls.find(({ kind }) => kind === "task");
@@ -70,7 +70,7 @@ const payloadOf = (name: string, { promptEvent, tools }: HookContract, fields: F
     const request = requestIn(prompt);
     if (request !== undefined) return { kind: "request", text: request };
     if (fields.only_recall) return undefined;
-    // Hints must use the colon, since these hosts keep /memory for themselves.
+    // Hints must use the colon, since these agents reserve /memory.
     return { kind: "command", text: typedCommand(prompt).replace(/^\//, ":") };
   }
   const own = withoutOurBlock(prompt);
@@ -80,7 +80,7 @@ const payloadOf = (name: string, { promptEvent, tools }: HookContract, fields: F
     : { kind: "prompt", text, bridged: own === prompt ? "" : prompt };
 };
 
-/** Undefined for an event that asks nothing of us. */
+/** Parses a hook's input. Undefined for an event that needs no answer. */
 export const readHookEvent = (
   agent: string,
   contract: HookContract,

@@ -2,7 +2,7 @@ import { isRememberLine, notSaved } from "../slash.js";
 import type { Fields } from "../text/json.js";
 import type { HookEvent } from "./hook-events.js";
 
-/** What we have to say to an event, before it is put in the agent's shape. */
+/** Our answer to a hook event, before it is converted to the agent's format. */
 export interface Reply {
   /** For the model. */
   readonly context?: string;
@@ -16,21 +16,21 @@ export interface Reply {
   readonly taskInput?: Fields;
 }
 
-const longestReason = 9000;
+const maxReasonLength = 9000;
 
 export const stopPrompt = (reason: string): Reply => ({
   stop:
-    reason.length <= longestReason
+    reason.length <= maxReasonLength
       ? reason
-      : `${reason.slice(0, longestReason).replace(/\n[^\n]*$/, "")}\n… The rest does not fit here. Run nanocoder-memory in a terminal.`,
+      : `${reason.slice(0, maxReasonLength).replace(/\n[^\n]*$/, "")}\n… The rest does not fit here. Run nanocoder-memory in a terminal.`,
 });
 
 /** A command is consumed even when it fails, so that it never reaches the model. */
 export const unfinished = (line: string, reason: string): Reply =>
   stopPrompt(`${isRememberLine(line) ? notSaved(reason) : reason} Check with: :memory list`);
 
-/** Claude Code's shape, which most agents have taken over. Codex drops the whole answer for a key that it does not know. */
-const usualShape = (
+/** Claude Code's output format, which most agents copy. Codex drops the whole answer if it has an unknown key. */
+const claudeOutput = (
   { context, notice, stop, hidesPrompt, taskInput }: Reply,
   { name, contract }: HookEvent,
 ): object => {
@@ -48,7 +48,7 @@ const usualShape = (
 /** What the hook prints, which is "" when there is nothing to say. */
 export const answerOf = (reply: Reply, event: HookEvent): string =>
   Object.values(reply).some(Boolean)
-    ? (event.contract.answer?.(reply, event) ?? [usualShape(reply, event)])
+    ? (event.contract.answer?.(reply, event) ?? [claudeOutput(reply, event)])
         .map((line) => JSON.stringify(line))
         .join("\n")
     : "";

@@ -8,7 +8,7 @@ export type SetupScope = "project" | "local" | "user";
 
 export const setupScopes: ReadonlyArray<SetupScope> = ["project", "local", "user"];
 
-/** What `setup` registers with an agent. */
+/** The two things that `setup` registers with an agent. */
 export type Part = "hook" | "mcp";
 
 /** The words that start this binary, such as `["nanocoder-memory"]` or `["node", path]`. */
@@ -24,7 +24,7 @@ export interface Connection {
 export interface Readiness {
   readonly agent: string;
   readonly recalls: "yes" | "no" | "unproven";
-  /** The one thing to do. */
+  /** The next step for the user. */
   readonly todo?: string;
   readonly lastCalled: string | null;
 }
@@ -37,16 +37,16 @@ export interface SetUp {
     readonly part: Part;
     readonly file: string;
     readonly action: "added" | "updated" | "removed" | "unchanged";
-    /** The command line that the agent is given. */
+    /** The command line written to the agent's settings. */
     readonly command: string;
   }>;
-  /** What is left to the person. */
+  /** The steps that the user must do by hand. */
   readonly steps: ReadonlyArray<string>;
 }
 
 export type HookFailure = TypeOf<typeof stored.hookFailure>;
 
-/** What an agent's files are found from. */
+/** The folders from which an agent's file paths are built. */
 export interface Place {
   readonly root: string;
   readonly home: string;

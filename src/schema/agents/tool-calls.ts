@@ -6,10 +6,10 @@ import type { ToolKind } from "./description.js";
 const firstText = (input: Fields, ...keys: ReadonlyArray<string>): string =>
   keys.map((key) => textOf(input[key])).find(Boolean) ?? "";
 
-const longestPatch = 1_000_000;
+const maxPatchLength = 1_000_000;
 
 const patchAction = (patch: string): Action => {
-  const opening = patch.slice(0, longestPatch);
+  const opening = patch.slice(0, maxPatchLength);
   return {
     files: Array.from(opening.matchAll(/^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)/gm), ([, path = ""]) =>
       path.trim(),
@@ -18,7 +18,7 @@ const patchAction = (patch: string): Action => {
   };
 };
 
-/** Agents name a tool's arguments differently, but none uses another's name for something else. */
+/** Turns a tool call into an action. Agents name the arguments differently, but the names never clash, so all are tried. */
 export const actionOf = (kind: Exclude<ToolKind, "task">, input: Fields, cwd: string): Action => {
   const files = [
     firstText(input, "file_path", "filePath", "path", "absolute_path", "notebook_path"),

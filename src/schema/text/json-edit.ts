@@ -24,13 +24,14 @@ const indentAt = (text: string, offset: number): string =>
 /** Sets a value, creating the containers on the way. An index past the end appends to an array. */
 export const setAt = (text: string, path: JSONPath, value: unknown): string => {
   const lineEnd = text.includes("\r\n") ? "\r\n" : "\n";
-  const step = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
-  const written = (indent: string): string => JSON.stringify(value, null, step).replaceAll("\n", lineEnd + indent);
+  const indentUnit = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
+  const serialize = (indent: string): string =>
+    JSON.stringify(value, null, indentUnit).replaceAll("\n", lineEnd + indent);
   const existing = nodeAt(text, path);
-  if (existing) return splice(text, existing.offset, endOf(existing), written(indentAt(text, existing.offset)));
+  if (existing) return splice(text, existing.offset, endOf(existing), serialize(indentAt(text, existing.offset)));
 
   const key = path.at(-1);
-  if (key === undefined) return `${text}${text === "" || text.endsWith("\n") ? "" : lineEnd}${written("")}${lineEnd}`;
+  if (key === undefined) return `${text}${text === "" || text.endsWith("\n") ? "" : lineEnd}${serialize("")}${lineEnd}`;
   const parent = nodeAt(text, path.slice(0, -1));
   if (parent?.children === undefined) {
     return setAt(text, path.slice(0, -1), typeof key === "number" ? [value] : { [key]: value });
@@ -38,13 +39,14 @@ export const setAt = (text: string, path: JSONPath, value: unknown): string => {
   const label = typeof key === "number" ? "" : `${JSON.stringify(key)}: `;
   const last = parent.children.at(-1);
   if (last === undefined) {
-    // Straight after the bracket, which tells `removeAt` that the empty container was the user's own.
-    return splice(text, parent.offset + 1, parent.offset + 1, label + written(indentAt(text, parent.offset)));
+    // Insert right after the bracket, which tells `removeAt` that the empty container was the user's own.
+    return splice(text, parent.offset + 1, parent.offset + 1, label + serialize(indentAt(text, parent.offset)));
   }
   const indent = indentAt(text, last.offset);
-  return splice(text, endOf(last), endOf(last), `,${lineEnd}${indent}${label}${written(indent)}`);
+  return splice(text, endOf(last), endOf(last), `,${lineEnd}${indent}${label}${serialize(indent)}`);
 };
 
+/** The offset of the comma between two nodes, ignoring commas in comments. */
 const commaIn = (gap: string): number =>
   gap.replace(/\/\/.*|\/\*[\s\S]*?\*\//g, (c) => " ".repeat(c.length)).indexOf(",");
 

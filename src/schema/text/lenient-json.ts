@@ -42,10 +42,10 @@ export const salvage = <A>(text: string, wanted: (value: unknown) => value is A)
   const found: Array<A> = [];
   const opening = /\{\s*["/]/g;
   // Keeps the time linear even on text in which nothing ever closes.
-  let allowance = text.length * maxDepth;
-  for (let match = opening.exec(text); match !== null && allowance > 0; match = opening.exec(text)) {
+  let scanBudget = text.length * maxDepth;
+  for (let match = opening.exec(text); match !== null && scanBudget > 0; match = opening.exec(text)) {
     const end = endOfObject(text, match.index);
-    allowance -= end - match.index;
+    scanBudget -= end - match.index;
     const value = text[end - 1] === "}" ? parseLenient(text.slice(match.index, end)) : undefined;
     if (wanted(value)) {
       found.push(value);

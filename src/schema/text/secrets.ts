@@ -9,10 +9,10 @@ import {
 } from "./data/secret-patterns.js";
 import { oneLine, truncate } from "./text.js";
 
-const longestValue = 200;
+const maxValueLength = 200;
 
-/** Without what only dresses text: full-width forms, invisible marks, Markdown emphasis and the choice of quotes. */
-const undressed = (text: string): string =>
+/** Strips formatting: full-width forms, invisible characters, Markdown emphasis and the style of quotes. */
+const stripFormatting = (text: string): string =>
   text
     .normalize("NFKC")
     .replace(/[\u200b-\u200f\u2060\ufeff]|(?<![A-Za-z\d])[*_]+|[*_]{1,3}(?![A-Za-z\d])/g, "")
@@ -21,7 +21,7 @@ const undressed = (text: string): string =>
 
 const count = (text: string, pattern: RegExp): number => text.match(pattern)?.length ?? 0;
 
-/** Digits, cases or signs alternate more often than they do in a name. */
+/** Whether digits, cases or symbols alternate more often than they do in a name. */
 const looksGenerated = (value: string): boolean =>
   (value.match(/[A-Za-z\d]{8,}/g) ?? []).some(
     (run) => count(run, /\d[A-Za-z]/g) > 1 || count(run, /[a-z][A-Z]|\d[A-Za-z]/g) > Math.max(3, run.length / 4.5),
@@ -35,11 +35,12 @@ const isLiteral = (value: string): boolean =>
 const mixesLettersAndSigns = (value: string): boolean =>
   value.length >= 6 && /[A-Za-z\u00c0-\u04ff]/.test(value) && /\d|[!@#$%^&*+]./.test(value);
 
-const looksChosen = (value: string): boolean =>
+/** Looks like a password that a user chose: mixed characters, a PIN, or four or more hyphenated words. */
+const looksLikePassword = (value: string): boolean =>
   mixesLettersAndSigns(value) || looksGenerated(value) || /^\d{6,}$|^[a-z]{4,}(?:-[a-z]{4,}){3,}$/.test(value);
 
-/** Words with a number of their own, such as `color-gray-500` or `user_v2`, are a name. */
-const looksIssued = (value: string): boolean =>
+/** Looks like a machine-issued token. Words with a separate number, such as `color-gray-500` or `user_v2`, are only a name. */
+const looksLikeToken = (value: string): boolean =>
   looksGenerated(value) || (mixesLettersAndSigns(value) && !/^[a-z]+(?:[_:.-](?:[a-z]+|v?\d{1,4}))+$/i.test(value));
 
 const isLong = (value: string): boolean => /[A-Za-z\d]{12}/.test(value);
@@ -52,34 +53,34 @@ const isSecret = (found: string, fits: (value: string) => boolean): boolean => {
   return fits(value) && isLiteral(value) && isLiteral(value.replace(/!$/, ""));
 };
 
-const holds = (text: string, places: ReadonlyArray<RegExp>, fits: (value: string) => boolean): boolean =>
+const hasSecretAt = (text: string, places: ReadonlyArray<RegExp>, fits: (value: string) => boolean): boolean =>
   places.some((place) => valuesAt(text, place).some((value) => isSecret(value, fits)));
 
-/** Needs no grammar, so it works in any word order. Hexadecimal alone is more often a commit or an id. */
+/** Whether a sentence has a word for a secret and a random-looking value, in any order. Plain hex is usually a commit or id. */
 const pairsSecretWithGenerated = (sentence: string): boolean =>
   mentionsSecret.test(sentence) &&
   sentence
     .split(/[\s",;\u0590-\uffff]/)
-    .map((word) => word.slice(0, longestValue).replace(/^\(/, ""))
+    .map((word) => word.slice(0, maxValueLength).replace(/^\(/, ""))
     .some((word) => isSecret(word, (value) => looksGenerated(value.replace(/\b[\da-f]{7,}\b/gi, ""))));
 
 /** The kind of credential that the text seems to hold. Never the credential itself. */
-export const findSecret = (written: string): string | undefined => {
-  const text = undressed(written);
-  const shaped = secretShapes.find(([, shape]) => shape.test(written) || shape.test(text));
+export const findSecret = (original: string): string | undefined => {
+  const text = stripFormatting(original);
+  const shaped = secretShapes.find(([, shape]) => shape.test(original) || shape.test(text));
   if (shaped !== undefined) return shaped[0];
   if (valuesAt(text, urlPassword).some((value) => !placeholder.test(value) && !/^[A-Z]+(?:_[A-Z]+)+$/.test(value))) {
     return "a password in a URL";
   }
   const found =
-    holds(text, secretPlaces.literal, (value) => value.length >= 4) ||
-    holds(text, secretPlaces.chosen, looksChosen) ||
-    holds(text, secretPlaces.issued, looksIssued) ||
-    holds(text, secretPlaces.long, isLong) ||
+    hasSecretAt(text, secretPlaces.literal, (value) => value.length >= 4) ||
+    hasSecretAt(text, secretPlaces.chosen, looksLikePassword) ||
+    hasSecretAt(text, secretPlaces.issued, looksLikeToken) ||
+    hasSecretAt(text, secretPlaces.long, isLong) ||
     text.split(/[.?] |[。\n](?<!:\n)/).some(pairsSecretWithGenerated);
   return found ? "a password or token" : undefined;
 };
 
-/** A user's text, fit to quote in a message: one short line, and no credential. */
+/** A user's text, safe to quote in a message: one short line, and no credential. */
 export const preview = (text: string, length = 100): string =>
   findSecret(text) === undefined ? truncate(oneLine(text), length) : "(hidden: it looks like a credential)";

@@ -15,10 +15,10 @@ export const oneLine = (text: string): string => printable(text).replace(/\s+/g,
 export const truncate = (text: string, length: number): string =>
   text.length <= length ? text : `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, "")}…`;
 
-/** For searching, where case and the form of a character never matter. */
+/** Normalises text for searching, which ignores case and Unicode form. */
 export const folded = (text: string): string => oneLine(text).normalize("NFKC").toLowerCase();
 
-/** Code spans, flags, variables and escapes, in which case has a meaning. */
+/** Code spans, flags, variables and escapes, in which case matters. */
 const code = /(`[^`]{1,200}`|(?<![\p{L}\p{N}-])--?[A-Za-z]+|[$%\\][A-Za-z]+)/u;
 
 /** Equal for two texts that differ only in spacing, width, a final full stop, or the case of their prose. */

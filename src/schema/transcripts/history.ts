@@ -8,9 +8,9 @@ export interface TranscriptEntry {
   readonly role?: Message["role"] | undefined;
   readonly text: string;
   readonly hasToolCall?: boolean | undefined;
-  /** Consecutive entries with the same value are one reply. With any value, a bare tool call joins the reply before. */
+  /** Consecutive entries with the same value are one reply. If it is set at all, a tool call without text joins the previous reply. */
   readonly reply?: string | undefined;
-  /** Stands only when the transcript has no entries of the other kind. */
+  /** Used only when every entry of the transcript is a fallback. */
   readonly fallback?: boolean | undefined;
 }
 
@@ -18,7 +18,7 @@ const maxEntries = 10_000;
 const maxText = 200_000;
 const maxTotalText = 25 * maxText;
 
-/** The end of a conversation, in bounded memory, with the edits that transcripts record. */
+/** The latest part of a conversation, bounded in size, with the transcript's edits and rewinds applied. */
 export class History {
   #slots: Array<{ entry: TranscriptEntry }> = [];
   #byId = new Map<string | undefined, { entry: TranscriptEntry }>();
@@ -33,10 +33,12 @@ export class History {
   }
 
   /** Adds an entry, or replaces the one with its id. */
-  put(given: TranscriptEntry): void {
+  put(original: TranscriptEntry): void {
     // A slice would keep the whole of a huge string alive.
     const entry =
-      given.text.length > maxText ? { ...given, text: structuredClone(given.text.slice(0, maxText)) } : given;
+      original.text.length > maxText
+        ? { ...original, text: structuredClone(original.text.slice(0, maxText)) }
+        : original;
     const slot = this.#byId.get(entry.id) ?? { entry };
     if (slot.entry === entry) this.#slots.push(slot);
     slot.entry = entry;
@@ -59,13 +61,19 @@ export class History {
     }
   }
 
+  /** Removes the entries after `entry`. */
+  rewindTo(entry: TranscriptEntry): void {
+    this.unwind((other) => other === entry);
+    this.put(entry);
+  }
+
   #forgetOldest(): void {
     let total = 0;
-    const tooOld = this.#slots.findLastIndex(({ entry }) => {
+    const lastTooOld = this.#slots.findLastIndex(({ entry }) => {
       total += entry.text.length;
       return total > maxTotalText;
     });
-    const forgotten = this.#slots.splice(0, Math.max(tooOld + 1, this.#slots.length - maxEntries));
+    const forgotten = this.#slots.splice(0, Math.max(lastTooOld + 1, this.#slots.length - maxEntries));
     for (const { entry } of forgotten) this.#byId.delete(entry.id);
     this.#addedText = 0;
   }

@@ -7,11 +7,11 @@ import { chat } from "./formats.js";
 import { History } from "./history.js";
 import { RecordSplitter } from "./record-splitter.js";
 
-/** Each record is told by its own shape, so one of an unknown type is simply passed over. */
+/** The format is detected for each record, so a record of an unknown type is skipped. */
 const applyRecord = (record: unknown, history: History): boolean =>
   chat(fieldsOf(record), history) || agents.some(({ format }) => format?.(fieldsOf(record), history));
 
-/** A host's own messages, reduced to what was typed and said. */
+/** An agent's records, reduced to what the user typed and the model replied. */
 export const toMessages = (records: ReadonlyArray<unknown>): ReadonlyArray<Message> => {
   const history = new History();
   for (const record of records) applyRecord(record, history);

@@ -1,8 +1,8 @@
-const maxRecord = 8 * 1024 * 1024;
+const maxRecordLength = 8 * 1024 * 1024;
 
 /**
  * Cuts JSON text, as it streams in, into records: the lines of JSON Lines, or the objects of a root array or of a root
- * object's "messages". Only one record is held at a time. A broken or huge one is passed over.
+ * object's "messages". Only one record is in memory at a time. A broken or huge one is skipped.
  */
 export class RecordSplitter {
   /** True once a list of messages has opened that holds nothing but objects. */
@@ -47,7 +47,7 @@ export class RecordSplitter {
         [this.sawList, this.#started] = [false, true];
     }
     if (this.#record !== undefined)
-      this.#record = this.#record.length > maxRecord ? undefined : this.#record + chunk.slice(from);
+      this.#record = this.#record.length > maxRecordLength ? undefined : this.#record + chunk.slice(from);
     this.#tail = (this.#tail + chunk.slice(-64)).slice(-64);
   }
 

@@ -1,7 +1,7 @@
 import { blockHeading } from "../recall/block.js";
 import { attachments, injectedTags, notTyped, pasteTag } from "./data/noise.js";
 
-/** Cuts every stretch from `opening` to the closer that goes with it. One that is never closed runs to the end. */
+/** Removes every section from `opening` to its closer. A section that is never closed runs to the end. */
 export const removeSections = (text: string, opening: RegExp, closerOf: (found: RegExpExecArray) => string): string => {
   let kept = "";
   let from = 0;
@@ -22,9 +22,9 @@ const blockOpening = new RegExp(`${blockHeading}\\s{1,4}(\`{3,})`, "g");
 export const withoutOurBlock = (text: string): string =>
   removeSections(text, blockOpening, ([, fence]) => `\n${fence}`);
 
-/** A prompt without what its host added. Empty when the person typed none of it. */
+/** A prompt without what the agent added. Empty when the user typed none of it. */
 export const typedText = (prompt: string): string => {
-  // What was pasted into a conversation is somebody else's words.
+  // Pasted text is not the user's own words.
   const unpasted = removeSections(
     prompt.replace(pasteTag, (tag) => (tag.startsWith("</") ? "</paste>" : "<paste>")),
     /<paste>/g,
@@ -39,16 +39,16 @@ export const typedText = (prompt: string): string => {
 /** "/help" or ":memory list", but not "/etc/hosts is wrong". */
 export const isCommandLine = (text: string): boolean => /^\s*(?:\/[a-z][\w:.-]*|:remember|:memory)(?:\s|$)/i.test(text);
 
-// A live prompt is taken more literally than a transcript: a host's tag counts only where it opens a line.
+// Less is stripped from a live prompt than from a transcript: an agent's tag counts only at the start of a line.
 const liveTag = new RegExp(`^${tagOpening.source}`, "gm");
 const addition = new RegExp(`${attachments.source}|${liveTag.source}`, "m");
 
-/** What to recall on: a live prompt without attached files, whose words would drown the person's own. */
+/** The recall query: a live prompt without attached files, whose words would outweigh the user's own. */
 export const typedQuery = (prompt: string): string =>
   removeSections(prompt.split(attachments, 1)[0] ?? "", liveTag, ([, tag]) => `</${tag}>`)
     .replace(pasteTag, "")
     .trim();
 
-/** A command ends where the host's first addition starts: an attached file could forge the end of its own wrapper. */
+/** A command ends where the agent's first addition starts, since an attached file could forge its own closing tag. */
 export const typedCommand = (prompt: string): string =>
   (prompt.split(addition, 1)[0] ?? "").replace(pasteTag, "").trim();

@@ -6,8 +6,8 @@ import { typedText } from "../../transcripts/typed-text.js";
 import { type Agent, projectTranscripts, type Registration } from "../description.js";
 import type { Place, SetupScope } from "../setup.js";
 
-/** What the person typed on rejecting a tool call, which stands in that call's result. */
-const rejectionIn = (content: unknown): string =>
+/** The text that the user typed when rejecting a tool call. Claude Code puts it in the call's result. */
+const rejectionText = (content: unknown): string =>
   itemsOf(content)
     .map(fieldsOf)
     .filter(({ type }) => type === "tool_result")
@@ -19,7 +19,7 @@ const rejectionIn = (content: unknown): string =>
     .join("\n\n")
     .trim();
 
-/** A prompt that was typed while the agent worked stands under this id, until a later record repeats it. */
+/** A temporary id for a prompt typed while the agent was busy, used until a later record repeats the prompt. */
 const queuedId = (text: string): string => `queued ${hashOf(text)}`;
 
 const format: Format = (record, history) => {
@@ -43,18 +43,16 @@ const format: Format = (record, history) => {
       : queued
         ? entryOf("user", fieldsOf(attachment).prompt)
         : entryOf(type, content);
-  // A prompt that follows an earlier record is a rewind: what came after that record is a dead branch.
+  // A prompt whose parent is an earlier record is a rewind, which discards everything after the parent.
   const parent = history.get(textOf(parentUuid));
-  if (parent && type === "user" && history.get(id ?? "") === undefined && typedText(entry.text) !== "") {
-    history.unwind((other) => other === parent);
-    history.put(parent);
-  }
+  if (parent && type === "user" && history.get(id ?? "") === undefined && typedText(entry.text) !== "")
+    history.rewindTo(parent);
   if (type === "user" || queued) history.remove(queuedId(entry.text));
-  history.put({ ...entry, text: entry.text || rejectionIn(content), id, reply: textOf(reply) });
+  history.put({ ...entry, text: entry.text || rejectionText(content), id, reply: textOf(reply) });
   return true;
 };
 
-/** The records from the last one back to the first. A rewind or a compaction leaves the others off that chain. */
+/** The chain of parents from the last record to the first. Records dropped by a rewind or compaction are not on it. */
 const liveBranch = (transcript: string): string => {
   const kept: Array<string> = [];
   let wanted: unknown;
@@ -96,9 +94,9 @@ export const claude: Agent = {
   ],
   hook: {
     promptEvent: "UserPromptSubmit",
-    // Its `cwd` follows the model, even into another repository.
+    // Claude Code's `cwd` follows the model, even into another repository.
     read: (fields, env) => ({ ...fields, project: env.CLAUDE_PROJECT_DIR }),
-    stillHeld: liveBranch,
+    visibleTranscript: liveBranch,
     cap: { bytes: 9800 },
     tools: {
       kinds: {

@@ -5,7 +5,7 @@ import { typedText } from "../../transcripts/typed-text.js";
 import { type Agent, exceptLocalScope } from "../description.js";
 import type { Place } from "../setup.js";
 
-const codexItem = (item: Fields, history: History): void => {
+const applyItem = (item: Fields, history: History): void => {
   const { type, role, content } = item;
   if (/^\w+_call$/.test(textOf(type))) history.put({ role: "assistant", text: "", hasToolCall: true, reply: "" });
   if (type !== "message" || !roles.has(role)) return;
@@ -19,15 +19,15 @@ const format: Format = ({ type, payload }, history) => {
   if (typeof type !== "string" || payload === undefined) return false;
   const item = fieldsOf(payload);
   const text = textOf(item.message);
-  if (type === "response_item") codexItem(item, history);
-  // Older files have only these events. Newer ones repeat each message in them.
+  if (type === "response_item") applyItem(item, history);
+  // Older files have only these events. Newer files repeat each message in them, so they are a fallback.
   else if (item.type === "user_message") history.put({ role: "user", text, fallback: true });
   else if (item.type === "agent_message") history.put({ role: "assistant", text, fallback: true });
   else if (item.type === "thread_rolled_back") {
     let turns = Number(item.num_turns) || 1;
     history.unwind((entry) => entry.role === "user" && !entry.fallback && typedText(entry.text) !== "" && --turns <= 0);
   } else if (type === "compacted") {
-    // The summary was also recorded as the reply just before.
+    // Codex also records the summary as the preceding reply, so drop that reply.
     const { last } = history;
     if (last?.role === "assistant" && last.text !== "" && text.includes(last.text))
       history.unwind((entry) => entry === last);
@@ -58,9 +58,10 @@ export const codex: Agent = {
   hook: {
     promptEvent: "UserPromptSubmit",
     usesPowerShell: true,
-    stillHeld: (transcript) => transcript.slice(Math.max(0, transcript.lastIndexOf('"type":"thread_rolled_back"'))),
+    visibleTranscript: (transcript) =>
+      transcript.slice(Math.max(0, transcript.lastIndexOf('"type":"thread_rolled_back"'))),
     cap: { bytes: 9800, tokens: 2450 },
-    // A field that an event lacks fails the hook, so agent_id cannot be asked for.
+    // Codex fails the hook if it asks for a field that the event lacks, so agent_id is left out.
     tools: {
       kinds: { Bash: "shell", apply_patch: "patch" },
       after: ["PostToolUse"],

@@ -14,7 +14,7 @@ const format: Format = ({ type, data, agentId }, history) => {
 
 const folder = ({ home, override, join }: Place): string => override ?? join(home, ".copilot");
 
-/** Its events name no transcript, but that lies in a folder named after the session. */
+/** Copilot's events give no transcript path, so it is built from the session id. */
 const transcriptOf = (session: string, env: Environment): string =>
   /^[\w-]+$/.test(session)
     ? `${env.COPILOT_HOME || `${env.HOME ?? env.USERPROFILE}/.copilot`}/session-state/${session}/events.jsonl`

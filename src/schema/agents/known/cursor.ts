@@ -55,7 +55,7 @@ export const cursor: Agent = {
           ? [{ ...(kind === "action" ? {} : { continue: true }), additional_context: context }]
           : [],
   },
-  // Its transcripts do not say where they took place, so only the folder named after the root counts.
+  // Cursor's transcripts do not record their directory, so only the folder named after the project root is read.
   transcripts: (place, disk) =>
     Effect.gen(function* () {
       const slug = place.root.replace(/[^A-Za-z0-9]+/g, "-").replace(/^-|-$/g, "");

@@ -6,12 +6,12 @@ import type { History } from "../../transcripts/history.js";
 import { type Agent, exceptLocalScope, resendAfterPrompts } from "../description.js";
 import { binaryName } from "../setup.js";
 
-const geminiMessage = ({ id, type, content, displayContent, toolCalls }: Fields, history: History): void => {
+const applyMessage = ({ id, type, content, displayContent, toolCalls }: Fields, history: History): void => {
   const entry = entryOf(type, displayContent ?? content);
   history.put({ ...entry, id: textOf(id), hasToolCall: entry.hasToolCall || itemsOf(toolCalls).length > 0, reply: "" });
 };
 
-const geminiPatch = (patch: Fields, history: History): void => {
+const applyPatch = (patch: Fields, history: History): void => {
   for (const { id, content } of [patch, ...itemsOf(patch.updates).map(fieldsOf)]) {
     const entry = history.get(textOf(id));
     if (entry === undefined || content === undefined) continue;
@@ -29,19 +29,20 @@ const geminiPatch = (patch: Fields, history: History): void => {
 const format: Format = (record, history) => {
   const { id, type, content, $patch, $set, $rewindTo, projectHash } = record;
   const { messages } = fieldsOf($set);
-  if (typeof id === "string" && typeof type === "string" && content !== undefined) geminiMessage(record, history);
-  else if ($patch !== undefined) geminiPatch(fieldsOf($patch), history);
+  if (typeof id === "string" && typeof type === "string" && content !== undefined) applyMessage(record, history);
+  else if ($patch !== undefined) applyPatch(fieldsOf($patch), history);
   else if (history.get(textOf($rewindTo))) history.unwind((entry) => entry.id === $rewindTo);
   else if (Array.isArray(messages)) {
     history.unwind(() => false);
-    for (const message of messages) geminiMessage(fieldsOf(message), history);
+    for (const message of messages) applyMessage(fieldsOf(message), history);
   } else return projectHash !== undefined;
   return true;
 };
 
-/** In a prompt that mentions a file, it puts a space before every other "@" too: those of versions and addresses. */
+/** Undoes the space that Gemini CLI puts before the "@" of versions and addresses when a prompt mentions a file. */
 const asTyped = (prompt: string): string => {
   const attached = new Set(Array.from(prompt.matchAll(/Content from @(\S+):/g), ([, path]) => path));
+  // A space and "@" followed by a version, a dist-tag or a domain.
   const gap =
     /(?<=\w) @(?=([\^~v]?\d[\w.-]{0,40}|latest|next|[\w-]{1,60}(?:\.[\w-]{1,60}){0,4}\.(?:com|org|net|io|dev))\b)/g;
   return attachments.test(prompt) ? prompt.replace(gap, (found, after) => (attached.has(after) ? found : "@")) : prompt;
@@ -64,7 +65,7 @@ export const gemini: Agent = {
     promptEvent: "BeforeAgent",
     read: (fields) => ({ ...fields, prompt: asTyped(textOf(fields.prompt)) }),
     usesPowerShell: true,
-    stillHeld: (transcript) => transcript.slice(Math.max(0, transcript.lastIndexOf('{"$rewindTo"'))),
+    visibleTranscript: (transcript) => transcript.slice(Math.max(0, transcript.lastIndexOf('{"$rewindTo"'))),
     cap: {},
     resendAfter: resendAfterPrompts,
     blocksWhenMissing: true,

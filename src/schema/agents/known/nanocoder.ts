@@ -20,7 +20,7 @@ export const nanocoder: Agent = {
   name: "nanocoder",
   title: "Nanocoder",
   folder: ({ configDirectory }) => configDirectory,
-  // It passes its environment, and so NANOCODER_DATA_DIR, only to a server whose entry has an `env`.
+  // Nanocoder passes its environment, and so NANOCODER_DATA_DIR, only to a server whose entry has an `env`.
   registrations: ({ root, configDirectory, join }, scope) =>
     exceptLocalScope(scope, [
       { part: "mcp", file: join(scope === "user" ? configDirectory : root, ".mcp.json"), extra: { env: {} } },
@@ -33,7 +33,7 @@ export const nanocoder: Agent = {
   ],
   transcripts: ({ home, configDirectory, dataDirectory, join }, disk) =>
     Effect.gen(function* () {
-      // Only the person's own preferences: a clone's could pass off its files as their conversation.
+      // Read only the user's own preferences: a repository's could pass off its files as the user's conversation.
       const preferences = parseSettingsFile(yield* disk.text(join(configDirectory, preferencesFileName)));
       const custom = textOf(fieldsOf(fieldsOf(preferences?.nanocoder).sessions).directory);
       const folder = custom.replace(/^~(?=[\\/]|$)/, () => home) || join(dataDirectory, "sessions");

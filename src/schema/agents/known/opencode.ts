@@ -4,7 +4,7 @@ import { entryOf, type Format } from "../../transcripts/formats.js";
 import { type Agent, exceptLocalScope, pluginContract } from "../description.js";
 import { binaryName, type Place } from "../setup.js";
 
-/** A throw in a handler loses the prompt, so the only one is the one that stops a command of ours. */
+/** A handler that throws loses the prompt, so the plugin throws only to stop one of our commands. */
 const plugin = `
 export const NanocoderMemory = async ({ client, directory }) => {
   const toast = (message) => client.tui.showToast({ body: { message, variant: "info" } }).catch(() => {});
@@ -53,8 +53,8 @@ const format: Format = ({ info, parts }, history) => {
 /** `opencode run` puts quotes around an argument that has spaces. */
 const unquoted = (prompt: string): string => /^"(.*)"$/s.exec(prompt.trim())?.[1]?.replaceAll('\\"', '"') ?? prompt;
 
-/** So that reading a conversation runs none of the repository's code, and fetches nothing. */
-const quiet = Object.fromEntries(
+/** Disables features, so that reading a conversation runs none of the repository's code and fetches nothing. */
+const disabledFeatures = Object.fromEntries(
   ["PROJECT_CONFIG", "AUTOUPDATE", "MODELS_FETCH", "LSP_DOWNLOAD", "DEFAULT_PLUGINS"].map((name) => [
     `OPENCODE_DISABLE_${name}`,
     "1",
@@ -80,7 +80,7 @@ export const opencode: Agent = {
         file: join(scope === "user" ? folder(place) : root, "opencode.json"),
         section: ["mcp"],
         start: (command) => ({ type: "local", command }),
-        // Or else opencode adds it, and the file would outlast our entry.
+        // opencode would add this key itself, and the file would then remain after our entry is removed.
         companion: ["$schema", "https://opencode.ai/config.json"],
       },
     ]);
@@ -94,16 +94,23 @@ export const opencode: Agent = {
       after: ["PostToolUse"],
     },
   },
-  // They are in a database, so opencode itself is asked.
+  // opencode keeps its transcripts in a database, so they are read through its CLI.
   transcripts: ({ xdg, dataDirectory, join }, disk) =>
     Effect.gen(function* () {
       const file = join(xdg.data, "opencode", "opencode.db");
-      // With the person's own folders, it would leave a lock that stalls their next prompt for a minute.
-      const apart = join(dataDirectory, "memory", "opencode");
-      const env = { ...quiet, npm_config_offline: "true", XDG_CONFIG_HOME: apart, XDG_STATE_HOME: apart };
-      const asked = (...words: ReadonlyArray<string>): Effect.Effect<unknown> =>
+      // Run with the user's own folders, opencode leaves a lock that stalls their next prompt for a minute.
+      const isolatedFolder = join(dataDirectory, "memory", "opencode");
+      const env = {
+        ...disabledFeatures,
+        npm_config_offline: "true",
+        XDG_CONFIG_HOME: isolatedFolder,
+        XDG_STATE_HOME: isolatedFolder,
+      };
+      const runOpencode = (...words: ReadonlyArray<string>): Effect.Effect<unknown> =>
         Effect.map(disk.output(["opencode", ...words, "--pure"], env), parseJson);
-      const sessions = (yield* disk.exists(file)) ? itemsOf(yield* asked("session", "list", "--format", "json")) : [];
+      const sessions = (yield* disk.exists(file))
+        ? itemsOf(yield* runOpencode("session", "list", "--format", "json"))
+        : [];
       return sessions
         .map(fieldsOf)
         .filter(({ id }) => /^\w+$/.test(textOf(id)))
@@ -111,7 +118,7 @@ export const opencode: Agent = {
           file,
           directory: textOf(directory),
           time: Number(updated),
-          records: Effect.map(asked("export", textOf(id)), (session) => itemsOf(fieldsOf(session).messages)),
+          records: Effect.map(runOpencode("export", textOf(id)), (session) => itemsOf(fieldsOf(session).messages)),
         }));
     }),
   format,

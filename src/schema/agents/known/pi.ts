@@ -32,12 +32,9 @@ const format: Format = ({ type, id, parentId, message }, history) => {
   if (typeof type !== "string" || typeof id !== "string" || (parentId === undefined && type !== "session"))
     return false;
   const { role, content } = fieldsOf(message);
-  // A record that follows an earlier one starts a new branch, and what came after that one is dead.
+  // A record whose parent is an earlier record starts a new branch, which discards everything after the parent.
   const parent = history.get(textOf(parentId));
-  if (parent) {
-    history.unwind((other) => other === parent);
-    history.put(parent);
-  }
+  if (parent) history.rewindTo(parent);
   const entry = entryOf(role, content);
   history.put({ ...entry, id, hasToolCall: itemsOf(content).some((part) => fieldsOf(part).type === "toolCall") });
   return true;

@@ -6,7 +6,7 @@ import { binaryName, type Place } from "../setup.js";
 const format: Format = ({ type, uuid, message, systemPayload, isSidechain }, history) => {
   const { parts } = fieldsOf(message);
   if (uuid === undefined || !Array.isArray(parts)) return false;
-  // The parts after a prompt's first are what the host and its hooks added.
+  // Only a prompt's first part was typed. The agent and its hooks added the rest.
   const entry = entryOf(type, type === "user" ? (fieldsOf(systemPayload).displayText ?? parts.slice(0, 1)) : parts);
   if (isSidechain !== true && !entry.text.startsWith("Please save the following")) history.put(entry);
   return true;
@@ -33,7 +33,7 @@ export const qwen: Agent = {
     promptEvent: "UserPromptSubmit",
     cap: { bytes: 16_000 },
     hidesNotices: true,
-    // The event comes again after each tool's result, with an empty prompt.
+    // Qwen Code repeats the event after each tool result, with an empty prompt.
     read: (fields) => ({ ...fields, prompt: fields.prompt === "" ? "" : (fields.submitted_prompt ?? fields.prompt) }),
     tools: {
       kinds: { read_file: "read", edit: "edit", write_file: "edit", run_shell_command: "shell" },

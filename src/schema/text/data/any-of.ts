@@ -1,4 +1,4 @@
-/** A list, split at each comma and space, as a pattern for any entry. An entry is a pattern too, to cover its endings. */
+/** Turns a list of regex fragments, separated by a comma and a space, into one pattern that matches any of them. */
 export const anyOf = (list: string): string =>
   `(?:${list
     .trim()

@@ -14,7 +14,7 @@ import {
   tokenWords,
 } from "./secret-words.js";
 
-/** Shapes that are a credential wherever they stand. Every repeat is bounded, to keep matching linear. */
+/** Patterns that are a credential in any context. Every repeat is bounded, to keep matching linear. */
 export const secretShapes: ReadonlyArray<readonly [kind: string, shape: RegExp]> = [
   ["a private key", /-----BEGIN [A-Z ]{0,30}PRIVATE KEY/],
   ["an AWS access key", /\b(?:AKIA|ASIA)[0-9A-Z]{16}\b/],
@@ -28,13 +28,13 @@ export const secretShapes: ReadonlyArray<readonly [kind: string, shape: RegExp]>
   ["a signed token (JWT)", /\beyJ[\w-]{8,400}\.eyJ[\w-]{8}/],
 ];
 
-// What follows reads text that has no emphasis, single spaces, and `"` for every kind of quote.
+// The patterns below expect normalised text: no emphasis, single spaces, and `"` for every kind of quote.
 
-/** Ends at a script that needs no space between words. */
+/** One character of a value. Scripts that put no space between words end the value. */
 const letter = '[^\\s",;\\u0590-\\uffff]';
 const value = `"?(${letter}{4,200})`;
 const quotedValue = `"(${letter}{4,200})"`;
-/** Up to the next parameter of a query, or the next command. */
+/** A value that ends at the next query parameter or shell command. */
 const assignedValue = `"?((?:(?!&&|&\\w{1,40}=)${letter}){4,200})`;
 const link = `"?(?: ?${linkingSigns}| ${linkingWords}(?: now| still| just| always)?[ :]| -) ?`;
 const aside = "(?:(?![.!?] )[^\\n。;]){1,60}?";
@@ -49,9 +49,9 @@ const places = (flags: string, ...sources: ReadonlyArray<string>): ReadonlyArray
 
 export const urlPassword = /:\/\/[^\s:/@]{0,64}:([^\s/@]{1,200})@/g;
 
-/** Places where a credential would stand, by what the value there must look like. The first group is the value. */
+/** Contexts in which a credential appears, grouped by the test that the value must pass. Capture group 1 is the value. */
 export const secretPlaces = {
-  /** Only a password can stand here, so even a plain word is one. */
+  /** Only a password can appear here, so even a plain word counts. */
   literal: [
     ...places(
       "gi",
@@ -71,7 +71,7 @@ export const secretPlaces = {
       `-pass(?:in|out)? pass:${value}`,
     ),
   ],
-  /** An ordinary word could stand here as well. */
+  /** An ordinary word can appear here too, so the value must look like a password. */
   chosen: [
     ...places(
       "gi",
@@ -86,7 +86,7 @@ export const secretPlaces = {
     ),
     ...places("g", ...commandFlags.map((flag) => `${flag}[ =]?${value}`)),
   ],
-  /** A short word, a name or a number here is a setting. */
+  /** A short word, a name or a number here is a setting, so the value must look like a token. */
   issued: places(
     "gi",
     `${tokenWords}${owner}${link}${value}`,
@@ -95,7 +95,7 @@ export const secretPlaces = {
     `(?<!public|publishable|cache|sort|partition|primary|foreign|idempotency)_(?:key|key_base|auth|pat|credentials?)"? ?[=:] ?${assignedValue}`,
     "://([\\w-]{24,200})@",
   ),
-  /** No sentence goes on like this, so a long run of letters is enough. */
+  /** Prose never has this form, so a long run of letters is enough. */
   long: places("gi", `${tokenWords}=${assignedValue}`),
 } as const;
 
@@ -116,11 +116,11 @@ export const harmlessValues: ReadonlyArray<RegExp> = [
   /^[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+$|^[a-z]*_(?:password|secret|token|key)$/,
   /^[A-Za-z_][\w.]*[([<]|^--?[a-z][a-z-]*(?:=|$)|^\w+=(?![=]|$)[$<{]/,
   /^[A-Za-z][a-z]*\d?(?:[A-Z][a-z]+)*(?:Token|Key|Password|Secret)(?:[A-Z][a-z]+)*(?:V\d)?$/,
-  // A place.
+  // A path, URL or file name.
   /^(?:~|\.{0,2})\/|^\w+:\/\/|^arn:|^[a-z@][\w.-]*(?:\/[a-z.][a-z\d_.-]*)+\/?$|\.[a-z]{2,4}(?::\d+)?$/,
   // An amount, a version, a date or a pair of ports.
   /^(?:\d+(?:-[a-z]{1,10}|[a-z]{1,2})|\d{1,3}\+?[a-z]{1,10})(?:-[a-z\d]+)*$|^v?\d+(?:[.:-]\d+)+$/i,
 ];
 
-/** Some tokens have dots too, so this is harmless only when no part of it looks generated. */
+/** A dotted identifier. Some tokens have dots too, so it is harmless only when no part of it looks generated. */
 export const dottedName = /^[A-Za-z_]\w*(?:(?:[?!]?\.|::)[A-Za-z_]\w*)+!?$/;

@@ -1,6 +1,6 @@
 import { anyOf } from "./any-of.js";
 
-/** What a person chooses, so it may be any word. */
+/** Names of secrets that a user chooses, whose value may be any word. */
 export const passwordWords = anyOf("password, passwd, passphrase, passcode, pwd, secret");
 
 export const foreignPasswordWords = anyOf(`
@@ -9,7 +9,7 @@ export const foreignPasswordWords = anyOf(`
   palavra-passe, parola d"ordine, \\bparola(?:s[ıi]|m[ıi]z)?\\b, [şs]ifre(?:si|miz|m)?\\b, kata sandi, mật khẩu, mat khau,
   كلمة (?:ال)?(?:مرور|سر), رمز عبور, סיסמ[הא], पासवर्ड, পাসওয়ার্ড, รหัสผ่าน, κωδικός`);
 
-/** What a machine issues, so it is never a short word. */
+/** Names of secrets that a machine issues, whose value is never a short word. */
 export const tokenWords = anyOf(`
   token, (?:api|access|account|app|auth|client|encryption|licen[cs]e|master|private|secret|signing)[ _-]?key,
   密钥, 密鑰, 秘钥, 金鑰, 令牌, トークン, api ?キー, 秘密鍵, シークレット, 토큰, api ?키, 비밀 ?키, токен, ключ, секрет,
@@ -20,15 +20,15 @@ export const loginWords = anyOf(`
   账号, 帳號, 登录, ログイン, 로그인, 계정, логин, zugangsdaten, identifiants, credenciales, credenciais, credenziali,
   đăng nhập, tài khoản`);
 
-/** Stands between a name and its value. */
+/** Words that link a name to its value. */
 export const linkingWords = anyOf(`
   is, was, are, be, remains, becomes, equals, (?:re)?set to, changed to, rotated to, defaults to,
   ist, lautet, est, es, é, è, är, jest, это, là, adalah, هي, هو`);
 
-/** The same, in scripts that put no space before it. */
+/** Signs and words that link a name to its value with no space before them. */
 export const linkingSigns = anyOf("[:=]>?, ->, [→—–|], 是, 为, 為, は, が, 는, 은");
 
-/** Opens a phrase that says whose secret it is. After any other word the subject has changed: "the password field". */
+/** Words that start a phrase saying whose secret it is. Any other word changes the subject: "the password field". */
 export const ownerWords = anyOf("for, of, on, to, in, at, from, used, we, that");
 
 /** Values that switch something or describe it. */
@@ -38,7 +38,7 @@ export const settingWords = anyOf(`
   hashed, encrypted, rotated, random, generated, missing, invalid, expired, plaintext, string, number, boolean,
   bearer, cookie, header, session, bcrypt, scrypt`);
 
-/** Values that stand where the real one would. */
+/** Values used in place of a real secret. */
 export const placeholderWords = anyOf(`
   x{3,}, pass(?:word|wd|phrase)?, pwd, secret, token, change[_-]?me, redacted, placeholder, example, dummy, value`);
 
@@ -56,5 +56,5 @@ export const passwordFlags: ReadonlyArray<readonly [commands: string, flag: stri
   ["ldap(?:search|add|modify|delete|whoami), add-generic-password", "-w"],
 ];
 
-/** These take it only joined to `-p`: after a space comes something else, such as a database's name. */
+/** Commands that take a password only joined to `-p`. After a space comes something else, such as a database name. */
 export const joinedPasswordCommands = anyOf("mysql[a-z]*, mariadb[a-z-]*, 7z[az]?, unrar");
