@@ -1,7 +1,7 @@
 import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { join } from "node:path";
-import { afterAll, afterEach } from "vitest";
+import { afterAll, afterEach, vi } from "vitest";
 
 // No test may see the machine's own home, preferences or transcripts. npm keeps its settings and cache.
 process.env.npm_config_userconfig ??= join(homedir(), ".npmrc");
@@ -17,6 +17,11 @@ Object.assign(process.env, {
   NANOCODER_CONFIG_DIR: join(root, "config"),
 });
 afterAll(() => rmSync(root, { recursive: true, force: true }));
+
+// Test files share a process.
+afterEach(() => {
+  vi.unstubAllEnvs();
+});
 
 // Vitest asks for 100 frames, which every missing file and tagged error would pay for.
 Error.stackTraceLimit = 10;

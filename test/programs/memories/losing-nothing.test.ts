@@ -35,8 +35,9 @@ it("loses no text in any sequence of edit, import, delete, clear and restore", (
         const ever = new Set(yield* listed);
         for (const program of steps) {
           yield* program;
-          for (const content of yield* listed) ever.add(content);
-          const kept = [...(yield* listed), ...contents(yield* memory.listMemories({ deleted: true }))];
+          const live = yield* listed;
+          for (const content of live) ever.add(content);
+          const kept = [...live, ...contents(yield* memory.listMemories({ deleted: true }))];
           expect([...ever].filter((content) => !kept.includes(content))).toEqual([]);
         }
       }).pipe(Effect.provide(diskWith(records(3)).layer()), Effect.runPromise),
