@@ -2,10 +2,9 @@ import * as Effect from "effect/Effect";
 import wrapAnsi from "wrap-ansi";
 import type { Command } from "../programs/chat/command.js";
 import { plainRow } from "../programs/chat/layout.js";
-import { joinReports, refusal } from "../programs/chat/reports.js";
+import { type Item, joinReports, type Report, refusal } from "../programs/chat/reports.js";
 import type { Split } from "../programs/chat/split-options.js";
 import type { MemoryError } from "../schema/errors.js";
-import type { Item, Report } from "../schema/report.js";
 import { preview } from "../schema/text/secrets.js";
 import { printable, printableJson } from "../schema/text/text.js";
 

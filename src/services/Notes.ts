@@ -20,6 +20,6 @@ export class Notes extends Context.Tag("nanocoder-memory/Notes")<
     /** A file or folder that the person named. Undefined for a file that is not named like notes. */
     readonly readAt: (path: string) => Effect.Effect<NotesRead | undefined, GitUnavailable | FileUnreadable>;
     /** Those of the memories whose line in the notes has been rewritten or is gone. */
-    readonly lost: (memories: ReadonlyArray<Memory>) => Effect.Effect<ReadonlyArray<Memory>, GitUnavailable>;
+    readonly stale: (memories: ReadonlyArray<Memory>) => Effect.Effect<ReadonlyArray<Memory>, GitUnavailable>;
   }
 >() {}

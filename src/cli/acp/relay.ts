@@ -9,7 +9,7 @@ const filtered = async (line: Buffer, filter: Filter): Promise<ReadonlyArray<Buf
     const message = fieldsOf(parseJson(line.toString()));
     return (await filter(message)).map((next) => (next === message ? line : toLine(next)));
   } catch {
-    // A bug in the filter must not lose the user's message.
+    // A bug in the filter must not lose the person's message.
     return [line];
   }
 };

@@ -12,8 +12,8 @@ import type { FileLock } from "../../services/FileLock.js";
 import { MemoryStore } from "../../services/MemoryStore.js";
 import type { Notifier } from "../../services/Notifier.js";
 import type { Platform } from "../../services/Platform.js";
-import type { Proposals } from "../../services/Proposals.js";
-import type { Proposer } from "../../services/Proposer.js";
+import { Proposals } from "../../services/Proposals.js";
+import { Proposer } from "../../services/Proposer.js";
 import { Recall } from "../../services/Recall.js";
 import { RepoIdentity } from "../../services/RepoIdentity.js";
 import { Settings } from "../../services/Settings.js";
@@ -82,3 +82,20 @@ export const liveHost = (
       }),
     }),
   ).pipe(Layer.provideMerge(core(platform, notifier, own)), Layer.fresh);
+
+/** Stand-ins for the services that a host may lack, so that a caller without types gets `HostUnsupported`. */
+export const refusals = (host: string): Layer.Layer<Exclude<Proposing, Reading>> => {
+  const noProposals = Effect.fail(new HostUnsupported({ host, needs: "proposals" }));
+  return Layer.mergeAll(
+    Layer.succeed(WriteAccess, { check: new HostUnsupported({ host, needs: "writes" }) }),
+
+    Layer.succeed(Conversation, { messages: noProposals }),
+    Layer.succeed(Proposer, { fromConversation: () => noProposals, fromNotes: () => noProposals }),
+    Layer.succeed(Proposals, {
+      list: noProposals,
+      suggestions: noProposals,
+      suggest: () => noProposals,
+      modify: () => noProposals,
+    }),
+  );
+};

@@ -9,7 +9,7 @@ import { hasProperty } from "effect/Predicate";
 import * as Stream from "effect/Stream";
 import type { Volume } from "memfs";
 import { Files, Git, Machine, type OperatingSystem, type Platform } from "../../services/Platform.js";
-import { makeMachine } from "./workspace.js";
+import { makeMachine } from "./machine.js";
 
 export interface InMemoryOptions {
   readonly volume: Volume;

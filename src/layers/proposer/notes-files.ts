@@ -101,7 +101,7 @@ const make = Effect.gen(function* () {
       const read = yield* readFiles([{ path, isNamed: true, within: path }]);
       return read.files.length === 0 && read.failures[0] ? yield* read.failures[0] : read;
     }),
-    lost: Effect.fn("Notes.lost")(function* (memories) {
+    stale: Effect.fn("Notes.stale")(function* (memories) {
       const { root } = yield* identity.project;
       const lines = new Map<string, ReadonlySet<string>>();
       for (const file of new Set(memories.flatMap((memory) => notesOf(memory)?.file ?? []))) {

@@ -12,7 +12,7 @@ export const followOwnLinks = Effect.fn("followOwnLinks")(function* (file: strin
   const git = yield* Git;
   const { home } = yield* Machine;
   const { root, kind } = yield* (yield* RepoIdentity).project;
-  // If the repository is the home folder, its links are the user's own.
+  // If the repository is the home folder, its links are the person's own.
   const isClone = kind !== "directory" && root !== (yield* Effect.orElseSucceed(fs.realPath(home), () => home));
 
   const isCommitted = (link: string): Effect.Effect<boolean, GitUnavailable> =>

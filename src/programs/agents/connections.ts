@@ -98,7 +98,7 @@ export const agentsSharingServer = (
     );
   });
 
-/** The agents that will read an entry of ours, in this project or for the user. */
+/** The agents that will read an entry of ours, in this project or for the person. */
 export const connections: Effect.Effect<ReadonlyArray<Connection>, GitUnavailable, AgentSettings> = Effect.map(
   Effect.forEach(Arr.cartesian(agents, setupScopes), ([agent, scope]) =>
     Effect.map(installedEntries(agent, scope), (present) => ({

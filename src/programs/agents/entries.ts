@@ -117,7 +117,7 @@ export const jsonServerEntry = (
   };
 };
 
-/** Adds and removes the companion key. Ours comes right after the section that we create, unlike one that the user wrote. */
+/** Adds and removes the companion key. Ours comes right after the section that we create, unlike one that the person wrote. */
 export const withCompanion = (entry: Entry, companion: Registration["companion"]): Entry => {
   if (companion === undefined) return entry;
   const [key, value] = companion;

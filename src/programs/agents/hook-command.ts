@@ -14,9 +14,9 @@ const guard = /^\s*(?:(?:\|\| true|; exit 0)\s*)?$/;
 export interface HookCommand {
   /** Our binary's name or path. Undefined where a package runner fetches it. */
   readonly program: string | undefined;
-  /** The command with our call replaced by `call`, or just `whole` when the user added nothing. */
+  /** The command with our call replaced by `call`, or just `whole` when the person added nothing. */
   readonly updated: (call: string, whole: string) => string;
-  /** The user's part of the command, or "" when there is none. */
+  /** The person's part of the command, or "" when there is none. */
   readonly userPart: string;
 }
 
@@ -25,7 +25,7 @@ const withoutCall = (before: string, after: string): string => {
   if (guard.test(after) && startsCommand) return before.replace(/(?:;|&&)?\s*$/, "").trim();
   const next = /^\s*(?:(?:\|\| true|; exit 0)\s*)?(?:;|&&|\n)\s*/.exec(after);
   if (next && startsCommand) return before + after.slice(next[0].length);
-  // The user's wrapper or pipe needs some command where ours was.
+  // The person's wrapper or pipe needs some command where ours was.
   return before + (/[^|]\|\s*$/.test(before) ? "cat >/dev/null" : "true") + after;
 };
 
@@ -40,7 +40,7 @@ export const readHookCommand = (command: string, agent: string): HookCommand | u
   return {
     userPart,
     program: /^(?:npx|bunx|pnpm) /.test(found[0]) ? undefined : found[1]?.replace(/^['"]|['"]$/g, ""),
-    // A quoted path cannot go inside the user's quotes.
+    // A quoted path cannot go inside the person's quotes.
     updated: (call, whole) =>
       userPart === "" ? whole : isInQuotes && /['"]/.test(call) ? command : before + call + after,
   };

@@ -53,7 +53,7 @@ const readinessOf = Effect.fnUntraced(function* (agent: Agent, isEnabled: boolea
     if (hook === undefined) continue;
     const obstacle = yield* findObstacle(owner, scope, hook, owner === agent);
     if (obstacle !== undefined) obstacles.push(obstacle);
-    // Only a past call proves that the user has trusted the folder and approved the hook.
+    // Only a past call proves that the person has trusted the folder and approved the hook.
     else
       return lastCalled
         ? verdict("yes")

@@ -34,7 +34,7 @@ const launcherSteps = ([, path]: Launcher, inProject: boolean): ReadonlyArray<st
 export const widerSetupCommand = (agent: Agent, place: Place): string =>
   `${binaryName} setup ${agent.name} ${agent.registrations(place, "local").length > 0 ? "--local" : "--user"}`;
 
-/** The steps that the user must do by hand after `setup`. */
+/** The steps that the person must do by hand after `setup`. */
 export const manualSteps = (
   agent: Agent,
   scope: SetupScope,

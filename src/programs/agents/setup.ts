@@ -93,7 +93,7 @@ export const setup = (
     };
   }).pipe(Effect.withSpan("setup"));
 
-/** The default agents for `setup`: those that the user has used, or for a removal those that are connected. */
+/** The default agents for `setup`: those that the person has used, or for a removal those that are connected. */
 export const agentsInUse = ({
   scope,
   remove,

@@ -1,9 +1,9 @@
 import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
 import type { MemoryError } from "../../schema/errors.js";
-import type { Report } from "../../schema/report.js";
 import type { AgentSettings } from "../../services/AgentSettings.js";
 import type { Proposing } from "../../services/capabilities.js";
+import type { Report } from "./reports.js";
 import type { OptionSpec, Split } from "./split-options.js";
 
 type Words = ReadonlyArray<string>;

@@ -1,14 +1,13 @@
 import * as Effect from "effect/Effect";
 import { categories } from "../../schema/memory/memory.js";
 import type { Outcome } from "../../schema/outcomes.js";
-import type { Report } from "../../schema/report.js";
 import type { SlashOutcome } from "../../schema/slash.js";
 import type { Proposing } from "../../services/capabilities.js";
 import type { MemoryStore } from "../../services/MemoryStore.js";
 import type { Pools } from "../../services/Pools.js";
 import { displayOptions } from "../memories/pools.js";
 import { type Command, type CommandOption, flag, repeated, valued } from "./command.js";
-import { reportOf } from "./reports.js";
+import { type Report, reportOf } from "./reports.js";
 
 export const category: CommandOption<string | undefined> = valued("NAME", categories.join(" "), {
   short: "c",

@@ -1,5 +1,5 @@
-import type { Item, Report } from "../../schema/report.js";
 import { escapeMarkdown, printable } from "../../schema/text/text.js";
+import type { Item, Report } from "./reports.js";
 
 /** One line an item, so that a pipe can filter it. Its notes follow, indented. */
 export const plainRow = (row: string | Item): string =>

@@ -7,9 +7,26 @@ import type { ListedMemory, Memory, Staleness } from "../../schema/memory/memory
 import { poolKindOf } from "../../schema/memory/pools.js";
 import { isRefused, type Outcome, type RefusedOutcome } from "../../schema/outcomes.js";
 import type { Proposal, Proposed } from "../../schema/proposals/proposals.js";
-import type { Item, Report } from "../../schema/report.js";
 import { hashOf } from "../../schema/text/hash.js";
 import { counted, oneLine } from "../../schema/text/text.js";
+
+/** A memory or a proposal, as a row of a list. */
+export interface Item {
+  readonly label: string;
+  readonly tags: ReadonlyArray<string>;
+  readonly text: string;
+  readonly notes: ReadonlyArray<string>;
+}
+
+/** What to tell the person, before it is laid out for a terminal, as plain text or as Markdown. */
+export interface Report {
+  /** False when the request was refused, in whole or in part. */
+  readonly ok: boolean;
+  readonly rows: ReadonlyArray<string | Item>;
+  readonly warnings: ReadonlyArray<string>;
+  /** The rows are data, and are printed as they are. */
+  readonly isVerbatim?: boolean;
+}
 
 export const okReport = (...rows: ReadonlyArray<string | Item>): Report => ({ ok: true, rows, warnings: [] });
 
@@ -61,7 +78,7 @@ export const listReport = (memories: ReadonlyArray<ListedMemory>, ifEmpty: strin
   rows: memories.length > 0 ? memories.map((memory) => listedItem(memory, shortId)) : [ifEmpty],
 });
 
-/** How to print ids and commands so that the user can type them back. */
+/** How to print ids and commands so that the person can type them back. */
 export interface DisplayOptions {
   readonly shortId: ShortId;
   /** What comes before a subcommand. */

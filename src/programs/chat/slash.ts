@@ -1,7 +1,6 @@
 import * as Effect from "effect/Effect";
 import * as Runtime from "effect/Runtime";
 import { usage } from "../../schema/errors.js";
-import type { Report } from "../../schema/report.js";
 import {
   commandPrefixOf,
   isRememberLine,
@@ -20,7 +19,7 @@ import { listCommand, rememberCommand } from "../memories/commands.js";
 import { memoryCommands } from "./chat-commands.js";
 import { arityProblem, commandNamed } from "./command.js";
 import { toMarkdown, toPlainText } from "./layout.js";
-import { joinReports, refusal } from "./reports.js";
+import { joinReports, type Report, refusal } from "./reports.js";
 import { splitOptions } from "./split-options.js";
 
 const memoryHint = memoryCommands.map(({ name, args }) => `${name} ${args.usage}`.trim()).join(" | ");

@@ -2,7 +2,6 @@ import * as Effect from "effect/Effect";
 import { usage } from "../../schema/errors.js";
 import type { Outcome } from "../../schema/outcomes.js";
 import { earlierPoolWarning } from "../../schema/project.js";
-import type { Report } from "../../schema/report.js";
 import { parseJson } from "../../schema/text/json.js";
 import type { Reading } from "../../services/capabilities.js";
 import { Input } from "../../services/Input.js";
@@ -20,7 +19,7 @@ import {
   purge,
   whenOption,
 } from "../chat/common-options.js";
-import { listReport, okReport } from "../chat/reports.js";
+import { listReport, okReport, type Report } from "../chat/reports.js";
 import { checkGlobWasQuoted, parseSwitch } from "../chat/split-options.js";
 import { notesHints } from "../proposals/propose.js";
 import { confirmMemory, confirmMovedNotes } from "./confirm.js";

@@ -48,7 +48,7 @@ const confirmIn = (pool: Pool, prefixes: ReadonlyArray<string>): Effect.Effect<C
           const found = resolveIds(live, prefixes);
           if (Either.isLeft(found)) return { outcome: found.left };
           const now = DateTime.formatIso(yield* DateTime.now);
-          const lost = new Set(yield* notes.lost(found.right));
+          const lost = new Set(yield* notes.stale(found.right));
           const cited = yield* Effect.forEach(found.right, (memory) =>
             citeAgain(
               pool,
@@ -78,7 +78,7 @@ export const confirmMovedNotes: Effect.Effect<Confirmed, MemoryError, Writing> =
   return yield* updatePool(
     yield* poolOf("project"),
     (live): Decided<Confirmed, GitUnavailable> =>
-      Effect.map(notes.lost(live), (lost) => {
+      Effect.map(notes.stale(live), (lost) => {
         const memories = lost.map(withoutNotes);
         return { outcome: { _tag: "Confirmed", memories }, ...(lost.length > 0 ? { change: { put: memories } } : {}) };
       }),

@@ -77,7 +77,7 @@ const makeEditor = Effect.fnUntraced(function* (pool: Pool, options: EditOptions
       yield* checkNotIds(known, content);
       memory = withCitation({ ...memory, content }, git);
       // Editing the text clears the stale-notes flag.
-      if ((yield* (yield* Notes).lost([old])).length > 0) memory = withoutNotes(memory);
+      if ((yield* (yield* Notes).stale([old])).length > 0) memory = withoutNotes(memory);
     }
     memory = withPrivacy(withCues(memory, cues), options.private ?? isPrivate(old));
     memory = revised(old, memory, DateTime.formatIso(yield* DateTime.now));

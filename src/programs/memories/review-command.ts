@@ -2,9 +2,8 @@ import * as Effect from "effect/Effect";
 import { binaryName } from "../../schema/agents/setup.js";
 import { cueNotes } from "../../schema/memory/cues.js";
 import type { ShortId } from "../../schema/memory/ids.js";
-import type { Item } from "../../schema/report.js";
 import { type Command, command, noArgs } from "../chat/command.js";
-import { memoryItem, okReport, proposalItem } from "../chat/reports.js";
+import { type Item, memoryItem, okReport, proposalItem } from "../chat/reports.js";
 import { displayOptions } from "./pools.js";
 import { openQuestions, type Question } from "./review.js";
 

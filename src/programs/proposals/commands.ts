@@ -6,17 +6,15 @@ import { limits, type Memory } from "../../schema/memory/memory.js";
 import type { AcceptOutcome } from "../../schema/outcomes.js";
 import { staleLineNote } from "../../schema/proposals/notes-files.js";
 import { type Proposed, proposalLimits } from "../../schema/proposals/proposals.js";
-import type { Report } from "../../schema/report.js";
 import { counted, oneLine } from "../../schema/text/text.js";
 import type { Proposing } from "../../services/capabilities.js";
 import { command, flag, noArgs, repeated, takes } from "../chat/command.js";
 import type { ChatCommand } from "../chat/common-options.js";
-import { type DisplayOptions, memoryItem, okReport, proposalsReport, reportOf } from "../chat/reports.js";
+import { type DisplayOptions, memoryItem, okReport, proposalsReport, type Report, reportOf } from "../chat/reports.js";
 import { displayOptions } from "../memories/pools.js";
 import { acceptEach } from "./accept.js";
-import { type AcceptedMany, acceptMany } from "./accept-many.js";
+import { type AcceptedMany, acceptMany, formatRanges, parseRanges } from "./accept-many.js";
 import { discardProposals, type ProposedFromFiles, propose, proposeFromFiles } from "./propose.js";
-import { formatRanges, parseRanges } from "./ranges.js";
 
 const filesReport = (
   { files, lost, warnings }: ProposedFromFiles,

@@ -90,7 +90,7 @@ export const proposeFromFiles = (
     );
     const { memories } = yield* (yield* MemoryStore).read;
     const isRead = (memory: Memory): boolean => withTracked || files.some(({ file }) => file === notesOf(memory)?.file);
-    const lost = yield* notes.lost(memories.filter(isRead));
+    const lost = yield* notes.stale(memories.filter(isRead));
     return {
       ...(yield* replaceList([...withRewrites(fromNotes.flat(), lost), ...fromTranscripts])),
       files: files.map(({ name }) => name),

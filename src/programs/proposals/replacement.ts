@@ -6,7 +6,7 @@ import type { Fields } from "../../schema/text/json.js";
 /** What a proposal brings to a memory besides its text and cues. */
 export type Origin = Pick<Draft, "notes" | "replaces" | "replacedText">;
 
-/** The memory to replace, provided that its text is still what the user was shown. */
+/** The memory to replace, provided that its text is still what the person was shown. */
 export const replacedBy = ({ replaces, replacedText }: Origin, live: ReadonlyArray<Memory>): Memory | undefined =>
   live.find(({ id, content }) => id === replaces && content === replacedText);
 

@@ -20,7 +20,7 @@ export interface SuggestOptions extends Cues {
   readonly replaces?: string | undefined;
 }
 
-/** Adds a suggestion to the inbox for the user's next `propose`. It is the only write that an agent may make. */
+/** Adds a suggestion to the inbox for the person's next `propose`. It is the only write that an agent may make. */
 export const suggest = (
   text: string,
   options: SuggestOptions = {},

@@ -1,9 +1,8 @@
 import type { ShortId } from "../../schema/memory/ids.js";
 import type { Candidate, Explanation, Verdict } from "../../schema/recall/recall.js";
-import type { Item, Report } from "../../schema/report.js";
 import { findSecret } from "../../schema/text/secrets.js";
 import { counted, oneLine, truncate } from "../../schema/text/text.js";
-import { memoryItem, okReport } from "../chat/reports.js";
+import { type Item, memoryItem, okReport, type Report } from "../chat/reports.js";
 
 const shownDropped = 15;
 

@@ -3,13 +3,12 @@ import { usage } from "../../schema/errors.js";
 import type { ShortId } from "../../schema/memory/ids.js";
 import type { LogEntry } from "../../schema/recall/recall.js";
 import { textHash } from "../../schema/recall/replay.js";
-import type { Item } from "../../schema/report.js";
 import { oneLine, truncate } from "../../schema/text/text.js";
 import type { MemoryStore } from "../../services/MemoryStore.js";
 import type { Pools } from "../../services/Pools.js";
 import { UseLog } from "../../services/UseLog.js";
 import { type Command, command, noArgs, valued } from "../chat/command.js";
-import { okReport } from "../chat/reports.js";
+import { type Item, okReport } from "../chat/reports.js";
 import { displayOptions, knownMemories } from "../memories/pools.js";
 
 export interface Logged extends Omit<LogEntry, "given"> {

@@ -98,13 +98,13 @@ export interface Agent {
   readonly title: string;
   /** The environment variable that overrides `folder`. */
   readonly variable?: string;
-  /** The agent's config folder. If it exists, the user has used the agent. */
+  /** The agent's config folder. If it exists, the person has used the agent. */
   readonly folder: (place: Place) => string;
   /** The entries to write, or none for an unsupported scope. The first is the one that recalls. */
   readonly registrations: (place: Place, scope: SetupScope) => ReadonlyArray<Registration>;
   /** The scopes in which this agent also runs Claude Code's hooks. */
   readonly runsClaudeHooks?: ReadonlyArray<SetupScope>;
-  /** The steps that the user must do by hand after `setup`. */
+  /** The steps that the person must do by hand after `setup`. */
   readonly steps: (inProject: boolean, launcher: Launcher) => ReadonlyArray<string>;
   readonly hook?: HookContract;
   readonly transcripts: (place: Place, disk: Disk) => Effect.Effect<ReadonlyArray<TranscriptFile>>;

@@ -25,7 +25,7 @@ interface HookSource {
 }
 
 type HookPayload =
-  /** `text` is what the user typed, without the agent's attachments. */
+  /** `text` is what the person typed, without the agent's attachments. */
   | { readonly kind: "command"; readonly text: string }
   /** `bridged` is the whole prompt if the bridge has added a memory block to it, and otherwise "". */
   | { readonly kind: "prompt"; readonly text: string; readonly bridged: string }

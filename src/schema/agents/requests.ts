@@ -1,4 +1,4 @@
-// Instructions for the user's agent, which is the only model that we use, and only on the user's command.
+// Instructions for the person's agent, which is the only model that we use, and only on the person's command.
 
 export const worthSuggesting =
   "A fact is worth suggesting when it will still hold in a month, makes sense to a reader who has not seen this conversation, and cannot be read off the code: a decision and its reason, a rule that the person stated, a trap and its cause, an approach that was rejected. Progress reports, plans and general knowledge are not.";

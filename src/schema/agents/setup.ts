@@ -24,7 +24,7 @@ export interface Connection {
 export interface Readiness {
   readonly agent: string;
   readonly recalls: "yes" | "no" | "unproven";
-  /** The next step for the user. */
+  /** The next step for the person. */
   readonly todo?: string;
   readonly lastCalled: string | null;
 }
@@ -40,7 +40,7 @@ export interface SetUp {
     /** The command line written to the agent's settings. */
     readonly command: string;
   }>;
-  /** The steps that the user must do by hand. */
+  /** The steps that the person must do by hand. */
   readonly steps: ReadonlyArray<string>;
 }
 

@@ -4,7 +4,7 @@ import { isPinned, isPrivate } from "./details.js";
 import { type Change, limits, type Memory, type RemovalReason, type TrashEntry } from "./memory.js";
 import { toMillis } from "./versions.js";
 
-/** A key that is equal for two memories that look the same to the user. */
+/** A key that is equal for two memories that look the same to the person. */
 const versionOf = (memory: Memory): string =>
   JSON.stringify([memory.id, memory.content, memory.category, isPinned(memory), isPrivate(memory), cuesOf(memory)]);
 

@@ -99,7 +99,7 @@ export const staleWarning = ({ commit, changed, deleted, moved = [], elsewhere =
   return oneLine(`[WARNING: recorded at ${commit.slice(0, 7)}, ${what}. Verify before trusting.]`);
 };
 
-/** The warning for the user, which also says where files moved. */
+/** The warning for the person, which also says where files moved. */
 export const staleNote = (staleness: Staleness): string =>
   oneLine(
     [staleWarning(staleness), ...(staleness.moved ?? []).map(({ from, to }) => `${from} is now ${to}.`)].join(" "),

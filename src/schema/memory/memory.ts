@@ -46,7 +46,7 @@ export interface Citation {
 
 export interface Move {
   readonly from: string;
-  /** Shown only to the user: the content does not cite this path, so it stays out of prompts. */
+  /** Shown only to the person: the content does not cite this path, so it stays out of prompts. */
   readonly to: string;
 }
 

@@ -33,7 +33,7 @@ export interface NotesPlace {
 }
 
 export interface NotesFile extends NotesPlace {
-  /** The path to show to the user. */
+  /** The path to show to the person. */
   readonly name: string;
   readonly text: string;
 }

@@ -39,7 +39,7 @@ export const setAt = (text: string, path: JSONPath, value: unknown): string => {
   const label = typeof key === "number" ? "" : `${JSON.stringify(key)}: `;
   const last = parent.children.at(-1);
   if (last === undefined) {
-    // Insert right after the bracket, which tells `removeAt` that the empty container was the user's own.
+    // Insert right after the bracket, which tells `removeAt` that the empty container was the person's own.
     return splice(text, parent.offset + 1, parent.offset + 1, label + serialize(indentAt(text, parent.offset)));
   }
   const indent = indentAt(text, last.offset);

@@ -11,7 +11,7 @@ import { RecordSplitter } from "./record-splitter.js";
 const applyRecord = (record: unknown, history: History): boolean =>
   chat(fieldsOf(record), history) || agents.some(({ format }) => format?.(fieldsOf(record), history));
 
-/** An agent's records, reduced to what the user typed and the model replied. */
+/** An agent's records, reduced to what the person typed and the model replied. */
 export const toMessages = (records: ReadonlyArray<unknown>): ReadonlyArray<Message> => {
   const history = new History();
   for (const record of records) applyRecord(record, history);

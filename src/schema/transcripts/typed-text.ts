@@ -22,9 +22,9 @@ const blockOpening = new RegExp(`${blockHeading}\\s{1,4}(\`{3,})`, "g");
 export const withoutOurBlock = (text: string): string =>
   removeSections(text, blockOpening, ([, fence]) => `\n${fence}`);
 
-/** A prompt without what the agent added. Empty when the user typed none of it. */
+/** A prompt without what the agent added. Empty when the person typed none of it. */
 export const typedText = (prompt: string): string => {
-  // Pasted text is not the user's own words.
+  // Pasted text is not the person's own words.
   const unpasted = removeSections(
     prompt.replace(pasteTag, (tag) => (tag.startsWith("</") ? "</paste>" : "<paste>")),
     /<paste>/g,
@@ -43,7 +43,7 @@ export const isCommandLine = (text: string): boolean => /^\s*(?:\/[a-z][\w:.-]*|
 const liveTag = new RegExp(`^${tagOpening.source}`, "gm");
 const addition = new RegExp(`${attachments.source}|${liveTag.source}`, "m");
 
-/** The recall query: a live prompt without attached files, whose words would outweigh the user's own. */
+/** The recall query: a live prompt without attached files, whose words would outweigh the person's own. */
 export const typedQuery = (prompt: string): string =>
   removeSections(prompt.split(attachments, 1)[0] ?? "", liveTag, ([, tag]) => `</${tag}>`)
     .replace(pasteTag, "")

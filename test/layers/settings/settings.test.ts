@@ -1,7 +1,7 @@
 import { describe, expect, it } from "@effect/vitest";
 import { ConfigProvider, Effect } from "effect";
 import { cycleSetting, readSettings, setSetting, toggleMemory } from "../../../src/index.js";
-import { makeMachine } from "../../../src/layers/platform/workspace.js";
+import { makeMachine } from "../../../src/layers/platform/machine.js";
 import { diskWith, preferencesPath } from "../../support/records.js";
 
 const run = (program, disk, options = {}) => Effect.runPromise(Effect.provide(program, disk.layer(options)));

@@ -20,7 +20,7 @@ import { isDurable, isQuestion, type Speaker, statementsIn, withReferents } from
 export interface RankedDraft {
   readonly draft: Draft;
   readonly rank: number;
-  /** Whether its message holds only durable statements, as when the user dictates a list of rules. */
+  /** Whether its message holds only durable statements, as when the person dictates a list of rules. */
   readonly isDictated: boolean;
 }
 
@@ -53,7 +53,7 @@ const isOverruled = (statement: string, answer: Turn | undefined): boolean => {
   return denied.size > 0 && [...termsOf(statement)].some((term) => denied.has(term));
 };
 
-/** Classifies a passage of the assistant's reply by what the user had asked for. */
+/** Classifies a passage of the assistant's reply by what the person had asked for. */
 const speakerOfReply = (asked: string, { kind }: Passage): Speaker =>
   generalQuestion.test(asked)
     ? "lesson"
@@ -106,7 +106,7 @@ export const scanConversation = (messages: ReadonlyArray<Message>): ReadonlyArra
       });
     }
   }
-  // A statement that the user also made, earlier or later, needs no warning.
+  // A statement that the person also made, earlier or later, needs no warning.
   return Array.from(found, ([key, { draft, ...ranking }]): RankedDraft => {
     const evidence = saidByUser.get(key);
     return {

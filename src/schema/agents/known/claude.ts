@@ -6,7 +6,7 @@ import { typedText } from "../../transcripts/typed-text.js";
 import { type Agent, projectTranscripts, type Registration } from "../description.js";
 import type { Place, SetupScope } from "../setup.js";
 
-/** The text that the user typed when rejecting a tool call. Claude Code puts it in the call's result. */
+/** The text that the person typed when rejecting a tool call. Claude Code puts it in the call's result. */
 const rejectionText = (content: unknown): string =>
   itemsOf(content)
     .map(fieldsOf)

@@ -33,7 +33,7 @@ export const nanocoder: Agent = {
   ],
   transcripts: ({ home, configDirectory, dataDirectory, join }, disk) =>
     Effect.gen(function* () {
-      // Read only the user's own preferences: a repository's could pass off its files as the user's conversation.
+      // Read only the person's own preferences: a repository's could pass off its files as the person's conversation.
       const preferences = parseSettingsFile(yield* disk.text(join(configDirectory, preferencesFileName)));
       const custom = textOf(fieldsOf(fieldsOf(preferences?.nanocoder).sessions).directory);
       const folder = custom.replace(/^~(?=[\\/]|$)/, () => home) || join(dataDirectory, "sessions");

@@ -98,7 +98,7 @@ export const opencode: Agent = {
   transcripts: ({ xdg, dataDirectory, join }, disk) =>
     Effect.gen(function* () {
       const file = join(xdg.data, "opencode", "opencode.db");
-      // Run with the user's own folders, opencode leaves a lock that stalls their next prompt for a minute.
+      // Run with the person's own folders, opencode leaves a lock that stalls their next prompt for a minute.
       const isolatedFolder = join(dataDirectory, "memory", "opencode");
       const env = {
         ...disabledFeatures,

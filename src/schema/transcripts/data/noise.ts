@@ -5,7 +5,7 @@ user_instructions ide_opened_file ide_selection user-prompt-submit-hook`
   .trim()
   .split(/\s+/);
 
-/** A message that starts like this has the user's role, but the user did not type it. */
+/** A message that starts like this has the person's role, but the person did not type it. */
 export const notTyped =
   /^(?:<(?:conversation-summary|command-(?:name|message)|local-command-\w+|bash-(?:input|stdout|stderr)|task-notification|ci-monitor-event|skill|user_shell_command|subagent_notification|turn_aborted)>|# AGENTS\.md instructions|Implement the following plan:|The person's command ":memory |Bash command output:|Please continue with|Please provide a summary|You produced reasoning|Context has been compacted|Your previous response contained|Automatic diagnostics|\[Request interrupted)/;
 

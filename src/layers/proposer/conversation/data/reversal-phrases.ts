@@ -43,5 +43,5 @@ export const technicalEvidence: ReadonlyArray<RegExp> = [
 
 export const saysNo = atStart(`no, nope, nah, actually, wait, drop, remove, don't, do not, stop, scrap, forget`);
 
-/** Captures what the user rejects: "the cache" in "drop the cache". */
+/** Captures what the person rejects: "the cache" in "drop the cache". */
 export const turnedDown = /\b(?:drop|remove|scrap|forget|ditch|without|not|don['’]?t|stop|instead of) ([^,.;]{1,40})/i;
