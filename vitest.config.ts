@@ -1,18 +1,23 @@
+import { readdirSync, readFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
-// The slow suites each have a mode. `npm test` runs the rest, and a sample of the faults.
+const sweeps = readdirSync("test", { recursive: true })
+  .map((name) => `test/${name}`)
+  .filter((path) => path.endsWith(".test.ts") && readFileSync(path, "utf8").includes("support/sweeps.js"));
+
+// The slow suites each have a mode. `npm test` runs the rest, and a sample of each sweep.
 const suites = {
-  test: "test/**/*.test.ts",
-  faults: "test/layers/store/faults.test.ts",
-  install: "test/install/*.test.ts",
-  agents: "test/agents/*.test.ts",
+  test: ["test/**/*.test.ts"],
+  slow: sweeps,
+  install: ["test/install/*.test.ts"],
+  agents: ["test/agents/*.test.ts"],
 };
 
 export default defineConfig(({ mode }) => ({
   define: { PACKAGE_VERSION: '"0.0.0-test"' },
   test: {
-    include: [suites[mode]],
+    include: suites[mode],
     exclude: ["**/node_modules/**", ...(mode === "test" ? ["test/install/**", "test/agents/**"] : [])],
     setupFiles: ["test/support/scratch-home.ts"],
     testTimeout: mode === "test" ? 60_000 : 600_000,

@@ -17,8 +17,10 @@ import {
 import { readTranscript } from "../../src/layers/proposer/transcripts.js";
 import { commands } from "../../src/programs/chat/commands.js";
 import { diskWith, preferencesPath, records, storePath } from "../support/records.js";
+import { runs, sampleOf } from "../support/sweeps.js";
 
-const check = (arbitrary, body, numRuns = 200) => fc.assert(fc.asyncProperty(arbitrary, body), { seed: 7, numRuns });
+const check = (arbitrary, body, numRuns = runs(200)) =>
+  fc.assert(fc.asyncProperty(arbitrary, body), { seed: 7, numRuns });
 
 /** Rejects on a crash. Gives the result, or the error once it is known to be tagged. */
 const settle = (program, disk) =>
@@ -72,7 +74,7 @@ it("any store can be read and saved to, keeping what was read", () =>
   }));
 
 it("a store cut at any byte yields exactly its complete records", async () => {
-  for (let length = 1; length < store.length; length++) {
+  for (const length of sampleOf([...Array(store.length).keys()].slice(1), 17)) {
     const disk = diskWith();
     disk.write(storePath, store.slice(0, length));
     expect(await settle(listMemories(), disk)).toEqual(records(store.slice(0, length).split("}").length - 1));
@@ -106,7 +108,7 @@ it.each(["claude-code.jsonl", "codex.jsonl", "gemini.jsonl", "nanocoder.json"])(
         if (read._tag === "Left") expect(read.left.message).toMatch(/not UTF-8|no known format/);
         else expect((await settle(propose(read.right), diskWith())).proposals.length).toBeLessThanOrEqual(20);
       },
-      100,
+      runs(100),
     ),
 );
 
@@ -166,5 +168,5 @@ it("any slash line gives a result with something to show", () =>
       const { text, markdown } = await settle(runSlashCommand(parts.flat().join(" ")), diskWith(records(2)));
       expect([text, markdown]).not.toContain("");
     },
-    400,
+    runs(400),
   ));

@@ -7,6 +7,7 @@ import { explainRecall } from "../../../src/index.js";
 import { holdsAny, searchPrefixes } from "../../../src/layers/recall/prefilter.js";
 import { keywordsOf, termOf } from "../../../src/schema/recall/keywords.js";
 import { diskWith } from "../../support/records.js";
+import { sampleOf } from "../../support/sweeps.js";
 
 const main = loadSets("recall");
 const extra = loadSets("recall-extra");
@@ -48,7 +49,7 @@ it("a first recall, which reads only likely memories, ranks exactly as later one
   ];
   const sets = [...main, ...extra].map(({ memories, prompts }) => {
     const words = new Set(memories.flatMap(({ content }) => content.match(/\p{L}+(?:ers?|ors?|ing)\b/gu) ?? []));
-    return [asRecords(memories), [...prompts.map(({ text }) => text), ...words]];
+    return [asRecords(memories), sampleOf([...prompts.map(({ text }) => text), ...words], 15)];
   });
   for (const [memories, prompts] of [[kin, ["linter", "configurator", "worker"]], ...sets]) {
     const disk = diskWith(memories);

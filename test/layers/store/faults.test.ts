@@ -19,6 +19,7 @@ import {
 import { LockPatience } from "../../../src/services/FileLock.js";
 import { fault, simulatedMachine } from "../../support/processes.js";
 import { contents, record, records, storePath } from "../../support/records.js";
+import { isExhaustive, runs } from "../../support/sweeps.js";
 
 const proposing = propose([{ role: "user", content: "We always deploy on Monday." }]);
 const writes = {
@@ -72,9 +73,7 @@ const strike = (program, files, kind, nth) =>
     return { exit, calls, volume, observe: spawn().run };
   });
 
-const isExhaustive = import.meta.env.MODE === "faults";
-
-/** Every call under `npm run test:faults`. Otherwise three, evenly spread, that differ by write and fault. */
+/** Every call under `npm run test:slow`. Otherwise three, evenly spread, that differ by write and fault. */
 const callsToStrike = (calls, seed) => {
   const step = isExhaustive ? 1 : Math.floor(calls / 3);
   return Array.from({ length: calls }, (_, at) => at + 1).filter((nth) => (nth + seed) % step === 0);
@@ -231,6 +230,6 @@ it("agrees with a model when processes interleave at random around a dead owner'
         expect(possible).toContainEqual({ tags: outcomes.map(({ _tag }) => _tag), live: contents(stored()).sort() });
       },
     ),
-    { seed: 4, numRuns: isExhaustive ? 100 : 20 },
+    { seed: 4, numRuns: runs(100) },
   );
 });

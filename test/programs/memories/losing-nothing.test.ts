@@ -4,6 +4,7 @@ import fc from "fast-check";
 import * as memory from "../../../src/index.js";
 import { simulatedMachine } from "../../support/processes.js";
 import { contents, diskWith, record, records, storePath } from "../../support/records.js";
+import { runs } from "../../support/sweeps.js";
 
 const test = (name, stored, program) =>
   it.live(name, () => {
@@ -42,7 +43,7 @@ it("loses no text in any sequence of edit, import, delete, clear and restore", (
         }
       }).pipe(Effect.provide(diskWith(records(3)).layer()), Effect.runPromise),
     ),
-    { seed: 9, numRuns: 150 },
+    { seed: 9, numRuns: runs(150) },
   );
 });
 

@@ -6,6 +6,7 @@ import { readSharedLines, writeSharedLines } from "../../../src/programs/team/sh
 import { applyChange } from "../../../src/schema/memory/changes.js";
 import { revised } from "../../../src/schema/memory/versions.js";
 import { sharedLine } from "../../../src/schema/stored.js";
+import { runs } from "../../support/sweeps.js";
 
 // A commit is the file's text. A merge takes the lines that both have, and puts the rest between git's markers.
 const merge = (ours, theirs) => {
@@ -97,6 +98,6 @@ it("three people converge, and lose no text that nobody deleted or edited", () =
       expect(texts).toEqual(expect.arrayContaining(owed));
       expect(new Set(texts).size).toBe(texts.length);
     }),
-    { seed: 13, numRuns: 300 },
+    { seed: 13, numRuns: runs(300) },
   );
 });

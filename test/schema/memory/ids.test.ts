@@ -4,6 +4,7 @@ import fc from "fast-check";
 import * as memory from "../../../src/index.js";
 import { shellWord } from "../../../src/schema/text/text.js";
 import { contents, diskWith, record, records } from "../../support/records.js";
+import { runs } from "../../support/sweeps.js";
 
 const on = (stored, program) => Effect.provide(Effect.gen(program), diskWith(stored).layer());
 const withIds = (...ids) => ids.map((id, at) => record(at + 1, undefined, { id }));
@@ -40,7 +41,7 @@ it("prints for any id one that selects exactly its record, and is safe to paste"
         }
       }).pipe(Effect.runPromise),
     ),
-    { seed: 9, numRuns: 60 },
+    { seed: 9, numRuns: runs(60) },
   );
 });
 
