@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { describe, expect, it } from "@effect/vitest";
 import * as toml from "smol-toml";
 import { contents } from "../support/records.js";
-import { binary, builtSandbox } from "../support/sandbox.js";
+import { binary, sandbox } from "../support/sandbox.js";
 
 // Release 073a7aa wrote these in /tmp/shop/repo, but for notes.md, the AGENTS.md that it read. None is ever edited.
 // They lack the leading dot, so that no agent takes them for this repository's own.
@@ -15,7 +15,7 @@ const shared = ".nanocoder-memory.jsonl";
 const [pin, deploys, cited, cued, , noted] = contents(listed);
 
 const withPools = (options = {}) => {
-  const box = builtSandbox(options);
+  const box = sandbox(options);
   cpSync(`${fixtures}/memory`, dirname(box.store), { recursive: true });
   return box;
 };
@@ -60,7 +60,7 @@ it("syncs the deletion that was waiting, and leaves the other lines as they are,
 });
 
 it("brings its shared file into an empty pool, without the deleted line", async () => {
-  const box = builtSandbox();
+  const box = sandbox();
   box.write(shared, fixture(shared.slice(1)));
   await box.run(["sync"]);
   const memories = await box.json(["list"]);

@@ -5,14 +5,14 @@ import { describe, expect, it } from "@effect/vitest";
 import * as toml from "smol-toml";
 import { compileClient } from "../support/client.js";
 import { contents } from "../support/records.js";
-import { binary, builtSandbox } from "../support/sandbox.js";
+import { binary, sandbox } from "../support/sandbox.js";
 
 // Release 0.1.0 wrote every file under fixtures/, outside 073a7aa/. None is ever edited.
 const fixtures = "test/released/fixtures";
 const exported = JSON.parse(readFileSync(`${fixtures}/export.json`, "utf8"));
 
 const upgraded = () => {
-  const box = builtSandbox();
+  const box = sandbox();
   cpSync(`${fixtures}/memory`, dirname(box.store), { recursive: true });
   cpSync(`${fixtures}/nanocoder-preferences.json`, box.preferences);
   box.write("src/db.ts", "export const pool = 1;\n");
@@ -28,41 +28,46 @@ it("compiles and runs a client of each release", async () => {
   }
 }, 120_000);
 
-it("opens its store whole, with the pin and the cited file, and keeps it through a write", () => {
+it("opens its store whole, with the pin and the cited file, and keeps it through a write", async () => {
   const box = upgraded();
-  box.run(["remember", "A fact of today."]);
-  expect(box.json(["list"]).slice(0, -1)).toEqual(exported);
-  expect(contents(box.json(["recall", "weather"]).memories)).toEqual(["Amounts are whole cents."]);
-  expect(box.json(["list", "--stale"])).toEqual([]);
+  await box.run(["remember", "A fact of today."]);
+  expect((await box.json(["list"])).slice(0, -1)).toEqual(exported);
+  expect(contents((await box.json(["recall", "weather"])).memories)).toEqual(["Amounts are whole cents."]);
+  expect(await box.json(["list", "--stale"])).toEqual([]);
   box.write("src/db.ts", "changed");
-  expect(contents(box.json(["list", "--stale"]))).toEqual(["The pool is owned by src/db.ts."]);
+  expect(contents(await box.json(["list", "--stale"]))).toEqual(["The pool is owned by src/db.ts."]);
 });
 
-it("restores from its trash", () => {
+it("restores from its trash", async () => {
   const box = upgraded();
-  expect(contents(box.json(["restore"]).memories)).toEqual(["Invoices are sent by fax."]);
-  expect(contents(box.json(["restore"]).memories)).toEqual(["Deploys go to us-east-1."]);
+  expect(contents((await box.json(["restore"])).memories)).toEqual(["Invoices are sent by fax."]);
+  expect(contents((await box.json(["restore"])).memories)).toEqual(["Deploys go to us-east-1."]);
 });
 
-it("opens its proposal list and its inbox", () => {
+it("opens its proposal list and its inbox", async () => {
   const box = upgraded();
-  expect(box.json(["accept", "1"])._tag).toBe("AlreadyAccepted");
-  expect(box.json(["accept", "2"]).memory.content).toBe("Feature flags expire after ninety days.");
-  expect(contents(box.json(["propose"]).proposals)).toEqual(["Webhooks are retried five times."]);
+  expect((await box.json(["accept", "1"]))._tag).toBe("AlreadyAccepted");
+  expect((await box.json(["accept", "2"])).memory.content).toBe("Feature flags expire after ninety days.");
+  expect(contents((await box.json(["propose"])).proposals)).toEqual(["Webhooks are retried five times."]);
 });
 
-it("knows what a running conversation was sent", () => {
-  const answer = (session_id) =>
-    upgraded().run(["hook", "claude"], { input: JSON.stringify({ session_id, prompt: "where do deploys go" }) }).stdout;
+it("knows what a running conversation was sent", async () => {
+  const answer = async (session_id) => {
+    const input = JSON.stringify({ session_id, prompt: "where do deploys go" });
+    return (await upgraded().run(["hook", "claude"], { input })).stdout;
+  };
   const systemMessage = "1 suggested memory waits for you. Review with: :memory propose";
-  expect([JSON.parse(answer("one")), answer("two")]).toEqual([{ systemMessage }, expect.stringContaining("us-east-2")]);
+  expect([JSON.parse(await answer("one")), await answer("two")]).toEqual([
+    { systemMessage },
+    expect.stringContaining("us-east-2"),
+  ]);
 });
 
-it("imports its export and reads its preferences", () => {
-  const box = builtSandbox();
-  box.run(["import", join(process.cwd(), fixtures, "export.json")]);
-  expect(box.json(["export"])).toEqual(exported);
-  expect(upgraded().json(["config"])).toMatchObject({
+it("imports its export and reads its preferences", async () => {
+  const box = sandbox();
+  await box.run(["import", join(process.cwd(), fixtures, "export.json")]);
+  expect(await box.json(["export"])).toEqual(exported);
+  expect(await upgraded().json(["config"])).toMatchObject({
     budget: { value: 480 },
     limit: { value: 5 },
     matching: { value: "adaptive" },
@@ -80,21 +85,21 @@ describe.each(readdirSync(`${fixtures}/setup`))("the settings that it wrote for 
   };
   const left = (box) => box.git("ls-files", "--others");
 
-  it("count as connected, and `setup --remove` clears them", () => {
+  it("count as connected, and `setup --remove` clears them", async () => {
     const box = connected();
-    expect(box.json(["status"]).agents).toMatchObject([{ agent, scope: "project" }]);
-    box.run(["setup", agent, "--remove"]);
+    expect((await box.json(["status"])).agents).toMatchObject([{ agent, scope: "project" }]);
+    await box.run(["setup", agent, "--remove"]);
     expect(left(box)).toBe("src/db.ts");
   });
 
-  it("are upgraded by `setup` to what it writes anew", () => {
+  it("are upgraded by `setup` to what it writes anew", async () => {
     const [box, fresh] = [connected(), upgraded()];
-    for (const one of [box, fresh]) one.run(["setup", agent]);
+    for (const one of [box, fresh]) await one.run(["setup", agent]);
     for (const file of files.map((name) => `.${name}`)) {
       const read = (one) => (file.endsWith(".json") ? JSON : toml).parse(one.read(file));
       expect(read(box)).toEqual(read(fresh));
     }
-    box.run(["setup", agent, "--remove"]);
+    await box.run(["setup", agent, "--remove"]);
     expect(left(box)).toBe("src/db.ts");
   });
 
