@@ -1,11 +1,12 @@
-import { spawnSync } from "node:child_process";
+import { execFileSync } from "node:child_process";
 import { cpSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { builtSandbox } from "./sandbox.js";
 
 /** Compiles files in strict mode against the built package, in a project that has only Effect beside it. */
 export const compileClient = (files) => {
-  const app = join(builtSandbox().root, "app");
+  const { root, env } = builtSandbox();
+  const app = join(root, "app");
   const modules = join(app, "node_modules");
   mkdirSync(join(modules, "@types"), { recursive: true });
   for (const part of ["package.json", "dist/lib", "dist/types"]) {
@@ -15,9 +16,9 @@ export const compileClient = (files) => {
   for (const name of ["effect", "@types/node"]) link(name);
   writeFileSync(join(app, "package.json"), '{"type":"module"}');
   for (const file of files) cpSync(file, join(app, basename(file)));
-  const flags = ["--strict", "--module", "nodenext", "--target", "es2022"];
-  const tsc = resolve("node_modules/typescript/bin/tsc");
-  const { stdout } = spawnSync(process.execPath, [tsc, ...flags, ...files.map((file) => basename(file))], { cwd: app });
+  const compile = ["--min-semi-space-size=64", "--max-semi-space-size=64", resolve("test/support/compile.cjs")];
+  const names = files.map((file) => basename(file));
+  const errors = execFileSync(process.execPath, [...compile, ...names], { cwd: app, env, encoding: "utf8" });
   return {
     withoutEffect: (action) => {
       rmSync(join(modules, "effect"));
@@ -27,7 +28,7 @@ export const compileClient = (files) => {
         link("effect");
       }
     },
-    errors: stdout.toString(),
+    errors,
     run: (file) => builtSandbox({ bin: join(app, basename(file).replace(/ts$/, "js")) }).run([]),
   };
 };
