@@ -1,6 +1,6 @@
 import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { delimiter, dirname, join, resolve } from "node:path";
 import { poolName } from "../../scripts/pool-name.mjs";
 import { runInProcess } from "./in-process.js";
 
@@ -74,9 +74,15 @@ export const builtSandbox = ({ origin = "git@example.com:acme/shop.git", bin = b
   };
 };
 
+// `status` and `setup` look for each agent in every folder of PATH, which is most of their time when it is long.
+const shortPath = process.env.PATH.split(delimiter)
+  .filter((folder) => ["node", "git", "sh", "sleep", "script"].some((name) => existsSync(join(folder, name))))
+  .join(delimiter);
+
 /** The same, but `run` and `json` run the source in this process, and must be awaited. `start` starts the binary. */
 export const sandbox = (options = {}) => {
   const box = builtSandbox(options);
+  box.env.PATH = shortPath;
   const run = async (args, { cwd = box.cwd, env = {}, input = "" } = {}) =>
     // The servers own their process.
     ["acp", "mcp"].includes(args[0])
