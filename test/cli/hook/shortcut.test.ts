@@ -5,6 +5,7 @@ import { shortcut } from "../../../src/cli/hook/shortcut.js";
 import { explainRecall, SubagentHost } from "../../../src/index.js";
 import { record } from "../../support/records.js";
 import { builtSandbox } from "../../support/sandbox.js";
+import { sampleOf } from "../../support/sweeps.js";
 
 afterEach(() => vi.unstubAllEnvs());
 
@@ -18,7 +19,7 @@ it.live("recalls what the graph does", () =>
     box.write("db.ts", "one");
     box.run(["remember", "--pin", "The pool is owned by db.ts."]);
     box.write("db.ts", "two");
-    for (const { text } of prompts) {
+    for (const { text } of sampleOf(prompts, 5)) {
       const graph = yield* Effect.provide(explainRecall(text), SubagentHost.layer({ cwd: box.cwd }));
       expect(graph.block).toContain("db.ts has changed");
       expect(yield* shortcut(box.cwd)(explainRecall(text))).toEqual(graph);

@@ -5,6 +5,7 @@ import { estimateTokenCount } from "tokenx";
 import { appendProjectContext, recall } from "../../../src/index.js";
 import { keywordsOf } from "../../../src/schema/recall/keywords.js";
 import { contents, diskWith, record, storePath } from "../../support/records.js";
+import { runs } from "../../support/sweeps.js";
 
 const recalled = (memories, prompt, options = {}) =>
   Effect.runPromise(Effect.provide(recall(prompt, options), diskWith(memories).layer()));
@@ -136,7 +137,7 @@ describe("the block", () => {
           expect(tokens).toBeLessThanOrEqual(budget);
         },
       ),
-      { seed: 1 },
+      { seed: 1, numRuns: runs(100) },
     );
   });
 });

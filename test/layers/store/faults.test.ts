@@ -73,10 +73,10 @@ const strike = (program, files, kind, nth) =>
     return { exit, calls, volume, observe: spawn().run };
   });
 
-/** Every call under `npm run test:slow`. Otherwise three, evenly spread, that differ by write and fault. */
+/** Every call under `npm run test:slow`. Otherwise one, which differs by write and fault. */
 const callsToStrike = (calls, seed) => {
-  const step = isExhaustive ? 1 : Math.floor(calls / 3);
-  return Array.from({ length: calls }, (_, at) => at + 1).filter((nth) => (nth + seed) % step === 0);
+  const step = isExhaustive ? 1 : calls;
+  return Array.from({ length: calls }, (_, at) => at + 1).filter((nth) => (nth + seed * 11) % step === 0);
 };
 
 describe.each(Object.entries(writes))("%s", (name, write) => {
@@ -150,7 +150,7 @@ for (const [code, method, cause] of [
 describe.each(["ours", "Nanocoder's"])("a holder that stops, loses its lock to %s, and wakes", (breaker) => {
   it.live("stores both saves, wherever it stopped", () =>
     Effect.gen(function* () {
-      for (let nth = 1, reached = true; reached; nth++) {
+      for (let nth = 1, reached = true; reached; nth += isExhaustive ? 1 : 5) {
         const { spawn, volume, stored } = simulatedMachine([]);
         const [stopped, resumed] = yield* Effect.replicateEffect(Deferred.make(), 2);
         let calls = 0;

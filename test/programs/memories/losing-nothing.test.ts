@@ -4,7 +4,7 @@ import fc from "fast-check";
 import * as memory from "../../../src/index.js";
 import { simulatedMachine } from "../../support/processes.js";
 import { contents, diskWith, record, records, storePath } from "../../support/records.js";
-import { runs } from "../../support/sweeps.js";
+import { runs, sampleOf } from "../../support/sweeps.js";
 
 const test = (name, stored, program) =>
   it.live(name, () => {
@@ -148,7 +148,7 @@ it.live("loses no save between containers whose pids collide or look dead", () =
 );
 
 test("the trash stays readable after clears of full-length memories", [], function* (disk) {
-  for (const round of [0, 1, 2]) {
+  for (const round of sampleOf([0, 1, 2], 3)) {
     disk.write(
       storePath,
       JSON.stringify(records(500).map((_, at) => record(round * 500 + at, `${at}${"账".repeat(15_990)}`))),
