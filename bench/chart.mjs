@@ -1,40 +1,37 @@
-const x = (precision) => 60 + precision * 600;
-const y = (found) => 340 - found * 375;
-const ticks = [0, 0.2, 0.4, 0.6, 0.8];
+const x = (tokens) => Math.round(60 + (Math.log10(tokens) - 2) * 240);
+const y = (found) => Math.round(330 - found * 300);
+const colours = { "with cues": "#0b62c4", bare: "#b3590a", "all the notes": "#444" };
 
-/** Found against precision. An engine's two points are joined: filled for the first group, hollow for the second. */
+/** Found against tokens: a line through each kind's budgets, and one point for all the notes. */
 export const chart = (points) => {
-  const groups = [...new Set(points.map(({ group }) => group))];
-  const dot = (cx, cy, colour, filled) =>
-    `<circle cx="${cx.toFixed(1)}" cy="${cy.toFixed(1)}" r="6" stroke="${colour}" stroke-width="2" fill="${filled ? colour : "#fff"}"/>`;
-  const marks = points
-    .filter(({ group }) => group === groups[0])
-    .map((first) => {
-      const second = points.findLast(({ name }) => name === first.name);
-      const colour = ["strict", "adaptive"].includes(first.name) ? "#0b62c4" : "#666";
-      const [from, to] = [first, second].map(({ precision, found }) => [x(precision), y(found)]);
-      return [
-        `<path d="M${from.map(Math.round)}L${to.map(Math.round)}" stroke="${colour}" opacity=".4"/>`,
-        dot(...from, colour, true),
-        dot(...to, colour, false),
-        `<text x="${Math.round(from[0] + 12)}" y="${Math.round(from[1] + 4)}" fill="${colour}">${first.name}</text>`,
-      ];
-    });
+  const marks = Object.entries(colours).flatMap(([mode, colour]) => {
+    const own = points.filter((point) => point.mode === mode);
+    const last = own.at(-1);
+    const labelBy = mode === "bare" ? 20 : -11;
+    return [
+      `<polyline points="${own.map(({ tokens, found }) => `${x(tokens)},${y(found)}`).join(" ")}" fill="none" stroke="${colour}"/>`,
+      ...own.flatMap(({ budget, tokens, found }) => [
+        `<circle cx="${x(tokens)}" cy="${y(found)}" r="5" fill="${colour}"/>`,
+        `<text x="${x(tokens)}" y="${y(found) + labelBy}" text-anchor="middle" fill="${colour}">${budget}</text>`,
+      ]),
+      `<text x="${x(last.tokens) + 12}" y="${y(last.found) + 4}" fill="${colour}">${mode}</text>`,
+    ];
+  });
   return [
-    '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 580 395" width="580" font-family="sans-serif" font-size="13">',
-    "<title>Found against precision</title>",
-    '<rect width="580" height="395" fill="#fff"/>',
-    ...ticks.flatMap((tick) => [
-      `<path d="M${x(tick)} ${y(0)}V${y(0.8)}M${x(0)} ${y(tick)}H${x(0.8)}" stroke="#e4e4e4"/>`,
-      `<text x="${x(tick)}" y="358" text-anchor="middle">${tick}</text>`,
-      `<text x="52" y="${y(tick) + 4}" text-anchor="end">${tick}</text>`,
+    '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 640 385" width="640" font-family="sans-serif" font-size="13">',
+    "<title>Needed memories found against tokens a task, at four budgets and for all the notes</title>",
+    '<rect width="640" height="385" fill="#fff"/>',
+    ...[100, 300, 1000, 3000, 10_000].flatMap((tokens) => [
+      `<path d="M${x(tokens)} ${y(0)}V${y(1)}" stroke="#e4e4e4"/>`,
+      `<text x="${x(tokens)}" y="348" text-anchor="middle">${tokens.toLocaleString("en")}</text>`,
     ]),
-    '<text x="300" y="383" text-anchor="middle">precision: the share of injected memories that were of use</text>',
-    '<text transform="translate(18 190) rotate(-90)" text-anchor="middle">found: the share of needed memories</text>',
-    ...groups.map(
-      (group, at) => `${dot(70 + at * 150, 18, "#222", at === 0)}<text x="${82 + at * 150}" y="22">${group}</text>`,
-    ),
-    ...marks.flat(),
+    ...[0, 0.25, 0.5, 0.75, 1].flatMap((found) => [
+      `<path d="M${x(100)} ${y(found)}H${x(10_000)}" stroke="#e4e4e4"/>`,
+      `<text x="52" y="${y(found) + 4}" text-anchor="end">${found * 100}%</text>`,
+    ]),
+    '<text x="300" y="373" text-anchor="middle">tokens a task, on a log scale; each point is labelled with its budget</text>',
+    '<text transform="translate(13 180) rotate(-90)" text-anchor="middle">needed memories found</text>',
+    ...marks,
     "</svg>\n",
   ].join("\n");
 };

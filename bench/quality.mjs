@@ -16,16 +16,16 @@ const scoreAll = async (sets) => {
   return scores;
 };
 
-/** Prints the recall and proposal figures, and gives the points of the chart. */
+/** Prints the recall and proposal figures. */
 export const benchQuality = async () => {
   const main = loadSets("recall");
   const extra = loadSets("recall-extra");
   const isHeldOut = ({ name }) => name.startsWith("held-out");
   const groups = { "four repositories": main, "held out": extra.filter(isHeldOut) };
-  const points = [];
+
   for (const [group, sets] of Object.entries(groups)) {
     const scores = await scoreAll(sets);
-    points.push(...scores.map((score) => ({ group, ...score })));
+
     table(
       `Recall: ${group}`,
       ["Engine", "found", "precision", "quiet", "found, long prompts"],
@@ -46,5 +46,4 @@ export const benchQuality = async () => {
     proposals.push([set.name, ...Object.values(await scoreProposals(set, ourProposals))]);
   }
   table("Proposals", ["Set", "found", "precision", "flagged", "false flags", "a conversation"], proposals);
-  return points;
 };

@@ -6,9 +6,11 @@ import { benchDaemon, benchWarm } from "./library.mjs";
 import { benchGrowth, benchStartUp, benchSync, benchTranscript } from "./processes.mjs";
 import { benchQuality } from "./quality.mjs";
 
-// These score sets that are not part of the project, and take their path.
+// These score sets that are not part of the project, and take their path. `chart` redraws the picture in the docs.
 const withSets = {
   tasks: async (path) => (await import("./tasks.mjs")).benchTasks(path),
+  fit: async (path) => (await import("./fit.mjs")).benchFit(path),
+  chart: async (path) => writeFileSync("docs/recall.svg", chart(await withSets.tasks(path))),
   conversations: async (path) => (await import("./conversations.mjs")).benchConversations(path),
 };
 const [first, path] = process.argv.slice(2);
@@ -18,7 +20,7 @@ if (Object.hasOwn(withSets, first ?? "") && path !== undefined) {
   process.exit(0);
 }
 
-// With no argument, runs every part. `chart` redraws the picture in the docs.
+// With no argument, runs every part.
 const parts = {
   quality: benchQuality,
   "start-up": benchStartUp,
@@ -29,14 +31,12 @@ const parts = {
   daemon: benchDaemon,
   transcript: benchTranscript,
 };
-const extras = { chart: async () => writeFileSync("docs/recall.svg", chart(await benchQuality())) };
 
-const all = { ...parts, ...extras };
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(parts);
-if (!chosen.every((name) => Object.hasOwn(all, name))) {
-  console.error(`Choose from: ${Object.keys(all).join(", ")}, or ${Object.keys(withSets).join(" or ")} with a path`);
+if (!chosen.every((name) => Object.hasOwn(parts, name))) {
+  console.error(`Choose from: ${Object.keys(parts).join(", ")}, or ${Object.keys(withSets).join(", ")} with a path`);
   process.exit(2);
 }
 console.log(`Node ${process.version} on ${process.platform}, ${cpus().length} cores of ${cpus()[0]?.model}`);
 console.log("The evaluation sets are model-written and model-labelled.");
-for (const name of chosen) await all[name]();
+for (const name of chosen) await parts[name]();

@@ -8,8 +8,11 @@ import { asRecords } from "./scoring.mjs";
 import { importSource } from "./source.mjs";
 import { table } from "./table.mjs";
 
+// Most of a run would go on the stack traces of missing files.
+Error.stackTraceLimit = 0;
+
 // The hook's own code, from reading the agent's event to writing its answer, on a disk in memory.
-const { readHookEvent, claude, recallFor, answerOf, core, layerInMemory, layerCallbacks } = await importSource({
+export const source = await importSource({
   "schema/agents/hook-events": "readHookEvent",
   "schema/agents/known/claude": "claude",
   "schema/agents/replies": "answerOf",
@@ -17,77 +20,121 @@ const { readHookEvent, claude, recallFor, answerOf, core, layerInMemory, layerCa
   "layers/hosts/core": "core",
   "layers/platform/in-memory": "layerInMemory",
   "layers/platform/notifier": "layerCallbacks",
+  "layers/recall/action-ranking": "weights",
+  "layers/recall/action-signals": "gatherEvidence",
+  "layers/recall/memory-index": "addToIndex, emptyIndex",
+  "layers/recall/prompt-ranking": "matchPrompt",
+  "schema/recall/action": "promptScoresOf",
+  "schema/settings": "presets",
 });
+const { readHookEvent, claude, recallFor, answerOf, core, layerInMemory, layerCallbacks, presets } = source;
 
-const eventsOf = ({ prompt, steps }) => {
-  const tool = (tool_name, tool_input) => ({ hook_event_name: "PostToolUse", tool_name, tool_input });
-  return [
-    { hook_event_name: "UserPromptSubmit", prompt },
-    ...steps.map(({ path }) => tool("Read", { file_path: `/project/${path}` })),
-    ...steps.map(({ path, words }) => tool("Edit", { file_path: `/project/${path}`, new_string: words })),
-  ];
+export const loadTasks = (folder) =>
+  readdirSync(folder)
+    .filter((name) => name.endsWith(".json"))
+    .map((name) => JSON.parse(readFileSync(join(folder, name), "utf8")));
+
+export const recordsOf = ({ memories }, hasCues) =>
+  asRecords(memories.map(({ id, content }) => ({ id, content, category: "project" }))).map((record, at) =>
+    hasCues ? { ...record, paths: memories[at].paths, when: memories[at].when } : record,
+  );
+
+const asSent = (text) =>
+  `- ${text
+    .replace(/\s+/g, " ")
+    .trim()
+    .replace(/^(?:[-*+•]|\d{1,2}[.)]) /, "")}\n`;
+
+/** Scores a task by the text that arrived before its first edit, and by all that arrived. */
+const score = ({ memories, general }, { relevant, acceptable }, early, all) => {
+  const idsIn = (text) => memories.filter(({ content }) => text.includes(asSent(content))).map(({ id }) => id);
+  const share = (ids) => relevant.filter((id) => ids.includes(id)).length / relevant.length;
+  const sent = idsIn(all);
+  const useful = sent.filter((id) => [relevant, acceptable, general].some((ids) => ids.includes(id))).length;
+  return { found: share(sent), early: share(idsIn(early)), sent: sent.length, useful, tokens: all.length / 4 };
 };
 
-const play = async ({ memories, general, tasks }, hasCues, isPromptOnly) => {
-  const records = asRecords(memories.map(({ id, content }) => ({ id, content, category: "project" }))).map(
-    (record, at) => (hasCues ? { ...record, paths: memories[at].paths, when: memories[at].when } : record),
-  );
-  const volume = Volume.fromJSON({ [`/data/memory/${poolName("/project")}`]: JSON.stringify(records) });
-  const platform = layerInMemory({ volume, cwd: "/project", env: { NANOCODER_DATA_DIR: "/data" } });
-  const runtime = ManagedRuntime.make(core(platform, layerCallbacks()));
-  const opening = (text) =>
-    text
-      .replace(/\s+/g, " ")
-      .trim()
-      .replace(/^(?:[-*+•]|\d{1,2}[.)]) /, "");
+/** Plays each task of a set as a new conversation: the prompt, a read of each file, then an edit of each. */
+export const play = async (set, hasCues, budget = 240) => {
+  const volume = Volume.fromJSON({
+    [`/data/memory/${poolName("/project")}`]: JSON.stringify(recordsOf(set, hasCues)),
+    "/config/nanocoder-preferences.json": JSON.stringify({ semanticMemoryTokenBudget: budget }),
+  });
+  const env = { NANOCODER_DATA_DIR: "/data", NANOCODER_CONFIG_DIR: "/config" };
+  const runtime = ManagedRuntime.make(core(layerInMemory({ volume, cwd: "/project", env }), layerCallbacks()));
+  const tool = (tool_name, path, more) => ({
+    hook_event_name: "PostToolUse",
+    tool_name,
+    tool_input: { file_path: `/project/${path}`, ...more },
+  });
   const results = [];
-  for (const task of tasks) {
+  for (const task of set.tasks) {
     const session_id = randomUUID();
-    let text = "";
-    for (const fields of eventsOf(task).slice(0, isPromptOnly ? 1 : undefined)) {
-      const event = readHookEvent("claude", claude.hook, { ...fields, session_id, cwd: "/project" });
-      const answer = answerOf(await runtime.runPromise(recallFor(event)), event);
-      text += answer && JSON.parse(answer).hookSpecificOutput.additionalContext;
-    }
-    const given = memories.filter(({ content }) => text.includes(`- ${opening(content)}\n`));
-    const useful = new Set([...task.relevant, ...task.acceptable, ...general]);
-    results.push({
-      found:
-        task.relevant.length > 0
-          ? given.filter(({ id }) => task.relevant.includes(id)).length / task.relevant.length
-          : undefined,
-      given: given.length,
-      useful: given.filter(({ id }) => useful.has(id)).length,
-      tokens: text.length / 4,
-    });
+    const send = async (events) => {
+      let text = "";
+      for (const fields of events) {
+        const event = readHookEvent("claude", claude.hook, { ...fields, session_id, cwd: "/project" });
+        const answer = answerOf(await runtime.runPromise(recallFor(event)), event);
+        text += answer && JSON.parse(answer).hookSpecificOutput.additionalContext;
+      }
+      return text;
+    };
+    const early = await send([{ prompt: task.prompt }, ...task.steps.map(({ path }) => tool("Read", path))]);
+    const late = await send(task.steps.map(({ path, words }) => tool("Edit", path, { new_string: words })));
+    results.push(score(set, task, early, early + late));
+    // Logs would pile up, and a disk in memory is slow to list them.
+    for (const name of volume.readdirSync("/data/memory"))
+      if (!name.endsWith(".json")) volume.rmSync(`/data/memory/${name}`);
   }
   return results;
 };
 
-const summary = (results) => {
-  const sum = (key, of = results) => of.reduce((total, result) => total + result[key], 0);
-  const scored = results.filter(({ found }) => found !== undefined);
-  return [
-    (sum("found", scored) / scored.length).toFixed(3),
-    (sum("useful") / sum("given")).toFixed(3),
-    (sum("tokens") / results.length).toFixed(0),
-  ].join(" ");
+const allTheNotes = (set) => {
+  const text = set.memories.map(({ content }) => asSent(content)).join("");
+  return set.tasks.map((task) => score(set, task, text, text));
 };
 
-/** Plays each task of each set in a folder as a new conversation. docs/benchmarks.md gives the sets' shape. */
+export const summary = (results) => {
+  const sum = (key, of = results) => of.reduce((total, result) => total + result[key], 0);
+  // A task that needs no memory has no share to find.
+  const needing = results.filter(({ found }) => !Number.isNaN(found));
+  return {
+    found: sum("found", needing) / needing.length,
+    early: sum("early", needing) / needing.length,
+    precision: sum("useful") / sum("sent"),
+    tokens: sum("tokens") / results.length,
+  };
+};
+
+export const columns = ["found", "before an edit", "precision", "tokens a task"];
+export const cells = ({ found, early, precision, tokens }) => [
+  ...[found, early, precision].map((n) => n.toFixed(3)),
+  tokens.toFixed(0),
+];
+export const modes = [
+  ["with cues", true],
+  ["bare", false],
+];
+
+/** Prints the figures at each preset budget, and gives the points of the chart. docs/benchmarks.md gives the sets' shape. */
 export const benchTasks = async (folder) => {
-  const sets = readdirSync(folder)
-    .filter((name) => name.endsWith(".json"))
-    .map((name) => JSON.parse(readFileSync(join(folder, name), "utf8")));
-  const modes = { "prompt alone": [false, true], bare: [false, false], "with cues": [true, false] };
-  const played = [];
-  for (const set of sets) played.push(await Promise.all(Object.values(modes).map((mode) => play(set, ...mode))));
+  const sets = loadTasks(folder);
+  const points = [];
+  const bySet = [];
+  for (const [mode, hasCues] of modes) {
+    for (const budget of presets.budget) {
+      const played = [];
+      for (const set of sets) played.push(await play(set, hasCues, budget));
+      points.push({ mode, budget, ...summary(played.flat()) });
+      if (budget === 240) bySet.push(...sets.map((set, at) => [set.source, mode, ...cells(summary(played[at]))]));
+    }
+  }
+  points.push({ mode: "all the notes", budget: "", ...summary(sets.flatMap(allTheNotes)) });
   table(
-    "Tasks: found, precision, tokens a task",
-    ["Set", ...Object.keys(modes)],
-    [
-      ...sets.map(({ source }, at) => [source, ...played[at].map(summary)]),
-      ["All", ...Object.keys(modes).map((_, mode) => summary(played.flatMap((set) => set[mode])))],
-    ],
+    "Tasks, by budget",
+    ["Memories", "budget", ...columns],
+    points.map((point) => [point.mode, `${point.budget}`, ...cells(point)]),
   );
+  table("Tasks, by set, at the default budget", ["Set", "Memories", ...columns], bySet);
+  return points;
 };

@@ -1,5 +1,5 @@
 import { ManagedRuntime } from "effect";
-import { AcpHost, appendProjectContext, runSlashCommand } from "nanocoder-memory";
+import { AcpHost, runSlashCommand, startConversation } from "nanocoder-memory";
 
 // On session/new: one runtime for the session, in the session's directory.
 const messages: Array<{ role: string; content: string }> = [];
@@ -12,10 +12,12 @@ const session = ManagedRuntime.make(
   }),
 );
 
+const chat = await session.runPromise(startConversation());
+
 // On session/prompt: answer our commands, and recall for everything else.
 for (const text of ["/remember The auth module uses Clerk.", "fix auth"]) {
   const result = await session.runPromise(runSlashCommand(text));
   if (result._tag !== "NotACommand") console.log(result.markdown);
-  else console.log((await session.runPromise(appendProjectContext("You are a coding agent.", text))).systemPrompt);
+  else console.log((await session.runPromise(chat.appendProjectContext("You are a coding agent.", text))).systemPrompt);
 }
 await session.dispose();

@@ -1,10 +1,14 @@
 import { Effect } from "effect";
-import { appendProjectContext, PlainHost, remember } from "nanocoder-memory";
+import { PlainHost, remember, startConversation } from "nanocoder-memory";
 
 const program = Effect.gen(function* () {
   yield* remember("The auth module uses Clerk.");
-  return yield* appendProjectContext("You are a coding agent.", "fix auth");
+  yield* remember("Amounts are whole cents.", { paths: ["ledger/**"] });
+
+  const chat = yield* startConversation();
+  const { systemPrompt } = yield* chat.appendProjectContext("You are a coding agent.", "fix auth");
+  const { block } = yield* chat.afterAction({ files: ["ledger/sum.go"] });
+  console.log(`${systemPrompt}\n\n${block}`);
 });
 
-const { systemPrompt } = await Effect.runPromise(program.pipe(Effect.provide(PlainHost.layer())));
-console.log(systemPrompt);
+await Effect.runPromise(program.pipe(Effect.provide(PlainHost.layer())));

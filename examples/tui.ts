@@ -13,10 +13,12 @@ const [remember, manage] = memory.commands;
 console.log(await remember?.handler("The auth module uses Clerk.".split(" "), messages));
 console.log(await manage?.handler(["propose"], messages));
 
-// For each message:
-const { systemPrompt } = await memory.appendProjectContext("You are a coding agent.", "fix auth");
-console.log(systemPrompt);
+// For each message, and then for each tool call:
+const chat = await memory.startConversation();
+console.log((await chat.appendProjectContext("You are a coding agent.", "fix auth")).systemPrompt);
+console.log((await chat.afterToolCall("read_file", { path: "src/index.ts" })).block);
 
 // On /clear, and on exit:
+await chat.forget();
 await memory.conversationCleared();
 await memory.close();

@@ -11,7 +11,14 @@ export { layerCues } from "./layers/proposer/proposer.js";
 export { layerKeywords } from "./layers/recall/ranker.js";
 export { layerPreferences } from "./layers/settings/preferences.js";
 export { layerJsonFile } from "./layers/store/json-file.js";
-export { type MemoryHandle, type OpenedMemory, type OpenOptions, openMemory } from "./open-memory.js";
+export {
+  type ConversationHandle,
+  type MemoryHandle,
+  type OpenedMemory,
+  type OpenOptions,
+  openMemory,
+  type ProjectMemory,
+} from "./open-memory.js";
 export { nanocoderCommands, runSlashCommand } from "./programs/chat/slash.js";
 export { confirmMemory } from "./programs/memories/confirm.js";
 export { clearMemories, type DeleteOptions, deleteMemory } from "./programs/memories/delete.js";
@@ -33,6 +40,7 @@ export {
 } from "./programs/recall/recall.js";
 export { type ActionOptions, recallForAction } from "./programs/recall/recall-action.js";
 export { cycleSetting, readSettings, setSetting, toggleMemory } from "./programs/recall/settings.js";
+export { type MemoryConversation, startConversation } from "./programs/recall/start-conversation.js";
 export {
   BadUsage,
   FileUnreadable,

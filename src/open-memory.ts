@@ -24,6 +24,7 @@ import { conversationCleared, discardProposals, propose, proposeFromNotes } from
 import { appendProjectContext, buildProjectContextSection, explainRecall, recall } from "./programs/recall/recall.js";
 import { recallForAction } from "./programs/recall/recall-action.js";
 import { cycleSetting, readSettings, setSetting, toggleMemory } from "./programs/recall/settings.js";
+import { type MemoryConversation, startConversation } from "./programs/recall/start-conversation.js";
 import { type ArgumentType, wrongArgument } from "./schema/arguments.js";
 import { BadUsage } from "./schema/errors.js";
 import type { AcpOptions, BackgroundOptions, PlainOptions, TuiOptions } from "./schema/host-options.js";
@@ -74,13 +75,29 @@ export interface MemoryHandle {
   readonly close: () => Promise<void>;
 }
 
-/** What came after release 0.1.0 stands apart, so that a caller's own `MemoryHandle` stays complete. */
+/** The members of the second release. They stand apart so that a caller's own `MemoryHandle` stays complete. */
 export interface OpenedMemory extends MemoryHandle {
   readonly listMemories: Promised<typeof listMemories>;
   readonly buildProjectContextSection: Promised<typeof buildProjectContextSection>;
   readonly recallForAction: Promised<typeof recallForAction>;
   readonly commandsWith: <Shown>(makers: MessageMakers<Shown>) => Array<RegistryCommand<Shown>>;
 }
+
+/** `MemoryConversation` as promises. None of them rejects. */
+export type ConversationHandle = { readonly [Name in keyof MemoryConversation]: Promised<MemoryConversation[Name]> };
+
+/** What `openMemory` gives. New members go here, so that a caller's own `OpenedMemory` stays complete. */
+export interface ProjectMemory extends OpenedMemory {
+  readonly startConversation: () => Promise<ConversationHandle>;
+}
+
+const conversationHandle = (chat: MemoryConversation): ConversationHandle => ({
+  appendProjectContext: (systemPrompt, prompt) => Effect.runPromise(chat.appendProjectContext(systemPrompt, prompt)),
+  buildProjectContextSection: (prompt) => Effect.runPromise(chat.buildProjectContextSection(prompt)),
+  afterToolCall: (name, args) => Effect.runPromise(chat.afterToolCall(name, args)),
+  afterAction: (action) => Effect.runPromise(chat.afterAction(action)),
+  forget: () => Effect.runPromise(chat.forget()),
+});
 
 const hostLayer = (options: OpenOptions): Layer.Layer<Reading> | undefined => {
   switch (options.host) {
@@ -99,7 +116,7 @@ const hostLayer = (options: OpenOptions): Layer.Layer<Reading> | undefined => {
 };
 
 /** For hosts with no Effect code. A program that the host cannot run rejects with `HostUnsupported`. */
-export const openMemory = async (options: OpenOptions = {}): Promise<OpenedMemory> => {
+export const openMemory = async (options: OpenOptions = {}): Promise<ProjectMemory> => {
   const host = hostLayer(options);
   if (host === undefined)
     return Promise.reject(new BadUsage({ message: "host takes tui, plain, acp, subagent or daemon." }));
@@ -132,6 +149,7 @@ export const openMemory = async (options: OpenOptions = {}): Promise<OpenedMemor
       )(systemPrompt, ...rest).catch(() => ({ systemPrompt, memoryCount: 0 })),
     buildProjectContextSection: (...args) =>
       promised(buildProjectContextSection, "text", "options")(...args).catch(() => ({ content: "", memoryCount: 0 })),
+    startConversation: promised(() => Effect.map(startConversation(), conversationHandle)),
     recallForAction: promised(recallForAction, "object", "options"),
     explainRecall: promised(explainRecall, "text", "options"),
     listMemories: promised(listMemories, "options"),

@@ -7,13 +7,13 @@ export type Listener = (text: string) => unknown;
 export interface PlainOptions {
   /** The working directory. The default is the process's. */
   readonly cwd?: string | undefined;
+  /** Takes "Recalling N project memories...". The plain host's default is standard error. */
+  readonly onNotice?: Listener | undefined;
+  /** Takes problems met while reading, each once. The default is standard error, or in the TUI `onNotice`. */
+  readonly onWarning?: Listener | undefined;
 }
 
 export interface TuiOptions extends PlainOptions {
-  /** Takes "Recalling N project memories...". */
-  readonly onNotice?: Listener | undefined;
-  /** Takes problems met while reading, each once. The default is `onNotice`. */
-  readonly onWarning?: Listener | undefined;
   readonly conversation?: ConversationSource | undefined;
 }
 
@@ -34,7 +34,7 @@ export interface AcpOptions {
   readonly conversation?: ConversationSource | undefined;
 }
 
-export interface BackgroundOptions extends PlainOptions {
+export interface BackgroundOptions extends Pick<PlainOptions, "cwd"> {
   /** The project's root, wherever the process itself runs. The default is `cwd`. */
   readonly projectRoot?: string | undefined;
   /** For the host's log. Nothing is shown otherwise. */

@@ -27,10 +27,12 @@ export interface RegistryCommand<Shown> {
 
 export type NanocoderCommand = RegistryCommand<string>;
 
-/** Nanocoder's two functions that build the elements shown in its chat. */
+/** Nanocoder's functions that build the elements shown in its chat. */
 export interface MessageMakers<Shown> {
   readonly infoMsg: (text: string, name: string) => Shown;
   readonly errorMsg: (text: string, name: string) => Shown;
+  /** Shows a change that was made. The default is `infoMsg`. */
+  readonly successMsg?: ((text: string, name: string) => Shown) | undefined;
 }
 
 const commandStart = /^\s*([/:])(remember|memory)(?=\s|$)/i;

@@ -1,5 +1,5 @@
 import * as Context from "effect/Context";
-import type * as Effect from "effect/Effect";
+import * as Effect from "effect/Effect";
 import type { GitUnavailable } from "../schema/errors.js";
 import type { OtherPool, Project } from "../schema/project.js";
 
@@ -16,3 +16,14 @@ export class RepoIdentity extends Context.Tag("nanocoder-memory/RepoIdentity")<
     readonly noteUse: Effect.Effect<void>;
   }
 >() {}
+
+/** The root of the worktree that an agent is working in, where that is not the one in which the host started. */
+export class OtherWorktree extends Context.Reference<OtherWorktree>()("nanocoder-memory/OtherWorktree", {
+  defaultValue: (): string | undefined => undefined,
+}) {}
+
+/** The root of the checkout whose files count now. */
+export const checkoutRoot = (identity: RepoIdentity["Type"]): Effect.Effect<string, GitUnavailable> =>
+  Effect.flatMap(OtherWorktree, (other) =>
+    other === undefined ? Effect.map(identity.project, ({ root }) => root) : Effect.succeed(other),
+  );

@@ -89,6 +89,14 @@ describe("Claude Code", () => {
     expect(timesIn(await run("fix auth", { resume: true }))).toBe(1);
   });
 
+  it("is given a fact on a read inside a linked worktree", async () => {
+    const { box, model, run, read } = await connected("claude");
+    box.commit();
+    box.git("worktree", "add", "-q", ".worktrees/fix");
+    model.script.push(read(".worktrees/fix/ledger/sum.go"));
+    expect(holding(await run("Add a discount."), "whole cents")).toEqual([false, true]);
+  });
+
   it("recalls in a subfolder with --local, and status says that it does not without", async () => {
     const { box, run } = await connected("claude");
     const cwd = join(box.cwd, "ledger");

@@ -1,7 +1,7 @@
 // Stands in for the parts of Nanocoder that the guide uses, with their signatures.
 
 export interface ReactElement {
-  readonly type: "info" | "error";
+  readonly type: "info" | "success" | "error";
   readonly text: string;
 }
 
@@ -18,6 +18,7 @@ interface Command {
 }
 
 export const infoMsg = (text: string, _name: string): ReactElement => ({ type: "info", text });
+export const successMsg = (text: string, _name: string): ReactElement => ({ type: "success", text });
 export const errorMsg = (text: string, _name: string): ReactElement => ({ type: "error", text });
 
 export const registered: Command[] = [];
@@ -26,7 +27,8 @@ export const commandRegistry = { register: (commands: Command[]): void => void r
 export const shown: string[] = [];
 export const logInfo = (text: string): void => void shown.push(text);
 
-export interface Task {
+export interface SubagentTask {
   description: string;
   prompt?: string;
+  context?: { trigger?: { payload: Record<string, unknown> } };
 }

@@ -34,7 +34,7 @@ const notifyOfSuggestions = Effect.gen(function* () {
 export const openSession = (options: AcpOptions): Session => {
   const conversation = new AcpConversation();
   const sentLog = openSentLog({ agent: "acp", session: options.sessionId, subagent: "" }, resendAfterPrompts);
-  const forgetSent = Effect.flatMap(sentLog, (log) => log.forget);
+  const forget = Effect.flatMap(sentLog, (log) => log.forget);
   const { runPromise } = ManagedRuntime.make(
     Layer.mergeAll(
       AcpHost.layer({ ...options, conversation: () => conversation.messages }),
@@ -60,10 +60,10 @@ export const openSession = (options: AcpOptions): Session => {
         runPromise,
       ),
     command: async (line) => (await runPromise(runSlashCommand(line))).markdown,
-    forgetSent: () => runPromise(forgetSent),
+    forgetSent: () => runPromise(forget),
     clear: () => {
       conversation.messages.length = 0;
-      return runPromise(Effect.zipRight(forgetSent, Effect.ignore(conversationCleared)));
+      return runPromise(Effect.zipRight(forget, Effect.ignore(conversationCleared)));
     },
   };
 };

@@ -1,11 +1,13 @@
 import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
+import { identity } from "effect/Function";
 import { TraceDeadline } from "../../layers/identity/missing-files.js";
 import { modifiedAt, readBytes } from "../../layers/platform/files.js";
 import { openSentLog } from "../../layers/recall/sent-log.js";
 import { recordCall } from "../../layers/settings/hook-status.js";
 import { emptyPoolHints } from "../../programs/memories/status.js";
 import {
+  forgetSent,
   recallAfterCompaction,
   recallForSubagent,
   recallForToolCall,
@@ -13,6 +15,7 @@ import {
 } from "../../programs/recall/conversation.js";
 import { claimUnsent, type Delivery, type DeliveryServices } from "../../programs/recall/deliver.js";
 import type { RecallError } from "../../programs/recall/recall.js";
+import { inWorktreeOf, otherRepositoryNotices } from "../../programs/recall/worktree.js";
 import { type HookEvent, startEvent } from "../../schema/agents/hook-events.js";
 import type { Reply } from "../../schema/agents/replies.js";
 import { decodeLossily } from "../../schema/text/encoding.js";
@@ -24,12 +27,11 @@ import { waitingNotice } from "../waiting-notice.js";
 /** How long git may take to say what became of missing files, out of the hook's two seconds. */
 const tracingMs = 800;
 
-/** Tells the person where the memories probably are. It has a log of its own, which a compaction does not reset. */
-const emptyPoolNotice = Effect.fnUntraced(function* (event: HookEvent) {
-  const hints = yield* emptyPoolHints;
-  if (hints.length === 0) return "";
+/** The notices that the person has not had in this conversation. They have a log of their own, which a compaction does not reset. */
+const tellOnce = Effect.fnUntraced(function* (event: HookEvent, notices: ReadonlyArray<string>) {
+  if (notices.length === 0 || event.contract.hidesNotices) return "";
   const log = yield* openSentLog({ ...event, subagent: "person" });
-  return printable((yield* claimUnsent(log, hints)).join("\n"));
+  return printable((yield* claimUnsent(log, [...new Set(notices)])).join("\n"));
 });
 
 const maxTranscriptBytes = 16 * 2 ** 20;
@@ -62,7 +64,7 @@ const replyTo = Effect.fnUntraced(function* (
         transcript,
       });
       if (event.contract.hidesNotices || event.subagent !== "") return { context: block, notice };
-      const notices = [notice || (yield* emptyPoolNotice(event)), yield* waitingNotice(":memory")];
+      const notices = [notice || (yield* tellOnce(event, yield* emptyPoolHints)), yield* waitingNotice(":memory")];
       return { context: block, notice: notices.filter(Boolean).join("\n") };
     }
     case "request":
@@ -78,9 +80,10 @@ const replyTo = Effect.fnUntraced(function* (
         );
         if (delivery.block !== "") deliveries.push(delivery);
       }
+      const whyNothing = yield* tellOnce(event, (yield* Effect.forEach(event.actions, otherRepositoryNotices)).flat());
       return {
         context: deliveries.map(({ block }) => block).join("\n\n"),
-        notice: deliveries.map(({ notice }) => notice).join("\n"),
+        notice: [...deliveries.map(({ notice }) => notice), whyNothing].filter(Boolean).join("\n"),
       };
     }
     case "task": {
@@ -98,7 +101,7 @@ const replyTo = Effect.fnUntraced(function* (
         {},
       );
     case "compact":
-      yield* log.forget;
+      yield* forgetSent(log);
       return event.name === startEvent ? { context: yield* recallAfterCompaction(log, cap) } : {};
     default:
       return {};
@@ -108,6 +111,8 @@ const replyTo = Effect.fnUntraced(function* (
 /** The events that only recall. The hook's process and the MCP server both answer them with this. */
 export const recallFor = (event: HookEvent): Effect.Effect<Reply, RecallError, DeliveryServices | Files | Machine> =>
   replyTo(event).pipe(
+    // Each action finds its own worktree.
+    event.kind === "action" ? identity : inWorktreeOf(event.workingIn),
     Effect.provideServiceEffect(
       TraceDeadline,
       Effect.map(Clock.currentTimeMillis, (now) => now + tracingMs),

@@ -5,6 +5,11 @@ import { layerNode } from "../platform/node.js";
 import { layerCallbacks } from "../platform/notifier.js";
 import { core, writable } from "./core.js";
 
-/** For one-shot runs: notices and warnings go to stderr, and writes are allowed. */
-export const layer = ({ cwd, services }: PlainOptions & WithServices = {}): Layer.Layer<Writing> =>
-  Layer.merge(core(layerNode(cwd), layerCallbacks(console.error, console.error), services), writable);
+/** For one-shot runs: notices and warnings go to stderr unless the host takes them, and writes are allowed. */
+export const layer = ({
+  cwd,
+  onNotice = console.error,
+  onWarning = console.error,
+  services,
+}: PlainOptions & WithServices = {}): Layer.Layer<Writing> =>
+  Layer.merge(core(layerNode(cwd), layerCallbacks(onNotice, onWarning), services), writable);

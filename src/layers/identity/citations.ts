@@ -11,14 +11,14 @@ import {
   watchedFiles,
 } from "../../schema/memory/citations.js";
 import { detailsOf } from "../../schema/memory/details.js";
-import { globMatches } from "../../schema/memory/globs.js";
+import { globsInUse, isExclusion } from "../../schema/memory/globs.js";
 import type { Citation, Move } from "../../schema/memory/memory.js";
 import { Citations } from "../../services/Citations.js";
 import { Files, Git, Machine } from "../../services/Platform.js";
-import { RepoIdentity } from "../../services/RepoIdentity.js";
+import { checkoutRoot, RepoIdentity } from "../../services/RepoIdentity.js";
 import { readBytes } from "../platform/files.js";
 import { safeGitOptions, traceMissingFile } from "./missing-files.js";
-import { filesBeneath, pathWithin } from "./project-files.js";
+import { bracketedNamesAbove, checkoutHolding, filesBeneath, pathWithin } from "./project-files.js";
 
 /** The same as `git hash-object --no-filters`, with the algorithm that made `sampleHash`. */
 const blobHash = (bytes: Uint8Array, sampleHash: string): string =>
@@ -46,6 +46,8 @@ export const makeGitCitations = Effect.gen(function* () {
   const identity = yield* RepoIdentity;
   const states = new Map<string, { readonly stamp: string; readonly state: State }>();
 
+  const checkout = Effect.zipWith(identity.project, checkoutRoot(identity), ({ kind }, root) => ({ kind, root }));
+
   const stateOf = Effect.fnUntraced(function* (path: string, recorded: string) {
     const stamp = yield* machine.stamp(path);
     const known = states.get(recorded + path);
@@ -68,7 +70,7 @@ export const makeGitCitations = Effect.gen(function* () {
     contents: ReadonlyArray<string>,
     preferred?: ReadonlyArray<string>,
   ) {
-    const { root, kind } = yield* identity.project;
+    const { root, kind } = yield* checkout;
     const named = contents.map(pathsNamedIn);
     if (kind === "directory" || named.flat().length === 0) return [];
     const cwd = yield* Effect.orElseSucceed(fs.realPath(machine.cwd), () => root);
@@ -94,10 +96,12 @@ export const makeGitCitations = Effect.gen(function* () {
 
   return Citations.of({
     deadGlobs: Effect.fn("Citations.deadGlobs")(function* (globs) {
-      const { root, kind } = yield* identity.project;
+      const { root, kind } = yield* checkout;
       if (globs.length === 0) return [];
       const files = kind === "directory" ? yield* filesBeneath(fs, root) : yield* filesIn(root);
-      const unlisted = globs.filter((glob) => !files.some((file) => globMatches(glob, file)));
+      const including = globs.filter((glob) => !isExclusion(glob));
+      const inUse = new Set(globsInUse(including, files));
+      const unlisted = including.filter((glob) => !inUse.has(glob));
       // Git does not list what it ignores.
       return yield* Effect.filter(unlisted, (glob) =>
         Effect.isFailure(fs.stat(join(root, glob.replace(/\/\*\*$/, "")))),
@@ -105,16 +109,18 @@ export const makeGitCitations = Effect.gen(function* () {
     }),
 
     onOtherBranches: Effect.fn("Citations.onOtherBranches")(function* (globs) {
-      const { root, kind } = yield* identity.project;
+      const { root, kind } = yield* checkout;
       if (globs.length === 0 || kind === "directory") return [];
       const addedFiles = ["--no-show-signature", "--no-renames", "--format=", "--name-only", "--diff-filter=A", "-z"];
       const otherBranches = ["--branches", "--remotes", "--not", "HEAD"];
       const { stdout } = yield* git.run(root, ...safeGitOptions, "log", ...addedFiles, ...otherBranches);
-      const files = stdout.split("\0");
-      return globs.filter((glob) => files.some((file) => globMatches(glob, file)));
+      return globsInUse(globs, stdout.split("\0"));
     }),
+    checkoutOf: (path, cwd = ".") =>
+      Effect.flatMap(identity.project, (project) => checkoutHolding(fs, project, resolve(machine.cwd, cwd, path))),
+    bracketedNames: (files) => Effect.flatMap(checkoutRoot(identity), (root) => bracketedNamesAbove(fs, root, files)),
     locate: Effect.fnUntraced(function* (path, { cwd = ".", mustExist }) {
-      const { root } = yield* identity.project;
+      const root = yield* checkoutRoot(identity);
       return yield* pathWithin(fs, root, resolve(machine.cwd, cwd, path), mustExist);
     }),
 
@@ -126,7 +132,7 @@ export const makeGitCitations = Effect.gen(function* () {
       const citation = detailsOf(memory).git;
       if (citation === undefined || !isCommit(citation.commit)) return undefined;
       const { commit } = citation;
-      const { root } = yield* identity.project;
+      const root = yield* checkoutRoot(identity);
       const changed = new Set<string>();
       const deleted = new Set<string>();
       const elsewhere: Array<string> = [];

@@ -1,7 +1,11 @@
 import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
 import * as Effect from "effect/Effect";
+import { maxPathLength } from "../../schema/memory/globs.js";
+import type { Project } from "../../schema/project.js";
+import type { FoundCheckout } from "../../services/Citations.js";
 import type { Files } from "../../services/Platform.js";
 import { listOrEmpty, modifiedAt } from "../platform/files.js";
+import { findCheckout } from "./checkout.js";
 
 const maxWalked = 5000;
 
@@ -18,6 +22,7 @@ export const filesBeneath = (fs: Files["Type"], root: string): Effect.Effect<Rea
     return found;
   });
 
+/** Resolves the links in as much of a path as exists. */
 const realPathOf = (fs: Files["Type"], path: string): Effect.Effect<string> =>
   dirname(path) === path
     ? Effect.succeed(path)
@@ -38,6 +43,41 @@ export const pathWithin = (
   mustExist: boolean,
 ): Effect.Effect<string | undefined> =>
   Effect.gen(function* () {
+    if (path.length > maxPathLength) return undefined;
     if (mustExist && (yield* modifiedAt(fs, path)) === undefined) return undefined;
     return inside(root, path) ?? inside(root, yield* realPathOf(fs, path));
   });
+
+/** The nearest worktree of this project above a path. For a project that is a plain folder, any repository beneath it. */
+export const checkoutHolding = (
+  fs: Files["Type"],
+  project: Project,
+  path: string,
+): Effect.Effect<FoundCheckout | undefined> =>
+  Effect.gen(function* () {
+    if (path.length > maxPathLength) return undefined;
+    let found = yield* findCheckout(fs, yield* realPathOf(fs, path));
+    if (found?.root === project.root) return { root: found.root, isOurs: true };
+    if (project.kind === "directory")
+      return found && inside(project.root, found.root) ? { root: found.root, isOurs: false } : undefined;
+    const ours = yield* realPathOf(fs, (yield* findCheckout(fs, project.root))?.gitDirectory ?? project.root);
+    // A submodule's files count as those of the worktree around it.
+    while (found && (yield* realPathOf(fs, found.gitDirectory)) !== ours) {
+      found = dirname(found.root) === found.root ? undefined : yield* findCheckout(fs, dirname(found.root));
+    }
+    return found && { root: found.root, isOurs: true };
+  });
+
+export const bracketedNamesAbove = (
+  fs: Files["Type"],
+  root: string,
+  files: ReadonlyArray<string>,
+): Effect.Effect<ReadonlyArray<string>> => {
+  const folders = files.flatMap((file) =>
+    file.split("/").map((_, depth, names) => join(root, ...names.slice(0, depth))),
+  );
+  return Effect.map(
+    Effect.forEach(new Set(folders), (folder) => listOrEmpty(fs, folder)),
+    (names) => names.flat().filter((name) => name.includes("[")),
+  );
+};

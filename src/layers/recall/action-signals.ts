@@ -1,24 +1,27 @@
+import * as Arr from "effect/Array";
 import * as Struct from "effect/Struct";
 import { citedAs } from "../../schema/memory/citations.js";
 import { hasCues, pathsOf, searchedText, whenOf } from "../../schema/memory/details.js";
-import { globMatches } from "../../schema/memory/globs.js";
+import { isExcluded, matchingGlob } from "../../schema/memory/globs.js";
 import type { Memory } from "../../schema/memory/memory.js";
 import { doneText, normalisedScore, pathWords } from "../../schema/recall/action.js";
 import { vagueNames } from "../../schema/recall/data/shell-words.js";
 import { termOf, termsOf } from "../../schema/recall/keywords.js";
-import type { ActionRequest } from "../../schema/recall/recall.js";
+import type { ActionRequest, Call } from "../../schema/recall/recall.js";
 import { namesCall } from "./command-names.js";
 import type { MemoryIndex } from "./memory-index.js";
 import { matchPrompt } from "./prompt-ranking.js";
+import { wordWeight } from "./rarity.js";
 
 /** What ties a memory to an action. Each is 0 when absent. */
 export interface Signals {
+  /** Always 1, for the model's intercept. */
+  base: number;
   /** One of its globs matches a file of the action. */
   glob: number;
   /** A glob match, weighted down when many memories match the same file. */
   rareGlob: number;
-  /** A glob match, by the memory's length: a long memory with a broad glob is seldom worth its tokens. */
-  longGlob: number;
+
   /** Its text names one of the file's folders. */
   folder: number;
   /** Words shared with the file's path. */
@@ -29,9 +32,11 @@ export interface Signals {
   identifiers: number;
   /** Words shared with the turn's prompt. */
   promptWords: number;
+  /** The logarithm of its length, since a longer memory says more things. */
+  length: number;
   /** An edit has more words, and so more chance matches. */
   isEdit: number;
-  /** The memory has cues, so it needs stronger evidence where they do not match. */
+  /** The memory has globs or `when` words. */
   hasCues: number;
 }
 
@@ -40,11 +45,14 @@ export interface Evidence {
   readonly signals: Signals;
   /** Shown by `recall --explain`. */
   readonly reasons: Array<string>;
-  /** So few memories name this file or command that this one is sent whatever its score. */
+  /** It is sent whatever its score, since a glob, a file's name or a command points straight at it. */
   isCertain: boolean;
+  /** Few other memories name the identifier or command that it names, so it may use the turn's reserve. */
+  isRare: boolean;
 }
 
-const fewGlobs = 3;
+/** A name or a command is rare if at most this many memories name it. */
+const few = 3;
 
 /** In a larger store, some cue turns up in most edits by chance. */
 const smallStore = 50;
@@ -58,107 +66,159 @@ const cached = <A>(compute: (memory: Memory) => A): ((memory: Memory) => A) => {
   };
 };
 
-/** camelCase, snake_case, kebab-case and CAPITALS, which seldom match by chance. */
-const identifiersIn = (text: string): ReadonlySet<string> =>
-  new Set(
-    (text.match(/[A-Za-z_][\w-]{2,80}/g) ?? []).filter((word) => /[a-z][A-Z]|[^_-][_-][^_-]|^[A-Z\d]+$/.test(word)),
-  );
+const namesIn = (text: string): ReadonlySet<string> => new Set(text.match(/[A-Za-z_][\w-]{2,80}/g));
 
-const identifiersOf = cached((memory) => identifiersIn(searchedText(memory)));
+/** camelCase and snake_case, which are never prose. */
+const isCode = (name: string): boolean => /[a-z][A-Z]|[^_]_[^_]/.test(name);
+
+/** Code, kebab-case and CAPITALS, which seldom match by chance. */
+const isIdentifier = (name: string): boolean => isCode(name) || /[^_-]-[^_-]|^[A-Z\d]+$/.test(name);
+
+/** Whether a memory means the name as code: by its shape, or by putting an uncommon word in backticks. */
+const namesAsCode = ({ content }: Memory, name: string): boolean =>
+  isCode(name) ||
+  ([`\`${name}\``, `\`${name}()\``].some((span) => content.includes(span)) && wordWeight(name.toLowerCase()) === 1);
+
+const namesOf = cached((memory) => namesIn(searchedText(memory)));
 
 const cueTermsOf = cached((memory) => termsOf(whenOf(memory).join(" ")));
 
 /** Scales a score by the memory's length, as a cosine would. */
 const lengthNorm = cached((memory) => Math.sqrt(termsOf(searchedText(memory)).size + 5));
 
+/** One thing that ties a memory to the action. */
+interface Clue extends Partial<Pick<Evidence, "isCertain" | "isRare">> {
+  readonly memory: Memory;
+  readonly reason: string;
+  readonly signals?: Partial<Signals>;
+}
+
+const globClues = (
+  memories: ReadonlyArray<Memory>,
+  file: string,
+  bracketedNames: ReadonlyArray<string>,
+): ReadonlyArray<Clue> => {
+  const matches = memories.flatMap((memory) => {
+    const glob = matchingGlob(pathsOf(memory), file, bracketedNames);
+    return glob === undefined ? [] : [{ memory, reason: `glob ${glob}` }];
+  });
+  return matches.map((match) => ({
+    ...match,
+    signals: { glob: 1, rareGlob: matches.length ** -0.5 },
+    isCertain: true,
+  }));
+};
+
+/** The memories whose text names the file or one of its folders. */
+const pathClues = (memories: ReadonlyArray<Memory>, file: string): ReadonlyArray<Clue> => {
+  const name = file.slice(file.lastIndexOf("/") + 1);
+  const naming = memories.filter(({ content }) => content.includes(name) && citedAs(content, file) !== undefined);
+  const folders = [...new Set(file.split("/").slice(0, -1))];
+  return [
+    ...naming.map((memory) => ({ memory, reason: `file ${name}`, isCertain: naming.length === 1 })),
+    ...folders.flatMap((folder) =>
+      memories
+        .filter(({ content }) => content.includes(`${folder}/`))
+        .map((memory) => ({ memory, reason: `folder ${folder}`, signals: { folder: 1 } })),
+    ),
+  ];
+};
+
+const wordClues = (index: MemoryIndex, request: ActionRequest): ReadonlyArray<Clue> => {
+  const matchesOf = (text: string, signal: "pathWords" | "textWords") => {
+    const { matches, weight } = matchPrompt(index, text, "strict");
+    return matches.map(({ memory, matched, score }) => ({
+      memory,
+      reason: `words ${matched.join(" ")}`,
+      signals: { [signal]: normalisedScore(score, weight) / lengthNorm(memory) },
+      isCue: whenOf(memory).length > 0 && matched.some((word) => cueTermsOf(memory).has(termOf(word))),
+    }));
+  };
+  const clues = [
+    ...request.files.flatMap((file) => matchesOf(pathWords(file), "pathWords")),
+    ...matchesOf(doneText(request), "textWords"),
+  ];
+  const [cued, ...others] = new Set(clues.filter(({ isCue }) => isCue).map(({ memory }) => memory));
+  const isOnlyCued = cued !== undefined && others.length === 0 && index.memories.length <= smallStore;
+  return isOnlyCued ? [...clues, { memory: cued, reason: "one of its cues", isCertain: true }] : clues;
+};
+
+/** The memories that share a name with what was written or run. */
+const nameClues = (memories: ReadonlyArray<Memory>, request: ActionRequest): ReadonlyArray<Clue> => {
+  const names = namesIn(doneText(request));
+  const naming = new Map([...names].map((name): [string, Array<Memory>] => [name, []]));
+  if (names.size > 0) for (const memory of memories) for (const name of namesOf(memory)) naming.get(name)?.push(memory);
+  const totals = new Map<Memory, number>();
+  return [...naming].flatMap(([name, sharers]) =>
+    sharers.flatMap((memory): ReadonlyArray<Clue> => {
+      const isRare = sharers.length <= few && namesAsCode(memory, name);
+      if (!isIdentifier(name)) return isRare ? [{ memory, reason: `name ${name}`, isRare }] : [];
+      const total = (totals.get(memory) ?? 0) + sharers.length ** -0.5;
+      totals.set(memory, total);
+      return [{ memory, reason: `name ${name}`, signals: { identifiers: Math.log1p(total) }, isRare }];
+    }),
+  );
+};
+
+const commandClues = (memories: ReadonlyArray<Memory>, call: Call): ReadonlyArray<Clue> => {
+  const namedIn = namesCall(call);
+  const opening = [call.program, ...call.args.slice(0, 2)].map((word) => word.toLowerCase());
+  const matches = memories.flatMap((memory) => {
+    const name =
+      namedIn(memory.content) ??
+      whenOf(memory).find((word) => opening.includes(word.toLowerCase()) && !vagueNames.has(word));
+    return name === undefined ? [] : [{ memory, reason: `command ${name}` }];
+  });
+  return Object.values(Arr.groupBy(matches, ({ reason }) => reason)).flatMap((alike) =>
+    alike.map((match) => ({ ...match, isCertain: true, isRare: alike.length <= few })),
+  );
+};
+
 /** The memories that the action itself points at. The prompt only adds to their evidence. */
-export const gatherEvidence = (index: MemoryIndex, request: ActionRequest): ReadonlyArray<Evidence> => {
+export const gatherEvidence = (
+  index: MemoryIndex,
+  request: ActionRequest,
+  bracketedNames: ReadonlyArray<string>,
+): ReadonlyArray<Evidence> => {
   const { memories } = index;
+  const { files, calls } = request;
+  const clues = [
+    ...files.flatMap((file) => [...globClues(memories, file, bracketedNames), ...pathClues(memories, file)]),
+    ...wordClues(index, request),
+    ...nameClues(memories, request),
+    ...calls.flatMap((call) => commandClues(memories, call)),
+  ];
   const found = new Map<Memory, Evidence>();
-  const addEvidence = (memory: Memory, reason: string, signals: Partial<Signals>, isCertain = false): void => {
+  for (const { memory, reason, signals = {}, isCertain = false, isRare = false } of clues) {
     const evidence = found.get(memory) ?? emptyEvidence(memory, request);
     found.set(memory, evidence);
-    for (const name of Struct.keys(signals)) {
-      const value = signals[name] ?? 0;
-      if (evidence.signals[name] === 0 || value > evidence.signals[name]) evidence.signals[name] = value;
-    }
+    for (const name of Struct.keys(signals))
+      evidence.signals[name] = Math.max(evidence.signals[name], signals[name] ?? 0);
     if (!evidence.reasons.includes(reason)) evidence.reasons.push(reason);
     evidence.isCertain ||= isCertain;
-  };
-  const cued = new Set<Memory>();
-  const addWordEvidence = (text: string, signal: "pathWords" | "textWords"): void => {
-    const { matches, weight } = matchPrompt(index, text, "strict");
-    for (const { memory, matched, score } of matches) {
-      addEvidence(memory, `words ${matched.join(" ")}`, {
-        [signal]: normalisedScore(score, weight) / lengthNorm(memory),
-      });
-      if (whenOf(memory).length > 0 && matched.some((word) => cueTermsOf(memory).has(termOf(word)))) cued.add(memory);
-    }
-  };
-
-  for (const file of request.files) {
-    const globbed = memories.flatMap((memory) => {
-      const glob = pathsOf(memory).find((one) => globMatches(one, file));
-      return glob === undefined ? [] : [{ memory, glob }];
-    });
-    for (const { memory, glob } of globbed) {
-      const longGlob = Math.log(Math.max(10, memory.content.length / 4) / 50);
-      addEvidence(
-        memory,
-        `glob ${glob}`,
-        { glob: 1, rareGlob: globbed.length ** -0.5, longGlob },
-        globbed.length <= fewGlobs,
-      );
-    }
-    const name = file.slice(file.lastIndexOf("/") + 1);
-    const naming = memories.filter(({ content }) => content.includes(name) && citedAs(content, file) !== undefined);
-    for (const memory of naming) addEvidence(memory, `file ${name}`, {}, naming.length === 1);
-    for (const folder of file.split("/").slice(0, -1)) {
-      const within = memories.filter(({ content }) => content.includes(`${folder}/`));
-      for (const memory of within) addEvidence(memory, `folder ${folder}`, { folder: 1 });
-    }
-    addWordEvidence(pathWords(file), "pathWords");
+    evidence.isRare ||= isRare;
   }
-
-  const text = doneText(request);
-  if (text !== "") addWordEvidence(text, "textWords");
-  if (cued.size === 1 && memories.length <= smallStore)
-    for (const memory of cued) addEvidence(memory, "one of its cues", {}, true);
-  const shared = new Map<Memory, number>();
-  for (const identifier of identifiersIn(text)) {
-    const holders = memories.filter((memory) => identifiersOf(memory).has(identifier));
-    for (const memory of holders) {
-      shared.set(memory, (shared.get(memory) ?? 0) + holders.length ** -0.5);
-      addEvidence(memory, `name ${identifier}`, { identifiers: Math.log1p(shared.get(memory) ?? 0) });
-    }
-  }
-
-  for (const call of request.calls) {
-    const namedIn = namesCall(call);
-    const opening = [call.program, ...call.args.slice(0, 2)].map((word) => word.toLowerCase());
-    for (const memory of memories) {
-      const name =
-        namedIn(memory.content) ??
-        whenOf(memory).find((word) => opening.includes(word.toLowerCase()) && !vagueNames.has(word));
-      if (name !== undefined) addEvidence(memory, `command ${name}`, {}, true);
-    }
-  }
-  return [...found.values()];
+  const isRuledOut = (memory: Memory): boolean =>
+    files.length > 0 && files.every((file) => isExcluded(pathsOf(memory), file, bracketedNames));
+  return [...found.values()].filter(({ memory }) => !isRuledOut(memory));
 };
 
 const emptyEvidence = (memory: Memory, { leanings, edit }: ActionRequest): Evidence => ({
   memory,
   reasons: [],
   isCertain: false,
+  isRare: false,
   signals: {
+    base: 1,
     glob: 0,
     rareGlob: 0,
-    longGlob: 0,
+
     folder: 0,
     pathWords: 0,
     textWords: 0,
     identifiers: 0,
     promptWords: (Number(leanings[memory.id]) || 0) / lengthNorm(memory),
+    length: Math.log((memory.content.length + 3) / 200),
     isEdit: Number(edit !== undefined),
     hasCues: Number(hasCues(memory)),
   },

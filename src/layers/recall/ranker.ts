@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
-import { detailsOf, isPinned } from "../../schema/memory/details.js";
+import { detailsOf, isPinned, pathsOf } from "../../schema/memory/details.js";
 import type { Memory } from "../../schema/memory/memory.js";
 import { actionText, roomForAction } from "../../schema/recall/action.js";
 import { lineOf, pack } from "../../schema/recall/block.js";
@@ -83,7 +83,7 @@ export const makeKeywordRecall = Effect.gen(function* () {
   const fitToBudget = Effect.fnUntraced(function* (
     { lines }: IndexedPool,
     ranked: ReadonlyArray<Candidate>,
-    budget: number,
+    budget: number | ((line: Line) => number),
     maxBytes?: number,
   ) {
     const isWanted = ({ verdict }: Candidate): boolean => verdict === "pinned" || verdict === "kept";
@@ -126,8 +126,11 @@ export const makeKeywordRecall = Effect.gen(function* () {
 
     selectForAction: Effect.fnUntraced(function* (request) {
       const indexed = yield* currentIndex(actionText(request));
-      const ranked = rankForAction(indexed.index, request);
-      return { keywords: [], ...(yield* fitToBudget(indexed, ranked, roomForAction(request), request.maxBytes)) };
+      const hasBrackets = indexed.index.memories.some((memory) => pathsOf(memory).some((glob) => glob.includes("[")));
+      const bracketedNames = hasBrackets ? yield* citations.bracketedNames(request.files) : [];
+      const { candidates, reserved } = rankForAction(indexed.index, request, bracketedNames);
+      const room = ({ memory }: Line): number => roomForAction(request, reserved.has(memory));
+      return { keywords: [], ...(yield* fitToBudget(indexed, candidates, room, request.maxBytes)) };
     }),
   });
 });

@@ -1,12 +1,13 @@
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
+import * as Arr from "effect/Array";
 import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
 import * as Record from "effect/Record";
-import { replay, sentVersion } from "../../schema/recall/replay.js";
+import { type Replay, sentVersion, startReplay } from "../../schema/recall/replay.js";
 import type { SentLog } from "../../schema/recall/sent.js";
 import { hashOf } from "../../schema/text/hash.js";
-import { fieldsOf, itemsOf, textOf } from "../../schema/text/json.js";
+import { type Fields, fieldsOf, itemsOf, textOf } from "../../schema/text/json.js";
 import { Files, Machine } from "../../services/Platform.js";
 import { listOrEmpty, modifiedAt, readTextOrEmpty } from "../platform/files.js";
 import { appendLine, parseLines } from "../platform/json-lines.js";
@@ -53,6 +54,12 @@ export const openSentLog = (of: Participant, resendAfter?: number): Effect.Effec
     const entries = isKnown ? Effect.map(readTextOrEmpty(fs, sentFile), parseLines) : Effect.succeed([]);
     const remove = (path: string): Effect.Effect<void> => Effect.ignore(fs.remove(path));
 
+    const replayOf = (all: ReadonlyArray<Fields>): Replay => {
+      const replay = startReplay(resendAfter);
+      for (const entry of all) replay.apply(entry);
+      return replay;
+    };
+
     const append = (entry: object): Effect.Effect<void> =>
       Effect.gen(function* () {
         const size = yield* appendLine(fs, sentFile, { version: sentVersion, ...entry });
@@ -66,14 +73,14 @@ export const openSentLog = (of: Participant, resendAfter?: number): Effect.Effec
     return {
       who: { agent: of.agent, conversation: key.slice(0, 8) },
       resendAfter,
-      read: Effect.map(entries, (all) => replay(all, resendAfter)),
+      read: Effect.map(entries, (all) => replayOf(all).sent()),
       record: append,
       claim: Effect.fnUntraced(function* (claim) {
         const entry = { version: sentVersion, kind: "claim", nonce: randomUUID().slice(0, 8), ...claim };
         yield* append(entry);
         const all = yield* entries;
-        return replay(all.some(({ nonce }) => nonce === entry.nonce) ? all : [...all, entry], resendAfter, entry.nonce)
-          .won;
+        const earlier = Arr.takeWhile(all, ({ nonce }) => nonce !== entry.nonce);
+        return new Set(replayOf(earlier).apply(entry));
       }),
       turn: Effect.gen(function* () {
         const { version, time, leanings, wanted } = parseLines(yield* readTextOrEmpty(fs, turnFile)).at(-1) ?? {};

@@ -1,6 +1,8 @@
 import * as Effect from "effect/Effect";
 import * as Runtime from "effect/Runtime";
-import { usage } from "../../schema/errors.js";
+import { binaryName } from "../../schema/agents/setup.js";
+import { type MemoryError, usage } from "../../schema/errors.js";
+import { preferenceKeys, preferencesFileName } from "../../schema/settings.js";
 import {
   commandPrefixOf,
   isRememberLine,
@@ -46,6 +48,12 @@ const execute = Effect.fnUntraced(function* (line: string) {
   return yield* command.execute(parsed);
 });
 
+/** People who type `/memory` in Nanocoder have no binary, so the way out must be one that they have. */
+const chatMessage = (error: MemoryError, commandPrefix: string): string =>
+  error._tag === "MemoryDisabled" && commandPrefix === "/memory"
+    ? `Semantic memory is turned off. Turn it on in /settings -> Advanced, or set ${preferenceKeys.enabled} to true in ${preferencesFileName}.`
+    : error.message.replace(`${binaryName} edit `, `${commandPrefix} edit `);
+
 /** Runs a `/remember` or `/memory` line. Never fails: an error comes back as `Refused`, ready to show. */
 export const runSlashCommand = (
   line: string,
@@ -64,24 +72,28 @@ export const runSlashCommand = (
     Effect.updateService(Conversation, (own) => (messages ? { messages: Effect.succeed(messages) } : own)),
     Effect.match({
       onSuccess: ({ result, reports }) => toResult(result, joinReports(reports)),
-      onFailure: (error) =>
-        toResult({ _tag: "Refused", error }, refusal(isRememberLine(line) ? notSaved(error.message) : error.message)),
+      onFailure: (error) => {
+        const message = chatMessage(error, commandPrefix);
+        return toResult({ _tag: "Refused", error }, refusal(isRememberLine(line) ? notSaved(message) : message));
+      },
     }),
     Effect.withSpan("runSlashCommand"),
   );
 };
 
+const onlyShows = new Set<SlashResult["_tag"]>(["Listed", "Proposed", "AlreadySaved"]);
+
 /** The two commands in the shape of Nanocoder's registry, given a way to run a line and to show its result. */
 export const registryCommands = <Shown>(
   run: (line: string, messages?: ReadonlyArray<unknown>) => Promise<SlashResult>,
-  { infoMsg, errorMsg }: MessageMakers<Shown>,
+  { infoMsg, errorMsg, successMsg = infoMsg }: MessageMakers<Shown>,
 ): Array<RegistryCommand<Shown>> =>
   slashDescriptions.map(({ name, description }) => ({
     name,
     description,
     handler: async (args, messages) => {
-      const { ok, text } = await run(`/${name} ${args.join(" ")}`, messages);
-      return (ok ? infoMsg : errorMsg)(text, name);
+      const { _tag, ok, text } = await run(`/${name} ${args.join(" ")}`, messages);
+      return (!ok ? errorMsg : onlyShows.has(_tag) ? infoMsg : successMsg)(text, name);
     },
   }));
 

@@ -1,6 +1,9 @@
 import * as Effect from "effect/Effect";
-import { promptScoresOf, turnBudgets } from "../../schema/recall/action.js";
-import { blockHeading, lineOf, pack, toRecalled } from "../../schema/recall/block.js";
+import type { GitUnavailable, ReadError } from "../../schema/errors.js";
+import { isPinned } from "../../schema/memory/details.js";
+import type { Memory } from "../../schema/memory/memory.js";
+import { actionBudgets, promptScoresOf, turnReserve, turnTotal } from "../../schema/recall/action.js";
+import { blockHeading, lineOf, measure, pack, toRecalled } from "../../schema/recall/block.js";
 import type { Action, Cap, Line } from "../../schema/recall/recall.js";
 import { isStillSent, lineHash, textHash } from "../../schema/recall/replay.js";
 import type { SentLog } from "../../schema/recall/sent.js";
@@ -13,6 +16,7 @@ import { visibleMemories } from "../memories/pools.js";
 import { type Delivery, type DeliveryServices, deliver, noDelivery } from "./deliver.js";
 import { type RecallError, recallRequest } from "./recall.js";
 import { readAction, selectForAction } from "./recall-action.js";
+import { actionPath, inWorktreeOf } from "./worktree.js";
 
 const keptAtEachEnd = 50_000;
 
@@ -30,6 +34,8 @@ export interface TurnOptions {
   readonly promptId?: string;
   /** Text that reaches the model anyway, whose lines need not be sent. */
   readonly alreadyIn?: string;
+  /** The block goes into a system prompt, so it counts as sent for this turn only. */
+  readonly forTurn?: boolean;
   /** The agent's own record of the conversation, if there is one. It is read only to check that a sent line is still there. */
   readonly transcript?: Effect.Effect<string | undefined>;
 }
@@ -61,14 +67,16 @@ const markLost = Effect.fnUntraced(function* (
 export const recallForTurn = (
   log: SentLog,
   prompt: string,
-  { cap = {}, promptId = "", alreadyIn = "", transcript }: TurnOptions = {},
+  { cap = {}, promptId = "", alreadyIn = "", forTurn, transcript }: TurnOptions = {},
 ): Effect.Effect<Delivery, RecallError, DeliveryServices> =>
   Effect.gen(function* () {
     const request = yield* requestWithin(prompt, cap);
     if (!request.enabled) return noDelivery;
     const selection = yield* (yield* Recall).select(request);
-    const isUntouched = selection.candidates.length === 0 && (yield* log.read).lines.size === 0;
-    if (!isUntouched) yield* log.record({ kind: "prompt", id: promptId });
+    const { lines, turn, wasCompacted } = yield* log.read;
+    // A conversation that has been sent nothing needs no file.
+    const hasLog = lines.size > 0 || turn > 0 || wasCompacted;
+    if (hasLog || selection.candidates.length > 0) yield* log.record({ kind: "prompt", id: promptId });
     const sent = yield* log.read;
     const alreadySent = selection.lines.filter(
       (line) => (sent.lines.get(lineHash(line))?.turn ?? sent.turn) < sent.turn,
@@ -80,10 +88,22 @@ export const recallForTurn = (
       budget: request.budget,
       cap,
       alreadyIn,
+      forTurn,
     });
   }).pipe(Effect.withSpan("recallForTurn"));
 
-/** `recallForAction`, with the turn's total and what was sent taken from the log. */
+const linesOf = (memories: ReadonlyArray<Memory>): Effect.Effect<ReadonlyArray<Line>, GitUnavailable, Citations> =>
+  Effect.flatMap(Citations, ({ staleness }) =>
+    Effect.forEach(memories, (memory) => Effect.map(staleness(memory), (found) => lineOf(memory, found))),
+  );
+
+/** The pins that a prompt would get. After a compaction they cannot wait for one. */
+const pinLines = (budget: number): Effect.Effect<ReadonlyArray<Line>, ReadError, DeliveryServices> =>
+  Effect.flatMap(visibleMemories, ({ memories }) =>
+    Effect.map(linesOf(memories.filter(isPinned)), (lines) => pack(lines, budget)),
+  );
+
+/** The memories for an action, within what is left of the turn's total, and without those already sent. */
 export const recallForToolCall = (
   log: SentLog,
   action: Action,
@@ -92,30 +112,44 @@ export const recallForToolCall = (
   Effect.gen(function* () {
     const request = yield* requestWithin("", cap);
     if (!request.enabled) return noDelivery;
+    const { budget } = request;
     const sent = yield* log.read;
     const alreadySent = new Set(
       [...sent.lines.values()]
         .filter(({ print }) => isStillSent(sent, print, log.resendAfter))
         .map(({ id, text }) => id + text),
     );
+    const isSent = (memory: Memory): boolean => alreadySent.size > 0 && alreadySent.has(memory.id + textHash(memory));
+    const pins = sent.wasCompacted ? (yield* pinLines(budget)).filter(({ memory }) => !isSent(memory)) : [];
     const done = yield* readAction(action);
     const { lines } = yield* selectForAction({
       ...request,
       ...done,
       leanings: (yield* log.turn).leanings,
       spent: sent.spent,
-      isHeld: (memory) => alreadySent.size > 0 && alreadySent.has(memory.id + textHash(memory)),
+      maxTokens: Math.min(actionBudgets * budget, cap.tokens ?? Infinity) - measure(pins).tokens,
+      isHeld: (memory) => isSent(memory) || pins.some((pin) => pin.memory === memory),
     });
-    const event = action.command !== undefined ? "command" : action.edit !== undefined ? "edit" : "read";
-    const { budget } = request;
-    return yield* deliver(log, sent, lines, {
-      event,
+    const offered = [...pins, ...lines];
+    // Hooks that run at once may not share out the reserve, unless the ranker has drawn on it.
+    const usesReserve = sent.spent + measure(offered).tokens > turnTotal(budget);
+    return yield* deliver(log, sent, offered, {
+      event: action.command !== undefined ? "command" : action.edit !== undefined ? "edit" : "read",
       file: done.files[0],
       budget,
       cap,
-      turnLimit: turnBudgets * budget,
+      turnLimit: turnTotal(budget) + (usesReserve ? turnReserve(budget) : 0),
     });
-  }).pipe(Effect.withSpan("recallForToolCall", { captureStackTrace: false }));
+  }).pipe(
+    inWorktreeOf(actionPath(action), action.cwd),
+    Effect.withSpan("recallForToolCall", { captureStackTrace: false }),
+  );
+
+/** After a compaction or a clear the conversation no longer holds what it was sent. */
+export const forgetSent = (log: SentLog): Effect.Effect<void> =>
+  Effect.flatMap(log.read, ({ lines }) =>
+    Effect.zipRight(log.forget, lines.size > 0 ? log.record({ kind: "compact" }) : Effect.void),
+  );
 
 /** A subagent starts with nothing, so its task gets every memory that it calls for. */
 export const recallForSubagent = (
@@ -142,12 +176,8 @@ export const recallAfterCompaction = (log: SentLog, cap: Cap): Effect.Effect<str
     const { wanted } = yield* log.turn;
     const { enabled, budget, maxBytes } = yield* requestWithin("", cap);
     if (!enabled || wanted.length === 0) return "";
-    const { staleness } = yield* Citations;
     const { memories } = yield* visibleMemories;
-    const again = memories.filter(({ id }) => wanted.includes(id));
-    const lines = yield* Effect.forEach(again, (memory) =>
-      Effect.map(staleness(memory), (found) => lineOf(memory, found)),
-    );
+    const lines = yield* linesOf(memories.filter(({ id }) => wanted.includes(id)));
     const recalled = toRecalled(pack(lines, budget, maxBytes));
     yield* (yield* UseLog).add({ ...log.who, event: "compaction" }, recalled.memories);
     return recalled.block;

@@ -17,16 +17,20 @@ export interface Delivery {
   /** The `## Project Context` block, or "" when there is nothing to say. */
   readonly block: string;
   readonly notice: string;
+  /** How many memories the block holds, besides withdrawals. */
+  readonly memoryCount: number;
 }
 
-export const noDelivery: Delivery = { block: "", notice: "" };
+export const noDelivery: Delivery = { block: "", notice: "", memoryCount: 0 };
 
-export type DeliveryServices = ActionServices | RepoIdentity | UseLog;
+export type DeliveryServices = ActionServices | UseLog;
 
 export interface DeliveryOptions extends Pick<LogEntry, "event" | "file"> {
   readonly budget: number;
   readonly cap: Cap;
   readonly turnLimit?: number;
+  /** The block goes into a system prompt, which lasts one turn. */
+  readonly forTurn?: boolean;
   /** Lines that stand in this text are counted as sent, and left out. */
   readonly alreadyIn?: string;
 }
@@ -49,7 +53,7 @@ export const deliver = (
   log: SentLog,
   sent: Sent,
   offered: ReadonlyArray<Line>,
-  { budget, cap, turnLimit, alreadyIn = "", ...trigger }: DeliveryOptions,
+  { budget, cap, turnLimit, forTurn, alreadyIn = "", ...trigger }: DeliveryOptions,
 ): Effect.Effect<Delivery, ReadError, DeliveryServices> =>
   Effect.gen(function* () {
     const pool = hashOf((yield* (yield* RepoIdentity).project).file, 8);
@@ -74,7 +78,8 @@ export const deliver = (
           ? 0
           : measure(lines.slice(0, at + 1)).tokens - measure(lines.slice(0, at)).tokens,
       })),
-      ...(turnLimit === undefined ? {} : { turnLimit }),
+      turnLimit,
+      forTurn,
     });
     const isAbsent = ({ text }: Line): boolean => !alreadyIn.includes(text);
     const withdrawn = due
@@ -93,7 +98,7 @@ export const deliver = (
       { ...log.who, ...trigger },
       fresh.map(({ memory }) => memory),
     );
-    return { block: toRecalled([...withdrawn, ...fresh]).block, notice };
+    return { block: toRecalled([...withdrawn, ...fresh]).block, notice, memoryCount: fresh.length };
   });
 
 /** Gives the notices that this log has not seen yet, and records them, so that the person is told each once. */

@@ -15,8 +15,10 @@ import {
 import { Citations } from "../../services/Citations.js";
 import type { RecallServices } from "../../services/capabilities.js";
 import { Recall } from "../../services/Recall.js";
+import type { RepoIdentity } from "../../services/RepoIdentity.js";
 import { announce, type RecallError, recallRequest } from "./recall.js";
 import { readShell } from "./shell.js";
+import { actionPath, inWorktreeOf } from "./worktree.js";
 
 const max = { files: 20, words: 60, editLength: 3000 } as const;
 
@@ -29,7 +31,7 @@ export interface ActionOptions extends RecallOptions {
   readonly spent?: number | undefined;
 }
 
-export type ActionServices = RecallServices | Citations;
+export type ActionServices = RecallServices | Citations | RepoIdentity;
 
 type Turn = Pick<ActionRequest, "leanings" | "spent" | "isHeld">;
 
@@ -81,16 +83,16 @@ export const explainAction = (
     },
   })).pipe(Effect.withSpan("explainAction"));
 
-const selectWithOptions = Effect.fnUntraced(function* (
-  action: Action,
-  { prompt = "", given = [], spent = 0, ...options }: ActionOptions,
-) {
-  const request = yield* recallRequest(prompt, options);
-  if (!request.enabled) return { request, selection: noSelection };
-  const leanings = request.prompt === "" ? {} : promptScoresOf(yield* (yield* Recall).select(request));
-  const turn: Turn = { leanings, spent, isHeld: ({ id }) => given.includes(id) };
-  return { request, selection: yield* selectForAction({ ...request, ...turn, ...(yield* readAction(action)) }) };
-});
+const selectWithOptions = Effect.fnUntraced(
+  function* (action: Action, { prompt = "", given = [], spent = 0, ...options }: ActionOptions) {
+    const request = yield* recallRequest(prompt, options);
+    if (!request.enabled) return { request, selection: noSelection };
+    const leanings = request.prompt === "" ? {} : promptScoresOf(yield* (yield* Recall).select(request));
+    const turn: Turn = { leanings, spent, isHeld: ({ id }) => given.includes(id) };
+    return { request, selection: yield* selectForAction({ ...request, ...turn, ...(yield* readAction(action)) }) };
+  },
+  (program, action) => inWorktreeOf(actionPath(action), action.cwd)(program),
+);
 
 /** The block for a file that the agent has read or changed, or a command that it has run, with a notice to the host. */
 export const recallForAction = (

@@ -14,7 +14,10 @@ interface HookSource {
   readonly contract: HookContract;
   /** The event's name, as the agent spells it. */
   readonly name: string;
+  /** The folder that names the project. */
   readonly cwd: string;
+  /** The folder that the agent has moved to since, which may be in another worktree. */
+  readonly workingIn: string;
   readonly session: string;
   readonly subagent: string;
   readonly transcript: string;
@@ -97,6 +100,7 @@ export const readHookEvent = (
     found && {
       ...{ agent, contract, name, transcript, ...found },
       cwd: textOf(fields.project) || textOf(fields.cwd) || ".",
+      workingIn: textOf(fields.cwd) || ".",
       messages: fields.messages,
       promptId: String(fields.prompt_id ?? fields.turn_id ?? ""),
       session: textOf(fields.session_id) || transcript,

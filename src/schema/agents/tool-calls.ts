@@ -18,6 +18,15 @@ const patchAction = (patch: string): Action => {
   };
 };
 
+/** A diff without the text that it removes, whether it is unified or made of SEARCH and REPLACE blocks. */
+const addedBy = (diff: string): string =>
+  diff.includes("<<<<<<< SEARCH")
+    ? diff
+        .split("<<<<<<< SEARCH")
+        .flatMap((block) => block.split(/^={7}|^>{7} REPLACE/m)[1] ?? [])
+        .join("")
+    : diff.replace(/^(?:-|\+\+\+ |@@).*/gm, "");
+
 /** Turns a tool call into an action. Agents name the arguments differently, but the names never clash, so all are tried. */
 export const actionOf = (kind: Exclude<ToolKind, "task">, input: Fields, cwd: string): Action => {
   const files = [
@@ -34,7 +43,7 @@ export const actionOf = (kind: Exclude<ToolKind, "task">, input: Fields, cwd: st
       const written = [input, ...itemsOf(input.edits).map(fieldsOf)].map((one) =>
         firstText(one, "new_string", "newString", "new_str", "newText", "content", "file_text", "new_source"),
       );
-      return { cwd, files, edit: written.join("\n") };
+      return { cwd, files, edit: written.join("\n") + addedBy(textOf(input.diff)) };
     }
     case "patch":
       return { cwd, ...patchAction(command || firstText(input, "patchText", "input", "patch")) };

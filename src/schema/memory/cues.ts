@@ -4,21 +4,22 @@ import type { Fields } from "../text/json.js";
 import { findSecret, preview } from "../text/secrets.js";
 import { oneLine } from "../text/text.js";
 import { pathsOf, whenOf } from "./details.js";
-import { hasFewWildcards, maxWildcards } from "./globs.js";
+import { expandBraces, isExclusion, maxAlternatives } from "./globs.js";
 import { type Cues, limits, type Memory } from "./memory.js";
 
 const distinct = (cues: ReadonlyArray<string>): ReadonlyArray<string> => [...new Set(cues.filter(Boolean))];
 
 /** Makes a glob relative to the root. Backslashes become slashes, unless they escape a wildcard. */
 const asGlob = (written: string, root: string): string => {
-  const glob = oneLine(written).replace(/\\(?![[\]{}*?])/g, "/");
+  if (/^![^!]/.test(written)) return `!${asGlob(written.slice(1), root)}`;
+  const glob = oneLine(written).replace(/\\(?![[\]{}*?!])/g, "/");
   const inRoot = `${root.replaceAll("\\", "/")}/`;
   return root !== "" && glob.startsWith(inRoot) ? glob.slice(inRoot.length) : glob.replace(/^(?:\.?\/)+(?=.)/, "");
 };
 
 const problemOf = (paths: ReadonlyArray<string>, when: ReadonlyArray<string>): string | undefined => {
   // Matches a home path, a drive letter or a `..` segment.
-  const outside = paths.find((glob) => /^(?:~\/|[A-Za-z]:\/)|(?:^|\/)\.\.(?:\/|$)/.test(glob));
+  const outside = paths.find((glob) => /^(?:~\/|[A-Za-z]:\/)|(?:^|\/)\.\.(?:\/|$)/.test(glob.replace(/^!/, "")));
   if (outside !== undefined) return `The glob ${preview(outside)} leads out of the repository. Write it from the root.`;
   if (
     Math.max(paths.length, when.length) > limits.cues ||
@@ -26,9 +27,11 @@ const problemOf = (paths: ReadonlyArray<string>, when: ReadonlyArray<string>): s
   ) {
     return `A memory takes at most ${limits.cues} globs and ${limits.cues} words, of ${limits.cueLength} characters each.`;
   }
-  return paths.every(hasFewWildcards)
+  if (paths.length > 0 && paths.every(isExclusion))
+    return "A glob that opens with ! only excludes. Add one that includes, such as --path '**'.";
+  return paths.every((glob) => expandBraces(glob).length > 0)
     ? undefined
-    : `A glob takes at most ${maxWildcards} wildcards. Split it into several.`;
+    : `A glob's {a,b} groups may spell out at most ${maxAlternatives} paths. Split it into several.`;
 };
 
 /** Validates and cleans cues before they are stored. A list that was left out stays undefined. */

@@ -2,6 +2,7 @@ import { type KeywordMemo, termsOf } from "../recall/keywords.js";
 import { comparable } from "../text/text.js";
 import { announcesChange, givenUp } from "./data/change-words.js";
 import { pathsOf } from "./details.js";
+import { isExclusion } from "./globs.js";
 import type { Memory } from "./memory.js";
 
 const minSimilarity = 0.6;
@@ -31,7 +32,9 @@ const isAboutAnotherPlace = (a: Memory, b: Memory): boolean => {
   const [here, there] = [placeOf(a.content), placeOf(b.content)];
   if (here !== undefined && there !== undefined && here !== there && !announcesChange.test(here + there)) return true;
   const folders = (memory: Memory): ReadonlyArray<string> =>
-    pathsOf(memory).map((glob) => glob.replace(/[*?[{].*/, ""));
+    pathsOf(memory)
+      .filter((glob) => !isExclusion(glob))
+      .map((glob) => glob.replace(/[*?[{].*/, ""));
   const [ours, theirs] = [folders(a), folders(b)];
   const overlaps = ours.some((one) => theirs.some((other) => one.startsWith(other) || other.startsWith(one)));
   return ours.length > 0 && theirs.length > 0 && !overlaps;

@@ -13,12 +13,20 @@ export const doneText = ({ edit, calls }: ActionRequest): string =>
 export const actionText = (request: ActionRequest): string =>
   [...request.files.map(pathWords), doneText(request)].join("\n");
 
-/** A turn's actions get this many budgets between them. */
-export const turnBudgets = 1.8;
+/** One action gets at most this many budgets. */
+export const actionBudgets = 2;
+
+/** The tokens that a turn's actions get between them: 4 budgets from the default up, falling to 1.5 for a small model's. */
+export const turnTotal = (budget: number): number => Math.round(budget * Math.min(4, Math.max(1.5, budget / 48 - 1)));
+
+/** Tokens beyond the turn's total, kept for memories that name a rare identifier or command of the action. */
+export const turnReserve = (budget: number): number => Math.round(budget / 2);
 
 /** The most tokens that one action may be given now. */
-export const roomForAction = ({ budget, spent }: Pick<ActionRequest, "budget" | "spent">): number =>
-  Math.min(budget, turnBudgets * budget - spent);
+export const roomForAction = (
+  { budget, spent, maxTokens = budget }: Pick<ActionRequest, "budget" | "spent" | "maxTokens">,
+  withReserve = false,
+): number => Math.min(maxTokens, turnTotal(budget) + (withReserve ? turnReserve(budget) : 0) - spent);
 
 const keptPromptScores = 50;
 

@@ -1,6 +1,7 @@
 import { estimateTokenCount } from "tokenx";
 import { staleWarning } from "../memory/citations.js";
 import type { Memory, Staleness } from "../memory/memory.js";
+import { poolKindOf } from "../memory/pools.js";
 import { byteLength, counted, oneLine } from "../text/text.js";
 import type { Line, Recalled } from "./recall.js";
 
@@ -8,12 +9,15 @@ export const blockHeading = "## Project Context";
 
 const shortestFence = 3;
 
+/** Lets the model tell a global memory from a rule of this project that says otherwise. */
+const habitLabel = " [the person's general habit]";
+
 const fenced = (body: string, length: number): string =>
   `${blockHeading}\n\n${"`".repeat(length)}\n${body}${"`".repeat(length)}`;
 
 export const lineOf = (memory: Memory, staleness?: Staleness): Line => {
   const content = oneLine(memory.content).replace(/^(?:[-*+•]|\d{1,2}[.)]) /, "");
-  const text = `- ${staleness === undefined ? "" : `${staleWarning(staleness)} `}${content}\n`;
+  const text = `- ${staleness === undefined ? "" : `${staleWarning(staleness)} `}${content}${poolKindOf(memory) === "global" ? habitLabel : ""}\n`;
   const fence = (text.match(/`+/g) ?? []).reduce((length, run) => Math.max(length, run.length + 1), shortestFence);
   return { memory, text, tokens: estimateTokenCount(text), bytes: byteLength(text), fence };
 };
@@ -36,13 +40,17 @@ export const measure = (lines: ReadonlyArray<Line>): { readonly tokens: number; 
   return { tokens: Math.max(Math.ceil(length / 4), estimate), bytes };
 };
 
-/** Takes lines in order, skipping any that does not fit so that a shorter one still can. */
-export const pack = (lines: ReadonlyArray<Line>, budget: number, maxBytes = Infinity): ReadonlyArray<Line> => {
+/** Takes lines in order, skipping any that does not fit so that a shorter one still can. `budget` may depend on the line. */
+export const pack = (
+  lines: ReadonlyArray<Line>,
+  budget: number | ((line: Line) => number),
+  maxBytes = Infinity,
+): ReadonlyArray<Line> => {
   const packed: Array<Line> = [];
   for (const line of lines) {
     packed.push(line);
     const { tokens, bytes } = measure(packed);
-    if (tokens > budget || bytes > maxBytes) packed.pop();
+    if (tokens > (typeof budget === "number" ? budget : budget(line)) || bytes > maxBytes) packed.pop();
   }
   return packed;
 };

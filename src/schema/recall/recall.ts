@@ -97,6 +97,8 @@ export interface ActionRequest extends Omit<RecallRequest, "prompt"> {
   readonly leanings: PromptScores;
   /** The tokens that this turn's actions have been given. */
   readonly spent: number;
+  /** The most tokens for this action. The default is one budget. */
+  readonly maxTokens?: number;
   readonly isHeld: (memory: Memory) => boolean;
 }
 

@@ -14,11 +14,9 @@ interface State extends Sent {
   lines: Map<string, SentLine & { readonly turn: number }>;
   turn: number;
   spent: number;
-}
-
-export interface Replayed extends Sent {
-  /** The hashes that the claim with the given nonce has won, to send or to withdraw. */
-  readonly won: ReadonlySet<string>;
+  wasCompacted: boolean;
+  /** What the next prompt takes back, because it stood in this turn's system prompt. */
+  undo: Array<() => void>;
 }
 
 /** Whether a line was sent, and recently enough to count. */
@@ -28,58 +26,71 @@ export const isStillSent = ({ lines, turn }: Sent, print: string, resendAfter = 
 /** Applies a claim, and gives the hashes that it wins. */
 const applyClaim = (
   state: State,
-  { lines, withdraws, turnLimit }: Fields,
+  { lines, withdraws, turnLimit, forTurn }: Fields,
   resendAfter: number | undefined,
 ): ReadonlyArray<string> => {
-  const won = itemsOf(withdraws)
-    .map(textOf)
-    .filter((print) => state.lines.delete(print));
-  for (const { print, id, text, pool, tokens } of itemsOf(lines).map(fieldsOf)) {
+  const won: Array<string> = [];
+  for (const print of itemsOf(withdraws).map(textOf)) {
+    const line = state.lines.get(print);
+    if (line === undefined) continue;
+    state.lines.delete(print);
+    if (forTurn) state.undo.push(() => state.lines.set(print, line));
+    won.push(print);
+  }
+  for (const { print: hash, id, text, pool, tokens } of itemsOf(lines).map(fieldsOf)) {
+    const print = textOf(hash);
     const spent = state.spent + (turnLimit === undefined ? 0 : Number(tokens));
-    if (isStillSent(state, textOf(print), resendAfter) || spent > Number(turnLimit)) continue;
+    if (isStillSent(state, print, resendAfter) || (spent > state.spent && spent > Number(turnLimit))) continue;
     state.spent = spent;
-    state.lines.set(textOf(print), {
-      print: textOf(print),
-      id: textOf(id),
-      text: textOf(text),
-      pool: textOf(pool),
-      turn: state.turn,
-    });
-    won.push(textOf(print));
+    state.lines.set(print, { print, id: textOf(id), text: textOf(text), pool: textOf(pool), turn: state.turn });
+    if (forTurn) state.undo.push(() => state.lines.delete(print));
+    won.push(print);
   }
   return won;
 };
 
-/** What a conversation has been sent, after all the entries of its log. */
-export const replay = (entries: ReadonlyArray<Fields>, resendAfter?: number, nonce?: string): Replayed => {
-  const fresh = (): State => ({ lines: new Map(), turn: 0, spent: 0 });
+export interface Replay {
+  /** Takes the log's next entry. For a claim, gives the hashes that it wins, to send or to withdraw. */
+  readonly apply: (entry: Fields) => ReadonlyArray<string>;
+  readonly sent: () => Sent;
+}
+
+/** Works out what a conversation has been sent, an entry at a time. */
+export const startReplay = (resendAfter?: number): Replay => {
+  const fresh = (): State => ({ lines: new Map(), turn: 0, spent: 0, wasCompacted: false, undo: [] });
   const parent = fresh();
   const subagents: Array<State> = [];
-  let won: ReadonlyArray<string> = [];
+  const current = (): State => subagents.at(-1) ?? parent;
   let promptId: unknown;
-  for (const entry of entries) {
-    const state = subagents.at(-1) ?? parent;
+
+  const beginTurn = (id: unknown): void => {
+    for (const undo of parent.undo.splice(0)) undo();
+    subagents.length = 0;
+    promptId = id;
+    Object.assign(parent, { turn: parent.turn + 1, spent: 0, wasCompacted: false });
+  };
+
+  const apply: Replay["apply"] = (entry) => {
     // Version 1 is one line: how many prompts ago each line was sent.
     for (const [print, age] of Object.entries(entry.version === 1 ? fieldsOf(entry.sent) : {})) {
       parent.lines.set(print, { print, id: "", text: "", pool: "", turn: -Number(age) });
     }
-    if (entry.version !== sentVersion) continue;
-    if (entry.kind === "claim") {
-      const granted = applyClaim(state, entry, resendAfter);
-      if (entry.nonce === nonce) won = granted;
-    } else if (entry.kind === "delegate") subagents.push(fresh());
+    if (entry.version !== sentVersion) return [];
+    if (entry.kind === "claim") return applyClaim(current(), entry, resendAfter);
+    if (entry.kind === "delegate") subagents.push(fresh());
     else if (entry.kind === "return") subagents.pop();
-    else if (entry.kind === "prompt" && !(entry.id && entry.id === promptId)) {
-      [subagents.length, parent.turn, parent.spent, promptId] = [0, parent.turn + 1, 0, entry.id];
-    } else if (entry.kind === "lost") {
+    else if (entry.kind === "compact") parent.wasCompacted = true;
+    else if (entry.kind === "prompt" && !(entry.id && entry.id === promptId)) beginTurn(entry.id);
+    else if (entry.kind === "lost") {
       for (const print of itemsOf(entry.prints).map(textOf))
         if (parent.lines.get(print)?.turn !== parent.turn) parent.lines.delete(print);
     } else if (entry.kind === "resume") {
       // A resumed conversation may have gone back to any message, so only the first turn is sure to remain.
       for (const { print, turn } of parent.lines.values()) if (turn > 1) parent.lines.delete(print);
     }
-  }
-  return { ...(subagents.at(-1) ?? parent), won: new Set(won) };
+    return [];
+  };
+  return { apply, sent: current };
 };
 
 const textHashes = new WeakMap<Memory, string>();

@@ -19,6 +19,8 @@ export interface Claim {
   readonly withdraws: ReadonlyArray<string>;
   /** For an action: the most tokens that the turn's actions may be sent in all. */
   readonly turnLimit?: number;
+  /** The lines go into a system prompt, which the next turn replaces. */
+  readonly forTurn?: boolean;
 }
 
 export type SessionEvent =
@@ -28,7 +30,7 @@ export type SessionEvent =
   | { readonly kind: "delegate" | "return" }
   /** The conversation turns out to lack these lines of earlier turns, as after a rewind. */
   | { readonly kind: "lost"; readonly prints: ReadonlyArray<string> }
-  | { readonly kind: "resume" };
+  | { readonly kind: "resume" | "compact" };
 
 /** What a conversation has been sent. */
 export interface Sent {
@@ -37,6 +39,8 @@ export interface Sent {
   readonly turn: number;
   /** The tokens that this turn's actions were sent. */
   readonly spent: number;
+  /** There has been a compaction since the last prompt. */
+  readonly wasCompacted: boolean;
 }
 
 /** What is kept of a turn's prompt. It holds none of the prompt's words. */

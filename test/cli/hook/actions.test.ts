@@ -64,7 +64,7 @@ it("bounds a turn, starts afresh with the next, and obeys the switch", async () 
   const box = hooked("claude", many);
   await box.run(["config", "budget", "60"]);
   const given = await inTurn(many, (_, n) => box.open(`f${n}`));
-  expect(given.join("").length / 4).toSatisfy((tokens) => tokens > 60 && tokens <= 1.8 * 60);
+  expect(given.join("").length / 4).toSatisfy((tokens) => tokens > 60 && tokens <= 1.5 * 60);
   await box.prompt("go on");
   expect(await box.open("f4")).toContain("Rule 4");
   await box.run(["config", "enabled", "false"]);
@@ -139,4 +139,100 @@ it("the MCP server answers an action as the hook does, and runs no command", asy
   expect(await box.json(["list"])).toHaveLength(2);
   started.child.stdin.end();
   await started.done;
+});
+
+describe("with 30 memories for one folder", () => {
+  const filler = (n) =>
+    `Screens follow convention ${n}: ${"keep the layout plain and the text short, ".repeat(4)}always.`;
+  const screens = Array.from({ length: 30 }, (_, n) => record(n + 1, filler(n), { paths: ["src/screens/**"] }));
+  const others = Array.from({ length: 88 }, (_, n) => record(n + 31, `Unrelated subject${n}.`));
+  const rare = [
+    record(200, "Never use `LegacySpinner`.", { paths: ["src/widgets/**"] }),
+    record(201, "Run terraform only through the wrapper."),
+  ];
+  const linesIn = (block) => block.split("\n").filter((line) => line.startsWith("- "));
+
+  it("sends the limit at most, in two budgets, the rest later, and a rare name after the total is spent", async () => {
+    const box = hooked("claude", [...screens, ...others, ...rare]);
+    await box.prompt("go on");
+    const reads = await inTurn([..."abcde"], (name) => box.open(`src/screens/${name}.tsx`));
+    expect(reads.map((block) => linesIn(block).length)).toEqual([8, 8, 2, 0, 0]);
+    expect(new Set(reads.flatMap(linesIn)).size).toBe(18);
+    expect(reads[0].length / 4).toBeLessThanOrEqual(480);
+    expect(await box.tool("Edit", { file_path: "src/screens/a.tsx", new_string: "<LegacySpinner />" })).toContain(
+      "LegacySpinner",
+    );
+    expect(await box.tool("Bash", { command: "terraform apply" })).toContain("wrapper");
+  });
+
+  it("keeps the released recall of an action within one budget", async () => {
+    const box = hooked("claude", screens);
+    expect((await box.json(["recall", "--file", "src/screens/a.tsx"])).tokens).toSatisfy((n) => n > 120 && n <= 240);
+  });
+
+  it("stays under the agent's cap at the largest budget", async () => {
+    const long = screens.map((memory) => ({ ...memory, content: memory.content.repeat(9) }));
+    const box = hooked("claude", long);
+    await box.run(["config", "budget", "4000"]);
+    expect(Buffer.byteLength(await box.open("src/screens/a.tsx"))).toSatisfy((n) => n > 5000 && n <= 9800);
+  });
+});
+
+it.each([120, 240, 960])("sends nothing of a small store for an unrelated edit, at budget %i", async (budget) => {
+  const texts = [
+    "Errors are logged in src/log.ts.",
+    "The user table is read-only.",
+    "Return dates in UTC.",
+    "Tests use vitest.",
+  ];
+  const box = hooked(
+    "claude",
+    texts.map((text, n) => record(n + 1, text)),
+  );
+  await box.run(["config", "budget", `${budget}`]);
+  const new_string =
+    "export const Logo = ({ size, colour }) => { const path = draw(size); return <svg fill={colour}>{path}</svg>; };";
+  expect([
+    await box.open("src/ui/logo.tsx"),
+    await box.tool("Edit", { file_path: "src/ui/logo.tsx", new_string }),
+  ]).toEqual(["", ""]);
+});
+
+it("sends a pin again with the first action after a compaction", async () => {
+  const box = hooked("claude", [record(1, "Indent with tabs.", { pinned: true })]);
+  expect([await box.prompt("hello"), await box.open()]).toEqual([expect.stringContaining("tabs"), ""]);
+  await box.send({ hook_event_name: "SessionStart", source: "compact" });
+  expect([await box.open(), await box.open()]).toEqual([expect.stringContaining("tabs"), ""]);
+});
+
+it.each([".worktrees/fix", "../beside"])("judges globs and staleness in the linked worktree %s", async (path) => {
+  const box = hooked("claude", []);
+  box.commit();
+  await box.run(["remember", "--path", "ledger/**", "Totals are in ledger/sum.go."]);
+  box.git("worktree", "add", "-q", path);
+  box.write(`${path}/ledger/sum.go`, "package changed");
+  expect(await box.open(`${path}/ledger/sum.go`)).toMatch(/WARNING.*has changed.*Totals/);
+  expect(await box.open("ledger/sum.go", { session_id: "two" })).toContain("- Totals");
+});
+
+it("tells the person once why a plain folder above the repository recalls nothing", async () => {
+  const box = hooked();
+  const read = {
+    cwd: box.root,
+    hook_event_name: "PostToolUse",
+    tool_name: "Read",
+    tool_input: { file_path: "my repo/ledger/sum.go" },
+  };
+  expect([await box.send(read), await box.send(read)]).toEqual([
+    { systemMessage: expect.stringMatching(/my repo are not recalled.*Start it inside/) },
+    undefined,
+  ]);
+});
+
+it("marks a global memory for the model", async () => {
+  const box = hooked();
+  await box.run(["remember", "--global", "A discount is a percentage."]);
+  expect((await box.prompt("discount")).split("\n").filter((line) => line.includes("general habit"))).toEqual([
+    "- A discount is a percentage. [the person's general habit]",
+  ]);
 });

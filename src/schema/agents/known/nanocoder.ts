@@ -1,9 +1,13 @@
 import * as Effect from "effect/Effect";
+import * as Either from "effect/Either";
+import { type BadUsage, usage } from "../../errors.js";
+import type { Action } from "../../recall/recall.js";
 import { preferencesFileName } from "../../settings.js";
-import { fieldsOf, itemsOf, parseJson, textOf } from "../../text/json.js";
+import { fieldsOf, hasText, itemsOf, parseJson, textOf } from "../../text/json.js";
 import { parseSettingsFile } from "../../text/settings-file.js";
-import { type Agent, exceptLocalScope } from "../description.js";
+import { type Agent, exceptLocalScope, type ToolKind } from "../description.js";
 import type { Launcher } from "../setup.js";
+import { actionOf } from "../tool-calls.js";
 
 const editorSnippet = ([command, ...words]: Launcher): string =>
   [
@@ -15,6 +19,26 @@ const editorSnippet = ([command, ...words]: Launcher): string =>
     "    }",
     "  }",
   ].join("\n");
+
+const toolKinds: Readonly<Record<string, Exclude<ToolKind, "task">>> = {
+  read_file: "read",
+  write_file: "edit",
+  string_replace: "edit",
+  diff_edit: "edit",
+  execute_bash: "shell",
+};
+
+/** What a call of one of Nanocoder's tools did. Undefined for a tool that touches no file and runs no command. */
+export const nanocoderAction = (name: string, args: unknown): Either.Either<Action | undefined, BadUsage> => {
+  const kind = Object.hasOwn(toolKinds, name) ? toolKinds[name] : undefined;
+  if (kind === undefined) return Either.right(undefined);
+  const key = kind === "shell" ? "command" : "path";
+  const input = fieldsOf(args);
+  const isTyped = ["content", "new_str", "diff"].every((text) => typeof (input[text] ?? "") === "string");
+  return hasText(input, key) && isTyped
+    ? Either.right(actionOf(kind, input, "."))
+    : usage(`Nothing was recalled for a call of ${name}: its "${key}", and any text that it writes, must be strings.`);
+};
 
 export const nanocoder: Agent = {
   name: "nanocoder",
