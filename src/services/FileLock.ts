@@ -1,3 +1,4 @@
+import * as Clock from "effect/Clock";
 import * as Context from "effect/Context";
 import * as Effect from "effect/Effect";
 import type { LockLost, LockTimeout, WriteFailed } from "../schema/errors.js";
@@ -29,12 +30,20 @@ export class LockPatience extends Context.Reference<LockPatience>()("nanocoder-m
   defaultValue: (): number => 15_000,
 }) {}
 
-/** `withLock` for a callback with requirements, which the released interface does not take. */
+/**
+ * `withLock` for a callback with requirements, which the released interface does not take. Any lock that the callback
+ * takes gets only the patience that is left.
+ */
 export const underLock = <A, E, R>(
   lock: FileLock["Type"],
   file: string,
   use: (lease: Lease) => Effect.Effect<A, E | LockLost, R>,
 ): Effect.Effect<A, E | LockTimeout | WriteFailed, R> =>
-  Effect.flatMap(Effect.context<R>(), (context) =>
-    lock.withLock<A, E>(file, (lease) => Effect.provide(use(lease), context)),
-  );
+  Effect.gen(function* () {
+    const context = yield* Effect.context<R>();
+    const deadline = (yield* Clock.currentTimeMillis) + (yield* LockPatience);
+    const timeLeft = Effect.map(Clock.currentTimeMillis, (now) => Math.max(0, deadline - now));
+    return yield* lock.withLock<A, E>(file, (lease) =>
+      use(lease).pipe(Effect.provideServiceEffect(LockPatience, timeLeft), Effect.provide(context)),
+    );
+  });

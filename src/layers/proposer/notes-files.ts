@@ -16,7 +16,7 @@ import type { NotesFile } from "../../schema/proposals/proposals.js";
 import { textOfFile } from "../../schema/text/encoding.js";
 import { Notes } from "../../services/Notes.js";
 import { Files, Git, Machine } from "../../services/Platform.js";
-import { RepoIdentity } from "../../services/RepoIdentity.js";
+import { checkoutRoot, RepoIdentity } from "../../services/RepoIdentity.js";
 import { safeGitOptions } from "../identity/missing-files.js";
 import { filesBeneath, pathWithin } from "../identity/project-files.js";
 import { readBytes, unreadable } from "../platform/files.js";
@@ -55,7 +55,7 @@ const make = Effect.gen(function* () {
 
   /** Reads the files and their `@path` imports, each once. */
   const readFiles = Effect.fnUntraced(function* (first: ReadonlyArray<FileToRead>) {
-    const { root } = yield* identity.project;
+    const root = yield* checkoutRoot(identity);
     const { importsIn } = yield* loadNotesScanner;
     const queue = [...first];
     const files = new Map<string, NotesFile>();
@@ -75,7 +75,8 @@ const make = Effect.gen(function* () {
   });
 
   const tracked = Effect.gen(function* () {
-    const { root, kind } = yield* identity.project;
+    const { kind } = yield* identity.project;
+    const root = yield* checkoutRoot(identity);
     const files =
       kind === "directory"
         ? yield* filesBeneath(fs, root)
@@ -87,7 +88,7 @@ const make = Effect.gen(function* () {
   return Notes.of({
     tracked,
     readTracked: Effect.gen(function* () {
-      const { root } = yield* identity.project;
+      const root = yield* checkoutRoot(identity);
       return yield* readFiles((yield* tracked).map((file) => ({ path: join(root, file), within: root })));
     }),
     readAt: Effect.fn("Notes.readAt")(function* (named) {
@@ -102,7 +103,7 @@ const make = Effect.gen(function* () {
       return read.files.length === 0 && read.failures[0] ? yield* read.failures[0] : read;
     }),
     stale: Effect.fn("Notes.stale")(function* (memories) {
-      const { root } = yield* identity.project;
+      const root = yield* checkoutRoot(identity);
       const lines = new Map<string, ReadonlySet<string>>();
       for (const file of new Set(memories.flatMap((memory) => notesOf(memory)?.file ?? []))) {
         const { text } = yield* Effect.orElseSucceed(readText({ path: join(root, file), within: root }), () => ({

@@ -2,7 +2,7 @@ import { basename, dirname, join, resolve, sep } from "node:path";
 import * as Effect from "effect/Effect";
 import { type GitUnavailable, WriteFailed } from "../../schema/errors.js";
 import { Files, Git, Machine } from "../../services/Platform.js";
-import { RepoIdentity } from "../../services/RepoIdentity.js";
+import { checkoutRoot, RepoIdentity } from "../../services/RepoIdentity.js";
 
 const maxLinks = 40;
 
@@ -11,7 +11,9 @@ export const followOwnLinks = Effect.fn("followOwnLinks")(function* (file: strin
   const fs = yield* Files;
   const git = yield* Git;
   const { home } = yield* Machine;
-  const { root, kind } = yield* (yield* RepoIdentity).project;
+  const identity = yield* RepoIdentity;
+  const { kind } = yield* identity.project;
+  const root = yield* checkoutRoot(identity);
   // If the repository is the home folder, its links are the person's own.
   const isClone = kind !== "directory" && root !== (yield* Effect.orElseSucceed(fs.realPath(home), () => home));
 

@@ -68,10 +68,10 @@ export const makeJsonStore = Effect.fnUntraced(function* (
     }
     if (trash) yield* writeTrash(fs, lease, file, purges ? { ...trash, lastPurge: randomUUID() } : trash);
     if (purges) yield* purgeCompanions(fs, lease, file, purge);
-    const left = yield* trashOrEmpty(file);
+    const trashAfter = yield* trashOrEmpty(file);
     yield* replaceFile(fs, lease, file, written);
     const repair = `${file} ${damage}. It has been repaired, and the old bytes are kept in ${copy}`;
-    return { repairs: damage && copy ? [repair] : [], trash: left };
+    return { repairs: damage && copy ? [repair] : [], trash: trashAfter };
   });
 
   const update = Effect.fn("MemoryStore.update")(function* <Outcome extends object, E>(

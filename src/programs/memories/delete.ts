@@ -10,8 +10,8 @@ import type { Reading, Writing } from "../../services/capabilities.js";
 import type { Decided } from "../../services/MemoryStore.js";
 import type { Pool } from "../../services/Pools.js";
 import { inEachPool } from "./locate.js";
-import { poolOf, visibleMemories } from "./pools.js";
-import { updatePool } from "./update.js";
+import { liveAndTrashed, poolContents, poolOf, visibleMemories } from "./pools.js";
+import { applyToPool, updatePool } from "./update.js";
 import { uncoveredWarning } from "./warnings.js";
 
 export interface DeleteOptions {
@@ -68,15 +68,31 @@ export const deleteMemory = (
     return { ...outcome, warnings: [...outcome.warnings, ...(yield* uncoveredWarnings(outcome.memories))] };
   }).pipe(Effect.withSpan("deleteMemory"));
 
+/** The project's trash has the old version of each memory that was moved to the global pool. */
+const purgeMoved = Effect.fnUntraced(function* () {
+  const [project, ...others] = yield* poolContents;
+  const ids = new Set(
+    others
+      .filter(({ pool }) => pool.kind === "global")
+      .flatMap(liveAndTrashed)
+      .map(({ id }) => id),
+  );
+  const purge = project?.trash.map(({ memory }) => memory).filter(({ id }) => ids.has(id)) ?? [];
+  if (project && purge.length > 0) yield* applyToPool(project.pool, { purge });
+});
+
 export const clearPool = (pool: Pool, purge: boolean): Effect.Effect<Cleared, WriteError, Writing> =>
-  updatePool(
-    pool,
-    (memories): Decided<Cleared> =>
-      Effect.succeed({
-        outcome: { _tag: "Cleared", count: memories.length, purged: purge },
-        change: { remove: memories, removedAs: "cleared", purge: purge ? "everything" : [] },
-      }),
-  ).pipe(Effect.withSpan("clearMemories"));
+  Effect.gen(function* () {
+    if (purge && pool.kind === "global") yield* purgeMoved();
+    return yield* updatePool(
+      pool,
+      (memories): Decided<Cleared> =>
+        Effect.succeed({
+          outcome: { _tag: "Cleared", count: memories.length, purged: purge },
+          change: { remove: memories, removedAs: "cleared", purge: purge ? "everything" : [] },
+        }),
+    );
+  }).pipe(Effect.withSpan("clearMemories"));
 
 export const clearMemories = ({ purge = false }: DeleteOptions = {}): Effect.Effect<Cleared, WriteError, Writing> =>
   Effect.flatMap(poolOf("project"), (pool) => clearPool(pool, purge));

@@ -2,14 +2,7 @@ import * as DateTime from "effect/DateTime";
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import * as Predicate from "effect/Predicate";
-import {
-  type BadUsage,
-  type GitUnavailable,
-  type MemoryError,
-  TooManyPins,
-  usage,
-  type WriteError,
-} from "../../schema/errors.js";
+import { type BadUsage, type GitUnavailable, type MemoryError, TooManyPins, usage } from "../../schema/errors.js";
 import { parseCategory } from "../../schema/memory/categories.js";
 import { hasTooManyPins } from "../../schema/memory/changes.js";
 import { checkContent } from "../../schema/memory/content.js";
@@ -24,7 +17,7 @@ import {
   withPrivacy,
 } from "../../schema/memory/details.js";
 import { checkIds, checkNotIds, resolveId, shortIds } from "../../schema/memory/ids.js";
-import { type Cues, limits, type Memory } from "../../schema/memory/memory.js";
+import type { Cues, Memory } from "../../schema/memory/memory.js";
 import { findSame } from "../../schema/memory/similar.js";
 import { revised } from "../../schema/memory/versions.js";
 import type { Ambiguous, Duplicate, Edited, NotFound } from "../../schema/outcomes.js";
@@ -34,12 +27,12 @@ import type { Decided } from "../../services/MemoryStore.js";
 import { Notes } from "../../services/Notes.js";
 import type { Pool } from "../../services/Pools.js";
 import { SharedFile } from "../../services/SharedFile.js";
-import type { WriteAccess } from "../../services/WriteAccess.js";
 import { requireEnabled } from "../recall/settings.js";
 import { locate } from "./locate.js";
+import { moveToGlobal } from "./move.js";
 import { knownMemories, poolOf } from "./pools.js";
-import { checkLinks } from "./remember.js";
-import { applyToPool, updatePool } from "./update.js";
+import { checkCuesAndCite } from "./remember.js";
+import { updatePool } from "./update.js";
 import { budgetWarnings, pinWarnings, stillSharedWarning } from "./warnings.js";
 
 /** A list of cues replaces the memory's own, and an empty one removes it. */
@@ -68,7 +61,7 @@ const makeEditor = Effect.fnUntraced(function* (pool: Pool, options: EditOptions
   const content = text === undefined ? undefined : yield* checkContent(text, allowSecret);
   const category = options.category === undefined ? undefined : yield* parseCategory(options.category);
   const budget = (yield* requireEnabled).budget.value;
-  const { cues, git, warnings } = yield* checkLinks(pool, content, options);
+  const { cues, git, warnings } = yield* checkCuesAndCite(pool, content, options);
   const known = yield* knownMemories;
 
   return Effect.fnUntraced(function* (old: Memory, others: ReadonlyArray<Memory>) {
@@ -88,7 +81,7 @@ const makeEditor = Effect.fnUntraced(function* (pool: Pool, options: EditOptions
 
 const editInPlace = Effect.fnUntraced(function* (pool: Pool, id: string, options: EditOptions) {
   const edit = yield* makeEditor(pool, options);
-  const { revisions } = options.private ? yield* (yield* SharedFile).state(pool.kind) : neverSynced;
+
   return yield* updatePool(
     pool,
     (live): Decided<EditOutcome, BadUsage | TooManyPins | GitUnavailable, Notes> =>
@@ -106,38 +99,11 @@ const editInPlace = Effect.fnUntraced(function* (pool: Pool, id: string, options
         return {
           outcome: { _tag: "Edited", memory },
           change: { put: [memory] },
-          warnings: [...warnings, ...(Object.hasOwn(revisions, memory.id) ? [stillSharedWarning] : [])],
+          warnings,
         };
       }),
   );
 });
-
-/**
- * Moves a memory to another pool, as `memory`. Every check comes before the first write, and the new pool is written
- * first, so a refusal changes nothing and a kill leaves the memory in both. `sync` sees no deletion.
- */
-const move = (
-  memory: Memory,
-  from: Pool,
-  to: Pool,
-): Effect.Effect<Edited | Duplicate, BadUsage | TooManyPins | WriteError, WriteAccess | SharedFile> =>
-  Effect.gen(function* () {
-    const arrival = yield* updatePool(to, (live): Decided<Edited | Duplicate, BadUsage | TooManyPins> => {
-      const others = live.filter(({ id }) => id !== memory.id);
-      const same = findSame(others, memory.content);
-      if (same) {
-        const message = `The ${to.kind} pool already says that, as ${shortIds(live)(same.id)}.`;
-        return Effect.succeed({ outcome: { _tag: "Duplicate", memory: same, message } });
-      }
-      if (others.length >= limits.memories)
-        return usage(`The ${to.kind} pool is full. Delete some of its memories first.`);
-      if (hasTooManyPins(live, [memory])) return new TooManyPins();
-      return Effect.succeed({ outcome: { _tag: "Edited", memory }, change: { put: [memory] } });
-    });
-    if (arrival._tag === "Duplicate") return arrival;
-    const { warnings } = yield* applyToPool(from, { remove: [memory], removedAs: "evicted" });
-    return { ...arrival, warnings: [...arrival.warnings, ...warnings] };
-  });
 
 const editAndMakeGlobal = Effect.fnUntraced(function* (from: Pool, id: string, options: EditOptions) {
   const to = yield* poolOf("global");
@@ -146,7 +112,7 @@ const editAndMakeGlobal = Effect.fnUntraced(function* (from: Pool, id: string, o
   if (Either.isLeft(found)) return found.left;
   const { memory, warnings } = yield* edit(found.right, (yield* to.store.read).memories);
   // Citations, notes links and conflicts only make sense in this repository, so they are dropped.
-  const moved = yield* move(withCitation(withoutConflict(withoutNotes(memory)), undefined), from, to);
+  const moved = yield* moveToGlobal(found.right, withCitation(withoutConflict(withoutNotes(memory)), undefined));
   return moved._tag === "Edited" ? { ...moved, warnings: [...moved.warnings, ...warnings] } : moved;
 });
 
@@ -156,6 +122,9 @@ export const editMemory = (id: string, options: EditOptions): Effect.Effect<Edit
     const located = yield* locate(yield* checkIds(id), "live");
     if (Either.isLeft(located)) return located.left;
     const pool = located.right[0]?.pool ?? (yield* poolOf("project"));
-    if (options.global && pool.kind !== "global") return yield* editAndMakeGlobal(pool, id, options);
-    return yield* editInPlace(pool, id, options);
+    const { revisions } = options.private ? yield* (yield* SharedFile).state(pool.kind) : neverSynced;
+    const isMove = options.global && pool.kind !== "global";
+    const outcome = yield* isMove ? editAndMakeGlobal(pool, id, options) : editInPlace(pool, id, options);
+    const isStillShared = outcome._tag === "Edited" && Object.hasOwn(revisions, outcome.memory.id);
+    return isStillShared ? { ...outcome, warnings: [...outcome.warnings, stillSharedWarning] } : outcome;
   }).pipe(Effect.withSpan("editMemory"));

@@ -5,14 +5,13 @@ import type { ReadError, UnknownCategory } from "../../schema/errors.js";
 import { byAge } from "../../schema/memory/changes.js";
 import { isPinned, isPrivate } from "../../schema/memory/details.js";
 import { shortIds } from "../../schema/memory/ids.js";
-import type { Memory } from "../../schema/memory/memory.js";
+import { type Memory, withoutDisplay } from "../../schema/memory/memory.js";
 import { fieldsOf } from "../../schema/text/json.js";
 import { findSecret } from "../../schema/text/secrets.js";
 import { compareText, counted, escapeMarkdown, oneLine, printableJson } from "../../schema/text/text.js";
 import type { Reading } from "../../services/capabilities.js";
 import { Notifier } from "../../services/Notifier.js";
 import type { Pool } from "../../services/Pools.js";
-import { listMemories } from "./list.js";
 import { poolOf } from "./pools.js";
 
 const withSortedKeys = (value: unknown): unknown =>
@@ -39,7 +38,7 @@ export const toJsonExport = (memories: ReadonlyArray<Memory>): string =>
     })),
   );
 
-export const toMarkdownExport = (memories: ReadonlyArray<Memory>): string => {
+export const toMarkdownExport = (memories: ReadonlyArray<Memory>, title = "Project memory"): string => {
   // Code spans are kept as written. All other Markdown syntax is escaped.
   const asText = (text: string): string =>
     oneLine(text).replace(/(`[^`]+`)|[^`]+|`/g, (part, code) => code ?? escapeMarkdown(part));
@@ -47,7 +46,7 @@ export const toMarkdownExport = (memories: ReadonlyArray<Memory>): string => {
     const items = inOrder(memories.filter((memory) => memory.category === category));
     return `## ${asText(category)}\n\n${items.map((memory) => `- ${asText(memory.content)}${isPinned(memory) ? " (pinned)" : ""}`).join("\n")}`;
   });
-  return ["# Project memory", ...sections].join("\n\n");
+  return [`# ${title}`, ...sections].join("\n\n");
 };
 
 export const exportPool = (
@@ -55,15 +54,18 @@ export const exportPool = (
   format: "json" | "markdown",
 ): Effect.Effect<string, ReadError | UnknownCategory, Reading> =>
   Effect.gen(function* () {
-    const [memories, kept] = Arr.partition(yield* listMemories({ global: pool.kind === "global" }), isPrivate);
-    if (kept.length > 0)
-      yield* (yield* Notifier).warn([`Left out ${counted(kept.length, "private memory", "private memories")}.`]);
+    const snapshot = yield* pool.store.read;
+    yield* (yield* Notifier).warn(snapshot.warnings);
+    const [memories, leftOut] = Arr.partition(snapshot.memories.map(withoutDisplay), isPrivate);
+    if (leftOut.length > 0)
+      yield* (yield* Notifier).warn([`Left out ${counted(leftOut.length, "private memory", "private memories")}.`]);
     const shortId = shortIds(memories);
     const secrets = memories.filter(({ content }) => findSecret(content) !== undefined);
     yield* (yield* Notifier).warn(
       secrets.map(({ id }) => `Memory ${shortId(id)} seems to hold a credential. Check before you share this.`),
     );
-    return format === "markdown" ? toMarkdownExport(memories) : toJsonExport(memories);
+    if (format !== "markdown") return toJsonExport(memories);
+    return toMarkdownExport(memories, pool.kind === "global" ? "Global memory" : undefined);
   }).pipe(Effect.withSpan("exportMemories"));
 
 /** Stable JSON that `importMemories` reads back, or Markdown for people. */

@@ -15,6 +15,7 @@ import {
 } from "../../schema/outcomes.js";
 import { compareText } from "../../schema/text/text.js";
 import type { MemoryStore } from "../../services/MemoryStore.js";
+import { Notifier } from "../../services/Notifier.js";
 import type { Pool, Pools } from "../../services/Pools.js";
 import { liveAndTrashed, type PoolContents, poolContents, poolOf } from "./pools.js";
 
@@ -52,9 +53,12 @@ const ownersOf = (pools: ReadonlyArray<PoolContents>, id: string, among: Among):
 export const locate = (
   prefixes: ReadonlyArray<string>,
   among: Among,
-): Effect.Effect<Either.Either<ReadonlyArray<Located>, Ambiguous | NotFound>, never, Pools | MemoryStore> =>
+): Effect.Effect<Either.Either<ReadonlyArray<Located>, Ambiguous | NotFound>, never, Pools | MemoryStore | Notifier> =>
   Effect.gen(function* () {
     const pools = yield* poolContents;
+    yield* (yield* Notifier).warn(
+      pools.flatMap(({ pool, failure }) => (pool.kind === "project" ? [] : (failure ?? []))),
+    );
     // With no other pool to search, leave the lookup to the project's store, which also reports any damage.
     if (pools.every((contents) => contents.pool.kind === "project" || memoriesAmong(contents, among).length === 0)) {
       return Either.right([{ pool: yield* poolOf("project"), ids: prefixes }]);
@@ -75,7 +79,7 @@ export const inEachPool = <Done extends WithMemories, Refused extends RefusedOut
   ids: string | ReadonlyArray<string>,
   among: Among,
   program: (pool: Pool, ids: ReadonlyArray<string>) => Effect.Effect<Done | Refused, E, R>,
-): Effect.Effect<Done | Refused | Ambiguous | NotFound, E | BadUsage, R | Pools | MemoryStore> =>
+): Effect.Effect<Done | Refused | Ambiguous | NotFound, E | BadUsage, R | Pools | MemoryStore | Notifier> =>
   Effect.gen(function* () {
     const located = yield* locate(yield* checkIds(ids), among);
     if (Either.isLeft(located)) return located.left;
@@ -86,7 +90,11 @@ export const inEachPool = <Done extends WithMemories, Refused extends RefusedOut
       if (wasRefused(outcome)) return outcome;
       done.push(outcome);
     }
-    const memories = done.flatMap((outcome) => outcome.memories);
+    // A purge finds a moved memory in two pools.
+    const memories = Arr.dedupeWith(
+      done.flatMap((outcome) => outcome.memories),
+      (a, b) => a.id === b.id,
+    );
     const warnings = done.flatMap((outcome) => outcome.warnings);
     return { ...Arr.unsafeGet(done, 0), memories, warnings };
   });

@@ -35,6 +35,8 @@ export interface PoolContents {
   readonly pool: Pool;
   readonly live: ReadonlyArray<Memory>;
   readonly trash: ReadonlyArray<TrashEntry>;
+  /** Why the pool cannot be read. */
+  readonly failure?: string;
 }
 
 /** Each visible pool with its memories and its trash. What cannot be read counts as empty. */
@@ -42,11 +44,14 @@ export const poolContents: Effect.Effect<ReadonlyArray<PoolContents>, never, Poo
   Effect.orElse(visiblePools, () => Effect.forEach(["project", "global"] as const, poolOf)),
   (pools) =>
     Effect.forEach(pools, (pool) =>
-      Effect.all({
-        pool: Effect.succeed(pool),
-        live: Effect.match(pool.store.read, { onFailure: () => [], onSuccess: ({ memories }) => memories }),
-        trash: Effect.orElseSucceed(pool.store.deleted, () => []),
-      }),
+      Effect.zipWith(
+        Effect.match(pool.store.read, {
+          onFailure: ({ message }) => ({ live: [], failure: message }),
+          onSuccess: ({ memories }) => ({ live: memories }),
+        }),
+        Effect.orElseSucceed(pool.store.deleted, () => []),
+        (contents, trash): PoolContents => ({ pool, ...contents, trash }),
+      ),
     ),
 );
 

@@ -47,7 +47,7 @@ export interface RememberOptions extends Cues {
   readonly sourceSessionId?: string | undefined;
 }
 
-interface CheckedLinks {
+interface CuesAndCitation {
   readonly cues: Cues;
   /** The files that the text names. */
   readonly git: Citation | undefined;
@@ -55,11 +55,11 @@ interface CheckedLinks {
 }
 
 /** Checks a memory's cues and finds the files that its text names. A global memory has no files of its own. */
-export const checkLinks = (
+export const checkCuesAndCite = (
   pool: Pool,
   content: string | undefined,
   options: Cues & { readonly allowSecret?: boolean | undefined },
-): Effect.Effect<CheckedLinks, GitUnavailable | BadUsage | SecretRefused, RepoIdentity | Citations> =>
+): Effect.Effect<CuesAndCitation, GitUnavailable | BadUsage | SecretRefused, RepoIdentity | Citations> =>
   Effect.gen(function* () {
     if (pool.kind === "global") {
       return { cues: yield* checkCues(options, "", options.allowSecret), git: undefined, warnings: [] };
@@ -84,7 +84,7 @@ export const save = (
     const budget = (yield* requireEnabled).budget.value;
 
     const commandPrefix = yield* CommandPrefix;
-    const { cues, git, warnings: linkWarnings } = yield* checkLinks(pool, content, options);
+    const { cues, git, warnings: globWarnings } = yield* checkCuesAndCite(pool, content, options);
     const poolWarnings = pool.kind === "project" ? sharedPoolWarnings(yield* (yield* RepoIdentity).project) : [];
     const otherPools = (yield* Effect.orElseSucceed(visiblePools, () => [])).filter(({ kind }) => kind !== pool.kind);
     const elsewhere = yield* Effect.match(readPools(otherPools), {
@@ -96,7 +96,7 @@ export const save = (
       pool,
       (live): Decided<Saved | AlreadySaved, BadUsage | TooManyPins> =>
         Effect.gen(function* () {
-          yield* checkNotIds(live, content);
+          yield* checkNotIds([...live, ...elsewhere], content);
           const shortId = shortIds(live);
           const old = replacedBy(origin, live);
           const memories = live.filter((memory) => memory !== old);
@@ -135,7 +135,7 @@ export const save = (
             warnings: [
               ...replacementWarnings(origin, old, shortId),
               ...budgetWarnings(memory, budget),
-              ...linkWarnings,
+              ...globWarnings,
               ...(pin ? pinWarnings([...memories, memory], budget) : []),
               ...findSimilar(staying, memory).map((older) => similarWarning(older, commandPrefix, shortId)),
               ...findSimilar(elsewhere, memory).map((other) =>

@@ -18,8 +18,8 @@ import { overCapWarnings } from "./warnings.js";
 type RestoreOutcome = Restored | NothingToRestore | Ambiguous | NotFound;
 
 /**
- * The latest removal or edit that has something to bring back, or else the latest. What a restore itself set aside is
- * passed over, so that each bare restore goes one step further back.
+ * The memories of the latest removal or edit, skipping any whose texts have all been saved again. Versions that a
+ * restore replaced are skipped too, so that each bare restore goes one step further back.
  */
 const lastOperation = (
   trash: ReadonlyArray<TrashEntry>,

@@ -11,7 +11,7 @@ import { afterChange } from "../team/own-entries.js";
 type Decide<Result, E, R> = (live: ReadonlyArray<Memory>) => Effect.Effect<Decision<Result>, E, R>;
 type Updated<Result> = Result & { readonly warnings: ReadonlyArray<string> };
 
-/** Every write goes through this, so that a read-only host is refused whichever store it has. */
+/** A bare write, which refuses a read-only host whichever store it has. All but `sync` use `updatePool`. */
 export const updateStore = <Result extends object, E = never, R = never>(
   { store }: Pool,
   decide: Decide<Result, E, R>,

@@ -1,3 +1,5 @@
+import { mkdirSync, rmSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { describe, expect, it } from "@effect/vitest";
 import { Effect, Fiber, Layer, TestClock } from "effect";
 import {
@@ -57,6 +59,21 @@ describe("a move to the global pool", () => {
     expect(await box.pools()).toEqual([[fact], []]);
     await box.run(["delete", id]);
     expect((await box.json(["recall", "reviews"])).memories).toEqual([]);
+  });
+
+  it("leaves no text behind a purge of the global pool", async () => {
+    const box = shop();
+    await box.run(["edit", "--global", await box.save(fact)]);
+    await box.run(["clear", "--global", "--purge"]);
+    expect(box.read(`${box.store}.trash`)).not.toContain(fact);
+  });
+
+  it("is purged once, and says that the team still has a synced memory", async () => {
+    const box = shop();
+    const id = await box.save(fact);
+    await box.run(["sync"]);
+    expect((await box.run(["edit", "--global", "--private", id])).stderr).toContain("the team still has it");
+    expect((await box.json(["delete", "--purge", id])).memories).toHaveLength(1);
   });
 
   it("is not undone by sync, and a delete then leaves the team's line", async () => {
@@ -167,18 +184,31 @@ describe("a deleted memory that was synced", () => {
   );
 });
 
-it.effect("gives ten writers of one process 15 seconds between them for a held lock", () =>
-  Effect.gen(function* () {
-    const { spawn, volume } = simulatedMachine([]);
-    const [holder, writer] = [spawn(), spawn()];
-    volume.writeFileSync(`${storePath}.lock`, String(holder.pid));
-    const saves = Array.from({ length: 10 }, (_, at) => Effect.flip(remember(`Fact number${at}`)));
-    const all = yield* Effect.fork(writer.run(Effect.all(saves, { concurrency: "unbounded" })));
-    for (let second = 0; second < 17; second++) {
-      volume.utimesSync(`${storePath}.lock`, second, second);
-      yield* TestClock.adjust(1000);
-    }
-    expect((yield* Fiber.poll(all))._tag).toBe("Some");
-    expect((yield* Fiber.join(all)).map(({ _tag }) => _tag)).toEqual(Array(10).fill("LockTimeout"));
-  }),
+it.effect.each([false, true])(
+  "gives ten writers of one process 15 seconds between them for a held lock (synced: %s)",
+  (isSynced) =>
+    Effect.gen(function* () {
+      const { spawn, volume } = simulatedMachine([record(99)]);
+      if (isSynced) yield* spawn().run(Effect.flatMap(poolOf("project"), (pool) => sync(pool)));
+      const [holder, writer] = [spawn(), spawn()];
+      volume.writeFileSync(`${storePath}.lock`, String(holder.pid));
+      const saves = Array.from({ length: 10 }, (_, at) => Effect.flip(remember(`Fact number${at}`)));
+      const all = yield* Effect.fork(writer.run(Effect.all(saves, { concurrency: "unbounded" })));
+      for (let second = 0; second < 17; second++) {
+        volume.utimesSync(`${storePath}.lock`, second, second);
+        yield* TestClock.adjust(1000);
+      }
+      expect((yield* Fiber.poll(all))._tag).toBe("Some");
+      expect((yield* Fiber.join(all)).map(({ _tag }) => _tag)).toEqual(Array(10).fill("LockTimeout"));
+    }),
 );
+
+it("names an unreadable global pool when an id is not found, and saves no global id as a text", async () => {
+  const box = shop();
+  const id = await box.save("--global", fact);
+  expect((await box.run(["remember", id])).stderr).toContain("is a memory's id");
+  const file = join(dirname(box.store), "global.json");
+  rmSync(file);
+  mkdirSync(file);
+  expect((await box.run(["delete", id])).stderr).toContain("global.json");
+});
