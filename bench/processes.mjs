@@ -123,6 +123,37 @@ export const benchSync = () => {
   );
 };
 
+export const benchTeam = () => {
+  const [own, shared] = [projectWith(500), projectWith(500)];
+  for (const args of [
+    ["team", "on"],
+    ["share", "--all"],
+  ])
+    run(shared, [binary, ...args]);
+  const short = prompts.filter(({ kind }) => kind !== "long");
+  const rounds = Array.from({ length: 61 }, (_, round) =>
+    [own, shared].map((project) =>
+      run(
+        project,
+        [binary, "hook", "codex"],
+        JSON.stringify({ prompt: short.at(round * 2).text, session_id: randomUUID() }),
+      ),
+    ),
+  );
+  if (!rounds.some(([, { stdout }]) => stdout.includes("Project Context")))
+    throw new Error("The follower's hook recalled nothing.");
+  const ms = (column) => median(rounds.map((round) => round[column].ms));
+  table(
+    "A hook with 500 memories",
+    ["Where they are", "ms", "ratio"],
+    ["the project's pool", "the team's file"].map((name, column) => [
+      name,
+      ms(column).toFixed(0),
+      (ms(column) / ms(0)).toFixed(2),
+    ]),
+  );
+};
+
 export const benchTranscript = () => {
   const project = projectWith(1);
   const message = { role: "user", content: prose(2000) };

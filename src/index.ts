@@ -41,6 +41,8 @@ export {
 export { type ActionOptions, recallForAction } from "./programs/recall/recall-action.js";
 export { cycleSetting, readSettings, setSetting, toggleMemory } from "./programs/recall/settings.js";
 export { type MemoryConversation, startConversation } from "./programs/recall/start-conversation.js";
+export { followTeam } from "./programs/team/follow.js";
+export { shareMemories } from "./programs/team/share.js";
 export {
   BadUsage,
   FileUnreadable,

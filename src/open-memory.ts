@@ -25,6 +25,8 @@ import { appendProjectContext, buildProjectContextSection, explainRecall, recall
 import { recallForAction } from "./programs/recall/recall-action.js";
 import { cycleSetting, readSettings, setSetting, toggleMemory } from "./programs/recall/settings.js";
 import { type MemoryConversation, startConversation } from "./programs/recall/start-conversation.js";
+import { followTeam } from "./programs/team/follow.js";
+import { shareMemories } from "./programs/team/share.js";
 import { type ArgumentType, wrongArgument } from "./schema/arguments.js";
 import { BadUsage } from "./schema/errors.js";
 import type { AcpOptions, BackgroundOptions, PlainOptions, TuiOptions } from "./schema/host-options.js";
@@ -89,6 +91,8 @@ export type ConversationHandle = { readonly [Name in keyof MemoryConversation]: 
 /** What `openMemory` gives. New members go here, so that a caller's own `OpenedMemory` stays complete. */
 export interface ProjectMemory extends OpenedMemory {
   readonly startConversation: () => Promise<ConversationHandle>;
+  readonly followTeam: Promised<typeof followTeam>;
+  readonly shareMemories: Promised<typeof shareMemories>;
 }
 
 const conversationHandle = (chat: MemoryConversation): ConversationHandle => ({
@@ -150,6 +154,8 @@ export const openMemory = async (options: OpenOptions = {}): Promise<ProjectMemo
     buildProjectContextSection: (...args) =>
       promised(buildProjectContextSection, "text", "options")(...args).catch(() => ({ content: "", memoryCount: 0 })),
     startConversation: promised(() => Effect.map(startConversation(), conversationHandle)),
+    followTeam: promised(followTeam, "optionalSwitch"),
+    shareMemories: promised(shareMemories, "idsOrAll"),
     recallForAction: promised(recallForAction, "object", "options"),
     explainRecall: promised(explainRecall, "text", "options"),
     listMemories: promised(listMemories, "options"),

@@ -1,4 +1,5 @@
 import { isNullable, isRecord, isString, isUint8Array } from "effect/Predicate";
+import { fieldsOf } from "./text/json.js";
 
 // `openMemory` may be called from plain JavaScript, so its arguments are checked at run time.
 
@@ -19,6 +20,8 @@ const argumentTypes = {
   optionalText: ["a string", (value) => isNullable(value) || isString(value)],
   ids: ["an id or an array of ids", isIds],
   optionalIds: ["an id or an array of ids", (value) => value === undefined || isIds(value)],
+  idsOrAll: ["an id, an array of ids, or { all: true }", (value) => isIds(value) || fieldsOf(value).all === true],
+  optionalSwitch: ["true or false", (value) => value === undefined || typeof value === "boolean"],
   object: ["an object whose fields have the documented types", isOptions],
   options: ["an object whose fields have the documented types", (value) => value === undefined || isOptions(value)],
   messages: ["an array of messages", (value) => isNullable(value) || Array.isArray(value)],

@@ -22,8 +22,13 @@ export class TooLarge extends Data.TaggedError("TooLarge")<{ readonly what: "con
   }
 }
 
-export class SecretRefused extends Data.TaggedError("SecretRefused")<{ readonly kind: string }> {
+export class SecretRefused extends Data.TaggedError("SecretRefused")<{
+  readonly kind: string;
+  readonly isForTeam?: boolean;
+}> {
   override get message(): string {
+    if (this.isForTeam)
+      return `The text seems to hold ${this.kind}, and the team's file is for everybody to read. Say where it is kept instead.`;
     return `The text seems to hold ${this.kind}, and memories are sent to your model. Say where it is kept instead, or add --allow-secret.`;
   }
 }

@@ -61,19 +61,6 @@ export const inbox = codec(
 /** What `sync` knows of a pool: each shared memory's revision, those deleted since, and the file last named. */
 export const syncState = codec(Struct({ revisions: ByName(Text), deleted: ListOf(Text), file: optional(Text) }), 1);
 
-/** A line of the shared file. One that a person adds needs only `content`. */
-export const sharedLine = codec(
-  Struct({
-    id: optional(Text),
-    content: optional(Text),
-    deleted: optional(Literal(true)),
-    category: optional(Text),
-    ...Cues,
-    conflicts: optional(Text),
-    rev: optional(Text),
-  }),
-);
-
 /** Who has written to a pool. Version 1 has only the paths. `remote` is the origin's host and path. */
 export const poolUsers = codec(
   Struct({
@@ -93,7 +80,8 @@ export const logEntry = codec(
     conversation: Text,
     event: Literal("prompt", "read", "edit", "command", "subagent", "search", "compaction"),
     file: optional(Text),
-    given: ListOf(Struct({ id: Text, text: Text })),
+    /** `content` is kept for a team memory, whose text may leave the checkout with no trace in the trash. */
+    given: ListOf(Struct({ id: Text, text: Text, content: optional(Text) })),
   }),
   1,
 );

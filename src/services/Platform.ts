@@ -66,6 +66,9 @@ export interface Workspace {
   readonly variable: (name: string) => Effect.Effect<string | undefined>;
 }
 
+/** The `stamp` of a path at which there is nothing. */
+export const missingStamp = "missing";
+
 export interface OperatingSystem {
   readonly platform: string;
   readonly pid: number;

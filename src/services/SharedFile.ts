@@ -1,8 +1,8 @@
 import * as Context from "effect/Context";
 import type * as Effect from "effect/Effect";
 import type { GitUnavailable, ReadError, WriteError } from "../schema/errors.js";
-import type { PoolKind } from "../schema/memory/pools.js";
-import type { SyncState } from "../schema/sync.js";
+import type { OwnPoolKind } from "../schema/memory/pools.js";
+import type { SyncState } from "../schema/team/state.js";
 
 /** The two things that `sync` reads and writes besides the pool. */
 export interface Shared {
@@ -17,18 +17,25 @@ export class SharedFile extends Context.Tag("nanocoder-memory/SharedFile")<
   {
     /** The whole path of a file that the person named, or else of the repository's own. */
     readonly locate: (named?: string) => Effect.Effect<string, GitUnavailable>;
-    readonly state: (pool: PoolKind) => Effect.Effect<SyncState, ReadError>;
+    /** Whether a path is the team's file of a checkout of this project, by any name. */
+    readonly isTeamFile: (path: string) => Effect.Effect<boolean, GitUnavailable>;
+    /** Edits a shared file alone, under its lock. A change that gives no text writes nothing. */
+    readonly edit: <A, E, R>(
+      path: string,
+      change: (text: string) => Effect.Effect<readonly [A, string | undefined], E, R>,
+    ) => Effect.Effect<A, E | WriteError, R>;
+    readonly state: (pool: OwnPoolKind) => Effect.Effect<SyncState, ReadError>;
     /** Takes no lock. */
-    readonly read: (pool: PoolKind, path: string) => Effect.Effect<Shared, WriteError>;
+    readonly read: (pool: OwnPoolKind, path: string) => Effect.Effect<Shared, WriteError>;
     /** Under a lock, writing the file first and the state last. `change` may run more than once. */
     readonly modify: <A, E, R>(
-      pool: PoolKind,
+      pool: OwnPoolKind,
       path: string,
       change: (shared: Shared) => Effect.Effect<readonly [A, Shared], E, R>,
     ) => Effect.Effect<A, E | WriteError, R>;
     /** Keeps `sync` out while `use` runs, and lets it save the state. */
     readonly withState: <A, E, R>(
-      pool: PoolKind,
+      pool: OwnPoolKind,
       use: (state: SyncState, save: (state: SyncState) => Effect.Effect<void, WriteError>) => Effect.Effect<A, E, R>,
     ) => Effect.Effect<A, E | WriteError, R>;
   }

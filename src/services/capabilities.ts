@@ -13,6 +13,7 @@ import type { Recall } from "./Recall.js";
 import type { RepoIdentity } from "./RepoIdentity.js";
 import type { Settings } from "./Settings.js";
 import type { SharedFile } from "./SharedFile.js";
+import type { Team } from "./Team.js";
 import type { UseLog } from "./UseLog.js";
 import type { WriteAccess } from "./WriteAccess.js";
 
@@ -28,7 +29,8 @@ export type Reading =
   | UseLog
   | Notes
   | Pools
-  | SharedFile;
+  | SharedFile
+  | Team;
 
 /** What a host that may save, delete and change settings supplies. */
 export type Writing = Reading | WriteAccess;

@@ -1,6 +1,7 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "@effect/vitest";
+import { builtSandbox } from "../support/sandbox.js";
 import { fact, scratchProject, timesIn } from "./project.js";
 import { recipes } from "./recipes.js";
 
@@ -95,6 +96,20 @@ describe("Claude Code", () => {
     box.git("worktree", "add", "-q", ".worktrees/fix");
     model.script.push(read(".worktrees/fix/ledger/sum.go"));
     expect(holding(await run("Add a discount."), "whole cents")).toEqual([false, true]);
+  });
+
+  it("is given a teammate's fact after nothing but git pull", async () => {
+    const { box, run } = await connected("claude");
+    box.run(["team", "on"]);
+    box.commit();
+    const mate = builtSandbox();
+    mate.git("pull", "-q", box.cwd, "main");
+    mate.run(["team", "on"]);
+    mate.run(["remember", "--team", "Deploys go out on Monday."]);
+    mate.commit();
+    expect(timesIn(await run("plan the deploys"), "on Monday")).toBe(0);
+    box.git("pull", "-q", mate.cwd, "main");
+    expect(timesIn(await run("plan the deploys"), "on Monday")).toBe(1);
   });
 
   it("recalls in a subfolder with --local, and status says that it does not without", async () => {

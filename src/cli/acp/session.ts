@@ -11,6 +11,7 @@ import { recallForTurn } from "../../programs/recall/conversation.js";
 import { resendAfterPrompts } from "../../schema/agents/description.js";
 import type { AcpOptions } from "../../schema/host-options.js";
 import { LockPatience } from "../../services/FileLock.js";
+import { CommandPrefix } from "../../services/Input.js";
 import { Notifier } from "../../services/Notifier.js";
 import { waitingNotice } from "../waiting-notice.js";
 import { AcpConversation } from "./conversation.js";
@@ -39,6 +40,7 @@ export const openSession = (options: AcpOptions): Session => {
     Layer.mergeAll(
       AcpHost.layer({ ...options, conversation: () => conversation.messages }),
       layerNode(),
+      Layer.succeed(CommandPrefix, "/memory"),
       // The editor's later messages wait behind a command, so that they stay in order.
       Layer.succeed(LockPatience, 3000),
     ),

@@ -5,6 +5,7 @@ import { recordCall } from "../../layers/settings/hook-status.js";
 import { runSlashCommand } from "../../programs/chat/slash.js";
 import { conversationCleared } from "../../programs/proposals/propose.js";
 import { claimUnsent } from "../../programs/recall/deliver.js";
+import { inWorktreeOf } from "../../programs/recall/worktree.js";
 import type { HookEvent } from "../../schema/agents/hook-events.js";
 import { type Reply, stopPrompt, unfinished } from "../../schema/agents/replies.js";
 import type { Files, Machine } from "../../services/Platform.js";
@@ -27,7 +28,7 @@ export const answerCommand = (event: HookEvent, line: string): Promise<Reply> =>
     Effect.gen(function* () {
       yield* recordCall(event.agent);
       if (yield* isRepeat(event, line)) return {};
-      const result = yield* runSlashCommand(line);
+      const result = yield* inWorktreeOf(event.workingIn)(runSlashCommand(line));
       return {
         ...stopPrompt(result.text),
         hidesPrompt: result._tag === "Refused" && result.error._tag === "SecretRefused",

@@ -13,7 +13,7 @@ import {
   recallForToolCall,
   recallForTurn,
 } from "../../programs/recall/conversation.js";
-import { claimUnsent, type Delivery, type DeliveryServices } from "../../programs/recall/deliver.js";
+import { claimUnsent, type DeliveryServices } from "../../programs/recall/deliver.js";
 import type { RecallError } from "../../programs/recall/recall.js";
 import { inWorktreeOf, otherRepositoryNotices } from "../../programs/recall/worktree.js";
 import { type HookEvent, startEvent } from "../../schema/agents/hook-events.js";
@@ -21,17 +21,18 @@ import type { Reply } from "../../schema/agents/replies.js";
 import { decodeLossily } from "../../schema/text/encoding.js";
 import { textOf } from "../../schema/text/json.js";
 import { byteLength, printable } from "../../schema/text/text.js";
+import { Notifier } from "../../services/Notifier.js";
 import { Files, type Machine } from "../../services/Platform.js";
 import { waitingNotice } from "../waiting-notice.js";
 
 /** How long git may take to say what became of missing files, out of the hook's two seconds. */
 const tracingMs = 800;
 
-/** The notices that the person has not had in this conversation. They have a log of their own, which a compaction does not reset. */
+/** Gives the person the notices that they have not had in this conversation. These have a log of their own, which a compaction does not reset. */
 const tellOnce = Effect.fnUntraced(function* (event: HookEvent, notices: ReadonlyArray<string>) {
-  if (notices.length === 0 || event.contract.hidesNotices) return "";
+  if (notices.length === 0) return;
   const log = yield* openSentLog({ ...event, subagent: "person" });
-  return printable((yield* claimUnsent(log, [...new Set(notices)])).join("\n"));
+  yield* Effect.forEach(yield* claimUnsent(log, [...new Set(notices)]), (yield* Notifier).notice);
 });
 
 const maxTranscriptBytes = 16 * 2 ** 20;
@@ -52,39 +53,39 @@ const replyTo = Effect.fnUntraced(function* (
   event: HookEvent,
 ): Effect.fn.Return<Reply, RecallError, DeliveryServices | Files | Machine> {
   const { cap, tools } = event.contract;
+  const { notice, isSilent } = yield* Notifier;
   const log = yield* openSentLog(event, event.contract.resendAfter);
   switch (event.kind) {
     case "prompt": {
       yield* recordCall(event.agent);
       const transcript = readLiveTranscript(yield* Files, event);
-      const { block, notice } = yield* recallForTurn(log, event.text, {
+      const { block } = yield* recallForTurn(log, event.text, {
         cap,
         promptId: event.promptId,
         alreadyIn: event.bridged,
         transcript,
       });
-      if (event.contract.hidesNotices || event.subagent !== "") return { context: block, notice };
-      const notices = [notice || (yield* tellOnce(event, yield* emptyPoolHints)), yield* waitingNotice(":memory")];
-      return { context: block, notice: notices.filter(Boolean).join("\n") };
+      if (!isSilent) {
+        if (block === "") yield* tellOnce(event, yield* emptyPoolHints);
+        yield* notice(yield* waitingNotice(":memory"));
+      }
+      return { context: block };
     }
     case "request":
       return { context: event.text };
     case "action": {
-      const deliveries: Array<Delivery> = [];
+      const blocks: Array<string> = [];
       for (const action of event.actions) {
-        const used = deliveries.reduce((sum, { block }) => sum + byteLength(block) + 2, 0);
-        const delivery = yield* recallForToolCall(
+        const used = blocks.reduce((sum, block) => sum + byteLength(block) + 2, 0);
+        const { block } = yield* recallForToolCall(
           log,
           action,
           cap.bytes === undefined ? cap : { ...cap, bytes: cap.bytes - used },
         );
-        if (delivery.block !== "") deliveries.push(delivery);
+        if (block !== "") blocks.push(block);
       }
-      const whyNothing = yield* tellOnce(event, (yield* Effect.forEach(event.actions, otherRepositoryNotices)).flat());
-      return {
-        context: deliveries.map(({ block }) => block).join("\n\n"),
-        notice: [...deliveries.map(({ notice }) => notice), whyNothing].filter(Boolean).join("\n"),
-      };
+      if (!isSilent) yield* tellOnce(event, (yield* Effect.forEach(event.actions, otherRepositoryNotices)).flat());
+      return { context: blocks.join("\n\n") };
     }
     case "task": {
       if (tools?.hasUnmarkedSubagents) yield* log.record({ kind: "delegate" });
@@ -108,9 +109,21 @@ const replyTo = Effect.fnUntraced(function* (
   }
 });
 
+/** Runs `replyTo`, and adds the notices that it gives to its reply. */
+const replyWithNotices = Effect.fnUntraced(function* (event: HookEvent) {
+  const { hidesNotices, hidesToolNotices } = event.contract;
+  const notices: Array<string> = [];
+  const reply = yield* Effect.provideService(replyTo(event), Notifier, {
+    notice: (text) => Effect.sync(() => void notices.push(text)),
+    warn: () => Effect.void,
+    isSilent: hidesNotices || (hidesToolNotices && event.kind === "action") || event.subagent !== "",
+  });
+  return { ...reply, notice: printable(notices.filter(Boolean).join("\n")) };
+});
+
 /** The events that only recall. The hook's process and the MCP server both answer them with this. */
 export const recallFor = (event: HookEvent): Effect.Effect<Reply, RecallError, DeliveryServices | Files | Machine> =>
-  replyTo(event).pipe(
+  replyWithNotices(event).pipe(
     // Each action finds its own worktree.
     event.kind === "action" ? identity : inWorktreeOf(event.workingIn),
     Effect.provideServiceEffect(

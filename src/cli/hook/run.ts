@@ -6,6 +6,7 @@ import { BadUsage, type FileUnreadable } from "../../schema/errors.js";
 import { limits } from "../../schema/memory/memory.js";
 import { decodeLossily } from "../../schema/text/encoding.js";
 import { fieldsOf, parseJson } from "../../schema/text/json.js";
+import { ChecksTeamFile } from "../../services/Team.js";
 import { readAll } from "../input.js";
 import { recallFor } from "./answer-event.js";
 import { attempt, gaveUp, remainingMs } from "./attempt.js";
@@ -32,7 +33,11 @@ const readEvent = ([name, ...extra]: ReadonlyArray<string>): Effect.Effect<
 const reply = (event: HookEvent, loadCommands: () => Commands): Promise<Reply> => {
   if (event.kind === "command") return loadCommands().answerCommand(event, event.text);
   if (event.kind === "clear") return loadCommands().answerClear(event);
-  return attempt(event, shortcut(event.cwd)(recallFor(event)), () => ({}));
+  return attempt(
+    event,
+    recallFor(event).pipe(Effect.provideService(ChecksTeamFile, false), shortcut(event.cwd)),
+    () => ({}),
+  );
 };
 
 /** Gives the answer to the event on standard input, or "" for none, by the deadline. */

@@ -9,6 +9,7 @@ import { makeCallbackNotifier } from "../../layers/platform/notifier.js";
 import { makeKeywordRecall } from "../../layers/recall/ranker.js";
 import { makeSettingsReader } from "../../layers/settings/reader.js";
 import { makeStoreReader, projectStoreLocation, type StoreLocation } from "../../layers/store/reader.js";
+import { makeTeamReader } from "../../layers/team/team.js";
 import type { MemoryStore } from "../../services/MemoryStore.js";
 import { Notifier } from "../../services/Notifier.js";
 import { type FileFailure, Files, Git, Machine } from "../../services/Platform.js";
@@ -37,14 +38,21 @@ export const blockingFiles = Files.of({
 /** Out of reach: every write also needs `WriteAccess`, which the shortcut lacks. */
 const onlyReads = (): Effect.Effect<never> => Effect.dieMessage("This process only reads.");
 
+const readOnly = (reader: Omit<MemoryStore["Type"], "newId" | "update">): MemoryStore["Type"] => ({
+  ...reader,
+  newId: onlyReads(),
+  update: onlyReads,
+});
+
 const openStore = (location: StoreLocation): Effect.Effect<MemoryStore["Type"], never, Files | Machine> =>
-  Effect.map(makeStoreReader(location), (reader) => ({ ...reader, newId: onlyReads(), update: onlyReads }));
+  Effect.map(makeStoreReader(location), readOnly);
 
 const readServices = buildReadServices<never>({
   identity: makeGitRepoIdentity,
   settings: Effect.map(makeSettingsReader, (reader) => ({ ...reader, write: onlyReads })),
   store: Effect.flatMap(projectStoreLocation, openStore),
   openStore,
+  teamStore: Effect.map(makeTeamReader, readOnly),
   recall: makeKeywordRecall,
 });
 

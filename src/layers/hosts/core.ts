@@ -27,7 +27,8 @@ import { layerCues } from "../proposer/proposer.js";
 import { layerKeywords } from "../recall/ranker.js";
 import { layerPreferences } from "../settings/preferences.js";
 import { layerJsonFile, makeJsonStore } from "../store/json-file.js";
-import { makeSharedFile } from "../store/shared-file.js";
+import { makeSharedFile } from "../team/shared-file.js";
+import { makeTeamStore } from "../team/team-store.js";
 import { buildReadServices } from "./reading.js";
 
 const serviceOf = <Id, Service, R>(
@@ -46,6 +47,7 @@ export const core = (
     settings: serviceOf(Settings, own.settings ?? layerPreferences),
     store: serviceOf(MemoryStore, own.store ?? layerJsonFile),
     openStore: makeJsonStore,
+    teamStore: makeTeamStore,
     recall: serviceOf(Recall, own.recall ?? layerKeywords),
   });
   return Layer.merge(layerNotesFiles, Layer.effect(SharedFile, makeSharedFile)).pipe(

@@ -4,7 +4,7 @@ import { hasProperty } from "effect/Predicate";
 import { FileUnreadable, WriteFailed } from "../../schema/errors.js";
 import { limits } from "../../schema/memory/memory.js";
 import { decodeLossily, textOfFile } from "../../schema/text/encoding.js";
-import { type FileFailure, Files, Machine } from "../../services/Platform.js";
+import { type FileFailure, Files, Machine, missingStamp } from "../../services/Platform.js";
 
 const denied = "permission denied. Check the owner and mode of the file and its folder.";
 const reasons = new Map([
@@ -100,6 +100,7 @@ export type CachedReader<A> = (path: string) => Effect.Effect<A, FileUnreadable>
 /** Reads a file again only when it may have changed, and parses it again only when its bytes differ. */
 export const cachedReader = <A>(
   parse: (bytes: Uint8Array | undefined, path: string) => A,
+  limit?: number,
 ): Effect.Effect<CachedReader<A>, never, Files | Machine> =>
   Effect.map(Effect.all([Files, Machine]), ([fs, machine]) => {
     const cache = new Map<string, { stamp: string | undefined; bytes: Uint8Array | undefined; value: A }>();
@@ -108,7 +109,7 @@ export const cachedReader = <A>(
       Effect.flatMap(machine.stamp(path), (stamp) => {
         const known = cache.get(path);
         if (stamp !== undefined && known?.stamp === stamp) return Effect.succeed(known.value);
-        return Effect.map(readBytes(fs, path), (bytes) => {
+        return Effect.map(stamp === missingStamp ? Effect.succeed(undefined) : readBytes(fs, path, limit), (bytes) => {
           const value = known !== undefined && sameBytes(known.bytes, bytes) ? known.value : parse(bytes, path);
           cache.set(path, { stamp, bytes, value });
           return value;

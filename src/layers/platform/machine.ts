@@ -4,7 +4,7 @@ import { posix, win32 } from "node:path";
 import * as Config from "effect/Config";
 import * as Effect from "effect/Effect";
 import { hasProperty } from "effect/Predicate";
-import type { Machine, OperatingSystem } from "../../services/Platform.js";
+import { type Machine, missingStamp, type OperatingSystem } from "../../services/Platform.js";
 
 /** Works out the folders from the environment. */
 export const makeMachine = (cwd: string, system: OperatingSystem): Effect.Effect<Machine["Type"]> =>
@@ -39,7 +39,7 @@ export const makeMachine = (cwd: string, system: OperatingSystem): Effect.Effect
 const stamp = (path: string): string | undefined => {
   try {
     const info = statSync(path, { throwIfNoEntry: false });
-    if (info === undefined) return "missing";
+    if (info === undefined) return missingStamp;
     // Two writes within one tick of the file system's clock look alike, so a fresh stamp proves nothing.
     const tick = info.mtimeMs % 1000 === 0 ? 2500 : 50;
     if (Date.now() - info.ctimeMs < tick) return undefined;

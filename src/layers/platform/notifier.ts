@@ -14,6 +14,7 @@ export const makeCallbackNotifier = (onNotice?: Listener, onWarning?: Listener):
     Effect.when(callListener(onWarning, text), () => !warned.has(text) && Boolean(warned.add(text)));
   return Notifier.of({
     notice: (text) => callListener(onNotice, text),
+    isSilent: onNotice === undefined,
     warn: (warnings) => Effect.forEach(warnings, warnOnce, { discard: true }),
   });
 };

@@ -1,10 +1,12 @@
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
+import * as Option from "effect/Option";
 import { notesOf } from "../../schema/memory/details.js";
 import { addsToText, draftOfSuggestion } from "../../schema/proposals/drafts.js";
 import { proposalLimits } from "../../schema/proposals/proposals.js";
 import { comparable } from "../../schema/text/text.js";
 import { MemoryStore } from "../../services/MemoryStore.js";
+import { Pools, readPools } from "../../services/Pools.js";
 import { Proposals } from "../../services/Proposals.js";
 import { Proposer } from "../../services/Proposer.js";
 import { loadNotesScanner } from "./notes-files.js";
@@ -17,12 +19,18 @@ const comparableTexts = (items: ReadonlyArray<{ readonly content: string }>): Re
 
 const make = Effect.gen(function* () {
   const store = yield* MemoryStore;
+  // The type of `layerCues` is released, so it cannot come to require `Pools`.
+  const pools = Option.getOrUndefined(yield* Effect.serviceOption(Pools));
+  const team = pools
+    ? Effect.map(pools.visible, (all) => all.filter(({ kind }) => kind === "team"))
+    : Effect.succeed([]);
+  const readSaved = Effect.flatMap(team, (team) => readPools([{ kind: "project", store }, ...team]));
   const proposals = yield* Proposals;
 
   return Proposer.of({
     fromConversation: Effect.fn("Proposer.fromConversation")(function* (messages) {
       const { bestDrafts, scanConversation } = yield* loadConversationScanner;
-      const { memories } = yield* store.read;
+      const { memories } = yield* readSaved;
       const suggested = (yield* proposals.suggestions).flatMap(
         (suggestion) => draftOfSuggestion(suggestion, memories) ?? [],
       );
@@ -36,7 +44,7 @@ const make = Effect.gen(function* () {
       return [...bestDrafts(found, proposalLimits.proposals - kept.length), ...kept];
     }),
     fromNotes: Effect.fn("Proposer.fromNotes")(function* (markdown, place) {
-      const { memories } = yield* store.read;
+      const { memories } = yield* readSaved;
       const saved = comparableTexts(memories);
       const savedByHand = comparableTexts(memories.filter((memory) => notesOf(memory) === undefined));
       // A line is not proposed again even if its memory has since been edited.

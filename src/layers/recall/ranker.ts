@@ -6,6 +6,7 @@ import { actionText, roomForAction } from "../../schema/recall/action.js";
 import { lineOf, pack } from "../../schema/recall/block.js";
 import { type KeywordMemo, keywordsOf } from "../../schema/recall/keywords.js";
 import type { Candidate, Line } from "../../schema/recall/recall.js";
+import { isSafeToSend } from "../../schema/team/team-file.js";
 import { Citations } from "../../services/Citations.js";
 import { Notifier } from "../../services/Notifier.js";
 import { Pools, readPools } from "../../services/Pools.js";
@@ -82,11 +83,12 @@ export const makeKeywordRecall = Effect.gen(function* () {
   /** Makes the lines of the kept candidates, and drops those for which there is no room. */
   const fitToBudget = Effect.fnUntraced(function* (
     { lines }: IndexedPool,
-    ranked: ReadonlyArray<Candidate>,
+    found: ReadonlyArray<Candidate>,
     budget: number | ((line: Line) => number),
     maxBytes?: number,
   ) {
     const isWanted = ({ verdict }: Candidate): boolean => verdict === "pinned" || verdict === "kept";
+    const ranked = found.filter((one) => !isWanted(one) || isSafeToSend(one.memory));
     const offered: Array<Line> = [];
     for (const { memory } of ranked.filter(isWanted)) {
       const staleness = detailsOf(memory).git === undefined ? undefined : yield* citations.staleness(memory);

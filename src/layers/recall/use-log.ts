@@ -1,11 +1,13 @@
+import * as Arr from "effect/Array";
 import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
 import { codecs } from "../../schema/codec.js";
 import { limits, type Memory } from "../../schema/memory/memory.js";
-import { type PoolKind, poolKindOf } from "../../schema/memory/pools.js";
+import { type OwnPoolKind, poolKindOf } from "../../schema/memory/pools.js";
 import type { LogEntry } from "../../schema/recall/recall.js";
 import { textHash } from "../../schema/recall/replay.js";
-import { compareText } from "../../schema/text/text.js";
+import { maxQuoteLength } from "../../schema/recall/sent.js";
+import { compareText, truncate } from "../../schema/text/text.js";
 import { Files, type Machine } from "../../services/Platform.js";
 import type { RepoIdentity } from "../../services/RepoIdentity.js";
 import { UseLog } from "../../services/UseLog.js";
@@ -40,7 +42,12 @@ export const purgedLog = (text: string, purged: ReadonlyArray<Memory>): Effect.E
 const trimLog = (entries: ReadonlyArray<LogEntry>): ReadonlyArray<LogEntry> => {
   const lastUses = new Map(entries.flatMap((entry) => entry.given.map(({ id }) => [id, entry] as const)));
   const kept = new Set([...lastUses.values()].sort((a, b) => compareText(a.time, b.time)).slice(-2 * limits.memories));
-  return entries.filter((entry, at) => at >= entries.length * 0.75 || kept.has(entry));
+  const [older, newest] = Arr.splitAt(entries, Math.ceil(entries.length * 0.75));
+  const withoutTexts = (entry: LogEntry): LogEntry => ({
+    ...entry,
+    given: entry.given.map(({ id, text }) => ({ id, text })),
+  });
+  return [...older.filter((entry) => kept.has(entry)).map(withoutTexts), ...newest];
 };
 
 export const makeFileUseLog: Effect.Effect<UseLog["Type"], never, Files | RepoIdentity | Machine> = Effect.gen(
@@ -49,11 +56,15 @@ export const makeFileUseLog: Effect.Effect<UseLog["Type"], never, Files | RepoId
     const fileOf = yield* poolFiles;
     const readAt = (path: string): Effect.Effect<ReadonlyArray<LogEntry>> =>
       Effect.flatMap(readTextOrEmpty(fs, path), decodeLog);
-    const addAt = Effect.fnUntraced(function* (pool: PoolKind, entry: object, memories: ReadonlyArray<Memory>) {
+    const addAt = Effect.fnUntraced(function* (pool: OwnPoolKind, entry: object, memories: ReadonlyArray<Memory>) {
       if (memories.length === 0) return;
       const path = logOf(yield* fileOf(pool));
       const time = new Date(yield* Clock.currentTimeMillis).toISOString();
-      const given = memories.map((memory) => ({ id: memory.id, text: textHash(memory) }));
+      const given = memories.map((memory) => ({
+        id: memory.id,
+        text: textHash(memory),
+        ...(poolKindOf(memory) === "team" && { content: truncate(memory.content, maxQuoteLength) }),
+      }));
       const size = yield* appendLine(fs, path, { version: 1, time, ...entry, given });
       if (size > maxBytes) yield* fs.writeFileString(path, asLines(trimLog(yield* readAt(path))), { mode: 0o600 });
     });

@@ -18,7 +18,7 @@ export type FileEditServices = FileSystem | Files | FileLock | Git | Notifier | 
 type EditText = <A, E, R>(
   file: string,
   newMode: number,
-  edit: (text: string) => Effect.Effect<readonly [A, string], E, R>,
+  edit: (text: string) => Effect.Effect<readonly [A, string | undefined], E, R>,
 ) => Effect.Effect<A, E | WriteError, R>;
 
 /** Edits files outside our own folder, keeping their mode and encoding. A file that is edited to "" is removed. */
@@ -39,7 +39,7 @@ export const makeTextEditor: Effect.Effect<EditText, never, FileEditServices> = 
           const bytes = (yield* readBytes(fs, path)) ?? new Uint8Array();
           const text = yield* textOfFile(path, bytes);
           const [result, edited] = yield* edit(text);
-          if (edited === text && text !== "") return result;
+          if (edited === undefined || (edited === text && text !== "")) return result;
           if (edited === "" && !isLink)
             return yield* Effect.as(Effect.mapError(fs.remove(path, { force: true }), writeFailed(path)), result);
           yield* Effect.mapError(fs.makeDirectory(dirname(path), { recursive: true }), writeFailed(path));

@@ -9,7 +9,7 @@ import {
   type WriteError,
   type WriteFailed,
 } from "../../schema/errors.js";
-import type { PoolKind } from "../../schema/memory/pools.js";
+import type { OwnPoolKind } from "../../schema/memory/pools.js";
 import { decodeLossily } from "../../schema/text/encoding.js";
 import { FileLock, type Lease, underLock } from "../../services/FileLock.js";
 import type { Machine } from "../../services/Platform.js";
@@ -38,7 +38,7 @@ interface SideFileFormat<State> {
 
 /** A private file beside a pool's store, such as its inbox. */
 export const makeSideFile = <State>(
-  pool: PoolKind,
+  pool: OwnPoolKind,
   { suffix, codec, empty, ifUnknown = () => Effect.succeed(empty) }: SideFileFormat<State>,
 ): Effect.Effect<SideFile<State>, never, SideFileNeeds> =>
   Effect.map(Effect.all([FileSystem, FileLock, poolFiles]), ([fs, lock, fileOf]) => {

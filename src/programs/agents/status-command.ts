@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
-import type { Connection, HookFailure, Readiness } from "../../schema/agents/setup.js";
+import { binaryName, type Connection, type HookFailure, type Readiness } from "../../schema/agents/setup.js";
 import { earlierPoolWarning, type Project } from "../../schema/project.js";
 import { counted } from "../../schema/text/text.js";
 import { AgentSettings } from "../../services/AgentSettings.js";
@@ -9,6 +9,7 @@ import { okReport } from "../chat/reports.js";
 import { poolOf } from "../memories/pools.js";
 import { status } from "../memories/status.js";
 import { settingRows } from "../recall/config-command.js";
+import { teamStatus } from "../team/follow.js";
 import { waitingChanges } from "../team/sync.js";
 import { connections } from "./connections.js";
 import { readiness } from "./readiness.js";
@@ -54,9 +55,16 @@ export const statusCommand: Command = command({
       const found = yield* status;
       const global = yield* Effect.either((yield* poolOf("global")).store.read);
       const globalWarnings = Either.isLeft(global) ? [global.left.message] : global.right.warnings;
+      const team = yield* teamStatus;
       return {
         ...found,
-        warnings: [...found.warnings, ...globalWarnings, ...(yield* waitingChanges)],
+        team: { isFollowed: team.isFollowed, count: team.memories.length },
+        warnings: [
+          ...found.warnings,
+          ...globalWarnings,
+          ...(team.isFollowed ? team.warnings : []),
+          ...(yield* waitingChanges),
+        ],
         globalCount: Either.isLeft(global) ? 0 : global.right.memories.length,
         agents: yield* connections,
         readiness: yield* readiness(found.settings.enabled.value),
@@ -69,6 +77,10 @@ export const statusCommand: Command = command({
         `Scope     ${found.scope} (${kinds[found.kind]})`,
         `File      ${found.file}`,
         `Memories  ${found.count} of ${found.cap}${found.pinned > 0 ? `, ${found.pinned} pinned` : ""}`,
+        ...(found.team.isFollowed ? [`Team      on, ${counted(found.team.count)}`] : []),
+        ...(!found.team.isFollowed && found.team.count > 0
+          ? [`Team      off, ${counted(found.team.count)}. Follow them with: ${binaryName} team on`]
+          : []),
         ...(found.globalCount > 0 ? [`Global    ${counted(found.globalCount)}`] : []),
         ...settingRows(found.settings),
         ...agentRows(found.agents, found.readiness),

@@ -7,6 +7,7 @@ import {
   restoreCommand,
 } from "../memories/commands.js";
 import { acceptCommand, proposeCommand } from "../proposals/commands.js";
+import { shareCommand, teamCommand } from "../team/commands.js";
 import type { ChatCommand } from "./common-options.js";
 
 /** The commands that also follow `/memory`. `remember` has a slash command of its own. */
@@ -19,4 +20,6 @@ export const memoryCommands: ReadonlyArray<ChatCommand> = [
   restoreCommand,
   proposeCommand,
   acceptCommand,
+  teamCommand,
+  shareCommand,
 ];

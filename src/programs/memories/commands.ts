@@ -28,7 +28,7 @@ import { editMemory } from "./edit.js";
 import { exportPool } from "./export.js";
 import { importInto } from "./import.js";
 import { listMemories } from "./list.js";
-import { chosenPool, displayOptions } from "./pools.js";
+import { displayOptions, ownPool } from "./pools.js";
 import { remember } from "./remember.js";
 import { restoreMemory } from "./restore.js";
 
@@ -50,6 +50,7 @@ export const rememberCommand: ChatCommand = command({
     pin,
     private: privateOption,
     global: globalOption,
+    team: flag("Save it in the team's file"),
     "allow-secret": allowSecret,
   },
   run: ({ option, words }) =>
@@ -63,6 +64,7 @@ export const rememberCommand: ChatCommand = command({
         pin: option("pin"),
         private: option("private"),
         global: option("global"),
+        team: option("team"),
         allowSecret: option("allow-secret"),
       });
     }),
@@ -82,6 +84,7 @@ export const listCommand: ChatCommand = command({
     stale: flag("Only memories whose files or notes have changed or gone"),
     deleted: flag("Show the trash instead"),
     global: globalOption,
+    team: flag("Only the team's memories"),
     pinned: flag("Only pinned memories"),
     unused: flag("Only memories that no agent has been given"),
     sort: valued("ORDER", "saved (the default), or used for the last used first", { choices: ["saved", "used"] }),
@@ -90,7 +93,7 @@ export const listCommand: ChatCommand = command({
     Effect.gen(function* () {
       const sort = option("sort") ?? "saved";
       if (sort !== "saved" && sort !== "used") return yield* usage("--sort takes saved or used.");
-      const chosen = Object.fromEntries([...filters, "global" as const].map((name) => [name, option(name)]));
+      const chosen = Object.fromEntries(([...filters, "global", "team"] as const).map((name) => [name, option(name)]));
       const memories = yield* listMemories({ ...chosen, sort, category: option("category"), search: words.join(" ") });
       return { _tag: "Listed", memories } as const;
     }),
@@ -98,9 +101,10 @@ export const listCommand: ChatCommand = command({
   report: ({ memories }, { option, words }) =>
     Effect.gen(function* () {
       const isFiltered = words.length > 0 || option("category") !== undefined || filters.some((name) => option(name));
-      const empty = isFiltered ? "No memories match." : `No ${option("global") ? "global" : "project"} memories saved.`;
+      const kind = option("global") ? "global" : option("team") ? "team" : "project";
+      const empty = isFiltered ? "No memories match." : `No ${kind} memories saved.`;
       const report = listReport(memories, empty, (yield* displayOptions).shortId);
-      if (option("global")) return report;
+      if (kind !== "project") return report;
       const hints = memories.length === 0 && !isFiltered ? yield* notesHints : [];
       const warnings = (yield* (yield* MemoryStore).earlierPools).map(earlierPoolWarning);
       return { ...report, rows: [...report.rows, ...hints], warnings };
@@ -173,8 +177,7 @@ export const clearCommand: ChatCommand = command({
   summary: "Move all of this project's memories to the trash",
   example: "clear",
   options: { purge, global: globalOption },
-  run: ({ option }) =>
-    Effect.flatMap(chosenPool({ global: option("global") }), (pool) => clearPool(pool, option("purge"))),
+  run: ({ option }) => Effect.flatMap(ownPool(option("global")), (pool) => clearPool(pool, option("purge"))),
   report: (outcome, { option }) =>
     Effect.map(outcomeReport(outcome), (report) =>
       option("global") ? { ...report, rows: report.rows.with(0, "Cleared global memories.") } : report,
@@ -204,7 +207,7 @@ export const exportCommand: Command = command({
     Effect.gen(function* () {
       const format = option("format") ?? "json";
       if (format === "json" || (format === "markdown" && !isJson))
-        return yield* exportPool(yield* chosenPool({ global: option("global") }), format);
+        return yield* exportPool(yield* ownPool(option("global")), format);
       return yield* usage("--format takes json or markdown, and only json together with --json.");
     }),
   json: parseJson,
@@ -220,7 +223,7 @@ export const importCommand: Command = command({
   run: ({ option, words: [name = ""] }) =>
     Effect.gen(function* () {
       const bytes = yield* (yield* Input).bytes(name);
-      return yield* importInto(yield* chosenPool({ global: option("global") }), bytes, {
+      return yield* importInto(yield* ownPool(option("global")), bytes, {
         allowSecret: option("allow-secret"),
         name,
       });

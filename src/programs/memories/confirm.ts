@@ -15,7 +15,7 @@ import { Notes } from "../../services/Notes.js";
 import type { Pool } from "../../services/Pools.js";
 import { requireEnabled } from "../recall/settings.js";
 import { inEachPool } from "./locate.js";
-import { poolOf } from "./pools.js";
+import { visiblePools } from "./pools.js";
 import { updatePool } from "./update.js";
 
 type ConfirmOutcome = Confirmed | Ambiguous | NotFound;
@@ -75,12 +75,24 @@ export const confirmMemory = (
 export const confirmMovedNotes: Effect.Effect<Confirmed, MemoryError, Writing> = Effect.gen(function* () {
   yield* requireEnabled;
   const notes = yield* Notes;
-  return yield* updatePool(
-    yield* poolOf("project"),
-    (live): Decided<Confirmed, GitUnavailable> =>
-      Effect.map(notes.stale(live), (lost) => {
-        const memories = lost.map(withoutNotes);
-        return { outcome: { _tag: "Confirmed", memories }, ...(lost.length > 0 ? { change: { put: memories } } : {}) };
-      }),
-  );
+  const confirmed: Array<Confirmed> = [];
+  for (const pool of (yield* visiblePools).filter(({ kind }) => kind !== "global")) {
+    const outcome = yield* updatePool(
+      pool,
+      (live): Decided<Confirmed, GitUnavailable> =>
+        Effect.map(notes.stale(live), (lost) => {
+          const memories = lost.map(withoutNotes);
+          return {
+            outcome: { _tag: "Confirmed", memories },
+            ...(lost.length > 0 ? { change: { put: memories } } : {}),
+          };
+        }),
+    );
+    confirmed.push(outcome);
+  }
+  return {
+    _tag: "Confirmed",
+    memories: confirmed.flatMap(({ memories }) => memories),
+    warnings: confirmed.flatMap(({ warnings }) => warnings),
+  } as const;
 }).pipe(Effect.withSpan("confirmMovedNotes"));

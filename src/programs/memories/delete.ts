@@ -10,7 +10,7 @@ import type { Reading, Writing } from "../../services/capabilities.js";
 import type { Decided } from "../../services/MemoryStore.js";
 import type { Pool } from "../../services/Pools.js";
 import { inEachPool } from "./locate.js";
-import { liveAndTrashed, poolContents, poolOf, visibleMemories } from "./pools.js";
+import { liveAndTrashed, poolContents, poolOf, teamMemories, visibleMemories } from "./pools.js";
 import { applyToPool, updatePool } from "./update.js";
 import { uncoveredWarning } from "./warnings.js";
 
@@ -28,21 +28,24 @@ const deleteFrom = (
 ): Effect.Effect<DeleteOutcome, WriteError, Writing> =>
   updatePool(
     pool,
-    (live): Decided<DeleteOutcome, ReadError> =>
+    (live): Decided<DeleteOutcome, ReadError, Reading> =>
       Effect.gen(function* () {
         const known = purge ? [...live, ...(yield* pool.store.deleted).map(({ memory }) => memory)] : live;
         const found = resolveIds(known, prefixes);
         if (Either.isLeft(found)) return { outcome: found.left };
         const memories = found.right;
         const versions = known.filter(({ id }) => memories.some((memory) => memory.id === id));
+        // Deleting a memory that hides a line of the team's only uncovers it, so no later `sync` may delete that line.
+        const teamIds = new Set(pool.kind === "project" ? (yield* teamMemories).map(({ id }) => id) : []);
+        const removedAs = memories.some(({ id }) => teamIds.has(id)) ? "cleared" : "deleted";
         return {
           outcome: { _tag: "Deleted", memories, purged: purge },
-          change: { remove: memories, purge: purge ? versions : [] },
+          change: { remove: memories, removedAs, purge: purge ? versions : [] },
         };
       }),
   );
 
-/** Warns about global memories that the deleted ones were hiding. */
+/** Warns about the memories of farther pools that the deleted ones were hiding. */
 const uncoveredWarnings = (deleted: ReadonlyArray<Memory>): Effect.Effect<ReadonlyArray<string>, never, Reading> =>
   Effect.gen(function* () {
     const hidden = new Set(deleted.flatMap(({ id, content }) => [id, comparable(content)]));

@@ -21,17 +21,17 @@ import type { Cues, Memory } from "../../schema/memory/memory.js";
 import { findSame } from "../../schema/memory/similar.js";
 import { revised } from "../../schema/memory/versions.js";
 import type { Ambiguous, Duplicate, Edited, NotFound } from "../../schema/outcomes.js";
-import { neverSynced } from "../../schema/sync.js";
+import { neverSynced } from "../../schema/team/state.js";
 import type { Writing } from "../../services/capabilities.js";
 import type { Decided } from "../../services/MemoryStore.js";
 import { Notes } from "../../services/Notes.js";
-import type { Pool } from "../../services/Pools.js";
+import { isOwnPool, type Pool } from "../../services/Pools.js";
 import { SharedFile } from "../../services/SharedFile.js";
 import { requireEnabled } from "../recall/settings.js";
 import { locate } from "./locate.js";
 import { moveToGlobal } from "./move.js";
 import { knownMemories, poolOf } from "./pools.js";
-import { checkCuesAndCite } from "./remember.js";
+import { checkCuesAndCite, refusingSecrets } from "./remember.js";
 import { updatePool } from "./update.js";
 import { budgetWarnings, pinWarnings, stillSharedWarning } from "./warnings.js";
 
@@ -122,6 +122,13 @@ export const editMemory = (id: string, options: EditOptions): Effect.Effect<Edit
     const located = yield* locate(yield* checkIds(id), "live");
     if (Either.isLeft(located)) return located.left;
     const pool = located.right[0]?.pool ?? (yield* poolOf("project"));
+    if (!isOwnPool(pool)) {
+      if (options.global || options.private)
+        return yield* usage(
+          "That memory is the team's, so it cannot be made global or private. Save a copy with remember, and delete it if the team should lose it.",
+        );
+      return yield* refusingSecrets(editInPlace(pool, id, { ...options, allowSecret: false }));
+    }
     const { revisions } = options.private ? yield* (yield* SharedFile).state(pool.kind) : neverSynced;
     const isMove = options.global && pool.kind !== "global";
     const outcome = yield* isMove ? editAndMakeGlobal(pool, id, options) : editInPlace(pool, id, options);

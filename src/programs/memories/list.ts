@@ -5,7 +5,8 @@ import { categoryKey, parseCategory } from "../../schema/memory/categories.js";
 import { staleNote } from "../../schema/memory/citations.js";
 import { isPinned, notesOf, searchedText } from "../../schema/memory/details.js";
 import { memoriesWithId } from "../../schema/memory/ids.js";
-import { type ListedMemory, withoutDisplay } from "../../schema/memory/memory.js";
+import { type ListedMemory, type Memory, withoutDisplay } from "../../schema/memory/memory.js";
+import { poolKindOf } from "../../schema/memory/pools.js";
 import { staleLineNote } from "../../schema/proposals/notes-files.js";
 import { termsOf } from "../../schema/recall/keywords.js";
 import type { LogEntry } from "../../schema/recall/recall.js";
@@ -13,10 +14,13 @@ import { textOf } from "../../schema/text/json.js";
 import { compareText, folded } from "../../schema/text/text.js";
 import { Citations } from "../../services/Citations.js";
 import type { Reading } from "../../services/capabilities.js";
+import { CommandPrefix } from "../../services/Input.js";
 import { Notes } from "../../services/Notes.js";
 import { Notifier } from "../../services/Notifier.js";
+import { isOwnPool, readPools } from "../../services/Pools.js";
 import { UseLog } from "../../services/UseLog.js";
-import { chosenPool } from "./pools.js";
+import { poolOf, trashIn, visiblePools } from "./pools.js";
+import { notFollowing } from "./warnings.js";
 
 export interface ListOptions {
   readonly category?: string | undefined;
@@ -28,6 +32,8 @@ export interface ListOptions {
   readonly deleted?: boolean | undefined;
   /** The person's own pool instead of the project's. */
   readonly global?: boolean | undefined;
+  /** Only the team's memories. Without this they follow the person's own, each with `team: true`. */
+  readonly team?: boolean | undefined;
   readonly pinned?: boolean | undefined;
   /** Only memories that were never sent to an agent. */
   readonly unused?: boolean | undefined;
@@ -46,20 +52,37 @@ const containsWord = (content: string, word: string): boolean => {
   return wanted.length > 0 && wanted.every((term) => terms.has(term));
 };
 
+const forListing = (memory: Memory): ListedMemory => ({
+  ...withoutDisplay(memory),
+  ...(poolKindOf(memory) === "team" && { team: true }),
+});
+
+/** The memories that the filters start from. */
+const listedFrom = Effect.fnUntraced(function* ({ global, team, deleted }: ListOptions) {
+  const pools = (yield* visiblePools).filter(({ kind }) => (kind === "global") === Boolean(global));
+  const { memories, warnings } = yield* global ? (yield* poolOf("global")).store.read : readPools(pools);
+  const { warn } = yield* Notifier;
+  yield* warn(warnings);
+  if (team && pools.every(isOwnPool)) {
+    yield* warn([notFollowing(yield* CommandPrefix)]);
+    return [];
+  }
+  const trash = deleted
+    ? (yield* Effect.forEach(pools, trashIn)).flat().sort((a, b) => compareText(a.deletedAt, b.deletedAt))
+    : undefined;
+  const listed =
+    trash?.map(
+      ({ memory, deletedAt, reason }): ListedMemory => ({ ...forListing(memory), deletedAt, deletedAs: reason }),
+    ) ?? memories.map(forListing);
+  return listed.filter((memory) => !team || poolKindOf(memory) === "team");
+});
+
 export const listMemories = (
   options: ListOptions = {},
 ): Effect.Effect<ReadonlyArray<ListedMemory>, ReadError | UnknownCategory, Reading> =>
   Effect.gen(function* () {
-    const { kind, store } = yield* chosenPool(options);
-    const snapshot = yield* store.read;
-    yield* (yield* Notifier).warn(snapshot.warnings);
-    let memories: ReadonlyArray<ListedMemory> = options.deleted
-      ? (yield* store.deleted).map(({ memory, deletedAt, reason }) => ({
-          ...withoutDisplay(memory),
-          deletedAt,
-          deletedAs: reason,
-        }))
-      : snapshot.memories.map(withoutDisplay);
+    const kind = options.global ? "global" : "project";
+    let memories: ReadonlyArray<ListedMemory> = yield* listedFrom(options);
 
     const { category, search = "" } = options;
     if (category !== undefined) {

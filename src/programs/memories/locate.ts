@@ -46,7 +46,10 @@ const memoriesAmong = (contents: PoolContents, among: Among): ReadonlyArray<Memo
 const ownersOf = (pools: ReadonlyArray<PoolContents>, id: string, among: Among): ReadonlyArray<PoolContents> => {
   if (among === "trashed") return Arr.fromNullable(latestTrash(pools, ({ memory }) => memory.id === id));
   const holders = pools.filter((contents) => memoriesAmong(contents, among).some((memory) => memory.id === id));
-  return among === "live" ? holders.slice(0, 1) : holders;
+  if (among === "live") return holders.slice(0, 1);
+  // A purge of the person's own memory is no reason to delete the team's line that it hides.
+  const isOwn = holders.some(({ pool, live }) => pool.kind === "project" && live.some((memory) => memory.id === id));
+  return holders.filter(({ pool }) => !(isOwn && pool.kind === "team"));
 };
 
 /** Groups ids by the pool that they belong to. One id that is unknown, or ambiguous across pools, refuses all. */

@@ -4,8 +4,9 @@ import {
   type BadUsage,
   type GitUnavailable,
   type MemoryError,
-  type SecretRefused,
+  SecretRefused,
   TooManyPins,
+  usage,
 } from "../../schema/errors.js";
 import { inferCategory, parseCategory } from "../../schema/memory/categories.js";
 import { hasTooManyPins, overflow } from "../../schema/memory/changes.js";
@@ -24,7 +25,7 @@ import { type Pool, readPools } from "../../services/Pools.js";
 import { RepoIdentity } from "../../services/RepoIdentity.js";
 import { inherited, type Origin, replacedBy, replacementWarnings } from "../proposals/replacement.js";
 import { requireEnabled } from "../recall/settings.js";
-import { chosenPool, visiblePools } from "./pools.js";
+import { ownPool, teamPool, visiblePools } from "./pools.js";
 import { updatePool } from "./update.js";
 import {
   budgetWarnings,
@@ -43,6 +44,8 @@ export interface RememberOptions extends Cues {
   readonly private?: boolean | undefined;
   /** Saves to the person's own pool, which every project recalls. */
   readonly global?: boolean | undefined;
+  /** Saves to the team's file, which the person must follow. */
+  readonly team?: boolean | undefined;
   readonly allowSecret?: boolean | undefined;
   readonly sourceSessionId?: string | undefined;
 }
@@ -122,10 +125,11 @@ export const save = (
             ...(options.private ? { private: true } : {}),
             ...cueFields(cues),
             ...inherited(origin, old),
+            ...(pool.kind === "team" && { team: true }),
           };
           if (hasTooManyPins(memories, [memory])) return yield* new TooManyPins();
           // Only existing memories can be evicted, so the new one stays even if the clock was set back.
-          const evicted = old ? [] : overflow(memories, memories.length, 1);
+          const evicted = old || pool.kind === "team" ? [] : overflow(memories, memories.length, 1);
           const staying = memories.filter((other) => !evicted.includes(other));
           return {
             outcome: { _tag: "Saved", memory, evicted },
@@ -149,8 +153,16 @@ export const save = (
     );
   }).pipe(Effect.withSpan("remember"));
 
+/** Nothing that looks like a credential goes into the team's file, so the usual way out is not offered. */
+export const refusingSecrets = <A, R>(program: Effect.Effect<A, MemoryError, R>): Effect.Effect<A, MemoryError, R> =>
+  Effect.catchTag(program, "SecretRefused", ({ kind }) => new SecretRefused({ kind, isForTeam: true }));
+
 export const remember = (
   text: string,
   options: RememberOptions = {},
-): Effect.Effect<Saved | AlreadySaved, MemoryError, Writing> =>
-  Effect.flatMap(chosenPool(options), (pool) => save(pool, text, options));
+): Effect.Effect<Saved | AlreadySaved, MemoryError, Writing> => {
+  if (!options.team) return Effect.flatMap(ownPool(options.global), (pool) => save(pool, text, options));
+  if (options.global || options.private)
+    return usage("A memory for the team cannot be global or private. Give one of those options.");
+  return refusingSecrets(Effect.flatMap(teamPool, (pool) => save(pool, text, { ...options, allowSecret: false })));
+};

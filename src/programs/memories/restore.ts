@@ -3,15 +3,15 @@ import * as Either from "effect/Either";
 import { type MemoryError, type ReadError, TooManyPins } from "../../schema/errors.js";
 import { hasTooManyPins } from "../../schema/memory/changes.js";
 import { resolveIds, shortIds } from "../../schema/memory/ids.js";
-import type { Memory, TrashEntry } from "../../schema/memory/memory.js";
+import { type Memory, type TrashEntry, withoutDisplay } from "../../schema/memory/memory.js";
 import type { Ambiguous, NotFound, NothingToRestore, Restored } from "../../schema/outcomes.js";
 import { comparable } from "../../schema/text/text.js";
 import type { Writing } from "../../services/capabilities.js";
-import type { Decided } from "../../services/MemoryStore.js";
-import type { Pool } from "../../services/Pools.js";
+import type { Decided, MemoryStore } from "../../services/MemoryStore.js";
+import type { Pool, Pools } from "../../services/Pools.js";
 import { requireEnabled } from "../recall/settings.js";
 import { inEachPool, latestTrash } from "./locate.js";
-import { poolContents, poolOf } from "./pools.js";
+import { poolContents, poolOf, trashIn } from "./pools.js";
 import { applyToPool, updatePool } from "./update.js";
 import { overCapWarnings } from "./warnings.js";
 
@@ -45,9 +45,9 @@ const restoreIn = (pool: Pool, prefixes?: ReadonlyArray<string>): Effect.Effect<
     );
     const outcome = yield* updatePool(
       pool,
-      (live): Decided<RestoreOutcome, ReadError | TooManyPins> =>
+      (live): Decided<RestoreOutcome, ReadError | TooManyPins, Pools | MemoryStore> =>
         Effect.gen(function* () {
-          const trash = yield* pool.store.deleted;
+          const trash = yield* trashIn(pool);
           const holders = new Map(live.map(({ id, content }) => [comparable(content), id]));
           const isUseful = ({ id, content }: Memory): boolean => (holders.get(comparable(content)) ?? id) === id;
           const trashed = trash.map(({ memory }) => memory).reverse();
@@ -56,7 +56,9 @@ const restoreIn = (pool: Pool, prefixes?: ReadonlyArray<string>): Effect.Effect<
           if (Either.isLeft(chosen)) return { outcome: chosen.left };
           if (chosen.right.length === 0)
             return { outcome: { _tag: "NothingToRestore", message: "There is nothing to restore." } };
-          const memories = chosen.right.filter(isUseful);
+          const memories = chosen.right
+            .filter(isUseful)
+            .map((memory) => (pool.kind === "team" ? memory : withoutDisplay(memory)));
           if (hasTooManyPins(live, memories)) return yield* new TooManyPins();
           return {
             outcome: { _tag: "Restored", memories },
@@ -65,7 +67,9 @@ const restoreIn = (pool: Pool, prefixes?: ReadonlyArray<string>): Effect.Effect<
               ...chosen.right
                 .filter((memory) => !isUseful(memory))
                 .map(({ id }) => `${shortId(id)} stays in the trash, because the same text has been saved again.`),
-              ...overCapWarnings(new Set([...live, ...memories].map(({ id }) => id)).size),
+              ...(pool.kind === "team"
+                ? []
+                : overCapWarnings(new Set([...live, ...memories].map(({ id }) => id)).size)),
             ],
           };
         }),

@@ -96,10 +96,14 @@ const longUnused = (
   const uses = lastUses(log);
   const activeAt = (memory: Memory): number =>
     Math.max(toMillis(lastTouched(memory)), toMillis(uses.get(memory.id) ?? ""));
-  return memories
-    .filter((memory) => log.length > 0 && !isPinned(memory) && now - activeAt(memory) > unusedDays * 86_400_000)
-    .sort((a, b) => activeAt(a) - activeAt(b))
-    .slice(0, maxUnused);
+  return (
+    memories
+      // That one person has not used a team memory says little.
+      .filter((memory) => poolKindOf(memory) === "project")
+      .filter((memory) => log.length > 0 && !isPinned(memory) && now - activeAt(memory) > unusedDays * 86_400_000)
+      .sort((a, b) => activeAt(a) - activeAt(b))
+      .slice(0, maxUnused)
+  );
 };
 
 /** Likely duplicates and contradictions, the older first. Confirming the older after the newer was written settles one. */
@@ -145,7 +149,7 @@ const findGone = Effect.fnUntraced(function* (memories: ReadonlyArray<Memory>) {
 /** What needs a decision, the most pressing first. It changes nothing. */
 export const openQuestions: Effect.Effect<ReadonlyArray<Question>, MemoryError, Proposing> = Effect.gen(function* () {
   const { memories: visible } = yield* visibleMemories;
-  const memories = visible.filter((memory) => poolKindOf(memory) === "project");
+  const memories = visible.filter((memory) => poolKindOf(memory) !== "global");
   const { deleting, keeping, narrowing } = choicesWith((yield* displayOptions).shortId);
   const ofPair =
     (kind: Question["kind"], about: string) =>

@@ -3,7 +3,7 @@ import * as Either from "effect/Either";
 import type { WriteError } from "../../schema/errors.js";
 import type { Change, Memory } from "../../schema/memory/memory.js";
 import type { Decision } from "../../services/MemoryStore.js";
-import type { Pool } from "../../services/Pools.js";
+import { isOwnPool, type Pool } from "../../services/Pools.js";
 import { SharedFile } from "../../services/SharedFile.js";
 import { WriteAccess } from "../../services/WriteAccess.js";
 import { afterChange } from "../team/own-entries.js";
@@ -37,6 +37,7 @@ export const updatePool = <Result extends object, E = never, R = never>(
   decide: Decide<Result, E, R>,
 ): Effect.Effect<Updated<Result>, E | WriteError, R | WriteAccess | SharedFile> =>
   Effect.gen(function* () {
+    if (!isOwnPool(pool)) return yield* updateStore(pool, decide);
     yield* (yield* WriteAccess).check;
     const shared = yield* SharedFile;
     const updateNoting = (note: (change: Change) => Effect.Effect<void, WriteError>) =>

@@ -88,3 +88,6 @@ export const stillSharedWarning =
 
 export const uncoveredWarning = (memory: Memory, shortId: ShortId): string =>
   `This uncovers a ${poolKindOf(memory)} memory, which is recalled from now on: ${quoted(memory, shortId)}`;
+
+export const notFollowing = (commandPrefix: string): string =>
+  `You do not follow this repository's team memories. Start with: ${commandPrefix} team on`;

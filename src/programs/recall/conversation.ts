@@ -7,12 +7,14 @@ import { blockHeading, lineOf, measure, pack, toRecalled } from "../../schema/re
 import type { Action, Cap, Line } from "../../schema/recall/recall.js";
 import { isStillSent, lineHash, textHash } from "../../schema/recall/replay.js";
 import type { SentLog } from "../../schema/recall/sent.js";
+import { isSafeToSend } from "../../schema/team/team-file.js";
 import { oneLine } from "../../schema/text/text.js";
 import { withoutOurBlock } from "../../schema/transcripts/typed-text.js";
 import { Citations } from "../../services/Citations.js";
 import { Recall } from "../../services/Recall.js";
 import { UseLog } from "../../services/UseLog.js";
 import { visibleMemories } from "../memories/pools.js";
+import { tellTeamNews } from "../team/news.js";
 import { type Delivery, type DeliveryServices, deliver, noDelivery } from "./deliver.js";
 import { type RecallError, recallRequest } from "./recall.js";
 import { readAction, selectForAction } from "./recall-action.js";
@@ -72,6 +74,7 @@ export const recallForTurn = (
   Effect.gen(function* () {
     const request = yield* requestWithin(prompt, cap);
     if (!request.enabled) return noDelivery;
+    yield* tellTeamNews;
     const selection = yield* (yield* Recall).select(request);
     const { lines, turn, wasCompacted } = yield* log.read;
     // A conversation that has been sent nothing needs no file.
@@ -94,7 +97,9 @@ export const recallForTurn = (
 
 const linesOf = (memories: ReadonlyArray<Memory>): Effect.Effect<ReadonlyArray<Line>, GitUnavailable, Citations> =>
   Effect.flatMap(Citations, ({ staleness }) =>
-    Effect.forEach(memories, (memory) => Effect.map(staleness(memory), (found) => lineOf(memory, found))),
+    Effect.forEach(memories.filter(isSafeToSend), (memory) =>
+      Effect.map(staleness(memory), (found) => lineOf(memory, found)),
+    ),
   );
 
 /** The pins that a prompt would get. After a compaction they cannot wait for one. */
@@ -112,6 +117,7 @@ export const recallForToolCall = (
   Effect.gen(function* () {
     const request = yield* requestWithin("", cap);
     if (!request.enabled) return noDelivery;
+    yield* tellTeamNews;
     const { budget } = request;
     const sent = yield* log.read;
     const alreadySent = new Set(

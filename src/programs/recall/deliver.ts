@@ -1,27 +1,31 @@
+import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
 import type { ReadError } from "../../schema/errors.js";
+import { poolKindOf } from "../../schema/memory/pools.js";
 import { lineOf, measure, pack, recallNotice, toRecalled } from "../../schema/recall/block.js";
 import type { Cap, Line, LogEntry } from "../../schema/recall/recall.js";
 import { isStillSent, lineHash, textHash } from "../../schema/recall/replay.js";
 import type { Sent, SentLog } from "../../schema/recall/sent.js";
+import { isSafeToSend } from "../../schema/team/team-file.js";
 import { hashOf } from "../../schema/text/hash.js";
 import { counted } from "../../schema/text/text.js";
 import { Notifier } from "../../services/Notifier.js";
-import { RepoIdentity } from "../../services/RepoIdentity.js";
+import { isOwnPool, readPools } from "../../services/Pools.js";
+import { checkoutRoot, RepoIdentity } from "../../services/RepoIdentity.js";
 import { UseLog } from "../../services/UseLog.js";
-import { poolContents, visibleMemories } from "../memories/pools.js";
+import { poolContents, visibleMemories, visiblePools } from "../memories/pools.js";
 import type { ActionServices } from "./recall-action.js";
 import { changedSinceSent, withdrawalsOf } from "./withdrawals.js";
 
 export interface Delivery {
   /** The `## Project Context` block, or "" when there is nothing to say. */
   readonly block: string;
-  readonly notice: string;
+
   /** How many memories the block holds, besides withdrawals. */
   readonly memoryCount: number;
 }
 
-export const noDelivery: Delivery = { block: "", notice: "", memoryCount: 0 };
+export const noDelivery: Delivery = { block: "", memoryCount: 0 };
 
 export type DeliveryServices = ActionServices | UseLog;
 
@@ -35,16 +39,22 @@ export interface DeliveryOptions extends Pick<LogEntry, "event" | "file"> {
   readonly alreadyIn?: string;
 }
 
-const findWithdrawals = Effect.fnUntraced(function* (sent: Sent, pool: string) {
+const findWithdrawals = Effect.fnUntraced(function* (sent: Sent, sources: ReadonlyArray<string>) {
   if (sent.lines.size === 0) return [];
-  const { memories, warnings } = yield* visibleMemories;
-  // What is missing from a damaged store was not deleted.
-  const changed = warnings.length > 0 ? [] : changedSinceSent(sent, pool, memories);
+  const { memories } = yield* visibleMemories;
+  const changed = changedSinceSent(sent, sources, memories);
   if (changed.length === 0) return [];
+  const pools = yield* visiblePools;
+  // What is missing from a damaged store was not deleted.
+  if ((yield* readPools(pools.filter(isOwnPool))).warnings.length > 0) return [];
+  // Once the person has stopped following, nothing from the team's file is quoted.
+  const log = pools.every(isOwnPool) ? [] : yield* (yield* UseLog).read("project");
+  const trash = (yield* poolContents).flatMap(({ trash }) => trash);
   return withdrawalsOf(
     changed,
     memories,
-    (yield* poolContents).flatMap(({ trash }) => trash),
+    trash,
+    log.flatMap(({ given }) => given),
   );
 });
 
@@ -56,10 +66,15 @@ export const deliver = (
   { budget, cap, turnLimit, forTurn, alreadyIn = "", ...trigger }: DeliveryOptions,
 ): Effect.Effect<Delivery, ReadError, DeliveryServices> =>
   Effect.gen(function* () {
-    const pool = hashOf((yield* (yield* RepoIdentity).project).file, 8);
-    const withdrawals = yield* findWithdrawals(sent, pool);
+    const identity = yield* RepoIdentity;
+    const project = hashOf((yield* identity.project).file, 8);
+    const checkout = hashOf(project + (yield* checkoutRoot(identity)), 8);
+    const sourceOf = ({ memory }: Line): string => (poolKindOf(memory) === "team" ? checkout : project);
+    const withdrawals = yield* findWithdrawals(sent, [project, checkout]);
     const corrections = withdrawals.flatMap(({ corrected }) =>
-      corrected && offered.every(({ memory }) => memory.id !== corrected.id) ? [lineOf(corrected)] : [],
+      corrected && isSafeToSend(corrected) && offered.every(({ memory }) => memory.id !== corrected.id)
+        ? [lineOf(corrected)]
+        : [],
     );
     const unsent = [...pack(corrections, budget), ...offered].filter(
       (line) => !isStillSent(sent, lineHash(line), log.resendAfter),
@@ -72,7 +87,10 @@ export const deliver = (
     const won = yield* log.claim({
       withdraws: due.flatMap(({ prints }) => prints),
       lines: lines.map((line, at) => ({
-        ...{ print: lineHash(line), id: line.memory.id, text: textHash(line.memory), pool },
+        print: lineHash(line),
+        id: line.memory.id,
+        text: textHash(line.memory),
+        pool: sourceOf(line),
         // A correction does not count against the turn's total. The other lines add up to the size of their block.
         tokens: corrections.includes(line)
           ? 0
@@ -82,10 +100,13 @@ export const deliver = (
       forTurn,
     });
     const isAbsent = ({ text }: Line): boolean => !alreadyIn.includes(text);
-    const withdrawn = due
-      .filter(({ prints }) => prints.some((print) => won.has(print)))
-      .map(({ line }) => line)
-      .filter(isAbsent);
+    const withdrawn = Arr.dedupeWith(
+      due
+        .filter(({ prints }) => prints.some((print) => won.has(print)))
+        .map(({ line }) => line)
+        .filter(isAbsent),
+      (a, b) => a.text === b.text,
+    );
     const fresh = lines.filter((line) => won.has(lineHash(line)) && isAbsent(line));
     if (withdrawn.length + fresh.length === 0) return noDelivery;
 
@@ -98,7 +119,7 @@ export const deliver = (
       { ...log.who, ...trigger },
       fresh.map(({ memory }) => memory),
     );
-    return { block: toRecalled([...withdrawn, ...fresh]).block, notice, memoryCount: fresh.length };
+    return { block: toRecalled([...withdrawn, ...fresh]).block, memoryCount: fresh.length };
   });
 
 /** Gives the notices that this log has not seen yet, and records them, so that the person is told each once. */

@@ -22,9 +22,9 @@ export const readLog = (count: number): Effect.Effect<ReadonlyArray<Logged>, nev
     const known = yield* knownMemories;
     return (yield* (yield* UseLog).read("project")).slice(-count).map(({ given, ...entry }) => ({
       ...entry,
-      memories: given.map(({ id, text }) => {
+      memories: given.map(({ id, text, content }) => {
         const found = known.find((memory) => memory.id === id && textHash(memory) === text);
-        return found ? { id, content: found.content } : { id };
+        return { id, ...((found ?? content) && { content: found?.content ?? content }) };
       }),
     }));
   }).pipe(Effect.withSpan("readLog"));

@@ -16,6 +16,7 @@ import { Citations } from "../../services/Citations.js";
 import type { RecallServices } from "../../services/capabilities.js";
 import { Recall } from "../../services/Recall.js";
 import type { RepoIdentity } from "../../services/RepoIdentity.js";
+import { tellTeamNews } from "../team/news.js";
 import { announce, type RecallError, recallRequest } from "./recall.js";
 import { readShell } from "./shell.js";
 import { actionPath, inWorktreeOf } from "./worktree.js";
@@ -87,6 +88,7 @@ const selectWithOptions = Effect.fnUntraced(
   function* (action: Action, { prompt = "", given = [], spent = 0, ...options }: ActionOptions) {
     const request = yield* recallRequest(prompt, options);
     if (!request.enabled) return { request, selection: noSelection };
+    yield* tellTeamNews;
     const leanings = request.prompt === "" ? {} : promptScoresOf(yield* (yield* Recall).select(request));
     const turn: Turn = { leanings, spent, isHeld: ({ id }) => given.includes(id) };
     return { request, selection: yield* selectForAction({ ...request, ...turn, ...(yield* readAction(action)) }) };

@@ -18,6 +18,7 @@ import { notification, taskLabel } from "../../schema/transcripts/data/noise.js"
 import type { RecallServices } from "../../services/capabilities.js";
 import { Notifier } from "../../services/Notifier.js";
 import { Recall } from "../../services/Recall.js";
+import { tellTeamNews } from "../team/news.js";
 import { readSettings } from "./settings.js";
 
 const maxComplaintLength = 120;
@@ -78,6 +79,7 @@ export const recall = (prompt: string, options?: RecallOptions): Effect.Effect<R
   Effect.gen(function* () {
     const request = yield* recallRequest(prompt, options);
     if (!request.enabled) return toRecalled([]);
+    yield* tellTeamNews;
     const { lines } = yield* (yield* Recall).select(request);
     return yield* announce(lines);
   }).pipe(Effect.withSpan("recall", { captureStackTrace: false }));

@@ -10,6 +10,7 @@ import { sentVersion, startReplay } from "../../schema/recall/replay.js";
 import type { SentLog, TurnNote } from "../../schema/recall/sent.js";
 import { hashOf } from "../../schema/text/hash.js";
 import type { Reading } from "../../services/capabilities.js";
+import { CommandPrefix } from "../../services/Input.js";
 import { Notifier } from "../../services/Notifier.js";
 import { forgetSent, recallForToolCall, recallForTurn } from "./conversation.js";
 import { type Delivery, type DeliveryServices, noDelivery } from "./deliver.js";
@@ -78,6 +79,7 @@ export const startConversation = (): Effect.Effect<MemoryConversation, never, Re
     ): Effect.Effect<ActionContext> =>
       Effect.suspend(program).pipe(
         oneAtATime,
+        Effect.provideService(CommandPrefix, "/memory"),
         Effect.provide(context),
         Effect.catchAllCause((cause) =>
           Effect.as(warn(Cause.prettyErrors(cause).map(({ message }) => message)), noDelivery),

@@ -1,13 +1,12 @@
 import * as Arr from "effect/Array";
 import type { Memory, TrashEntry } from "../../schema/memory/memory.js";
 import { lineOf } from "../../schema/recall/block.js";
-import type { Line } from "../../schema/recall/recall.js";
+import type { Line, LogEntry } from "../../schema/recall/recall.js";
 import { textHash } from "../../schema/recall/replay.js";
-import type { Sent, SentLine } from "../../schema/recall/sent.js";
+import { maxQuoteLength, type Sent, type SentLine } from "../../schema/recall/sent.js";
 import { oneLine, truncate } from "../../schema/text/text.js";
 
 const maxAtOnce = 10;
-const maxQuoteLength = 300;
 
 export interface Withdrawal {
   readonly prints: ReadonlyArray<string>;
@@ -19,7 +18,7 @@ export interface Withdrawal {
 /** The sent lines whose text no memory has any longer. */
 export const changedSinceSent = (
   { lines }: Sent,
-  pool: string,
+  pools: ReadonlyArray<string>,
   live: ReadonlyArray<Memory>,
 ): ReadonlyArray<SentLine> => {
   if (lines.size === 0) return [];
@@ -27,15 +26,17 @@ export const changedSinceSent = (
   const hasText = (memory: Memory | undefined, { text }: SentLine): boolean =>
     memory !== undefined && textHash(memory) === text;
   return [...lines.values()].filter(
-    (one) => one.pool === pool && !hasText(byId.get(one.id), one) && !live.some((memory) => hasText(memory, one)),
+    (one) =>
+      pools.includes(one.pool) && !hasText(byId.get(one.id), one) && !live.some((memory) => hasText(memory, one)),
   );
 };
 
-/** The old text comes from the trash, so what was purged cannot be quoted. An evicted memory is still true. */
+/** The old text comes from the trash, or for the team from the log, so what was purged cannot be quoted. An evicted memory is still true. */
 export const withdrawalsOf = (
   changed: ReadonlyArray<SentLine>,
   live: ReadonlyArray<Memory>,
   trash: ReadonlyArray<TrashEntry>,
+  logged: LogEntry["given"],
 ): ReadonlyArray<Withdrawal> =>
   Object.values(Arr.groupBy(changed, ({ id, text }) => `#${id} ${text}`))
     .flatMap((versions): ReadonlyArray<Withdrawal> => {
@@ -43,8 +44,10 @@ export const withdrawalsOf = (
       const old = trash.findLast(({ memory }) => memory.id === id && textHash(memory) === text);
       const corrected = live.find((memory) => memory.id === id);
       if (old?.reason === "evicted" && corrected === undefined) return [];
-      const content = old
-        ? `[WITHDRAWN: this earlier memory was ${corrected ? "edited" : "deleted"} and no longer holds.] ${truncate(oneLine(old.memory.content), maxQuoteLength)}`
+      const oldText =
+        old?.memory.content ?? logged.findLast((one) => one.id === id && one.text === text && one.content)?.content;
+      const content = oldText
+        ? `[WITHDRAWN: this earlier memory was ${corrected ? "edited" : "deleted"} and no longer holds.] ${truncate(oneLine(oldText), maxQuoteLength)}`
         : "[WITHDRAWN: a memory that you were given earlier was removed and no longer holds. Verify before relying on one.]";
       return [
         {

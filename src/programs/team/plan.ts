@@ -2,11 +2,19 @@ import { cueFields, withCues } from "../../schema/memory/cues.js";
 import { detailsOf, withoutConflict } from "../../schema/memory/details.js";
 import { limits, type Memory } from "../../schema/memory/memory.js";
 import { revised } from "../../schema/memory/versions.js";
-import type { SyncState } from "../../schema/sync.js";
+import {
+  dedupeByText,
+  labelsOf,
+  labelText,
+  mergeEntries,
+  restamped,
+  type SharedEntry,
+} from "../../schema/team/entries.js";
+import type { SharedLine } from "../../schema/team/read-lines.js";
+import { readRevisions, stampOf, writeRevisions } from "../../schema/team/revisions.js";
+import type { SyncState } from "../../schema/team/state.js";
 import { comparable } from "../../schema/text/text.js";
-import { dedupeByText, labelsOf, labelText, mergeEntries, type SharedEntry } from "./entries.js";
 import { type LocalPool, ownEntries, type Withheld } from "./own-entries.js";
-import { readRevisions, stampOf, writeRevisions } from "./revisions.js";
 
 export interface SyncChange {
   readonly id: string;
@@ -24,6 +32,8 @@ export interface SyncPlan {
   /** "returned" marks a memory that had left this pool other than by `delete`, and is now added again. */
   readonly cameIn: ReadonlyArray<SyncChange>;
   readonly wentOut: ReadonlyArray<SyncChange>;
+  /** The ids in `wentOut` that the person has not changed since the last sync: the file has gone back, or is another branch's. */
+  readonly fromOtherVersion: ReadonlyArray<string>;
   readonly noRoom: ReadonlyArray<SyncChange>;
   readonly withheld: ReadonlyArray<Withheld>;
   readonly conflicts: ReadonlyArray<readonly [Memory, Memory]>;
@@ -62,6 +72,13 @@ const outgoing = (
   const { id, content = lastText } = entry;
   const change = entry.content === undefined ? "deleted" : theirs?.content === undefined ? "added" : "edited";
   return [{ id, change, ...(content === undefined ? {} : { content }) }];
+};
+
+/** A line as `sync` takes it. Its file hashes go if its text was corrected by hand. */
+export const entryOfLine = (line: SharedLine): SharedEntry => {
+  const entry = restamped(line);
+  const isCorrected = line.revision.length > 0 && stampOf(entry) !== stampOf(line);
+  return isCorrected ? { ...entry, extras: { ...entry.extras, git: undefined } } : entry;
 };
 
 /** Plans the changes that make a pool and a file agree. Applying them and planning again gives no change. */
@@ -122,13 +139,21 @@ export const planSync = (side: LocalPool, lines: ReadonlyArray<SharedEntry>, now
     .map(({ id, content }): SyncChange => ({ id, content, change: "deleted" }));
   const after = new Map([...live, ...put].map((memory) => [memory.id, memory]));
   for (const { id } of remove) after.delete(id);
+  const wentOut = [...entries.values()].flatMap((entry) =>
+    outgoing(theirs.get(entry.id), entry, lastTexts.get(entry.id)),
+  );
+  const isAsSynced = (id: string): boolean => {
+    const entry = ownById.get(id);
+    return entry !== undefined && state.revisions[id] === writeRevisions(entry.revision, entry.labelRevision);
+  };
   return {
     put,
     remove,
     entries: [...entries.values()],
     state: { file: state.file, revisions: Object.fromEntries(revisions), deleted: [] },
     cameIn: [...cameIn, ...removed],
-    wentOut: [...entries.values()].flatMap((entry) => outgoing(theirs.get(entry.id), entry, lastTexts.get(entry.id))),
+    wentOut,
+    fromOtherVersion: wentOut.map(({ id }) => id).filter(isAsSynced),
     noRoom,
     withheld: own.withheld,
     conflicts: conflictsIn([...after.values()]),

@@ -3,26 +3,30 @@ import * as DateTime from "effect/DateTime";
 import * as Effect from "effect/Effect";
 import * as Struct from "effect/Struct";
 import { binaryName } from "../../schema/agents/setup.js";
-import { codecs } from "../../schema/codec.js";
-import type { MemoryError, WriteError } from "../../schema/errors.js";
+import { FileUnreadable, type MemoryError, type WriteError } from "../../schema/errors.js";
 import { withCitation } from "../../schema/memory/details.js";
 import type { Memory } from "../../schema/memory/memory.js";
-import { neverSynced, type SyncState } from "../../schema/sync.js";
+import { type BadLine, readSharedLines } from "../../schema/team/read-lines.js";
+import { neverSynced, type SyncState } from "../../schema/team/state.js";
+import { writeSharedLines } from "../../schema/team/write-lines.js";
 import { counted, shellWord } from "../../schema/text/text.js";
 import { Citations } from "../../services/Citations.js";
 import type { Reading, Writing } from "../../services/capabilities.js";
-import type { Pool } from "../../services/Pools.js";
+import type { OwnPool } from "../../services/Pools.js";
 import { type Shared, SharedFile } from "../../services/SharedFile.js";
-import { liveAndTrashed, poolContents, poolOf } from "../memories/pools.js";
+import { liveAndTrashed, ownPool, poolContents } from "../memories/pools.js";
 import { updateStore } from "../memories/update.js";
 import { requireEnabled } from "../recall/settings.js";
-import { planSync, type SyncPlan } from "./plan.js";
-import { type BadLine, readSharedLines, writeSharedLines } from "./shared-file.js";
+import { entryOfLine, planSync, type SyncPlan } from "./plan.js";
+import { isFollowedFile } from "./settle.js";
 
-export interface SyncResult extends Pick<SyncPlan, "cameIn" | "wentOut" | "noRoom" | "withheld" | "conflicts"> {
+export interface SyncResult
+  extends Pick<SyncPlan, "cameIn" | "wentOut" | "fromOtherVersion" | "noRoom" | "withheld" | "conflicts"> {
   readonly file: string;
   readonly isNew: boolean;
   readonly dryRun: boolean;
+  /** The file is the team's and the person follows it, so nothing was copied. */
+  readonly isFollowed?: boolean;
   /** Whether the file's bytes change. */
   readonly rewritten: boolean;
   /** A bad line's text is left out, since it may be a credential. */
@@ -34,32 +38,40 @@ const lostStateWarning =
   "The record of earlier syncs was damaged, so this one starts afresh. A memory that you deleted since the last sync may come in again: check what came in.";
 
 const prepareSync = Effect.fnUntraced(function* (
-  pool: Pool,
+  pool: OwnPool,
   file: string,
   { text, state }: Shared,
   live: ReadonlyArray<Memory>,
 ) {
-  const lines = yield* readSharedLines(file, text, (yield* codecs).sharedLine);
+  const { lines, bad, hasHeader } = yield* readSharedLines(file, text);
+  if (!hasHeader && bad.length > lines.length) {
+    const reason = "it is not a file that sync wrote, so it was left alone. Name another, or use import for an export.";
+    return yield* new FileUnreadable({ path: file, reason });
+  }
   const [others, [own]] = Arr.partition(yield* poolContents, (contents) => contents.pool.kind === pool.kind);
   const movedAway = new Set(others.flatMap(liveAndTrashed).map(({ id }) => id));
   const plan = planSync(
     { live, trash: own?.trash ?? [], state, movedAway },
-    lines.entries,
+    lines.map(entryOfLine),
     DateTime.formatIso(yield* DateTime.now),
   );
-  const written = writeSharedLines({ ...lines, entries: plan.entries });
+  const written = writeSharedLines(text, plan.entries, bad);
+  const shared = yield* SharedFile;
+  // After a sync with another file, what goes out unchanged came from that one.
+  const isSameTeamFile = (yield* shared.isTeamFile(file)) && (yield* shared.isTeamFile(state.file ?? file));
   const result = {
     file,
     isNew: text.trim() === "",
     rewritten: written !== text,
     ...Struct.pick(plan, "cameIn", "wentOut", "noRoom", "withheld", "conflicts"),
-    badLines: lines.bad.map(({ number, reason }) => ({ number, reason })),
+    fromOtherVersion: isSameTeamFile ? plan.fromOtherVersion : [],
+    badLines: bad.map(({ number, reason }) => ({ number, reason })),
   };
   return { plan, written, result, stateWarnings: state.wasLost ? [lostStateWarning] : [] };
 });
 
 /** What `sync` would do. It takes no lock and writes nothing. */
-export const previewSync = (pool: Pool, named?: string): Effect.Effect<SyncResult, WriteError, Reading> =>
+export const previewSync = (pool: OwnPool, named?: string): Effect.Effect<SyncResult, WriteError, Reading> =>
   Effect.gen(function* () {
     const shared = yield* SharedFile;
     const file = yield* shared.locate(named);
@@ -80,7 +92,7 @@ const withCitations = Effect.fnUntraced(function* (put: ReadonlyArray<Memory>, l
  * Makes the pool and the file agree. It writes the store, then the file, then the state, so that the next sync can
  * finish whatever a killed process left undone.
  */
-export const sync = (pool: Pool, named?: string): Effect.Effect<SyncResult, MemoryError, Writing> =>
+export const sync = (pool: OwnPool, named?: string): Effect.Effect<SyncResult, MemoryError, Writing> =>
   Effect.gen(function* () {
     yield* requireEnabled;
     const sharedFile = yield* SharedFile;
@@ -116,9 +128,13 @@ const isSameState = (a: SyncState, b: SyncState): boolean =>
 
 /** For `status`: how many changes wait in the repository's file, and in the one that was named last. */
 export const waitingChanges: Effect.Effect<ReadonlyArray<string>, never, Reading> = Effect.gen(function* () {
-  const { file } = yield* Effect.orElseSucceed((yield* SharedFile).state("project"), () => neverSynced);
-  const pool = yield* poolOf("project");
-  const previews = yield* Effect.forEach([undefined, ...(file === undefined ? [] : [file])], (named) =>
+  const shared = yield* SharedFile;
+  const { file } = yield* Effect.orElseSucceed(shared.state("project"), () => neverSynced);
+  const pool = yield* ownPool();
+  const copied = yield* Effect.filter([undefined, ...(file === undefined ? [] : [file])], (named) =>
+    Effect.match(isFollowedFile(named), { onFailure: () => true, onSuccess: (isFollowed) => !isFollowed }),
+  );
+  const previews = yield* Effect.forEach(copied, (named) =>
     Effect.match(previewSync(pool, named), {
       onFailure: ({ message }) => [message],
       onSuccess: ({ file, cameIn, noRoom, isNew }) =>

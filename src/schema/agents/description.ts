@@ -58,6 +58,8 @@ export interface HookContract {
   /** On Windows the agent runs hooks in PowerShell. */
   readonly usesPowerShell?: boolean;
   readonly hidesNotices?: boolean;
+  /** It shows the notices of a prompt, and not those of a tool call. */
+  readonly hidesToolNotices?: boolean;
   /** The part of the transcript that the model still sees, for an agent that can drop our text without a signal. */
   readonly visibleTranscript?: (transcript: string) => string;
   readonly tools?: ToolContract;
@@ -143,5 +145,6 @@ export const pluginContract: HookContract = {
   promptEvent: "UserPromptSubmit",
   cap: {},
   resendAfter: 1,
+  hidesToolNotices: true,
   answer: (reply) => [reply],
 };

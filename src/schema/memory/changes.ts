@@ -27,7 +27,7 @@ export const applyChange = (before: ReadonlyArray<Memory>, change: Change): Appl
   const removed = new Set(remove.map((memory) => memory.id));
   const waiting = new Map(put.map((memory) => [memory.id, memory]));
   const memories: Array<Memory> = [];
-  const displaced: Array<Applied["displaced"][number]> = [];
+  const displaced = [...(change.trashed ?? [])];
   for (const memory of before) {
     const next = waiting.get(memory.id) ?? memory;
     waiting.delete(memory.id);

@@ -75,6 +75,8 @@ export interface Change {
   readonly removedAs?: RemovalReason;
   /** Why a replaced memory goes to the trash. The default is "edited". */
   readonly replacedAs?: RemovalReason;
+  /** Old versions of the team's memories, which have no trash but the person's. */
+  readonly trashed?: ReadonlyArray<{ readonly memory: Memory; readonly reason: RemovalReason }>;
   /** Memories whose text must be erased from every file. */
   readonly purge?: ReadonlyArray<Memory> | "everything";
 }
@@ -87,6 +89,7 @@ export const withoutDisplay = ({
   deletedAs: _as,
   usedAt: _used,
   global: _global,
+  team: _team,
   ...record
 }: Memory): ListedMemory => record;
 

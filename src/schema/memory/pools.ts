@@ -1,7 +1,10 @@
 import { comparable } from "../text/text.js";
-import type { Memory } from "./memory.js";
+import { type Memory, withoutDisplay } from "./memory.js";
 
-export type PoolKind = "project" | "global";
+export type PoolKind = "project" | "team" | "global";
+
+/** The pools that are the person's own, each in a store file. */
+export type OwnPoolKind = Exclude<PoolKind, "team">;
 
 export interface PoolMemories {
   readonly kind: PoolKind;
@@ -9,15 +12,21 @@ export interface PoolMemories {
 }
 
 /** The pool that a memory of a merged list came from. */
-export const poolKindOf = (memory: Memory): PoolKind => (memory.global === true ? "global" : "project");
+export const poolKindOf = (memory: Memory): PoolKind =>
+  memory.global === true ? "global" : memory.team === true ? "team" : "project";
 
-const distance: Readonly<Record<PoolKind, number>> = { project: 0, global: 1 };
+const distance: Readonly<Record<PoolKind, number>> = { project: 0, team: 1, global: 2 };
 
 /** For sorting: the memory of the nearer pool wins a tie. */
 export const byPool = (a: Memory, b: Memory): number => distance[poolKindOf(a)] - distance[poolKindOf(b)];
 
 const mergeOne = (nearer: ReadonlyArray<Memory>, { kind, memories }: PoolMemories): ReadonlyArray<Memory> => {
-  const marked = kind === "project" ? memories : memories.map((memory) => ({ ...memory, [kind]: true }));
+  const isMarked = (memory: Memory): boolean => poolKindOf(memory) === kind;
+  const mark = (memory: Memory): Memory => ({
+    ...withoutDisplay(memory),
+    ...(kind === "project" ? {} : { [kind]: true }),
+  });
+  const marked = memories.every(isMarked) ? memories : memories.map(mark);
   if (nearer.length === 0) return marked;
   const taken = new Set(nearer.flatMap(({ id, content }) => [id, comparable(content)]));
   return [...nearer, ...marked.filter(({ id, content }) => !taken.has(id) && !taken.has(comparable(content)))];

@@ -8,7 +8,7 @@ export interface SentLine {
   readonly id: string;
   /** A hash of the memory's text. */
   readonly text: string;
-  /** A hash that names the project, since a conversation may move between projects. */
+  /** A hash that names the project, since a conversation may move between projects. For a team memory it names the checkout. */
   readonly pool: string;
 }
 
@@ -65,3 +65,6 @@ export interface SentLog {
   /** For after a clear or a compaction, when the conversation no longer holds what it was sent. */
   readonly forget: Effect.Effect<void>;
 }
+
+/** How much of a memory a withdrawal quotes. */
+export const maxQuoteLength = 300;

@@ -21,7 +21,7 @@ afterEach(() => {
 
 it.each([
   ["tui", [["callback", notice]], "Saved", "proposes"],
-  ["plain", [["stderr", notice]], "Saved", "HostUnsupported"],
+  ["plain", [["callback", notice]], "Saved", "HostUnsupported"],
   ["acp", [["s1", `${notice}\n`]], "Saved", "proposes"],
   ["subagent", [], "HostUnsupported", "HostUnsupported"],
   ["daemon", [], "Saved", "HostUnsupported"],
@@ -106,4 +106,10 @@ it("rejects with a tagged error for a wrong argument or after close, but never f
   await expect(memory.recall("auth")).rejects.toMatchObject({ _tag: "BadUsage" });
   await expect(memory.commands[0].handler(["A", "fact."])).rejects.toMatchObject({ _tag: "BadUsage" });
   expect(await memory.appendProjectContext("Hello.", "auth")).toEqual({ systemPrompt: "Hello.", memoryCount: 0 });
+});
+
+it("plain prints its notice unless the host takes it", async () => {
+  const printed = vi.spyOn(console, "error").mockImplementation(() => {});
+  await (await openMemory({ cwd: (await project()).cwd })).recall("auth");
+  expect(printed.mock.calls).toEqual([[notice]]);
 });

@@ -1,11 +1,12 @@
 import { expect, it } from "@effect/vitest";
 import * as FastCheck from "effect/FastCheck";
 import { afterChange } from "../../../src/programs/team/own-entries.js";
-import { planSync } from "../../../src/programs/team/plan.js";
-import { readSharedLines, writeSharedLines } from "../../../src/programs/team/shared-file.js";
+import { entryOfLine, planSync } from "../../../src/programs/team/plan.js";
 import { applyChange } from "../../../src/schema/memory/changes.js";
 import { revised } from "../../../src/schema/memory/versions.js";
-import { sharedLine } from "../../../src/schema/stored.js";
+import { readSharedLines } from "../../../src/schema/team/read-lines.js";
+import { writeSharedLines } from "../../../src/schema/team/write-lines.js";
+
 import { runs } from "../../support/sweeps.js";
 
 // A commit is the file's text. A merge takes the lines that both have, and puts the rest between git's markers.
@@ -41,11 +42,11 @@ const play = (steps) => {
     person.state = afterChange(person.state, change);
   };
   const sync = (person, writes = 3) => {
-    const lines = readSharedLines("file", person.file, sharedLine).right;
+    const lines = readSharedLines("file", person.file).right;
     expect(lines.bad).toEqual([]);
-    const plan = planSync(person, lines.entries, person.now);
+    const plan = planSync(person, lines.lines.map(entryOfLine), person.now);
     apply(person, plan);
-    if (writes > 1) person.file = writeSharedLines({ ...lines, entries: plan.entries });
+    if (writes > 1) person.file = writeSharedLines(person.file, plan.entries, []);
     if (writes > 2) person.state = plan.state;
     commits.push(person.file);
   };

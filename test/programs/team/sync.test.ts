@@ -49,8 +49,12 @@ it("the team guide works as written", async () => {
     }
     afterEach.push([await days(one), await days(two)].flat());
   }
-  expect(afterEach).toEqual([["Monday", "Monday"], ["Tuesday", "Tuesday"], ["Wednesday", "Wednesday"], []]);
-  expect(two.read(file)).not.toMatch(/Deploys|otter/);
+  expect(afterEach).toEqual([
+    [],
+    ...["Monday", "Monday", "Tuesday", "Monday", "Wednesday"].map((day) => [day, day]),
+    [],
+  ]);
+  expect(two.read(file)).not.toMatch(/Deploys/);
   expect([one.git("status", "-s"), two.git("status", "-s")]).toEqual(["", ""]);
 }, 120_000);
 
@@ -140,4 +144,79 @@ it("keeps a private memory back, and says when the team has it already", async (
   await box.run(["sync"]);
   expect([box.read(file).includes("my own"), await listed(box)]).toEqual([false, ["Use my own tabs."]]);
   expect(await box.run(["export"])).toMatchObject({ stdout: "[]\n", stderr: "Left out 1 private memory.\n" });
+});
+
+it("says which lines came from another version of the file", async () => {
+  const box = sandbox();
+  const [edited, deleted] = await inTurn(["Use tabs.", "Squash merges."], (text) => save(box, text));
+  await box.run(["sync"]);
+  const main = box.read(file);
+  for (const args of [["edit", edited, "Use spaces."], ["delete", deleted], ["remember", "Sign commits."], ["sync"]])
+    await box.run(args);
+  box.write(file, main);
+  await save(box, "Rebase daily.");
+  const [own, others] = (await box.run(["sync"])).stdout.split("another version of the file");
+  expect([own.match(/\[\w+\]/g), others.match(/\[\w+\]/g).sort()]).toEqual([
+    ["[added]"],
+    ["[added]", "[deleted]", "[edited]"],
+  ]);
+  expect(others).toContain("team on");
+});
+
+it("keeps the lines after a base marker that nothing closes", async () => {
+  const box = sandbox();
+  box.write(file, '{"content":"Use tabs."}\n||||||| base\n{"content":"Squash merges."}\n');
+  expect((await box.run(["sync"])).stderr).toContain("Line 2 ");
+  expect(await listed(box)).toEqual(["Squash merges.", "Use tabs."]);
+});
+
+it.each([["delete"], ["edit", "Use spaces."]])(
+  "takes in a text that is typed again after a %s",
+  async (command, ...words) => {
+    const box = sandbox();
+    const line = '{"content":"Use tabs."}\n';
+    box.write(file, line);
+    await box.run(["sync"]);
+    await box.run([command, (await box.json(["list"]))[0].id, ...words]);
+    await box.run(["sync"]);
+    box.write(file, box.read(file) + line);
+    await box.run(["sync"]);
+    expect(await listed(box)).toEqual([...words, "Use tabs."]);
+  },
+);
+
+it.each([["sync"], ["team", "on"]])("keeps both memories when a line is copied as a template (%s)", async (...args) => {
+  const box = sandbox();
+  await save(box, "Use tabs.");
+  await box.run(["sync"]);
+  box.write(file, box.read(file) + box.read(file).split("\n")[1].replace("Use tabs", "Squash merges"));
+  await box.run(args);
+  expect(await listed(box)).toEqual(["Squash merges.", "Use tabs."]);
+  await box.run(["delete", (await box.json(["list", "tabs"]))[0].id]);
+  expect(await listed(box)).toEqual(["Squash merges."]);
+});
+
+it("refuses the team's file for the global pool, and removes what a killed write left", async () => {
+  const box = sandbox();
+  await save(box, "--global", "Use tabs.");
+  expect((await box.run(["sync", "--global", `./${file}`])).stderr).toContain("team's file");
+  const temp = box.write(`${file}.00000000-0000-4000-8000-000000000000.tmp`, "");
+  await box.run(["sync"]);
+  expect([existsSync(temp), box.read(file).includes("tabs")]).toEqual([false, false]);
+});
+
+it("reports briefly on many bad lines, lists no deleted line as a change, and writes no stamp that it cannot read", async () => {
+  const box = sandbox();
+  const deleted = Array.from(
+    { length: 54 },
+    (_, at) => `{"id":"gone${at}","deleted":true${at % 2 ? ',"rev":"0.aaaaaaaa 1.xaaaaaaa/"' : ""}}\n`,
+  ).join("");
+  box.write(
+    file,
+    `{"format":"nanocoder-memory","version":1}\n${deleted}{"id":"a","content":"Use tabs.","rev":"999999999.aaaaaaaa/"}\n`,
+  );
+  expect(await box.json(["sync"])).toMatchObject({ cameIn: [{ id: "a" }], wentOut: [] });
+  expect(await box.json(["sync"])).toMatchObject({ badLines: [], rewritten: false });
+  box.write(file, box.read(file) + "oops\n".repeat(20_000));
+  expect((await box.run(["sync"])).stderr.split("\n").length).toBeLessThan(15);
 });

@@ -1,11 +1,11 @@
 import * as Arr from "effect/Array";
-import { knownCategory } from "../../schema/memory/categories.js";
-import { cuesOf } from "../../schema/memory/cues.js";
-import { detailsOf } from "../../schema/memory/details.js";
-import { derivedId } from "../../schema/memory/ids.js";
-import type { Cues } from "../../schema/memory/memory.js";
-import { type Fields, textOf } from "../../schema/text/json.js";
-import { comparable, compareText } from "../../schema/text/text.js";
+import { knownCategory } from "../memory/categories.js";
+import { cuesOf } from "../memory/cues.js";
+import { detailsOf, type NotesSource } from "../memory/details.js";
+import { derivedId } from "../memory/ids.js";
+import type { Citation, Cues } from "../memory/memory.js";
+import { type Fields, textOf } from "../text/json.js";
+import { comparable, compareText } from "../text/text.js";
 import {
   deletionOf,
   headsOf,
@@ -16,19 +16,45 @@ import {
   type Versioned,
 } from "./revisions.js";
 
-/** The fields that are shared along with the text. Pins, times and citations stay local. */
+/** The fields that `sync` shares along with the text. */
 interface Labels extends Cues {
   readonly category: string;
   /** The id of the memory that this one conflicts with. */
   readonly conflicts?: string | undefined;
 }
 
+/** The fields of a line that only followers use. `sync` carries them through, and applies none to a pool. */
+export interface Extras {
+  readonly pinned?: true | undefined;
+  readonly notes?: NotesSource | undefined;
+  readonly git?: Citation | undefined;
+  readonly timestamp?: string | undefined;
+  readonly updatedAt?: string | undefined;
+  readonly editedAt?: string | undefined;
+}
+
+export const extrasOf = (fields: Fields): Extras => {
+  const { pinned, notes, git, updatedAt, editedAt } = detailsOf(fields);
+  const timestamp = textOf(fields.timestamp);
+  return {
+    ...(pinned && { pinned }),
+    ...(notes && { notes }),
+    ...(git && { git: { commit: git.commit, files: git.files } }),
+    ...(timestamp && { timestamp }),
+    ...(updatedAt && { updatedAt }),
+    ...(editedAt && { editedAt }),
+  };
+};
+
 /** One version of a shared memory, as a line of the shared file holds it. A deletion has no content. */
 export interface SharedEntry extends Versioned {
   readonly id: string;
   readonly content: string | undefined;
   readonly labels: Labels;
+  /** A change of `extras` also moves this on. */
   readonly labelRevision: Revision;
+  /** Absent in a version that comes from a pool. */
+  readonly extras?: Extras | undefined;
 }
 
 export const labelsOf = (fields: Fields): Labels => ({
@@ -60,6 +86,21 @@ export const tombstone = (id: string, known: Revision): SharedEntry => ({
   revision: deletionOf(known),
   labelRevision: [],
 });
+
+/** Gives a line the stamps that its values call for. One that no longer fits its stamp was corrected by hand. */
+export const restamped = (line: SharedEntry): SharedEntry =>
+  line.content === undefined
+    ? tombstone(line.id, line.revision)
+    : { ...entryFor(line.id, line.content, line.labels, line.revision, line.labelRevision), extras: line.extras };
+
+/** The extras of the latest lines. File hashes stay only with the text that they were recorded for. */
+const mergeExtras = ({ content }: SharedEntry, versions: ReadonlyArray<SharedEntry>): Extras => {
+  const lines = versions.filter(({ extras }) => extras !== undefined);
+  const seen = new Set(lines.flatMap(({ labelRevision }) => labelRevision.slice(0, -1)));
+  const latest = lines.filter(({ labelRevision }) => !seen.has(labelRevision.at(-1) ?? ""));
+  const git = latest.find((line) => line.content === content && line.extras?.git)?.extras?.git;
+  return extrasOf({ ...Object.fromEntries(latest.flatMap(({ extras = {} }) => Object.entries(extras))), git });
+};
 
 /** Gives the entry the labels of the first source, with the cues of all the sources. */
 const withMergedCues = (
@@ -103,11 +144,17 @@ export const mergeEntries = (entries: ReadonlyArray<SharedEntry>): Map<string, S
     const [winner, ...rivals] = headsOf(versions);
     if (winner === undefined) continue;
     const entry = { ...winner, revision: mergeHistories(winner, versions) };
-    joined.set(id, winner.content === undefined ? entry : mergeLabels(entry, versions));
+    joined.set(
+      id,
+      winner.content === undefined ? entry : { ...mergeLabels(entry, versions), extras: mergeExtras(entry, versions) },
+    );
     for (const rival of rivals) {
       const { content, labels } = rival;
       if (content === undefined || comparable(content) === comparable(winner.content ?? "")) continue;
-      add(entryFor(derivedId(`${id} ${stampOf(rival)}`), content, { ...labels, conflicts: id }));
+      add({
+        ...entryFor(derivedId(`${id} ${stampOf(rival)}`), content, { ...labels, conflicts: id }),
+        extras: rival.extras,
+      });
     }
   }
   return joined;

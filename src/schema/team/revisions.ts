@@ -1,5 +1,5 @@
-import { hashOf } from "../../schema/text/hash.js";
-import { compareText } from "../../schema/text/text.js";
+import { hashOf } from "../text/hash.js";
+import { compareText } from "../text/text.js";
 
 // Versions are ordered without clocks: each has a stamp, and lists the stamps of the versions that it has seen.
 
@@ -16,10 +16,13 @@ const countOf = (stamp: string): number => Number.parseInt(stamp, 10);
 
 const byStamp = (a: string, b: string): number => countOf(a) - countOf(b) || compareText(a, b);
 
-const nextRevision = (seen: Revision, hash: string): Revision => [
-  ...seen,
-  `${seen.reduce((max, stamp) => Math.max(max, countOf(stamp) + 1), 0)}.${hash}`,
-];
+/** A stamp's count has at most nine digits. Past that, the stamps that a version has seen still order it. */
+const maxCount = 999_999_999;
+
+const nextRevision = (seen: Revision, hash: string): Revision => {
+  const count = seen.reduce((max, stamp) => Math.max(max, countOf(stamp) + 1), 0);
+  return [...seen, `${Math.min(count, maxCount)}.${hash}`];
+};
 
 const valueHash = (value: string): string => hashOf(value, 8);
 
@@ -31,6 +34,9 @@ export const isStampOf = (stamp: string | undefined, value: string): boolean =>
 /** The revision of a value that was last known at `known`: the same one, or the next if the value has changed since. */
 export const revisionOf = (value: string, known: Revision): Revision =>
   isStampOf(known.at(-1), value) ? known : nextRevision(known, valueHash(value));
+
+/** The next revision, even if the value is the same. */
+export const revisionAfter = (value: string, known: Revision): Revision => nextRevision(known, valueHash(value));
 
 export const deletionOf = (known: Revision): Revision =>
   isDeletion(known) ? known : nextRevision(known, `x${hashOf(known.at(-1) ?? "", 7)}`);

@@ -1,0 +1,23 @@
+/**
+ * What a line is in a file that may hold git's conflicts. "marker" also covers the base that the diff3 style adds, since
+ * both are dropped.
+ */
+export type LineRole = "plain" | "ours" | "theirs" | "marker";
+
+const marker = /^(?:<{7}|={7}|>{7}|\|{7})(?: |$)/;
+
+/** A `|||||||` opens a base only inside a conflict, and if `=======` closes it. Any other is an ordinary, bad line. */
+export const rolesOf = (lines: ReadonlyArray<string>): ReadonlyArray<LineRole> => {
+  const signs = lines.map((line) => (marker.test(line) ? line.charAt(0) : ""));
+  let role: LineRole = "plain";
+  const isClosed = (base: number): boolean => {
+    let next = base + 1;
+    while (signs[next] === "") next++;
+    return signs[next] === "=";
+  };
+  return signs.map((sign, at) => {
+    if (sign === "" || (sign === "|" && !(role === "ours" && isClosed(at)))) return role;
+    role = sign === "<" ? "ours" : sign === "|" ? "marker" : sign === "=" ? "theirs" : "plain";
+    return "marker";
+  });
+};
