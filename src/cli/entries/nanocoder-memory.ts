@@ -12,4 +12,6 @@ const bundle = (): string => {
   return name === "recall" || (name === "mcp" && args.length === 0) ? name : "cli";
 };
 
+// No stack trace is ever shown, and each missing file would pay for one.
+Error.stackTraceLimit = 0;
 createRequire(__filename)(`./${bundle()}.cjs`);

@@ -1,8 +1,7 @@
-import * as fs from "node:fs";
 import * as Effect from "effect/Effect";
-import * as Option from "effect/Option";
 import { buildReadServices } from "../../layers/hosts/reading.js";
 import { makeGitRepoIdentity } from "../../layers/identity/git.js";
+import { blockingFiles } from "../../layers/platform/blocking-files.js";
 import { processGit } from "../../layers/platform/git.js";
 import { makeNodeMachine } from "../../layers/platform/machine.js";
 import { makeCallbackNotifier } from "../../layers/platform/notifier.js";
@@ -12,28 +11,7 @@ import { makeStoreReader, projectStoreLocation, type StoreLocation } from "../..
 import { makeTeamReader } from "../../layers/team/team.js";
 import type { MemoryStore } from "../../services/MemoryStore.js";
 import { Notifier } from "../../services/Notifier.js";
-import { type FileFailure, Files, Git, Machine } from "../../services/Platform.js";
-
-const call =
-  <Args extends ReadonlyArray<unknown>, A>(run: (...args: Args) => A) =>
-  (...args: Args): Effect.Effect<A, FileFailure> =>
-    Effect.try({ try: () => run(...args), catch: (cause) => ({ cause }) });
-
-export const blockingFiles = Files.of({
-  stat: call((path) => {
-    const info = fs.statSync(path);
-    const type = info.isFile() ? "File" : "Unknown";
-    return { type, size: BigInt(info.size), mode: info.mode, mtime: Option.some(info.mtime) };
-  }),
-  readFile: call((path) => fs.readFileSync(path)),
-  readDirectory: call((path) => fs.readdirSync(path)),
-  readLink: call((path) => fs.readlinkSync(path)),
-  realPath: call((path) => fs.realpathSync(path)),
-  writeFileString: call(fs.writeFileSync),
-  makeDirectory: call((path, options) => void fs.mkdirSync(path, options)),
-  chmod: call(fs.chmodSync),
-  remove: call(fs.rmSync),
-});
+import { Files, Git, Machine } from "../../services/Platform.js";
 
 /** Out of reach: every write also needs `WriteAccess`, which the shortcut lacks. */
 const onlyReads = (): Effect.Effect<never> => Effect.dieMessage("This process only reads.");

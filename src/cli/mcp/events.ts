@@ -7,10 +7,8 @@ import { agentNamed } from "../../schema/agents/known/index.js";
 import { answerOf } from "../../schema/agents/replies.js";
 import { type Fields, fieldsOf, textOf } from "../../schema/text/json.js";
 import { oneLine } from "../../schema/text/text.js";
-import { Files } from "../../services/Platform.js";
 import { recallFor } from "../hook/answer-event.js";
 import { gaveUp } from "../hook/attempt.js";
-import { blockingFiles } from "../hook/shortcut.js";
 import type { ServerRuntime } from "./server.js";
 
 const timeoutMs = 2000;
@@ -39,8 +37,6 @@ export const answerEvent = (runtime: ServerRuntime, { id, method, params }: Fiel
           Effect.catchAllCause((cause) =>
             Effect.as(recordHookFailure(event.agent, oneLine(Cause.prettyErrors(cause)[0]?.message ?? gaveUp)), ""),
           ),
-          // Blocking reads, because each trip through Node's thread pool would cost more than the ranking does.
-          Effect.provideService(Files, blockingFiles),
         )
       : Effect.succeed("");
   return runtime.runPromise(answer).then((text) => ({

@@ -5,6 +5,7 @@ import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
 import * as ManagedRuntime from "effect/ManagedRuntime";
 import { core } from "../../layers/hosts/core.js";
+import { blockingFiles } from "../../layers/platform/blocking-files.js";
 import { layerNode } from "../../layers/platform/node.js";
 import { layerCallbacks } from "../../layers/platform/notifier.js";
 import { layerProposals, listInMemory } from "../../layers/proposer/proposals.js";
@@ -33,7 +34,10 @@ export type ServerRuntime = ManagedRuntime.ManagedRuntime<Reading | Proposals | 
 /** One runtime for the life of the server, so that the store is read and indexed only when it changes. */
 export const serverRuntime = (): ServerRuntime =>
   ManagedRuntime.make(
-    Layer.provideMerge(layerProposals(listInMemory()), core(layerNode(), layerCallbacks(undefined, console.error))),
+    Layer.provideMerge(
+      layerProposals(listInMemory()),
+      core(layerNode(".", blockingFiles), layerCallbacks(undefined, console.error)),
+    ),
   );
 
 /** There is no `WriteAccess` here, so a tool that saved or deleted would not type-check. */

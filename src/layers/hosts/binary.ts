@@ -9,6 +9,7 @@ import type { Proposing } from "../../services/capabilities.js";
 import { LockPatience } from "../../services/FileLock.js";
 import type { Notifier } from "../../services/Notifier.js";
 import type { Platform } from "../../services/Platform.js";
+import { blockingFiles } from "../platform/blocking-files.js";
 import { layerNode } from "../platform/node.js";
 import { layerCallbacks } from "../platform/notifier.js";
 import { layerLatestConversation } from "../proposer/latest-conversation.js";
@@ -50,4 +51,4 @@ export const hookHost = (event: HookEvent): Layer.Layer<Proposing | Platform> =>
       : Layer.succeed(Conversation, { messages: Effect.succeed(itemsOf(event.messages)) }),
 
     Layer.succeed(LockPatience, 1000),
-  ).pipe(Layer.provideMerge(core(layerNode(event.cwd), layerCallbacks())));
+  ).pipe(Layer.provideMerge(core(layerNode(event.cwd, blockingFiles), layerCallbacks())));

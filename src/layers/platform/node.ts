@@ -5,9 +5,10 @@ import { Files, Git, Machine, type Platform } from "../../services/Platform.js";
 import { processGit } from "./git.js";
 import { makeNodeMachine } from "./machine.js";
 
-export const layerNode = (cwd = "."): Layer.Layer<Platform> =>
+/** A library host must not block its event loop, so only the binary gives other `files`. */
+export const layerNode = (cwd = ".", files?: Files["Type"]): Layer.Layer<Platform> =>
   Layer.mergeAll(
-    Layer.effect(Files, FileSystem),
+    files ? Layer.succeed(Files, files) : Layer.effect(Files, FileSystem),
     Layer.succeed(Git, processGit),
     Layer.effect(Machine, makeNodeMachine(cwd)),
   ).pipe(Layer.provideMerge(NodeFileSystem.layer));

@@ -8,8 +8,9 @@ import { type Category, categories } from "./memory.js";
 /** A category's name without case or separators: "coding-style" and "codingStyle" give the same. */
 export const categoryKey = (name: string): string => name.toLowerCase().replace(/[\s_-]/g, "");
 
-export const knownCategory = (name: string): Category | undefined =>
-  categories.find((category) => categoryKey(category) === categoryKey(name));
+const byKey = new Map(categories.map((category) => [categoryKey(category), category]));
+
+export const knownCategory = (name: string): Category | undefined => byKey.get(categoryKey(name));
 
 export const parseCategory = (name: string): Either.Either<Category, UnknownCategory> =>
   Either.fromNullable(

@@ -1,6 +1,6 @@
 import * as Arr from "effect/Array";
 import { knownCategory } from "../memory/categories.js";
-import { cuesOf } from "../memory/cues.js";
+import { cueFields } from "../memory/cues.js";
 import { detailsOf, type NotesSource } from "../memory/details.js";
 import { derivedId } from "../memory/ids.js";
 import type { Citation, Cues } from "../memory/memory.js";
@@ -57,11 +57,15 @@ export interface SharedEntry extends Versioned {
   readonly extras?: Extras | undefined;
 }
 
-export const labelsOf = (fields: Fields): Labels => ({
-  category: knownCategory(textOf(fields.category)) ?? "project",
-  ...cuesOf(fields),
-  ...(detailsOf(fields).conflicts ? { conflicts: detailsOf(fields).conflicts } : {}),
-});
+export const labelsOf = (fields: Fields): Labels => {
+  const details = detailsOf(fields);
+  const { conflicts } = details;
+  return {
+    category: knownCategory(textOf(fields.category)) ?? "project",
+    ...cueFields(details),
+    ...(conflicts && { conflicts }),
+  };
+};
 
 export const labelText = (labels: Labels): string => JSON.stringify(labelsOf({ ...labels }));
 

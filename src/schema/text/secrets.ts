@@ -3,6 +3,7 @@ import {
   harmlessValues,
   mentionsSecret,
   placeholder,
+  type SecretPlace,
   secretPlaces,
   secretShapes,
   urlPassword,
@@ -53,8 +54,10 @@ const isSecret = (found: string, fits: (value: string) => boolean): boolean => {
   return fits(value) && isLiteral(value) && isLiteral(value.replace(/!$/, ""));
 };
 
-const hasSecretAt = (text: string, places: ReadonlyArray<RegExp>, fits: (value: string) => boolean): boolean =>
-  places.some((place) => valuesAt(text, place).some((value) => isSecret(value, fits)));
+const hasSecretAt = (text: string, places: ReadonlyArray<SecretPlace>, fits: (value: string) => boolean): boolean =>
+  places.some(
+    ({ needs, pattern }) => needs.test(text) && valuesAt(text, pattern).some((value) => isSecret(value, fits)),
+  );
 
 /** Whether a sentence has a word for a secret and a random-looking value, in any order. Plain hex is usually a commit or id. */
 const pairsSecretWithGenerated = (sentence: string): boolean =>

@@ -44,24 +44,36 @@ const passwordFlag = `(?<![\\w-])--?(?:[a-z]{1,20}-){0,3}(?:${passwordWords}|(?:
 const after = (commands: string, flag: string): string => `\\b${commands}\\b[^\\n|;]{0,200}? ${flag}`;
 const commandFlags = passwordFlags.map(([commands, flag]) => after(anyOf(commands), flag));
 const account = `"?[a-z][\\w.@+-]{1,60}"? ?[/:] ?`;
-const places = (flags: string, ...sources: ReadonlyArray<string>): ReadonlyArray<RegExp> =>
-  sources.map((source) => new RegExp(source, flags));
+
+/** A context in which a credential appears. Capture group 1 of `pattern` is the value. */
+export interface SecretPlace {
+  /** Part of every match. It is tested first, because compiling all the patterns would take a fifth of a hook's time. */
+  readonly needs: RegExp;
+  readonly pattern: RegExp;
+}
+
+const placesWith = (words: string, flags = "gi") => {
+  const needs = new RegExp(words, "i");
+  return (...sources: ReadonlyArray<string>): ReadonlyArray<SecretPlace> =>
+    sources.map((source) => ({ needs, pattern: new RegExp(source, flags) }));
+};
+const nearPassword = placesWith(`${passwordWords}|${foreignPasswordWords}|pass|pw|identified`);
+const nearToken = placesWith(tokenWords);
+const afterFlag = placesWith(" -|-pass", "g");
 
 export const urlPassword = /:\/\/[^\s:/@]{0,64}:([^\s/@]{1,200})@/g;
 
-/** Contexts in which a credential appears, grouped by the test that the value must pass. Capture group 1 is the value. */
+/** The contexts, grouped by the test that the value must pass. */
 export const secretPlaces = {
   /** Only a password can appear here, so even a plain word counts. */
   literal: [
-    ...places(
-      "gi",
+    ...nearPassword(
       `${passwordName}=${assignedValue}`,
       `${passwordFlag} ${value}(?="| -)`,
       `\\b(?:identified (?:with \\w{1,40} )?by|(?:with|encrypted|login) password) ${quotedValue}`,
       `(?:${passwordWords}|${foreignPasswordWords})${owner}${link}"([^\\s"_-]{6,200})"`,
     ),
-    ...places(
-      "g",
+    ...afterFlag(
       after(joinedPasswordCommands, `-p${value}`),
       after(
         "(?:curl|https?|xh|smbclient)",
@@ -73,8 +85,7 @@ export const secretPlaces = {
   ],
   /** An ordinary word can appear here too, so the value must look like a password. */
   chosen: [
-    ...places(
-      "gi",
+    ...nearPassword(
       `${passwordWords}${owner}${link}${value}`,
       `${passwordWords}"?[ >]${value}`,
       `(?:[_,/(]|, |^|\\n|and )(?:pass|pw)"? ?[:=]? ?${value}`,
@@ -82,21 +93,23 @@ export const secretPlaces = {
       `${foreignPasswordWords}(?:${aside})??${link}${value}`,
       `${foreignPasswordWords} ?${value}`,
       `(?<!${letter})${value}"? (?:is|as) (?:the|its|our|my) (?:\\w{1,20} ){0,2}pass(?:word|phrase)(?! (?!${ownerWords}|and)\\w)`,
+    ),
+    ...placesWith(loginWords)(
       `${loginWords}(?:(?: ${ownerWords} ${aside})?(?:${link}| (?:with|as|using) )| )${account}${value}`,
     ),
-    ...places("g", ...commandFlags.map((flag) => `${flag}[ =]?${value}`)),
+    ...afterFlag(...commandFlags.map((flag) => `${flag}[ =]?${value}`)),
   ],
   /** A short word, a name or a number here is a setting, so the value must look like a token. */
-  issued: places(
-    "gi",
-    `${tokenWords}${owner}${link}${value}`,
-    `(?<![\\w-])--(?:[a-z]{1,20}-){0,3}${tokenWords} ${value}`,
-    `\\b(?:Bearer|Authorization"?: "?(?:Bearer|Basic|Token|Bot|ApiKey)?|Cookie: \\w{0,20}(?:session|sid|auth)\\w{0,8}=) ?${value}`,
-    `(?<!public|publishable|cache|sort|partition|primary|foreign|idempotency)_(?:key|key_base|auth|pat|credentials?)"? ?[=:] ?${assignedValue}`,
-    "://([\\w-]{24,200})@",
-  ),
+  issued: [
+    ...nearToken(`${tokenWords}${owner}${link}${value}`, `(?<![\\w-])--(?:[a-z]{1,20}-){0,3}${tokenWords} ${value}`),
+    ...placesWith("bearer|authorization|cookie|_key|_auth|_pat|_credential|://")(
+      `\\b(?:Bearer|Authorization"?: "?(?:Bearer|Basic|Token|Bot|ApiKey)?|Cookie: \\w{0,20}(?:session|sid|auth)\\w{0,8}=) ?${value}`,
+      `(?<!public|publishable|cache|sort|partition|primary|foreign|idempotency)_(?:key|key_base|auth|pat|credentials?)"? ?[=:] ?${assignedValue}`,
+      "://([\\w-]{24,200})@",
+    ),
+  ],
   /** Prose never has this form, so a long run of letters is enough. */
-  long: places("gi", `${tokenWords}=${assignedValue}`),
+  long: nearToken(`${tokenWords}=${assignedValue}`),
 } as const;
 
 export const mentionsSecret = new RegExp(
