@@ -9,6 +9,8 @@ export interface Passage extends Inline, Pick<Block, "kind" | "isQuoted"> {
   readonly leadIns: ReadonlyArray<string>;
   /** Whether it introduces the passages after it, which then list it in their `leadIns`. */
   readonly isLeadIn: boolean;
+  /** A lead-in or heading, not among those above, that may still govern it. */
+  readonly doubtfulLeadIn?: string | undefined;
 }
 
 export interface Heading {
