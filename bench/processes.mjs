@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
-import { appendFileSync } from "node:fs";
+import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { binary } from "../scripts/scratch.mjs";
@@ -123,6 +123,28 @@ export const benchSync = () => {
   );
 };
 
+/** The same prompts in each project, in turns. The ratio is to the first. */
+const compareHooks = (agent, projects) => {
+  const short = prompts.filter(({ kind }) => kind !== "long");
+  const rounds = Array.from({ length: 61 }, (_, round) =>
+    Object.values(projects).map((project) =>
+      run(
+        project,
+        [binary, "hook", agent],
+        JSON.stringify({ prompt: short.at(round * 2).text, session_id: randomUUID() }),
+      ),
+    ),
+  );
+  if (!rounds.some((round) => round.every(({ stdout }) => stdout.includes("Project Context"))))
+    throw new Error("A hook recalled nothing.");
+  const ms = (column) => median(rounds.map((round) => round[column].ms));
+  table(
+    "A hook, by where its memories are from",
+    ["Memories", "ms", "ratio"],
+    Object.keys(projects).map((name, column) => [name, ms(column).toFixed(0), (ms(column) / ms(0)).toFixed(2)]),
+  );
+};
+
 export const benchTeam = () => {
   const [own, shared] = [projectWith(500), projectWith(500)];
   for (const args of [
@@ -130,28 +152,33 @@ export const benchTeam = () => {
     ["share", "--all"],
   ])
     run(shared, [binary, ...args]);
-  const short = prompts.filter(({ kind }) => kind !== "long");
-  const rounds = Array.from({ length: 61 }, (_, round) =>
-    [own, shared].map((project) =>
-      run(
-        project,
-        [binary, "hook", "codex"],
-        JSON.stringify({ prompt: short.at(round * 2).text, session_id: randomUUID() }),
-      ),
+  compareHooks("codex", { "in the project's pool": own, "in the team's file": shared });
+};
+
+export const benchNotes = () => {
+  // Claude Code loads one of the two files.
+  const [saved, unlinked] = [0, 1].map(() => {
+    const project = projectWith(0);
+    const lines = (records) => records.map(({ content }) => `- ${content}\n`).join("");
+    const { records } = projectWith(450);
+    writeFileSync(join(project.cwd, "CLAUDE.md"), lines(records.slice(0, 150)));
+    writeFileSync(join(project.cwd, "GEMINI.md"), lines(records.slice(150)));
+    for (const args of [
+      ["propose", "--from", "CLAUDE.md", "--from", "GEMINI.md"],
+      ["accept", "--all"],
+    ])
+      run(project, [binary, ...args]);
+    return project;
+  });
+  writeFileSync(
+    unlinked.store,
+    JSON.stringify(
+      JSON.parse(readFileSync(unlinked.store, "utf8")).map(({ notes: _, ...memory }) => memory),
+      null,
+      2,
     ),
   );
-  if (!rounds.some(([, { stdout }]) => stdout.includes("Project Context")))
-    throw new Error("The follower's hook recalled nothing.");
-  const ms = (column) => median(rounds.map((round) => round[column].ms));
-  table(
-    "A hook with 500 memories",
-    ["Where they are", "ms", "ratio"],
-    ["the project's pool", "the team's file"].map((name, column) => [
-      name,
-      ms(column).toFixed(0),
-      (ms(column) / ms(0)).toFixed(2),
-    ]),
-  );
+  compareHooks("claude", { "saved by hand": unlinked, "imported from notes": saved });
 };
 
 export const benchTranscript = () => {

@@ -91,7 +91,11 @@ const results = await Promise.all([
     ],
     plugins: [wordLists, proposalsApart],
   }),
-  build({ ...binary, entryPoints: [...shortcuts, "src/schema/stored.ts"], plugins: [wordLists, codecsApart] }),
+  build({
+    ...binary,
+    entryPoints: [...shortcuts, "src/schema/stored.ts"],
+    plugins: [wordLists, codecsApart, proposalsApart],
+  }),
 ]);
 // esbuild leaves regular expressions unescaped, and one such character makes V8 hold the whole file at two bytes each.
 for (const file of results.slice(1).flatMap(({ metafile }) => Object.keys(metafile.outputs))) {

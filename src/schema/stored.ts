@@ -54,7 +54,17 @@ const Proposal = Struct({
 export const proposalList = codec(Struct({ proposals: ListOf(Proposal), accepted: ListOf(Schema.Number) }), 1);
 
 export const inbox = codec(
-  Struct({ suggestions: ListOf(Struct({ content: Text, category: Text, ...Cues, replaces: optional(Text) })) }),
+  Struct({
+    suggestions: ListOf(
+      Struct({
+        content: Text,
+        category: Text,
+        ...Cues,
+        replaces: optional(Text),
+        isCuesOnly: optional(Schema.Boolean),
+      }),
+    ),
+  }),
   1,
 );
 

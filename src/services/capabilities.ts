@@ -47,7 +47,7 @@ type IdentityServices = BaseServices | RepoIdentity | FileLock;
 /** Replacements for a host's services. Every other service uses the replacement, and it may use those below it here. */
 export interface Services {
   readonly proposer?: Layer.Layer<Proposer, never, IdentityServices | Reading | Proposals>;
-  readonly recall?: Layer.Layer<Recall, never, IdentityServices | Settings | Citations | MemoryStore | Pools>;
+  readonly recall?: Layer.Layer<Recall, never, IdentityServices | Settings | Citations | Notes | MemoryStore | Pools>;
   readonly store?: Layer.Layer<MemoryStore, never, IdentityServices | Settings | Citations>;
   readonly settings?: Layer.Layer<Settings, never, IdentityServices>;
   readonly identity?: Layer.Layer<RepoIdentity, never, BaseServices>;

@@ -133,3 +133,19 @@ it.each([[["claude"]], [["claude", "copilot"]], [["copilot", "--local"]]])(
     expect(box.json(["list", "otter"])).toHaveLength(1);
   },
 );
+
+it.each(["claude", "codex"])("%s gets each fact of imported notes exactly once", async (agent) => {
+  const { box, model, run, read } = await connected(agent);
+  const facts = ["Invoices are numbered without gaps.", "Ledger entries are never updated."];
+  box.write("CLAUDE.md", `- ${facts[0]}\n`);
+  box.write(".cursor/rules/ledger.mdc", `---\nglobs: ledger/**\n---\n- ${facts[1]}\n`);
+  box.commit();
+  for (const args of [
+    ["propose", "--notes"],
+    ["accept", "--all"],
+  ])
+    expect(box.run(args).status).toBe(0);
+  model.script.push(read("ledger/sum.go"));
+  const requests = await run("numbered invoices");
+  expect(facts.map((one) => timesIn(requests, one))).toEqual([1, 1]);
+});

@@ -101,7 +101,9 @@ it("knows what a running conversation was sent", async () => {
   const box = upgraded();
   const answer = (session_id) =>
     box.run(["hook", "claude"], { input: JSON.stringify({ session_id, prompt: "where do deploys go" }) });
-  const systemMessage = "1 suggested memory waits for you. Review with: :memory propose";
+  const systemMessage = expect.stringMatching(
+    /^This repository shares 6 .* team on\n1 suggested memory waits for you\. Review with: :memory propose$/,
+  );
   expect(JSON.parse((await answer("one")).stdout)).toEqual({ systemMessage });
   expect((await answer("two")).stdout).toContain(deploys);
 });

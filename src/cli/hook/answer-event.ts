@@ -17,10 +17,12 @@ import { claimUnsent, type DeliveryServices } from "../../programs/recall/delive
 import type { RecallError } from "../../programs/recall/recall.js";
 import { inWorktreeOf, otherRepositoryNotices } from "../../programs/recall/worktree.js";
 import { type HookEvent, startEvent } from "../../schema/agents/hook-events.js";
+import { agentNamed } from "../../schema/agents/known/index.js";
 import type { Reply } from "../../schema/agents/replies.js";
 import { decodeLossily } from "../../schema/text/encoding.js";
 import { textOf } from "../../schema/text/json.js";
 import { byteLength, printable } from "../../schema/text/text.js";
+import { ForAgent } from "../../services/Notes.js";
 import { Notifier } from "../../services/Notifier.js";
 import { Files, type Machine } from "../../services/Platform.js";
 import { waitingNotice } from "../waiting-notice.js";
@@ -126,6 +128,7 @@ export const recallFor = (event: HookEvent): Effect.Effect<Reply, RecallError, D
   replyWithNotices(event).pipe(
     // Each action finds its own worktree.
     event.kind === "action" ? identity : inWorktreeOf(event.workingIn),
+    Effect.provideService(ForAgent, { notes: agentNamed(event.agent)?.notes ?? { files: [] }, startedIn: event.cwd }),
     Effect.provideServiceEffect(
       TraceDeadline,
       Effect.map(Clock.currentTimeMillis, (now) => now + tracingMs),

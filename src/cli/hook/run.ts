@@ -9,7 +9,7 @@ import { fieldsOf, parseJson } from "../../schema/text/json.js";
 import { ChecksTeamFile } from "../../services/Team.js";
 import { readAll } from "../input.js";
 import { recallFor } from "./answer-event.js";
-import { attempt, gaveUp, remainingMs } from "./attempt.js";
+import { attempt, gaveUp, remainingMs, secondsFor } from "./attempt.js";
 import { shortcut } from "./shortcut.js";
 
 type Commands = typeof import("../entries/hook-command.js");
@@ -54,8 +54,8 @@ export const runHook = async (args: ReadonlyArray<string>, loadCommands: () => C
   return new Promise((finish, fail) => {
     // For what cannot be interrupted, such as a rename on a stalled disk.
     const backstop = setTimeout(
-      () => finish(event.kind === "command" ? answerOf(unfinished(event.text, gaveUp), event) : ""),
-      remainingMs(),
+      () => finish(event.kind === "command" ? answerOf(unfinished(event.text, gaveUp(secondsFor(event))), event) : ""),
+      remainingMs(secondsFor(event)),
     );
     reply(event, loadCommands)
       .then((result) => finish(answerOf(result, event)))

@@ -35,7 +35,13 @@ export const answerEvent = (runtime: ServerRuntime, { id, method, params }: Fiel
           Effect.map((reply) => answerOf(reply, event)),
           Effect.timeout(timeoutMs),
           Effect.catchAllCause((cause) =>
-            Effect.as(recordHookFailure(event.agent, oneLine(Cause.prettyErrors(cause)[0]?.message ?? gaveUp)), ""),
+            Effect.as(
+              recordHookFailure(
+                event.agent,
+                oneLine(Cause.prettyErrors(cause)[0]?.message ?? gaveUp(timeoutMs / 1000)),
+              ),
+              "",
+            ),
           ),
         )
       : Effect.succeed("");

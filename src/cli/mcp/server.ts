@@ -13,7 +13,7 @@ import { pagesOf, plainRow } from "../../programs/chat/layout.js";
 import { itemForModel } from "../../programs/chat/reports.js";
 import { listMemories } from "../../programs/memories/list.js";
 import { displayOptions } from "../../programs/memories/pools.js";
-import { type SuggestOptions, suggest } from "../../programs/proposals/suggest.js";
+import { type SuggestOptions, suggest, suggestCues } from "../../programs/proposals/suggest.js";
 import { recall } from "../../programs/recall/recall.js";
 import { requireEnabled } from "../../programs/recall/settings.js";
 import { agentRequests, worthSuggesting } from "../../schema/agents/requests.js";
@@ -21,9 +21,11 @@ import { binaryName } from "../../schema/agents/setup.js";
 import { BadUsage, type MemoryError } from "../../schema/errors.js";
 import { hasCues } from "../../schema/memory/details.js";
 import { categories } from "../../schema/memory/memory.js";
+import { proposalLimits } from "../../schema/proposals/proposals.js";
 import { counted, printable } from "../../schema/text/text.js";
 import { Citations } from "../../services/Citations.js";
 import type { Reading } from "../../services/capabilities.js";
+import { Notes } from "../../services/Notes.js";
 import type { Platform } from "../../services/Platform.js";
 import type { Proposals } from "../../services/Proposals.js";
 import { UseLog } from "../../services/UseLog.js";
@@ -57,8 +59,9 @@ const listTool = (page: number, withoutCues: boolean): Tool =>
     const { staleness } = yield* Citations;
     const { shortId } = yield* displayOptions;
     const memories = (yield* listMemories()).filter((memory) => !(withoutCues && hasCues(memory)));
+    const staleLines = new Set(yield* (yield* Notes).stale(memories));
     const rows = yield* Effect.forEach(memories, (memory) =>
-      Effect.map(staleness(memory), (found) => plainRow(itemForModel(memory, found, shortId))),
+      Effect.map(staleness(memory), (found) => plainRow(itemForModel(memory, found, staleLines.has(memory), shortId))),
     );
     if (rows.length === 0) return withoutCues ? "No memory lacks cues." : "No project memories saved.";
     const pages = pagesOf(rows);
@@ -82,12 +85,25 @@ const suggestTool = (content: string, options: SuggestOptions): Tool =>
     ),
   );
 
+const suggestCuesTool = (entries: Parameters<typeof suggestCues>[0]): Tool =>
+  Effect.map(suggestCues(entries), ({ count, problems }) =>
+    [
+      `Suggested cues for ${counted(count)}, and saved nothing. The person will see them when they next run propose.`,
+      ...problems,
+    ].join("\n"),
+  );
+
 const instructions = `Facts that the person saved about this repository. Call recall_memories before working on an area that is new to you. Only the person can save or delete, but you may call suggest_memory, with the cues under which the fact will be needed. ${worthSuggesting}`;
 
 type Words = string | Array<string>;
 
 /** Accepts a string too, since models pass one as often as a list. */
 const words = { anyOf: [{ type: "array", items: { type: "string" } }, { type: "string" }] } as const;
+
+const cueProperties = {
+  paths: { ...words, description: "Globs, from the repository's root, of the files at which it is needed." },
+  when: { ...words, description: "Words that a task needing it would use, and that the text lacks." },
+} as const;
 
 export const memoryServer = (runtime: ServerRuntime): McpServer => {
   // One block of content, since Nanocoder passes on only the first.
@@ -101,6 +117,7 @@ export const memoryServer = (runtime: ServerRuntime): McpServer => {
 
   const server = new McpServer({ name: binaryName, version }, { instructions });
   const readOnly = { readOnlyHint: true, openWorldHint: false };
+  const onlySuggests = { destructiveHint: false, idempotentHint: true, openWorldHint: false };
   server.registerTool(
     "recall_memories",
     {
@@ -144,13 +161,12 @@ export const memoryServer = (runtime: ServerRuntime): McpServer => {
         properties: {
           content: { type: "string", description: "One sentence that makes sense by itself." },
           category: { type: "string", description: `One of: ${categories.join(", ")}` },
-          paths: { ...words, description: "Globs, from the repository's root, of the files at which it is needed." },
-          when: { ...words, description: "Words that a task needing it would use, and that the text lacks." },
+          ...cueProperties,
           replaces: { type: "string", description: "The id of a saved fact that this corrects, or gives cues to." },
         },
         required: ["content"],
       }),
-      annotations: { destructiveHint: false, idempotentHint: true, openWorldHint: false },
+      annotations: onlySuggests,
     },
     ({ content, category, paths = [], when = [], replaces }) =>
       run(
@@ -160,6 +176,33 @@ export const memoryServer = (runtime: ServerRuntime): McpServer => {
           when: Arr.ensure(when),
           replaces: replaces?.trim() || undefined,
         }),
+      ),
+  );
+  server.registerTool(
+    "suggest_cues",
+    {
+      description: `Suggest cues for up to ${proposalLimits.cueSuggestions} saved facts in one call. Nothing is saved unless the person accepts.`,
+      inputSchema: fromJsonSchema<{ cues: Array<{ id: string; paths?: Words; when?: Words }> }>({
+        type: "object",
+        properties: {
+          cues: {
+            type: "array",
+            items: {
+              type: "object",
+              properties: { id: { type: "string", description: "As list_memories shows it." }, ...cueProperties },
+              required: ["id"],
+            },
+          },
+        },
+        required: ["cues"],
+      }),
+      annotations: onlySuggests,
+    },
+    ({ cues }) =>
+      run(
+        suggestCuesTool(
+          cues.map(({ id, paths = [], when = [] }) => ({ id, paths: Arr.ensure(paths), when: Arr.ensure(when) })),
+        ),
       ),
   );
   for (const [name, { summary, text }] of Object.entries(agentRequests)) {

@@ -1,8 +1,9 @@
 import * as Effect from "effect/Effect";
 import { outcomeReport } from "../../programs/chat/common-options.js";
-import { okReport, proposalItem } from "../../programs/chat/reports.js";
+import { okReport } from "../../programs/chat/reports.js";
 import { displayOptions } from "../../programs/memories/pools.js";
 import { accept } from "../../programs/proposals/accept.js";
+import { proposalItem } from "../../programs/proposals/reports.js";
 import { requireEnabled } from "../../programs/recall/settings.js";
 import { Proposals } from "../../services/Proposals.js";
 import { print, show } from "../output.js";

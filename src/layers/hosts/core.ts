@@ -21,7 +21,6 @@ import { SharedFile } from "../../services/SharedFile.js";
 import { WriteAccess } from "../../services/WriteAccess.js";
 import { layerGit } from "../identity/git.js";
 import { layerPidFile } from "../lock/pid-file.js";
-import { layerNotesFiles } from "../proposer/notes-files.js";
 import { type ListStorage, layerProposals, listInMemory } from "../proposer/proposals.js";
 import { layerCues } from "../proposer/proposer.js";
 import { layerKeywords } from "../recall/ranker.js";
@@ -50,7 +49,7 @@ export const core = (
     teamStore: makeTeamStore,
     recall: serviceOf(Recall, own.recall ?? layerKeywords),
   });
-  return Layer.merge(layerNotesFiles, Layer.effect(SharedFile, makeSharedFile)).pipe(
+  return Layer.effect(SharedFile, makeSharedFile).pipe(
     Layer.provideMerge(Layer.scopedContext(readServices)),
     Layer.provideMerge(own.lock ?? layerPidFile),
     Layer.provideMerge(Layer.merge(platform, notifier)),

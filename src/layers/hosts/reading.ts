@@ -2,6 +2,7 @@ import * as Context from "effect/Context";
 import * as Effect from "effect/Effect";
 import { Citations } from "../../services/Citations.js";
 import { MemoryStore } from "../../services/MemoryStore.js";
+import { Notes } from "../../services/Notes.js";
 import type { Notifier } from "../../services/Notifier.js";
 import type { Files, Git, Machine } from "../../services/Platform.js";
 import { Pools } from "../../services/Pools.js";
@@ -11,6 +12,7 @@ import { Settings } from "../../services/Settings.js";
 import { Team } from "../../services/Team.js";
 import { UseLog } from "../../services/UseLog.js";
 import { makeGitCitations } from "../identity/citations.js";
+import { makeNotes } from "../proposer/notes-files.js";
 import { makeFileUseLog } from "../recall/use-log.js";
 import { makePools } from "../store/pools.js";
 import type { StoreLocation } from "../store/reader.js";
@@ -20,7 +22,7 @@ import { makeTeam } from "../team/team.js";
 type Base = Files | Git | Machine | Notifier;
 
 /** The services that a recall needs. */
-export type ReadServices = RepoIdentity | Settings | Citations | UseLog | Team | MemoryStore | Pools | Recall;
+export type ReadServices = RepoIdentity | Settings | Citations | Notes | UseLog | Team | MemoryStore | Pools | Recall;
 
 /** The services in which hosts differ. Each may use those that `buildReadServices` makes before it, and `R`. */
 export interface ReadParts<R> {
@@ -38,12 +40,13 @@ export const buildReadServices = <R>(
   parts: ReadParts<R>,
 ): Effect.Effect<Context.Context<ReadServices>, never, R | Base> =>
   Effect.context<ReadServices>().pipe(
-    Effect.map(Context.pick(RepoIdentity, Settings, Citations, UseLog, Team, MemoryStore, Pools, Recall)),
+    Effect.map(Context.pick(RepoIdentity, Settings, Citations, Notes, UseLog, Team, MemoryStore, Pools, Recall)),
     Effect.provideServiceEffect(Recall, parts.recall),
     Effect.provideServiceEffect(Pools, makePools(parts.openStore, parts.teamStore)),
     Effect.provideServiceEffect(Team, makeTeam),
     Effect.provideServiceEffect(MemoryStore, parts.store),
     Effect.provideServiceEffect(UseLog, makeFileUseLog),
+    Effect.provideServiceEffect(Notes, makeNotes),
     Effect.provideServiceEffect(Citations, makeGitCitations),
     Effect.provideServiceEffect(Settings, parts.settings),
     Effect.provideServiceEffect(RepoIdentity, parts.identity),

@@ -1,9 +1,8 @@
 import { dirname, join, resolve } from "node:path";
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
-import * as Layer from "effect/Layer";
-import { FileUnreadable } from "../../schema/errors.js";
-import { notesOf } from "../../schema/memory/details.js";
+import { FileUnreadable, type GitUnavailable } from "../../schema/errors.js";
+import { globsInUse } from "../../schema/memory/globs.js";
 import { limits } from "../../schema/memory/memory.js";
 import {
   chatExportReason,
@@ -20,9 +19,8 @@ import { checkoutRoot, RepoIdentity } from "../../services/RepoIdentity.js";
 import { safeGitOptions } from "../identity/missing-files.js";
 import { filesBeneath, pathWithin } from "../identity/project-files.js";
 import { readBytes, unreadable } from "../platform/files.js";
-
-/** Loaded on first use, so that a host that only recalls does not wait for a Markdown parser. */
-export const loadNotesScanner = Effect.promise(() => import("./notes/scan-notes.js"));
+import { makeNotesLines } from "./notes-lines.js";
+import { loadNotesScanner } from "./notes-summaries.js";
 
 const maxImports = 200;
 
@@ -35,11 +33,26 @@ interface FileToRead {
   readonly within: string;
 }
 
-const make = Effect.gen(function* () {
+export const makeNotes = Effect.gen(function* () {
   const fs = yield* Files;
   const git = yield* Git;
   const identity = yield* RepoIdentity;
   const { cwd } = yield* Machine;
+
+  const listFiles = (...which: ReadonlyArray<string>): Effect.Effect<ReadonlyArray<string>, GitUnavailable> =>
+    Effect.gen(function* () {
+      const root = yield* checkoutRoot(identity);
+      if ((yield* identity.project).kind === "directory") return yield* filesBeneath(fs, root);
+      return (yield* git.run(root, ...safeGitOptions, "ls-files", "-z", ...which)).stdout.split("\0");
+    });
+  const trackedFiles = listFiles();
+
+  /** A clone's link could lead to one of the person's own files, such as an ignored `.env`. */
+  const isSafeTarget = Effect.fnUntraced(function* (real: string) {
+    const file = yield* pathWithin(fs, yield* checkoutRoot(identity), real, false);
+    const isInGit = file !== undefined && (yield* identity.project).kind !== "directory";
+    return isInGit ? (yield* listFiles("--", file)).includes(file) : hasNotesName(real);
+  });
 
   const readText = Effect.fnUntraced(function* ({ path, isNamed, within }: FileToRead) {
     const real = yield* Effect.mapError(fs.realPath(path), unreadable(path));
@@ -47,6 +60,12 @@ const make = Effect.gen(function* () {
       return yield* new FileUnreadable({
         path,
         reason: "it leads out of the repository. Name it with --from to read it.",
+      });
+    }
+    if (!isNamed && real !== path && !(yield* isSafeTarget(real))) {
+      return yield* new FileUnreadable({
+        path,
+        reason: "it is a link to a file that git does not track. Name it with --from to read it.",
       });
     }
     const text = yield* textOfFile(path, (yield* readBytes(fs, path, limits.notesBytes)) ?? new Uint8Array());
@@ -59,7 +78,7 @@ const make = Effect.gen(function* () {
     const { importsIn } = yield* loadNotesScanner;
     const queue = [...first];
     const files = new Map<string, NotesFile>();
-    const failures: Array<FileUnreadable> = [];
+    const failures: Array<FileUnreadable | GitUnavailable> = [];
     for (const next of queue) {
       const read = yield* Effect.either(readText(next));
       if (Either.isLeft(read)) failures.push(read.left);
@@ -75,18 +94,22 @@ const make = Effect.gen(function* () {
   });
 
   const tracked = Effect.gen(function* () {
-    const { kind } = yield* identity.project;
-    const root = yield* checkoutRoot(identity);
-    const files =
-      kind === "directory"
-        ? yield* filesBeneath(fs, root)
-        : (yield* git.run(root, ...safeGitOptions, "ls-files", "-z")).stdout.split("\0");
+    const files = yield* trackedFiles;
     const depth = (file: string): number => folderOfNotes(file).length;
     return [...new Set(files.filter(isAgentNotes))].sort((a, b) => depth(a) - depth(b));
   });
 
   return Notes.of({
+    ...(yield* makeNotesLines),
     tracked,
+    matchesFile: Effect.map(listFiles("--cached", "--others", "--exclude-standard"), (files) => {
+      const known = new Map<string, boolean>();
+      return (glob) => {
+        const matches = known.get(glob) ?? globsInUse([glob], files).length > 0;
+        known.set(glob, matches);
+        return matches;
+      };
+    }),
     readTracked: Effect.gen(function* () {
       const root = yield* checkoutRoot(identity);
       return yield* readFiles((yield* tracked).map((file) => ({ path: join(root, file), within: root })));
@@ -96,30 +119,11 @@ const make = Effect.gen(function* () {
       if (named !== "-" && (yield* Effect.isSuccess(fs.readDirectory(path)))) {
         const within = yield* Effect.mapError(fs.realPath(path), unreadable(path));
         const found = (yield* filesBeneath(fs, path)).filter(hasNotesName).sort();
-        return yield* readFiles(found.map((file) => ({ path: join(path, file), within })));
+        return yield* readFiles(found.map((file) => ({ path: join(within, file), within })));
       }
       if (!hasNotesName(named)) return undefined;
       const read = yield* readFiles([{ path, isNamed: true, within: path }]);
       return read.files.length === 0 && read.failures[0] ? yield* read.failures[0] : read;
     }),
-    stale: Effect.fn("Notes.stale")(function* (memories) {
-      const root = yield* checkoutRoot(identity);
-      const lines = new Map<string, ReadonlySet<string>>();
-      for (const file of new Set(memories.flatMap((memory) => notesOf(memory)?.file ?? []))) {
-        const { text } = yield* Effect.orElseSucceed(readText({ path: join(root, file), within: root }), () => ({
-          text: "",
-        }));
-        lines.set(file, new Set((yield* loadNotesScanner).scanNotes(text).map(({ line }) => line)));
-      }
-      return memories.filter((memory) => {
-        const notes = notesOf(memory);
-        return notes !== undefined && !lines.get(notes.file)?.has(notes.line);
-      });
-    }),
   });
 });
-
-export const layerNotesFiles: Layer.Layer<Notes, never, Files | Git | RepoIdentity | Machine> = Layer.effect(
-  Notes,
-  make,
-);

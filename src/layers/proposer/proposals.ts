@@ -1,3 +1,4 @@
+import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
 import * as Ref from "effect/Ref";
@@ -59,7 +60,13 @@ export const layerProposals = (storage: ListStorage): Layer.Layer<Proposals, nev
         suggest: (added) =>
           inbox.transaction((now, save) => {
             const texts = added.map(({ content }) => content);
-            return save({ suggestions: [...without(now, texts), ...added].slice(-proposalLimits.suggestions) });
+            const [facts, cues] = Arr.partition(
+              [...without(now, texts), ...added],
+              ({ isCuesOnly = false }) => isCuesOnly,
+            );
+            return save({
+              suggestions: [...facts.slice(-proposalLimits.suggestions), ...cues.slice(-proposalLimits.cueSuggestions)],
+            });
           }),
         modify: (change) =>
           list.transaction((before, save) =>

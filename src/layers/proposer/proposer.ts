@@ -1,21 +1,28 @@
+import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
 import * as Option from "effect/Option";
 import { notesOf } from "../../schema/memory/details.js";
-import { addsToText, draftOfSuggestion } from "../../schema/proposals/drafts.js";
+import { addsToText, changesOnlyCues, draftOfSuggestion } from "../../schema/proposals/drafts.js";
 import { proposalLimits } from "../../schema/proposals/proposals.js";
 import { comparable } from "../../schema/text/text.js";
 import { MemoryStore } from "../../services/MemoryStore.js";
 import { Pools, readPools } from "../../services/Pools.js";
 import { Proposals } from "../../services/Proposals.js";
 import { Proposer } from "../../services/Proposer.js";
-import { loadNotesScanner } from "./notes-files.js";
+import { loadNotesScanner } from "./notes-summaries.js";
 
 // Loaded on first use, so that a host that only recalls does not wait for the phrase lists.
 const loadConversationScanner = Effect.promise(() => import("./conversation/scan-conversation.js"));
 
-const comparableTexts = (items: ReadonlyArray<{ readonly content: string }>): ReadonlySet<string> =>
-  new Set(items.map(({ content }) => comparable(content)));
+const textsOfLists = new WeakMap<object, ReadonlySet<string>>();
+
+/** Kept for each list, since a repository may have hundreds of notes files. */
+const comparableTexts = (items: ReadonlyArray<{ readonly content: string }>): ReadonlySet<string> => {
+  const texts = textsOfLists.get(items) ?? new Set(items.map(({ content }) => comparable(content)));
+  textsOfLists.set(items, texts);
+  return texts;
+};
 
 const make = Effect.gen(function* () {
   const store = yield* MemoryStore;
@@ -41,7 +48,10 @@ const make = Effect.gen(function* () {
       const kept = suggested.filter((draft) => addsToText(draft) || !saidTexts.has(comparable(draft.content)));
       const keptTexts = comparableTexts(kept);
       const found = said.filter(({ draft }) => !keptTexts.has(comparable(draft.content)));
-      return [...bestDrafts(found, proposalLimits.proposals - kept.length), ...kept];
+      return [
+        ...bestDrafts(found, proposalLimits.proposals - kept.filter((draft) => !changesOnlyCues(draft)).length),
+        ...Arr.partition(kept, changesOnlyCues).flat(),
+      ];
     }),
     fromNotes: Effect.fn("Proposer.fromNotes")(function* (markdown, place) {
       const { memories } = yield* readSaved;

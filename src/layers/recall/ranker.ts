@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
-import { detailsOf, isPinned, pathsOf } from "../../schema/memory/details.js";
+import { isPinned, pathsOf } from "../../schema/memory/details.js";
 import type { Memory } from "../../schema/memory/memory.js";
 import { actionText, roomForAction } from "../../schema/recall/action.js";
 import { lineOf, pack } from "../../schema/recall/block.js";
@@ -8,6 +8,7 @@ import { type KeywordMemo, keywordsOf } from "../../schema/recall/keywords.js";
 import type { Candidate, Line } from "../../schema/recall/recall.js";
 import { isSafeToSend } from "../../schema/team/team-file.js";
 import { Citations } from "../../services/Citations.js";
+import { linesWithWarnings, Notes } from "../../services/Notes.js";
 import { Notifier } from "../../services/Notifier.js";
 import { Pools, readPools } from "../../services/Pools.js";
 import { Recall } from "../../services/Recall.js";
@@ -59,6 +60,7 @@ const indexForPrompt = Effect.fnUntraced(function* (memories: ReadonlyArray<Memo
 export const makeKeywordRecall = Effect.gen(function* () {
   const pools = yield* Pools;
   const citations = yield* Citations;
+  const notes = yield* Notes;
   const notifier = yield* Notifier;
   // Keyed by the list of memories, so a change to any pool makes a new index.
   const indexes = new WeakMap<ReadonlyArray<Memory>, IndexedPool>();
@@ -89,13 +91,17 @@ export const makeKeywordRecall = Effect.gen(function* () {
   ) {
     const isWanted = ({ verdict }: Candidate): boolean => verdict === "pinned" || verdict === "kept";
     const ranked = found.filter((one) => !isWanted(one) || isSafeToSend(one.memory));
-    const offered: Array<Line> = [];
-    for (const { memory } of ranked.filter(isWanted)) {
-      const staleness = detailsOf(memory).git === undefined ? undefined : yield* citations.staleness(memory);
-      const line = staleness ? lineOf(memory, staleness) : (lines.get(memory) ?? lineOf(memory));
-      if (!staleness) lines.set(memory, line);
-      offered.push(line);
-    }
+    const plainLine = (memory: Memory): Line => {
+      const line = lines.get(memory) ?? lineOf(memory);
+      lines.set(memory, line);
+      return line;
+    };
+    const offered = yield* linesWithWarnings(
+      ranked.filter(isWanted).map(({ memory }) => memory),
+      citations,
+      notes,
+      plainLine,
+    );
     const packed = pack(offered, budget, maxBytes);
     const candidates = ranked.map(
       (one): Candidate =>
@@ -109,11 +115,14 @@ export const makeKeywordRecall = Effect.gen(function* () {
       const indexed = yield* currentIndex(prompt);
       const found = matchPrompt(indexed.index, prompt, matching);
       let room = limit;
-      const ranked = indexed.pins.map((memory): Candidate => {
-        const { matched = [], score = 0 } = found.matches.find((match) => match.memory === memory) ?? {};
-        return { memory, matched, score, verdict: "pinned" };
-      });
-      for (const [rank, match] of found.matches.entries()) {
+      const isLoaded = yield* notes.alreadyLoaded(indexed.index.memories);
+      const ranked = indexed.pins
+        .filter((memory) => !isLoaded(memory))
+        .map((memory): Candidate => {
+          const { matched = [], score = 0 } = found.matches.find((match) => match.memory === memory) ?? {};
+          return { memory, matched, score, verdict: "pinned" };
+        });
+      for (const [rank, match] of found.matches.filter(({ memory }) => !isLoaded(memory)).entries()) {
         const { memory, matched, score } = match;
         if (isPinned(memory)) continue;
         const verdict = admission[matching](match, found, rank);
@@ -130,7 +139,9 @@ export const makeKeywordRecall = Effect.gen(function* () {
       const indexed = yield* currentIndex(actionText(request));
       const hasBrackets = indexed.index.memories.some((memory) => pathsOf(memory).some((glob) => glob.includes("[")));
       const bracketedNames = hasBrackets ? yield* citations.bracketedNames(request.files) : [];
-      const { candidates, reserved } = rankForAction(indexed.index, request, bracketedNames);
+      const isLoaded = yield* notes.alreadyLoaded(indexed.index.memories);
+      const isHeld = (memory: Memory): boolean => request.isHeld(memory) || isLoaded(memory);
+      const { candidates, reserved } = rankForAction(indexed.index, { ...request, isHeld }, bracketedNames);
       const room = ({ memory }: Line): number => roomForAction(request, reserved.has(memory));
       return { keywords: [], ...(yield* fitToBudget(indexed, candidates, room, request.maxBytes)) };
     }),
@@ -138,7 +149,7 @@ export const makeKeywordRecall = Effect.gen(function* () {
 });
 
 /** Ranks by shared keywords, from an index that lasts while the store is unchanged. */
-export const layerKeywords: Layer.Layer<Recall, never, Pools | Citations | Notifier> = Layer.effect(
+export const layerKeywords: Layer.Layer<Recall, never, Pools | Citations | Notes | Notifier> = Layer.effect(
   Recall,
   makeKeywordRecall,
 );

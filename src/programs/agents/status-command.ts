@@ -1,5 +1,6 @@
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
+import { agents } from "../../schema/agents/known/index.js";
 import { binaryName, type Connection, type HookFailure, type Readiness } from "../../schema/agents/setup.js";
 import { earlierPoolWarning, type Project } from "../../schema/project.js";
 import { counted } from "../../schema/text/text.js";
@@ -12,6 +13,7 @@ import { settingRows } from "../recall/config-command.js";
 import { teamStatus } from "../team/follow.js";
 import { waitingChanges } from "../team/sync.js";
 import { connections } from "./connections.js";
+import { countFromOwnNotes } from "./own-notes.js";
 import { readiness } from "./readiness.js";
 import { partNames } from "./setup-command.js";
 
@@ -23,7 +25,11 @@ const kinds: Readonly<Record<Project["kind"], string>> = {
 
 const verdicts: Readonly<Record<Readiness["recalls"], string>> = { yes: "yes", no: "no", unproven: "not seen yet" };
 
-const agentRows = (connected: ReadonlyArray<Connection>, all: ReadonlyArray<Readiness>): ReadonlyArray<string> => [
+const agentRows = (
+  connected: ReadonlyArray<Connection>,
+  all: ReadonlyArray<Readiness>,
+  fromOwnNotes: Readonly<Record<string, number>>,
+): ReadonlyArray<string> => [
   "Would a prompt typed here get memories?",
   ...all.flatMap(({ agent, recalls, todo, lastCalled }) => {
     const setups = connected
@@ -33,7 +39,10 @@ const agentRows = (connected: ReadonlyArray<Connection>, all: ReadonlyArray<Read
       ...setups,
       ...(lastCalled ? [`last called ${lastCalled.slice(0, 16).replace("T", " ")} UTC`] : []),
     ];
-    const [first = "", ...more] = [details.join("; "), todo ?? ""].filter(Boolean);
+    const own = fromOwnNotes[agent]
+      ? `It has ${counted(fromOwnNotes[agent])} from its own notes files, so we do not send those.`
+      : "";
+    const [first = "", ...more] = [details.join("; "), todo ?? "", own].filter(Boolean);
     return [
       `  ${agent.padEnd(10)}${verdicts[recalls].padEnd(14)}${first}`,
       ...more.map((line) => `${" ".repeat(26)}${line}`),
@@ -56,6 +65,7 @@ export const statusCommand: Command = command({
       const global = yield* Effect.either((yield* poolOf("global")).store.read);
       const globalWarnings = Either.isLeft(global) ? [global.left.message] : global.right.warnings;
       const team = yield* teamStatus;
+      const connected = yield* connections;
       return {
         ...found,
         team: { isFollowed: team.isFollowed, count: team.memories.length },
@@ -66,7 +76,13 @@ export const statusCommand: Command = command({
           ...(yield* waitingChanges),
         ],
         globalCount: Either.isLeft(global) ? 0 : global.right.memories.length,
-        agents: yield* connections,
+        agents: connected,
+        fromOwnNotes: Object.fromEntries(
+          yield* Effect.forEach(
+            agents.filter(({ name }) => connected.some(({ agent }) => agent === name)),
+            (agent) => Effect.map(countFromOwnNotes(agent), (count) => [agent.name, count] as const),
+          ),
+        ),
         readiness: yield* readiness(found.settings.enabled.value),
         hookFailure: yield* (yield* AgentSettings).lastHookFailure,
       };
@@ -83,7 +99,7 @@ export const statusCommand: Command = command({
           : []),
         ...(found.globalCount > 0 ? [`Global    ${counted(found.globalCount)}`] : []),
         ...settingRows(found.settings),
-        ...agentRows(found.agents, found.readiness),
+        ...agentRows(found.agents, found.readiness, found.fromOwnNotes),
         ...failureRows(found.hookFailure),
       ),
       warnings: [...found.warnings, ...found.earlierPools.map(earlierPoolWarning)],

@@ -1,12 +1,12 @@
 import { knownCategory } from "../../schema/memory/categories.js";
 import { staleWarning } from "../../schema/memory/citations.js";
 import { cueNotes } from "../../schema/memory/cues.js";
-import { isPinned, isPrivate } from "../../schema/memory/details.js";
+import { isPinned, isPrivate, notesOf } from "../../schema/memory/details.js";
 import type { ShortId } from "../../schema/memory/ids.js";
 import type { ListedMemory, Memory, Staleness } from "../../schema/memory/memory.js";
 import { poolKindOf } from "../../schema/memory/pools.js";
 import { isRefused, type Outcome, type RefusedOutcome } from "../../schema/outcomes.js";
-import type { Proposal, Proposed } from "../../schema/proposals/proposals.js";
+import { staleLineWarning } from "../../schema/proposals/notes-files.js";
 import { hashOf } from "../../schema/text/hash.js";
 import { counted, oneLine } from "../../schema/text/text.js";
 
@@ -66,11 +66,19 @@ const listedItem = (memory: ListedMemory, shortId: ShortId): Item => {
 };
 
 /** Anybody may have written a stored memory, so a model sees only its content and labels that we produce. */
-export const itemForModel = (memory: Memory, staleness: Staleness | undefined, shortId: ShortId): Item => ({
+export const itemForModel = (
+  memory: Memory,
+  staleness: Staleness | undefined,
+  isLineStale: boolean,
+  shortId: ShortId,
+): Item => ({
   label: /^[\da-f-]+$/.test(memory.id) ? shortId(memory.id) : hashOf(memory.id, 12),
   tags: [knownCategory(memory.category) ?? "project", ...(isPinned(memory) ? ["pinned"] : [])],
   text: oneLine(memory.content),
-  notes: staleness ? [staleWarning(staleness)] : [],
+  notes: [
+    ...(staleness ? [staleWarning(staleness)] : []),
+    ...(isLineStale ? [staleLineWarning(notesOf(memory)?.file ?? "")] : []),
+  ],
 });
 
 export const listReport = (memories: ReadonlyArray<ListedMemory>, ifEmpty: string, shortId: ShortId): Report => ({
@@ -85,12 +93,16 @@ export interface DisplayOptions {
   readonly commandPrefix: string;
 }
 
+const maxRows = 20;
+
 const rowsOf = (
   outcome: Exclude<Outcome, RefusedOutcome>,
   { shortId, commandPrefix }: DisplayOptions,
 ): ReadonlyArray<string> => {
   const rowPerMemory = (verb: string, memories: ReadonlyArray<Memory>): ReadonlyArray<string> =>
-    memories.map(({ id }) => `${verb} memory: ${shortId(id)}`);
+    memories.length > maxRows
+      ? [`${verb} ${counted(memories.length)}.`]
+      : memories.map(({ id }) => `${verb} memory: ${shortId(id)}`);
   switch (outcome._tag) {
     case "Saved":
       return [`Remembered ${outcome.memory.category} memory.`, `id: ${shortId(outcome.memory.id)}`];
@@ -134,26 +146,3 @@ export const reportOf = (outcome: Outcome, displayOptions: DisplayOptions): Repo
     warnings,
   };
 };
-
-export const proposalItem = (proposal: Proposal, shortId: ShortId): Item => ({
-  label: `${proposal.number}.`,
-  tags: [proposal.category, proposal.source, ...(proposal.suggestedBy ? ["suggested by the agent"] : [])],
-  text: proposal.content,
-  notes: [
-    ...cueNotes(proposal),
-    ...(proposal.replaces ? [oneLine(`Replaces ${shortId(proposal.replaces)}: ${proposal.replacedText}`)] : []),
-    `Evidence: ${proposal.evidence}`,
-    ...proposal.warnings.map((warning) => `Warning: ${warning}`),
-  ],
-});
-
-export const proposalsReport = ({ proposals }: Proposed, { commandPrefix, shortId }: DisplayOptions): Report => ({
-  ...okReport(),
-  rows:
-    proposals.length === 0
-      ? ["No durable memory proposals found."]
-      : [
-          ...proposals.map((proposal) => proposalItem(proposal, shortId)),
-          `Nothing is saved until you run: ${commandPrefix} accept N${proposals.length > 2 ? " (or N-M, or --all)" : ""}`,
-        ],
-});

@@ -6,7 +6,7 @@ import { parseJson } from "../../schema/text/json.js";
 import type { Reading } from "../../services/capabilities.js";
 import { Input } from "../../services/Input.js";
 import { MemoryStore } from "../../services/MemoryStore.js";
-import { type Command, command, flag, noArgs, takes, valued } from "../chat/command.js";
+import { type Command, command, flag, noArgs, repeated, takes, valued } from "../chat/command.js";
 import {
   allowSecret,
   type ChatCommand,
@@ -28,7 +28,7 @@ import { editMemory } from "./edit.js";
 import { exportPool } from "./export.js";
 import { importInto } from "./import.js";
 import { listMemories } from "./list.js";
-import { displayOptions, ownPool } from "./pools.js";
+import { displayOptions, ownPool, projectMemories } from "./pools.js";
 import { remember } from "./remember.js";
 import { restoreMemory } from "./restore.js";
 
@@ -163,11 +163,17 @@ export const confirmCommand: ChatCommand = command({
 export const deleteCommand: ChatCommand = command({
   name: "delete",
   alias: "rm",
-  args: takes("ID...", 1),
+  args: takes("ID...", 0),
   summary: "Move memories to the trash",
   example: "delete 18d51c0d",
-  options: { purge },
-  run: ({ option, words }) => deleteMemory(words, { purge: option("purge") }),
+  options: { purge, "saved-at": repeated("TIME", "All that one accept saved, by the time that it printed") },
+  run: ({ option, words }) =>
+    Effect.gen(function* () {
+      const times = option("saved-at");
+      const batch = times ? (yield* projectMemories).memories.filter(({ timestamp }) => times.includes(timestamp)) : [];
+      if (times && batch.length === 0) return yield* usage("No memory was saved at that time.");
+      return yield* deleteMemory([...words, ...batch.map(({ id }) => id)], { purge: option("purge") });
+    }),
   report: outcomeReport,
 });
 

@@ -10,6 +10,7 @@ import { withCues } from "../../schema/memory/cues.js";
 import {
   isPinned,
   isPrivate,
+  notesOf,
   withCitation,
   withoutConflict,
   withoutNotes,
@@ -33,7 +34,7 @@ import { moveToGlobal } from "./move.js";
 import { knownMemories, poolOf } from "./pools.js";
 import { checkCuesAndCite, refusingSecrets } from "./remember.js";
 import { updatePool } from "./update.js";
-import { budgetWarnings, pinWarnings, stillSharedWarning } from "./warnings.js";
+import { budgetWarnings, pinWarnings, stillInNotesWarning, stillSharedWarning } from "./warnings.js";
 
 /** A list of cues replaces the memory's own, and an empty one removes it. */
 export interface EditOptions extends Cues {
@@ -75,7 +76,16 @@ const makeEditor = Effect.fnUntraced(function* (pool: Pool, options: EditOptions
     memory = withPrivacy(withCues(memory, cues), options.private ?? isPrivate(old));
     memory = revised(old, memory, DateTime.formatIso(yield* DateTime.now));
     const pins = isPinned(memory) ? pinWarnings([...others, memory], budget) : [];
-    return { memory, warnings: [...budgetWarnings(memory, budget), ...warnings, ...pins] };
+    const notesFile = memory.content === old.content ? undefined : notesOf(memory)?.file;
+    return {
+      memory,
+      warnings: [
+        ...(notesFile ? [stillInNotesWarning(notesFile)] : []),
+        ...budgetWarnings(memory, budget),
+        ...warnings,
+        ...pins,
+      ],
+    };
   });
 });
 
@@ -111,8 +121,8 @@ const editAndMakeGlobal = Effect.fnUntraced(function* (from: Pool, id: string, o
   const found = resolveId((yield* from.store.read).memories, id);
   if (Either.isLeft(found)) return found.left;
   const { memory, warnings } = yield* edit(found.right, (yield* to.store.read).memories);
-  // Citations, notes links and conflicts only make sense in this repository, so they are dropped.
-  const moved = yield* moveToGlobal(found.right, withCitation(withoutConflict(withoutNotes(memory)), undefined));
+  // Citations and conflicts only make sense in this repository. The link to notes stays, so that they are not repeated here.
+  const moved = yield* moveToGlobal(found.right, withCitation(withoutConflict(memory), undefined));
   return moved._tag === "Edited" ? { ...moved, warnings: [...moved.warnings, ...warnings] } : moved;
 });
 

@@ -110,7 +110,7 @@ export const listMemories = (
     if (!options.stale) return memories;
 
     const staleness = kind === "global" ? [] : yield* Effect.forEach(memories, (yield* Citations).staleness);
-    const lost = new Set(yield* (yield* Notes).stale(memories));
+    const lost = new Set(kind === "global" ? [] : yield* (yield* Notes).stale(memories));
     return memories.flatMap((memory, at) => {
       const notes = [
         staleness[at] && staleNote(staleness[at]),

@@ -3,7 +3,8 @@ import { binaryName } from "../../schema/agents/setup.js";
 import { cueNotes } from "../../schema/memory/cues.js";
 import type { ShortId } from "../../schema/memory/ids.js";
 import { type Command, command, noArgs } from "../chat/command.js";
-import { type Item, memoryItem, okReport, proposalItem } from "../chat/reports.js";
+import { type Item, memoryItem, okReport } from "../chat/reports.js";
+import { proposalItem } from "../proposals/reports.js";
 import { displayOptions } from "./pools.js";
 import { openQuestions, type Question } from "./review.js";
 

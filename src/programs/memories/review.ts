@@ -2,29 +2,27 @@ import * as Arr from "effect/Array";
 import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
 import type { MemoryError } from "../../schema/errors.js";
-import { detailsOf, isPinned, lastTouched, pathsOf } from "../../schema/memory/details.js";
+import { cuesOf, withCues } from "../../schema/memory/cues.js";
+import { notesOf, pathsOf } from "../../schema/memory/details.js";
 import type { ShortId } from "../../schema/memory/ids.js";
-import { limits, type Memory } from "../../schema/memory/memory.js";
+import type { Memory } from "../../schema/memory/memory.js";
 import { poolKindOf } from "../../schema/memory/pools.js";
-import { findSimilar, withoutNotesPrefix } from "../../schema/memory/similar.js";
-import { toMillis, writtenAt } from "../../schema/memory/versions.js";
 import type { Outcome } from "../../schema/outcomes.js";
-import { draftOfSuggestion } from "../../schema/proposals/drafts.js";
+import { changesOnlyCues, draftOfSuggestion } from "../../schema/proposals/drafts.js";
+import { staleLineNote } from "../../schema/proposals/notes-files.js";
 import type { Draft } from "../../schema/proposals/proposals.js";
-import { type KeywordMemo, termsOf } from "../../schema/recall/keywords.js";
-import type { LogEntry } from "../../schema/recall/recall.js";
 import { oneLine, shellWord } from "../../schema/text/text.js";
-import { Citations } from "../../services/Citations.js";
 import type { Proposing } from "../../services/capabilities.js";
 import { Proposals } from "../../services/Proposals.js";
 import { UseLog } from "../../services/UseLog.js";
 import { saveDraft } from "../proposals/accept.js";
+import { editCues } from "../proposals/edit-cues.js";
 import { conflictsIn } from "../team/plan.js";
 import { confirmMemory } from "./confirm.js";
 import { deleteMemory } from "./delete.js";
 import { editMemory } from "./edit.js";
-import { lastUses } from "./list.js";
 import { displayOptions, poolContents, visibleMemories } from "./pools.js";
+import { findGone, findRewritten, longUnused, similarPairs, unusedDays } from "./review-findings.js";
 import { applyToPool } from "./update.js";
 
 export interface Choice {
@@ -38,10 +36,12 @@ export interface Choice {
 
 /** Something that only the person can decide. */
 export interface Question {
-  readonly kind: "suggestion" | "conflict" | "similar" | "gone" | "unused";
+  readonly kind: "suggestion" | "cues" | "notes" | "conflict" | "similar" | "gone" | "unused";
   readonly about: string;
   readonly memories: ReadonlyArray<Memory>;
   readonly suggestion?: Draft;
+  /** The texts of the suggestions that a choice takes out of the inbox, besides `suggestion`. */
+  readonly settles?: ReadonlyArray<string>;
   readonly choices: ReadonlyArray<Choice>;
 }
 
@@ -58,6 +58,31 @@ const ofSuggestion = (suggestion: Draft): Question => {
     choices: [
       { key: "y", label: "save it", command: "propose, then accept N", run: Effect.zipLeft(accept, drop) },
       { key: "n", label: "drop it", command: "propose, then propose --discard", run: drop },
+    ],
+  };
+};
+
+/** One question for all the suggested cues, which shows each memory as it would be. */
+const ofCues = (drafts: ReadonlyArray<Draft>, memories: ReadonlyArray<Memory>): Question => {
+  const settles = drafts.map(({ content }) => content);
+  const drop = Effect.flatMap(Proposals, ({ modify }) =>
+    modify(() => Effect.succeed({ result: undefined, settled: settles })),
+  );
+  return {
+    kind: "cues",
+    about: "The agent suggests these cues.",
+    memories: drafts.flatMap((draft) =>
+      memories.filter(({ id }) => id === draft.replaces).map((old) => withCues(old, cuesOf(draft))),
+    ),
+    settles,
+    choices: [
+      {
+        key: "y",
+        label: "take them all",
+        command: "propose, then accept N-M",
+        run: Effect.zipRight(editCues(drafts), drop),
+      },
+      { key: "n", label: "drop them", command: "propose, then propose --discard", run: drop },
     ],
   };
 };
@@ -81,71 +106,6 @@ const choicesWith = (shortId: ShortId) => ({
   }),
 });
 
-const unusedDays = 90;
-
-/** Limits the questions, since a short use log makes many memories look unused. */
-const maxUnused = 10;
-const maxCompared = 8;
-
-/** The memories that have gone longest without being sent, edited or confirmed. An empty log gives none. */
-const longUnused = (
-  memories: ReadonlyArray<Memory>,
-  log: ReadonlyArray<LogEntry>,
-  now: number,
-): ReadonlyArray<Memory> => {
-  const uses = lastUses(log);
-  const activeAt = (memory: Memory): number =>
-    Math.max(toMillis(lastTouched(memory)), toMillis(uses.get(memory.id) ?? ""));
-  return (
-    memories
-      // That one person has not used a team memory says little.
-      .filter((memory) => poolKindOf(memory) === "project")
-      .filter((memory) => log.length > 0 && !isPinned(memory) && now - activeAt(memory) > unusedDays * 86_400_000)
-      .sort((a, b) => activeAt(a) - activeAt(b))
-      .slice(0, maxUnused)
-  );
-};
-
-/** Likely duplicates and contradictions, the older first. Confirming the older after the newer was written settles one. */
-const similarPairs = (memories: ReadonlyArray<Memory>): ReadonlyArray<readonly [Memory, Memory]> => {
-  const memo: KeywordMemo = new Map();
-  const holders = new Map<string, Array<Memory>>();
-  return memories
-    .toSorted((a, b) => toMillis(writtenAt(a)) - toMillis(writtenAt(b)))
-    .flatMap((newer) => {
-      const shared = new Map<Memory, number>();
-      for (const term of termsOf(withoutNotesPrefix(newer.content).slice(0, 300), memo)) {
-        const earlier = holders.get(term) ?? [];
-        for (const older of earlier.slice(-limits.memories)) shared.set(older, (shared.get(older) ?? 0) + 1);
-        earlier.push(newer);
-        holders.set(term, earlier);
-      }
-      const closest = [...shared]
-        .sort((a, b) => b[1] - a[1])
-        .slice(0, maxCompared)
-        .map(([older]) => older);
-      const open = closest.filter(
-        (older) => detailsOf(older).updatedAt === undefined || lastTouched(older) <= writtenAt(newer),
-      );
-      return findSimilar(open, newer, memo).map((older) => [older, newer] as const);
-    });
-};
-
-/** The files and globs of each memory that are gone, and not merely on another branch. */
-const findGone = Effect.fnUntraced(function* (memories: ReadonlyArray<Memory>) {
-  const citations = yield* Citations;
-  const unmatched = yield* citations.deadGlobs([...new Set(memories.flatMap(pathsOf))]);
-  const dead = new Set(Arr.difference(unmatched, yield* citations.onOtherBranches(unmatched)));
-  const found = yield* Effect.forEach(memories, (memory) =>
-    Effect.map(citations.staleness(memory), (staleness) => ({
-      memory,
-      files: Arr.difference(staleness?.deleted ?? [], staleness?.elsewhere ?? []),
-      globs: pathsOf(memory).filter((glob) => dead.has(glob)),
-    })),
-  );
-  return found.filter(({ files, globs }) => files.length + globs.length > 0);
-});
-
 /** What needs a decision, the most pressing first. It changes nothing. */
 export const openQuestions: Effect.Effect<ReadonlyArray<Question>, MemoryError, Proposing> = Effect.gen(function* () {
   const { memories: visible } = yield* visibleMemories;
@@ -165,10 +125,35 @@ export const openQuestions: Effect.Effect<ReadonlyArray<Question>, MemoryError, 
     });
   const conflicts = conflictsIn(memories);
   const log = yield* (yield* UseLog).read("project");
+  const suggested = (yield* (yield* Proposals).suggestions).flatMap(
+    (suggestion) => draftOfSuggestion(suggestion, memories) ?? [],
+  );
+  const [facts, cues] = Arr.partition(suggested, changesOnlyCues);
   return [
-    ...(yield* (yield* Proposals).suggestions)
-      .flatMap((suggestion) => draftOfSuggestion(suggestion, memories) ?? [])
-      .map(ofSuggestion),
+    ...facts.map(ofSuggestion),
+    ...(cues.length > 0 ? [ofCues(cues, memories)] : []),
+    ...(yield* findRewritten(memories)).map(
+      ({ memory, rewrite }): Question => ({
+        kind: "notes",
+        about: staleLineNote(notesOf(memory)?.file ?? ""),
+        memories: [memory],
+        ...(rewrite && { suggestion: rewrite }),
+        choices: [
+          ...(rewrite
+            ? [
+                {
+                  key: "y",
+                  label: "take the new line",
+                  command: "propose --notes, then accept N",
+                  run: saveDraft(rewrite),
+                },
+              ]
+            : []),
+          keeping("keep it as it is", [memory]),
+          deleting("d", "delete it", memory),
+        ],
+      }),
+    ),
     ...conflicts.map(ofPair("conflict", "Two people changed one memory.")),
     ...similarPairs(visible)
       .filter((pair) => pair.some((memory) => poolKindOf(memory) !== "global"))
@@ -199,19 +184,24 @@ export const openQuestions: Effect.Effect<ReadonlyArray<Question>, MemoryError, 
 }).pipe(Effect.withSpan("openQuestions"));
 
 /** Runs a choice, and returns its outcome with an effect that undoes it. */
-export const choose = Effect.fn("choose")(function* ({ suggestion, memories: asked }: Question, { run }: Choice) {
+export const choose = Effect.fn("choose")(function* (
+  { suggestion, settles = [], memories: asked }: Question,
+  { run }: Choice,
+) {
   const proposals = yield* Proposals;
   const before = yield* poolContents;
-  const waiting = (yield* proposals.suggestions).filter(({ content }) => oneLine(content) === suggestion?.content);
+  const waiting = (yield* proposals.suggestions).filter(({ content }) =>
+    [suggestion?.content, ...settles].includes(oneLine(content)),
+  );
   const outcome = yield* run;
   const saved = outcome?._tag === "Saved" ? outcome : undefined;
   const undo = Effect.gen(function* () {
     for (const { pool, live } of before) {
-      const isProject = pool.kind === "project";
+      const hasSaved = saved !== undefined && pool.kind === poolKindOf(saved.memory);
       const touched = asked.filter((memory) => poolKindOf(memory) === pool.kind).map(({ id }) => id);
-      if (isProject && saved) touched.push(suggestion?.replaces ?? "", ...saved.evicted.map(({ id }) => id));
+      if (hasSaved) touched.push(suggestion?.replaces ?? "", ...saved.evicted.map(({ id }) => id));
       const put = live.filter(({ id }) => touched.includes(id));
-      const remove = isProject && saved ? [saved.memory] : [];
+      const remove = hasSaved ? [saved.memory] : [];
       if (put.length + remove.length > 0)
         yield* applyToPool(pool, { put, remove, removedAs: "undone", replacedAs: "undone" });
     }

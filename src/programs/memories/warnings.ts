@@ -4,7 +4,7 @@ import { type Cues, limits, type Memory } from "../../schema/memory/memory.js";
 import { poolKindOf } from "../../schema/memory/pools.js";
 import { lineOf, measure } from "../../schema/recall/block.js";
 import { preview } from "../../schema/text/secrets.js";
-import { counted, shellWord } from "../../schema/text/text.js";
+import { counted, oneLine, shellWord } from "../../schema/text/text.js";
 
 const quoted = (memory: Memory, shortId: ShortId): string => `${shortId(memory.id)} "${preview(memory.content)}"`;
 
@@ -91,3 +91,8 @@ export const uncoveredWarning = (memory: Memory, shortId: ShortId): string =>
 
 export const notFollowing = (commandPrefix: string): string =>
   `You do not follow this repository's team memories. Start with: ${commandPrefix} team on`;
+
+export const stillInNotesWarning = (file: string): string =>
+  oneLine(
+    `Its old line is still in ${file}. An agent that loads that file gets the line and not your edit, so change it there too.`,
+  );

@@ -1,54 +1,37 @@
+import * as Arr from "effect/Array";
 import * as DateTime from "effect/DateTime";
 import * as Effect from "effect/Effect";
-import * as Either from "effect/Either";
-import { type BadUsage, type MemoryError, usage } from "../../schema/errors.js";
+import type { MemoryError } from "../../schema/errors.js";
 import { checkContent } from "../../schema/memory/content.js";
 import { cuesOf } from "../../schema/memory/cues.js";
 import { withCitation } from "../../schema/memory/details.js";
 import { shortIds } from "../../schema/memory/ids.js";
 import { limits, type Memory } from "../../schema/memory/memory.js";
 import type { Accepted, AcceptOutcome } from "../../schema/outcomes.js";
+import { changesOnlyCues } from "../../schema/proposals/drafts.js";
+import { isGeneralNotes } from "../../schema/proposals/notes-files.js";
 import { type Proposal, proposalLimits } from "../../schema/proposals/proposals.js";
 import { comparable } from "../../schema/text/text.js";
 import { Citations } from "../../services/Citations.js";
 import type { Proposing, Writing } from "../../services/capabilities.js";
 import { CommandPrefix } from "../../services/Input.js";
+import type { Pool } from "../../services/Pools.js";
 import { Proposals, type ProposalsChange } from "../../services/Proposals.js";
 import { poolOf } from "../memories/pools.js";
 import { updatePool } from "../memories/update.js";
 import { budgetWarnings } from "../memories/warnings.js";
 import { requireEnabled } from "../recall/settings.js";
 import { afterAccepting, noSuchProposal } from "./accept.js";
+import { editCues, poolForDraft } from "./edit-cues.js";
+import type { Range } from "./ranges.js";
 import { inherited, replacedBy } from "./replacement.js";
-
-export type Range = readonly [from: number, to: number];
-
-const rangePattern = /^(\d{1,9})(?:[-–](\d{1,9}))?$/;
-
-/** Parses words such as "1 3-7,9". `isPlain` means that they held only single numbers. */
-export const parseRanges = (
-  words: ReadonlyArray<string>,
-): Either.Either<{ readonly ranges: ReadonlyArray<Range>; readonly isPlain: boolean }, BadUsage> => {
-  const parts = words.flatMap((word) => word.replace(/,$/, "").split(",")).map((word) => rangePattern.exec(word));
-  const ranges = parts.map((found): Range => [Number(found?.[1]), Number(found?.[2] ?? found?.[1])]);
-  return ranges.length > 0 && ranges.every(([from, to]) => from <= to)
-    ? Either.right({ ranges, isPlain: parts.every((found) => found?.[2] === undefined) })
-    : usage("Give the numbers of the proposals to save, such as: accept 1 3, accept 2-9 or accept --all");
-};
-
-/** Formats ascending numbers as `accept` takes them: 1, 2, 3, 5 becomes "1-3 5". */
-export const formatRanges = (numbers: ReadonlyArray<number>): string =>
-  numbers
-    .map((number, at) =>
-      numbers[at - 1] !== number - 1 ? ` ${number}` : numbers[at + 1] !== number + 1 ? `-${number}` : "",
-    )
-    .join("")
-    .trim();
 
 export interface AcceptedMany {
   readonly outcomes: ReadonlyArray<AcceptOutcome>;
   readonly added: ReadonlyArray<Memory>;
   readonly replaced: ReadonlyArray<Memory>;
+  /** The memories that were given new cues. */
+  readonly edited: ReadonlyArray<Memory>;
   /** The numbers of the proposals that did not fit in the pool. */
   readonly left: ReadonlyArray<number>;
   /** The numbers that "all" skips, because each needs review. */
@@ -56,10 +39,16 @@ export interface AcceptedMany {
   readonly warnings: ReadonlyArray<string>;
 }
 
-const needsReview = ({ warnings, replaces }: Proposal): boolean => warnings.length > 0 || replaces !== undefined;
+const needsReview = (proposal: Proposal): boolean =>
+  proposal.warnings.length > 0 || (proposal.replaces !== undefined && !changesOnlyCues(proposal));
 
-const saveAll = Effect.fnUntraced(function* (proposals: ReadonlyArray<Proposal>, budget: number) {
-  const pool = yield* poolOf("project");
+/** Lower is saved first when not all fit: rules for some paths, and last the notes that most agents load anyway. */
+const priorityOf = ({ paths, notes }: Proposal): number =>
+  paths ? 0 : !isGeneralNotes(notes?.file ?? "") ? 1 : notes?.file === "AGENTS.md" ? 3 : 2;
+
+const saveAll = Effect.fnUntraced(function* (pool: Pool, chosen: ReadonlyArray<Proposal>, budget: number) {
+  const room = limits.memories - proposalLimits.spareRoom - (yield* pool.store.read).memories.length;
+  const proposals = chosen.length <= room ? chosen : chosen.toSorted((a, b) => priorityOf(a) - priorityOf(b));
   const contents = yield* Effect.forEach(proposals.slice(0, limits.memories), ({ content }) => checkContent(content));
   const citations = yield* (yield* Citations).citeEach(contents);
   return yield* updatePool(pool, (live) =>
@@ -99,7 +88,7 @@ const saveAll = Effect.fnUntraced(function* (proposals: ReadonlyArray<Proposal>,
       }
       const tooLong = added.filter((memory) => budgetWarnings(memory, budget).length > 0).map(({ id }) => id);
       return {
-        outcome: { outcomes, added, replaced, left },
+        outcome: { outcomes, added, replaced, left: left.sort((a, b) => a - b) },
         ...(added.length > 0 ? { change: { append: added, remove: replaced } } : {}),
         warnings:
           tooLong.length === 0
@@ -110,6 +99,31 @@ const saveAll = Effect.fnUntraced(function* (proposals: ReadonlyArray<Proposal>,
       };
     }),
   );
+});
+
+const saveChosen = Effect.fnUntraced(function* (chosen: ReadonlyArray<Proposal>, budget: number) {
+  const [texts, cues] = Arr.partition(chosen, changesOnlyCues);
+  const pools = yield* Effect.forEach(texts, poolForDraft);
+  const [own, forTeam] = Arr.partition(texts, (_, at) => pools[at]?.kind === "team");
+  const saved = yield* saveAll(yield* poolOf("project"), own, budget);
+  const shared =
+    forTeam.length > 0
+      ? yield* saveAll(yield* poolOf("team"), forTeam, budget)
+      : { outcomes: [], added: [], replaced: [], left: [], warnings: [] };
+  const { edited, warnings } = yield* editCues(cues);
+  const withCues = cues.flatMap(({ number, replaces }) =>
+    edited
+      .filter(({ id }) => id === replaces)
+      .map((memory): Accepted => ({ _tag: "Accepted", number, memory, evicted: [], warnings: [] })),
+  );
+  return {
+    outcomes: [...saved.outcomes, ...shared.outcomes, ...withCues].sort((a, b) => a.number - b.number),
+    added: [...saved.added, ...shared.added],
+    replaced: [...saved.replaced, ...shared.replaced],
+    left: [...saved.left, ...shared.left],
+    edited,
+    warnings: [...saved.warnings, ...shared.warnings, ...warnings],
+  };
 });
 
 /** Saves many proposals in one write. It evicts nothing, and leaves room for what the person saves by hand. */
@@ -124,7 +138,9 @@ export const acceptMany = (ranges: ReadonlyArray<Range> | "all"): Effect.Effect<
           const missing = bounds.find((number) => number < 1 || number > list.proposals.length);
           if (missing !== undefined) {
             const outcomes = [noSuchProposal(list, missing, commandPrefix)];
-            return { result: { outcomes, added: [], replaced: [], left: [], passedOver: [], warnings: [] } };
+            return {
+              result: { outcomes, added: [], replaced: [], edited: [], left: [], passedOver: [], warnings: [] },
+            };
           }
           const accepted = new Set(list.accepted);
           const waiting = list.proposals.filter(({ number }) => !accepted.has(number));
@@ -133,7 +149,7 @@ export const acceptMany = (ranges: ReadonlyArray<Range> | "all"): Effect.Effect<
               ? !needsReview(proposal)
               : ranges.some(([from, to]) => from <= proposal.number && proposal.number <= to),
           );
-          const saved = yield* saveAll(chosen, budget);
+          const saved = yield* saveChosen(chosen, budget);
           const passedOver = ranges === "all" ? waiting.filter(needsReview).map(({ number }) => number) : [];
           return afterAccepting(list, saved.outcomes, { ...saved, passedOver });
         }),

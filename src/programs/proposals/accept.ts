@@ -1,14 +1,15 @@
 import * as Effect from "effect/Effect";
-import type { MemoryError } from "../../schema/errors.js";
+import { type MemoryError, usage } from "../../schema/errors.js";
 import { cuesOf } from "../../schema/memory/cues.js";
-import type { AcceptOutcome, AlreadySaved, NoSuchProposal, Saved } from "../../schema/outcomes.js";
+import type { AcceptOutcome, AlreadySaved, Edited, NoSuchProposal, Saved } from "../../schema/outcomes.js";
+import { changesOnlyCues } from "../../schema/proposals/drafts.js";
 import type { Draft, SavedProposals } from "../../schema/proposals/proposals.js";
 import type { Proposing, Writing } from "../../services/capabilities.js";
 import { CommandPrefix } from "../../services/Input.js";
 import { Proposals, type ProposalsChange } from "../../services/Proposals.js";
-import { poolOf } from "../memories/pools.js";
 import { save } from "../memories/remember.js";
 import { requireEnabled } from "../recall/settings.js";
+import { editCues, poolForDraft } from "./edit-cues.js";
 
 export const noSuchProposal = (
   { proposals: { length } }: SavedProposals,
@@ -19,10 +20,18 @@ export const noSuchProposal = (
   return { _tag: "NoSuchProposal", number, message: `There is no proposal ${number}. ${hint}` };
 };
 
-export const saveDraft = (draft: Draft): Effect.Effect<Saved | AlreadySaved, MemoryError, Writing> =>
-  Effect.flatMap(poolOf("project"), (pool) =>
-    save(pool, draft.content, { category: draft.category, ...cuesOf(draft) }, draft),
-  );
+export const saveDraft = (draft: Draft): Effect.Effect<Saved | AlreadySaved | Edited, MemoryError, Writing> =>
+  Effect.gen(function* () {
+    const { edited, warnings } = yield* editCues(changesOnlyCues(draft) ? [draft] : []);
+    if (edited[0]) return { _tag: "Edited", memory: edited[0], warnings } as const;
+    if (changesOnlyCues(draft)) return yield* usage(`${warnings.join(" ")} Ask for cues again.`);
+    return yield* save(
+      yield* poolForDraft(draft),
+      draft.content,
+      { category: draft.category, ...cuesOf(draft) },
+      draft,
+    );
+  });
 
 const acceptOne = Effect.fnUntraced(function* (
   list: SavedProposals,

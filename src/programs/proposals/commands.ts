@@ -10,23 +10,36 @@ import { counted, oneLine } from "../../schema/text/text.js";
 import type { Proposing } from "../../services/capabilities.js";
 import { command, flag, noArgs, repeated, takes } from "../chat/command.js";
 import type { ChatCommand } from "../chat/common-options.js";
-import { type DisplayOptions, memoryItem, okReport, proposalsReport, type Report, reportOf } from "../chat/reports.js";
+import { type DisplayOptions, memoryItem, okReport, type Report, reportOf } from "../chat/reports.js";
 import { displayOptions } from "../memories/pools.js";
 import { acceptEach } from "./accept.js";
-import { type AcceptedMany, acceptMany, formatRanges, parseRanges } from "./accept-many.js";
+import { type AcceptedMany, acceptMany } from "./accept-many.js";
 import { discardProposals, type ProposedFromFiles, propose, proposeFromFiles } from "./propose.js";
+import { formatRanges, parseRanges } from "./ranges.js";
+import { proposalsReport } from "./reports.js";
 
 const filesReport = (
-  { files, lost, warnings }: ProposedFromFiles,
+  { files, loadedBy, lost, warnings }: ProposedFromFiles,
   { shortId, commandPrefix }: DisplayOptions,
 ): Report => ({
   ...okReport(
-    ...(files.length > 0 ? [oneLine(`Read ${files.join(", ")}.`)] : []),
+    ...files.map((file) =>
+      oneLine(
+        `Read ${file}, which ${loadedBy[file]?.length ? `is already loaded by: ${loadedBy[file].join(", ")}` : "none of your agents loads"}.`,
+      ),
+    ),
+    ...(Object.values(loadedBy).flat().length > 0
+      ? [
+          "An agent is not sent what it loads itself. Saving a line gives it to your other agents, and lets you take it out of the file.",
+        ]
+      : []),
     ...lost.map((memory) => ({ ...memoryItem(memory, shortId), notes: [staleLineNote(notesOf(memory)?.file ?? "")] })),
     ...(lost.length > 0 ? [`If you moved those notes here on purpose, run: ${commandPrefix} confirm --notes`] : []),
   ),
   warnings,
 });
+
+const suggestHint = "An agent finds far more in its own conversation. Ask it with :memory suggest";
 
 const noNotes = "Git tracks no AGENTS.md, CLAUDE.md, GEMINI.md or rule file here. Name any other notes with --from.";
 
@@ -53,14 +66,15 @@ export const proposeCommand: ChatCommand = command({
   json: (result) => ({
     proposals: result._tag === "Proposed" ? result.proposals : [],
     ...("files" in result && result.files.length + result.lost.length > 0
-      ? { files: result.files, stale: result.lost.map(({ id }) => id) }
+      ? { files: result.files, loadedBy: result.loadedBy, stale: result.lost.map(({ id }) => id) }
       : {}),
   }),
   report: (result, { option }) =>
     Effect.map(displayOptions, (display) => {
       if (result._tag === "Discarded") return okReport("Discarded the proposal list.");
       const list = proposalsReport(result, display);
-      if (!("files" in result)) return list;
+      if (!("files" in result) || (!option("notes") && result.files.length === 0))
+        return { ...list, rows: [...list.rows, suggestHint], warnings: "files" in result ? result.warnings : [] };
       return [
         filesReport(result, display),
         option("notes") && result.files.length + result.proposals.length === 0 ? okReport(noNotes) : list,
@@ -68,24 +82,37 @@ export const proposeCommand: ChatCommand = command({
     }),
 });
 
+/** More ids than this make too long a command. */
+const maxIds = 8;
+
 const manyReport = (
-  { outcomes, added, replaced, left, passedOver, warnings }: AcceptedMany,
+  { outcomes, added, replaced, edited, left, passedOver, warnings }: AcceptedMany,
   display: DisplayOptions,
 ): Report => {
   const { commandPrefix, shortId } = display;
   const refused = outcomes.find(({ _tag }) => _tag === "NoSuchProposal");
   if (refused) return reportOf(refused, display);
-  const commandFor = (verb: string, memories: ReadonlyArray<Memory>): ReadonlyArray<string> =>
-    memories.length === 0 ? [] : [`${commandPrefix} ${verb} ${memories.map(({ id }) => shortId(id)).join(" ")}`];
-  const undo = [...commandFor("delete", added), ...commandFor("restore", replaced)].join(
-    commandPrefix === binaryName ? " && " : ", then ",
-  );
+  const idsOf = (memories: ReadonlyArray<Memory>): string => memories.map(({ id }) => shortId(id)).join(" ");
+  const changed = [...replaced, ...edited];
+  const times = [...new Set(added.map(({ timestamp }) => `--saved-at ${timestamp}`))];
+  // A bare `restore` undoes the latest change, so it must come first.
+  const undo = [
+    ...(changed.length > maxIds ? ["restore"] : []),
+    ...(added.length > 0 ? [`delete ${added.length > maxIds ? times.join(" ") : idsOf(added)}`] : []),
+    ...(changed.length > 0 && changed.length <= maxIds ? [`restore ${idsOf(changed)}`] : []),
+  ]
+    .map((words) => `${commandPrefix} ${words}`)
+    .join(commandPrefix === binaryName ? " && " : ", then ");
+  const done = [
+    ...(added.length > 0 || edited.length === 0 ? [`Saved ${counted(added.length)}.`] : []),
+    ...(edited.length > 0 ? [`Gave cues to ${counted(edited.length)}.`] : []),
+  ];
   const unsaved = (numbers: ReadonlyArray<number>, why: string): ReadonlyArray<string> =>
     numbers.length === 0
       ? []
       : [`${counted(numbers.length, "proposal is", "proposals are")} left (${formatRanges(numbers)}): ${why}`];
   return {
-    ...okReport(`Saved ${counted(added.length)}.`, ...(undo ? ["Undo that with:", `  ${undo}`] : [])),
+    ...okReport(...done, ...(undo ? ["Undo that with:", `  ${undo}`] : [])),
     warnings: [
       ...unsaved(passedOver, "--all passes over what carries a warning or replaces a memory. Accept those by number."),
       ...unsaved(

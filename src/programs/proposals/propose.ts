@@ -2,9 +2,9 @@ import * as Effect from "effect/Effect";
 import { FileUnreadable, type WriteError } from "../../schema/errors.js";
 import { notesOf } from "../../schema/memory/details.js";
 import { limits, type Memory } from "../../schema/memory/memory.js";
-import { distinctDrafts, withRewrites } from "../../schema/proposals/drafts.js";
+import { distinctDrafts, withDeletedWarnings, withRewrites } from "../../schema/proposals/drafts.js";
 import { notesHint } from "../../schema/proposals/notes-files.js";
-import { type Draft, emptyList, type Proposed } from "../../schema/proposals/proposals.js";
+import { type Draft, emptyList, type NotesFile, type Proposed } from "../../schema/proposals/proposals.js";
 import { byteLength } from "../../schema/text/text.js";
 import { toMessages } from "../../schema/transcripts/reader.js";
 import { Conversation } from "../../services/Conversation.js";
@@ -14,6 +14,8 @@ import { MemoryStore } from "../../services/MemoryStore.js";
 import { Notes } from "../../services/Notes.js";
 import { Proposals } from "../../services/Proposals.js";
 import { Proposer } from "../../services/Proposer.js";
+import { agentsLoading } from "../agents/own-notes.js";
+import { projectMemories } from "../memories/pools.js";
 
 const replaceList = (drafts: ReadonlyArray<Draft>): Effect.Effect<Proposed, WriteError, Proposals> =>
   Effect.gen(function* () {
@@ -33,6 +35,21 @@ export const propose = (messages?: ReadonlyArray<unknown>): Effect.Effect<Propos
     return yield* replaceList(yield* (yield* Proposer).fromConversation(conversation));
   }).pipe(Effect.withSpan("propose"));
 
+/** The statements of these files that are not saved yet. One that rewrites the line of a `stale` memory replaces it. */
+export const draftsOfNotes = Effect.fnUntraced(function* (
+  files: ReadonlyArray<NotesFile>,
+  stale: ReadonlyArray<Memory>,
+) {
+  if (files.length === 0) return [];
+  const proposer = yield* Proposer;
+  const matchesFile = yield* (yield* Notes).matchesFile;
+  const drafts = yield* Effect.forEach(files, ({ text, file, folder }) =>
+    proposer.fromNotes(text, { file, folder, matchesFile }),
+  );
+  const trash = yield* Effect.orElseSucceed((yield* MemoryStore).deleted, () => []);
+  return withDeletedWarnings(withRewrites(drafts.flat(), stale), trash);
+});
+
 /** Proposes every statement of Markdown notes, such as an AGENTS.md, as a numbered list. */
 export const proposeFromNotes = (markdown: string): Effect.Effect<Proposed, WriteError, Proposing> =>
   Effect.gen(function* () {
@@ -42,7 +59,7 @@ export const proposeFromNotes = (markdown: string): Effect.Effect<Proposed, Writ
         reason: "they are over 4 MB, the limit. Give a part of them.",
       });
     }
-    return yield* replaceList(yield* (yield* Proposer).fromNotes(markdown));
+    return yield* replaceList(yield* draftsOfNotes([{ name: "", text: markdown }], []));
   }).pipe(Effect.withSpan("proposeFromNotes"));
 
 /** A host calls this on `/clear`. It drops the list, whose evidence can no longer be seen. */
@@ -63,6 +80,8 @@ export const discardProposals: Effect.Effect<void, WriteError, Proposals> = Effe
 export interface ProposedFromFiles extends Proposed {
   /** The notes files that were read. */
   readonly files: ReadonlyArray<string>;
+  /** By file, the names of the person's agents that load it by themselves. */
+  readonly loadedBy: Readonly<Record<string, ReadonlyArray<string>>>;
   /** The memories whose line in the notes has been rewritten or is gone. */
   readonly lost: ReadonlyArray<Memory>;
   readonly warnings: ReadonlyArray<string>;
@@ -85,15 +104,13 @@ export const proposeFromFiles = (
       else fromTranscripts.push(...(yield* proposer.fromConversation(toMessages(yield* input.transcript(path)))));
     }
     const files = [...new Map(read.flatMap(({ files }) => files).map((file) => [file.name, file])).values()];
-    const fromNotes = yield* Effect.forEach(files, ({ text, file, folder }) =>
-      proposer.fromNotes(text, { file, folder }),
-    );
-    const { memories } = yield* (yield* MemoryStore).read;
+    const { memories } = yield* projectMemories;
     const isRead = (memory: Memory): boolean => withTracked || files.some(({ file }) => file === notesOf(memory)?.file);
     const lost = yield* notes.stale(memories.filter(isRead));
     return {
-      ...(yield* replaceList([...withRewrites(fromNotes.flat(), lost), ...fromTranscripts])),
+      ...(yield* replaceList([...(yield* draftsOfNotes(files, lost)), ...fromTranscripts])),
       files: files.map(({ name }) => name),
+      loadedBy: yield* agentsLoading(files),
       lost,
       warnings: read.flatMap(({ warnings }) => warnings),
     };

@@ -1,17 +1,19 @@
+import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
-import { BadUsage, type MemoryError } from "../../schema/errors.js";
+import { BadUsage, type MemoryError, usage } from "../../schema/errors.js";
 import { inferCategory, knownCategory, parseCategory } from "../../schema/memory/categories.js";
 import { checkContent } from "../../schema/memory/content.js";
 import { checkCues, cueFields } from "../../schema/memory/cues.js";
-import { resolveId } from "../../schema/memory/ids.js";
+import { checkIds, resolveId } from "../../schema/memory/ids.js";
 import type { Cues } from "../../schema/memory/memory.js";
-import { draftOfSuggestion } from "../../schema/proposals/drafts.js";
-import type { Suggestion } from "../../schema/proposals/proposals.js";
+import { changesOnlyCues, draftOfSuggestion } from "../../schema/proposals/drafts.js";
+import { proposalLimits, type Suggestion } from "../../schema/proposals/proposals.js";
+import { preview } from "../../schema/text/secrets.js";
 import type { Reading } from "../../services/capabilities.js";
-import { MemoryStore } from "../../services/MemoryStore.js";
 import { Proposals } from "../../services/Proposals.js";
 import { RepoIdentity } from "../../services/RepoIdentity.js";
+import { projectMemories } from "../memories/pools.js";
 import { requireEnabled } from "../recall/settings.js";
 
 export interface SuggestOptions extends Cues {
@@ -30,7 +32,7 @@ export const suggest = (
     const category = options.category === undefined ? undefined : yield* parseCategory(options.category);
     yield* requireEnabled;
     const cues = yield* checkCues(options, (yield* (yield* RepoIdentity).project).root);
-    const { memories } = yield* (yield* MemoryStore).read;
+    const { memories } = yield* projectMemories;
     const old =
       options.replaces === undefined
         ? undefined
@@ -44,7 +46,43 @@ export const suggest = (
       ...cueFields(cues),
       ...(old ? { replaces: old.id } : {}),
     };
-    if (draftOfSuggestion(suggestion, memories) === undefined) return { _tag: "AlreadySaved" } as const;
-    yield* (yield* Proposals).suggest([suggestion]);
+    const draft = draftOfSuggestion(suggestion, memories);
+    if (draft === undefined) return { _tag: "AlreadySaved" } as const;
+    yield* (yield* Proposals).suggest([changesOnlyCues(draft) ? { ...suggestion, isCuesOnly: true } : suggestion]);
     return { _tag: "Suggested" } as const;
   }).pipe(Effect.withSpan("suggest"));
+
+export interface SuggestedCues {
+  readonly count: number;
+  /** A sentence for each entry that was not taken. */
+  readonly problems: ReadonlyArray<string>;
+}
+
+/** Suggests cues for many saved memories at once. One bad entry does not lose the others. */
+export const suggestCues = (
+  entries: ReadonlyArray<Cues & { readonly id: string }>,
+): Effect.Effect<SuggestedCues, MemoryError, Reading | Proposals> =>
+  Effect.gen(function* () {
+    if (entries.length > proposalLimits.cueSuggestions)
+      return yield* usage(`Give cues for at most ${proposalLimits.cueSuggestions} memories at once.`);
+    yield* requireEnabled;
+    const { root } = yield* (yield* RepoIdentity).project;
+    const { memories } = yield* projectMemories;
+    const [problems, suggestions] = Arr.partitionMap(entries, ({ id, ...given }) =>
+      Either.gen(function* () {
+        yield* checkIds(id);
+        const old = yield* resolveId(memories, id);
+        const cues = cueFields(yield* checkCues(given, root));
+        const suggestion: Suggestion = {
+          content: old.content,
+          category: old.category,
+          ...cues,
+          replaces: old.id,
+          isCuesOnly: true,
+        };
+        return draftOfSuggestion(suggestion, [old]) ? suggestion : yield* usage("That changes none of its cues.");
+      }).pipe(Either.mapLeft(({ message }) => `${preview(id)}: ${message}`)),
+    );
+    if (suggestions.length > 0) yield* (yield* Proposals).suggest(suggestions);
+    return { count: suggestions.length, problems };
+  }).pipe(Effect.withSpan("suggestCues"));

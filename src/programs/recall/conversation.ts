@@ -1,21 +1,19 @@
 import * as Effect from "effect/Effect";
-import type { GitUnavailable, ReadError } from "../../schema/errors.js";
+import type { ReadError } from "../../schema/errors.js";
 import { isPinned } from "../../schema/memory/details.js";
 import type { Memory } from "../../schema/memory/memory.js";
 import { actionBudgets, promptScoresOf, turnReserve, turnTotal } from "../../schema/recall/action.js";
-import { blockHeading, lineOf, measure, pack, toRecalled } from "../../schema/recall/block.js";
+import { blockHeading, measure, pack, toRecalled } from "../../schema/recall/block.js";
 import type { Action, Cap, Line } from "../../schema/recall/recall.js";
 import { isStillSent, lineHash, textHash } from "../../schema/recall/replay.js";
 import type { SentLog } from "../../schema/recall/sent.js";
-import { isSafeToSend } from "../../schema/team/team-file.js";
 import { oneLine } from "../../schema/text/text.js";
 import { withoutOurBlock } from "../../schema/transcripts/typed-text.js";
-import { Citations } from "../../services/Citations.js";
 import { Recall } from "../../services/Recall.js";
 import { UseLog } from "../../services/UseLog.js";
 import { visibleMemories } from "../memories/pools.js";
 import { tellTeamNews } from "../team/news.js";
-import { type Delivery, type DeliveryServices, deliver, noDelivery } from "./deliver.js";
+import { type Delivery, type DeliveryServices, deliver, linesOf, noDelivery } from "./deliver.js";
 import { type RecallError, recallRequest } from "./recall.js";
 import { readAction, selectForAction } from "./recall-action.js";
 import { actionPath, inWorktreeOf } from "./worktree.js";
@@ -94,13 +92,6 @@ export const recallForTurn = (
       forTurn,
     });
   }).pipe(Effect.withSpan("recallForTurn"));
-
-const linesOf = (memories: ReadonlyArray<Memory>): Effect.Effect<ReadonlyArray<Line>, GitUnavailable, Citations> =>
-  Effect.flatMap(Citations, ({ staleness }) =>
-    Effect.forEach(memories.filter(isSafeToSend), (memory) =>
-      Effect.map(staleness(memory), (found) => lineOf(memory, found)),
-    ),
-  );
 
 /** The pins that a prompt would get. After a compaction they cannot wait for one. */
 const pinLines = (budget: number): Effect.Effect<ReadonlyArray<Line>, ReadError, DeliveryServices> =>

@@ -1,14 +1,17 @@
 import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
-import type { ReadError } from "../../schema/errors.js";
+import type { GitUnavailable, ReadError } from "../../schema/errors.js";
+import type { Memory } from "../../schema/memory/memory.js";
 import { poolKindOf } from "../../schema/memory/pools.js";
-import { lineOf, measure, pack, recallNotice, toRecalled } from "../../schema/recall/block.js";
+import { measure, pack, recallNotice, toRecalled } from "../../schema/recall/block.js";
 import type { Cap, Line, LogEntry } from "../../schema/recall/recall.js";
 import { isStillSent, lineHash, textHash } from "../../schema/recall/replay.js";
 import type { Sent, SentLog } from "../../schema/recall/sent.js";
 import { isSafeToSend } from "../../schema/team/team-file.js";
 import { hashOf } from "../../schema/text/hash.js";
 import { counted } from "../../schema/text/text.js";
+import { Citations } from "../../services/Citations.js";
+import { linesWithWarnings, Notes } from "../../services/Notes.js";
 import { Notifier } from "../../services/Notifier.js";
 import { isOwnPool, readPools } from "../../services/Pools.js";
 import { checkoutRoot, RepoIdentity } from "../../services/RepoIdentity.js";
@@ -27,7 +30,21 @@ export interface Delivery {
 
 export const noDelivery: Delivery = { block: "", memoryCount: 0 };
 
-export type DeliveryServices = ActionServices | UseLog;
+export type DeliveryServices = ActionServices | UseLog | Notes;
+
+/** The lines of memories that are sent without being ranked, less those that must not be sent. */
+export const linesOf = (
+  memories: ReadonlyArray<Memory>,
+): Effect.Effect<ReadonlyArray<Line>, GitUnavailable, Citations | Notes> =>
+  Effect.gen(function* () {
+    const notes = yield* Notes;
+    const isLoaded = yield* notes.alreadyLoaded(memories);
+    return yield* linesWithWarnings(
+      memories.filter((memory) => isSafeToSend(memory) && !isLoaded(memory)),
+      yield* Citations,
+      notes,
+    );
+  });
 
 export interface DeliveryOptions extends Pick<LogEntry, "event" | "file"> {
   readonly budget: number;
@@ -71,10 +88,10 @@ export const deliver = (
     const checkout = hashOf(project + (yield* checkoutRoot(identity)), 8);
     const sourceOf = ({ memory }: Line): string => (poolKindOf(memory) === "team" ? checkout : project);
     const withdrawals = yield* findWithdrawals(sent, [project, checkout]);
-    const corrections = withdrawals.flatMap(({ corrected }) =>
-      corrected && isSafeToSend(corrected) && offered.every(({ memory }) => memory.id !== corrected.id)
-        ? [lineOf(corrected)]
-        : [],
+    const corrections = yield* linesOf(
+      withdrawals
+        .flatMap(({ corrected }) => corrected ?? [])
+        .filter(({ id }) => offered.every(({ memory }) => memory.id !== id)),
     );
     const unsent = [...pack(corrections, budget), ...offered].filter(
       (line) => !isStillSent(sent, lineHash(line), log.resendAfter),

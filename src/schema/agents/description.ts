@@ -3,6 +3,7 @@ import type { Cap } from "../recall/recall.js";
 import type { Fields } from "../text/json.js";
 import type { Format } from "../transcripts/formats.js";
 import type { HookEvent } from "./hook-events.js";
+import type { LoadedNotes } from "./loaded-notes.js";
 import type { Reply } from "./replies.js";
 import type { Launcher, Part, Place, SetupScope } from "./setup.js";
 
@@ -108,6 +109,7 @@ export interface Agent {
   readonly runsClaudeHooks?: ReadonlyArray<SetupScope>;
   /** The steps that the person must do by hand after `setup`. */
   readonly steps: (inProject: boolean, launcher: Launcher) => ReadonlyArray<string>;
+  readonly notes: LoadedNotes;
   readonly hook?: HookContract;
   readonly transcripts: (place: Place, disk: Disk) => Effect.Effect<ReadonlyArray<TranscriptFile>>;
   readonly format?: Format;

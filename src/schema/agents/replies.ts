@@ -18,12 +18,13 @@ export interface Reply {
 
 const maxReasonLength = 9000;
 
-export const stopPrompt = (reason: string): Reply => ({
-  stop:
-    reason.length <= maxReasonLength
-      ? reason
-      : `${reason.slice(0, maxReasonLength).replace(/\n[^\n]*$/, "")}\n… The rest does not fit here. Run nanocoder-memory in a terminal.`,
-});
+/** Cuts the middle out of a long answer. Its end holds the newest memories, or what to do next. */
+export const stopPrompt = (reason: string): Reply => {
+  if (reason.length <= maxReasonLength) return { stop: reason };
+  const start = reason.slice(0, maxReasonLength / 2).replace(/\n[^\n]*$/, "");
+  const end = reason.slice(-maxReasonLength / 2).replace(/^[\s\S]*?\n(?=\S)/, "");
+  return { stop: `${start}\n… The rest does not fit here. Run nanocoder-memory in a terminal.\n${end}` };
+};
 
 /** A command is consumed even when it fails, so that it never reaches the model. */
 export const unfinished = (line: string, reason: string): Reply =>

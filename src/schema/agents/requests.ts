@@ -15,7 +15,7 @@ export const agentRequests = {
   },
   cues: {
     summary: "Ask the agent for cues for the memories that have none",
-    text: `Call the list_memories tool with without_cues set to true. For up to ten of those memories, find where in the repository each applies, and call suggest_memory with its text unchanged and its id as \`replaces\`. ${giveCues} ${thenStop}`,
+    text: `Call the list_memories tool with without_cues set to true. For up to 50 of those memories, reading further pages if you need to, find where in the repository each applies. Then call suggest_cues once, with the ids of them all. ${giveCues} ${thenStop}`,
   },
 } as const;
 

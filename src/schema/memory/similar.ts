@@ -1,7 +1,7 @@
 import { type KeywordMemo, termsOf } from "../recall/keywords.js";
 import { comparable } from "../text/text.js";
 import { announcesChange, givenUp } from "./data/change-words.js";
-import { pathsOf } from "./details.js";
+import { notesOf, pathsOf } from "./details.js";
 import { isExclusion } from "./globs.js";
 import type { Memory } from "./memory.js";
 
@@ -11,7 +11,14 @@ const opening = (text: string): string => withoutNotesPrefix(text).slice(0, 300)
 
 /** Strips the `In FILE, under "HEADING": ` prefix, which all memories from one section of the notes share. */
 export const withoutNotesPrefix = (content: string): string =>
-  content.replace(/^(?:In [^:]{1,200}, u|U)nder ".{0,2000}?": /, "");
+  content.replace(/^(?:(?:In [^:]{1,200}, u|U)nder ".{0,2000}?"|In [\w.@/-]{1,200}):? /, "");
+
+/** Two items of one list share their lead-in, up to its colon or full stop. That makes them siblings, and not alike. */
+const sharedLeadIn = (a: string, b: string): number => {
+  let length = 0;
+  while (length < a.length && a[length] === b[length]) length++;
+  return /^.*[:：.] /s.exec(a.slice(0, length))?.[0].length ?? 0;
+};
 
 /** The Dice coefficient: 0 for disjoint sets, 1 for equal ones. */
 const dice = (a: ReadonlySet<string>, b: ReadonlySet<string>): number =>
@@ -40,21 +47,15 @@ const isAboutAnotherPlace = (a: Memory, b: Memory): boolean => {
   return ours.length > 0 && theirs.length > 0 && !overlaps;
 };
 
-/** The memories that `newer` may replace, closest first: they say nearly the same, or still use what it drops. */
-export const findSimilar = (
-  memories: ReadonlyArray<Memory>,
-  newer: Memory,
-  memo: KeywordMemo = new Map(),
-): ReadonlyArray<Memory> => {
-  const text = opening(newer.content);
+/** Gives a function that says how alike another text is to this one, from 0 up. */
+const similarityTo = (text: string, memo: KeywordMemo): ((other: string) => number) => {
   const terms = termsOf(text.replace(announcesChange, " "), memo);
   const words = wordsOf(text);
   const isChange = announcesChange.test(text);
   const droppedTerms = givenUp
     .map((pattern) => [...termsOf(pattern.exec(text)?.[1] ?? "")])
     .filter(({ length }) => length > 0);
-
-  const similarity = (other: string): number => {
+  return (other) => {
     const theirs = termsOf(other, memo);
     const shared = [...terms].filter((term) => theirs.has(term)).length;
     if (shared === 0) return 0;
@@ -64,9 +65,23 @@ export const findSimilar = (
     const isSameSubject = isChange && shared >= 2 && dice(terms, theirs) >= minSimilarity / 2;
     return usesDropped || isSameSubject ? minSimilarity + alike : alike;
   };
+};
 
+/** The memories that `newer` may replace, closest first: they say nearly the same, or still use what it drops. */
+export const findSimilar = (
+  memories: ReadonlyArray<Memory>,
+  newer: Memory,
+  memo: KeywordMemo = new Map(),
+): ReadonlyArray<Memory> => {
+  const toNewer = similarityTo(opening(newer.content), memo);
+  const similarity = (memory: Memory): number => {
+    const from = notesOf(memory) && notesOf(newer) ? sharedLeadIn(memory.content, newer.content) : 0;
+    return (from === 0 ? toNewer : similarityTo(opening(newer.content.slice(from)), memo))(
+      opening(memory.content.slice(from)),
+    );
+  };
   return memories
-    .map((memory) => ({ memory, similarity: similarity(opening(memory.content)) }))
+    .map((memory) => ({ memory, similarity: similarity(memory) }))
     .filter(({ memory, similarity }) => similarity >= minSimilarity && !isAboutAnotherPlace(memory, newer))
     .sort((a, b) => b.similarity - a.similarity)
     .slice(0, 3)

@@ -1,10 +1,10 @@
 import { cueFields, cueNotes, cuesOf } from "../memory/cues.js";
 import { notesOf, pathsOf } from "../memory/details.js";
-import { limits, type Memory } from "../memory/memory.js";
+import { limits, type Memory, type TrashEntry } from "../memory/memory.js";
 import { findSame, findSimilar, withoutNotesPrefix } from "../memory/similar.js";
 import type { KeywordMemo } from "../recall/keywords.js";
 import { comparable, oneLine } from "../text/text.js";
-import { type Draft, inferredWarning, type Suggestion } from "./proposals.js";
+import { type Draft, deletedWarning, inferredWarning, type Suggestion } from "./proposals.js";
 
 /** Keeps one draft for each text. A rule that is in two rule files gets the globs of both. */
 export const distinctDrafts = (drafts: ReadonlyArray<Draft>): ReadonlyArray<Draft> => {
@@ -25,6 +25,10 @@ const replacing = (draft: Draft, old: Memory): Draft => ({
   replacedText: old.content,
 });
 
+/** Accepting such a draft edits its memory in place. */
+export const changesOnlyCues = ({ content, replacedText }: Pick<Draft, "content" | "replacedText">): boolean =>
+  replacedText !== undefined && oneLine(replacedText) === content;
+
 export const addsToText = (draft: Draft): boolean => (draft.paths ?? draft.when ?? draft.replaces) !== undefined;
 
 /** A suggestion as a draft, or undefined if it changes nothing. A replacement keeps any cues it does not set. */
@@ -42,7 +46,11 @@ export const draftOfSuggestion = (suggestion: Suggestion, memories: ReadonlyArra
   };
   if (old === undefined) return same ? undefined : draft;
   const replacement = replacing(draft, old);
-  return same === old && cueNotes(replacement).join() === cueNotes(old).join() ? undefined : replacement;
+  if (same !== old) return replacement;
+  // The text is the person's own, so there is nothing to warn of.
+  return cueNotes(replacement).join() === cueNotes(old).join()
+    ? undefined
+    : { ...replacement, content: oneLine(old.content), warnings: [] };
 };
 
 /** Pairs each stale memory with a similar draft from the same file: its rewritten line, which replaces it. */
@@ -62,4 +70,21 @@ export const withRewrites = (drafts: ReadonlyArray<Draft>, stale: ReadonlyArray<
     const old = unmatched.get(closest?.id ?? "");
     return old && unmatched.delete(old.id) ? replacing(draft, old) : draft;
   });
+};
+
+/** Warns of drafts that the person has deleted as memories, so that `accept --all` does not bring them back. */
+export const withDeletedWarnings = (
+  drafts: ReadonlyArray<Draft>,
+  trash: ReadonlyArray<TrashEntry>,
+): ReadonlyArray<Draft> => {
+  const deleted = new Set(
+    trash
+      .filter(({ reason }) => reason === "deleted")
+      .flatMap(({ memory }) => [comparable(memory.content), notesOf(memory)?.line ?? ""]),
+  );
+  const wasDeleted = ({ content, notes }: Draft): boolean =>
+    deleted.has(comparable(content)) || (notes !== undefined && deleted.has(notes.line));
+  return drafts.map((draft) =>
+    wasDeleted(draft) ? { ...draft, warnings: [...draft.warnings, deletedWarning] } : draft,
+  );
 };

@@ -1,9 +1,11 @@
-import { oneLine } from "../text/text.js";
+import { withoutNotesPrefix } from "../memory/similar.js";
+import { hashOf } from "../text/hash.js";
+import { comparable, oneLine } from "../text/text.js";
 
 // Which files hold notes for agents, and to which folder each applies.
 
-const general = String.raw`(?:\.claude/)?CLAUDE\.md|(?:AGENTS|GEMINI)\.md|\.cursorrules|\.github/copilot-instructions\.md`;
-const rules = String.raw`\.(?:claude|cursor)/rules/.+\.mdc?|\.github/instructions/.+\.instructions\.md`;
+const general = String.raw`(?:\.claude/)?CLAUDE\.md|(?:AGENTS|AGENTS\.override|GEMINI|QWEN)\.md|\.cursorrules|\.github/copilot-instructions\.md`;
+const rules = String.raw`\.(?:claude|cursor|qwen)/rules/.+\.mdc?|\.github/instructions/.+\.instructions\.md`;
 const agentNotes = new RegExp(`(?:^|/)(?:(${general})|${rules})$`);
 
 export const isAgentNotes = (file: string): boolean => agentNotes.test(file) && !/(?:^|\/)node_modules\//.test(file);
@@ -33,3 +35,13 @@ export const notesHint = (files: ReadonlyArray<string>, commandPrefix: string): 
       ];
 
 export const staleLineNote = (file: string): string => oneLine(`Its line in ${file} has been rewritten or is gone.`);
+
+/** The same for a model. The file's name may come from a cloned repository, so only a plain one is shown. */
+export const staleLineWarning = (file: string): string =>
+  `[WARNING: its line in ${/^[\w./-]{1,100}$/.test(file) ? file : "the notes"} has been rewritten or is gone. Verify before trusting.]`;
+
+/** A hash of a statement without its headings. "" for a short one, which could mean something else under another heading. */
+export const statementHash = (content: string): string => {
+  const text = comparable(withoutNotesPrefix(content));
+  return text.length < 25 ? "" : hashOf(text, 12);
+};

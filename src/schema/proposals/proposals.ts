@@ -18,7 +18,14 @@ export interface Proposed {
 
 export const emptyList: SavedProposals = { proposals: [], accepted: [] };
 
-export const proposalLimits = { messages: 40, proposals: 20, evidence: 160, suggestions: 10, spareRoom: 50 } as const;
+export const proposalLimits = {
+  messages: 40,
+  proposals: 20,
+  evidence: 160,
+  suggestions: 10,
+  cueSuggestions: 50,
+  spareRoom: 50,
+} as const;
 
 export const inferredWarning = "Inferred from conversation, no explicit user statement.";
 export const reversalWarning = "Possible assistant position reversal.";
@@ -30,6 +37,8 @@ export type Suggestion = InboxFile["suggestions"][number];
 export interface NotesPlace {
   readonly file?: string | undefined;
   readonly folder?: string | undefined;
+  /** Whether a glob matches a file of the project. Without this, no heading counts as a path. */
+  readonly matchesFile?: ((glob: string) => boolean) | undefined;
 }
 
 export interface NotesFile extends NotesPlace {
@@ -37,3 +46,8 @@ export interface NotesFile extends NotesPlace {
   readonly name: string;
   readonly text: string;
 }
+
+export const deletedWarning = "You deleted this before.";
+export const onRequestWarning = "Its own agent applies this rule only when asked to.";
+export const leadInWarning = (leadIn: string): string =>
+  `It may stand under "${leadIn}", which could change its meaning.`;

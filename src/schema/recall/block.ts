@@ -1,7 +1,9 @@
 import { estimateTokenCount } from "tokenx";
 import { staleWarning } from "../memory/citations.js";
+import { notesOf } from "../memory/details.js";
 import type { Memory, Staleness } from "../memory/memory.js";
 import { poolKindOf } from "../memory/pools.js";
+import { staleLineWarning } from "../proposals/notes-files.js";
 import { byteLength, counted, oneLine } from "../text/text.js";
 import type { Line, Recalled } from "./recall.js";
 
@@ -15,9 +17,10 @@ const habitLabel = " [the person's general habit]";
 const fenced = (body: string, length: number): string =>
   `${blockHeading}\n\n${"`".repeat(length)}\n${body}${"`".repeat(length)}`;
 
-export const lineOf = (memory: Memory, staleness?: Staleness): Line => {
+export const lineOf = (memory: Memory, staleness?: Staleness, isLineStale = false): Line => {
+  const warnings = [staleness && staleWarning(staleness), isLineStale && staleLineWarning(notesOf(memory)?.file ?? "")];
   const content = oneLine(memory.content).replace(/^(?:[-*+•]|\d{1,2}[.)]) /, "");
-  const text = `- ${staleness === undefined ? "" : `${staleWarning(staleness)} `}${content}${poolKindOf(memory) === "global" ? habitLabel : ""}\n`;
+  const text = `- ${[...warnings.filter(Boolean), content].join(" ")}${poolKindOf(memory) === "global" ? habitLabel : ""}\n`;
   const fence = (text.match(/`+/g) ?? []).reduce((length, run) => Math.max(length, run.length + 1), shortestFence);
   return { memory, text, tokens: estimateTokenCount(text), bytes: byteLength(text), fence };
 };

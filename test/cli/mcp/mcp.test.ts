@@ -25,9 +25,9 @@ const serving = (name, memories, body) =>
     expect((await started.done).status).toBe(0);
   });
 
-serving("has three tools, and recalls what was saved since it started", [], async ({ box, request, call }) => {
+serving("has four tools, and recalls what was saved since it started", [], async ({ box, request, call }) => {
   const { tools } = (await request("tools/list")).result;
-  expect(tools.map(({ name }) => name)).toEqual(["recall_memories", "list_memories", "suggest_memory"]);
+  expect(tools.map(({ name }) => name)).toEqual(["recall_memories", "list_memories", "suggest_memory", "suggest_cues"]);
   expect(await call("recall_memories", { query: "auth" })).toContain("No project memory matches");
   await box.run(["remember", "The auth module uses Clerk."]);
   expect(await call("recall_memories", { query: "auth" })).toBe((await box.json(["recall", "auth"])).block);
@@ -93,3 +93,24 @@ it("answers a call that arrives just before its input ends", async () => {
     stdout: expect.stringContaining("No project memories saved."),
   });
 });
+
+serving(
+  "takes cues for 50 memories in one call, which one command accepts in place and one undoes",
+  [],
+  async ({ box, call }) => {
+    const saved = records(50);
+    box.write(box.store, JSON.stringify(saved));
+    const cues = saved.map(({ id }, at) => ({ id, paths: `part${at}/**`, when: ["cue"] }));
+    expect(await call("suggest_cues", { cues: [...cues.slice(1), { id: "ffff" }] })).toMatch(
+      /49 memories.*ffff: Memory not found/s,
+    );
+    await call("suggest_cues", { cues });
+    expect(await box.json(["list"])).toEqual(saved);
+    expect(await box.json(["review"])).toMatchObject([{ kind: "cues", memories: { length: 50 } }]);
+    expect((await box.run(["propose"])).stdout).toContain("accept 1-50");
+    expect((await box.run(["accept", "--all"])).stdout).toMatch(/Gave cues to 50.*nanocoder-memory restore\n/s);
+    expect(await box.json(["list"])).toMatchObject(saved.map((memory, at) => ({ ...memory, paths: [`part${at}/**`] })));
+    await box.run(["restore"]);
+    expect(await box.json(["list"])).toEqual(saved);
+  },
+);

@@ -64,7 +64,7 @@ it.each([
 
 it("names a package in the text and the paths", () => {
   const paths = ["packages/web/**"];
-  expect(drafts("## packages/web\n- Use Vitest.")).toMatchObject([
+  expect(drafts("## packages/web\n- Use Vitest.", { matchesFile: (glob) => glob === paths[0] })).toMatchObject([
     { content: 'Under "packages/web": Use Vitest.', paths },
   ]);
   expect(drafts("- Use Vitest.", { folder: "packages/web" })).toMatchObject([

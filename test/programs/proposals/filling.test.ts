@@ -103,19 +103,33 @@ it("an agent's replacement waits, is announced once, and takes the old one's pla
     ),
   ).toEqual([true, false]);
   expect((await box.json(["list"]))[0].paths).toBeUndefined();
+  expect((await box.run(["propose"])).stdout).toMatch(
+    /agent suggests these cues.*Amounts are cents\. +ledger\S+ +refund price/s,
+  );
+  await box.run(["accept", "1"]);
+  expect(await box.json(["list"])).toMatchObject([
+    { id, content, pinned: true, paths: ["ledger/**"], when: ["refund", "price"] },
+  ]);
+  await suggest(box, { content: "Amounts are mills.", replaces: id });
   expect((await box.run(["propose"])).stdout).toMatch(/suggested by the agent.*paths: ledger.*Replaces \w+: Amounts/s);
   await box.run(["accept", "1"]);
   expect(await box.json(["list"])).toMatchObject([
-    { content, pinned: true, paths: ["ledger/**"], when: ["refund", "price"] },
+    { content: "Amounts are mills.", pinned: true, paths: ["ledger/**"] },
   ]);
-  expect(await box.json(["list", "--deleted"])).toMatchObject([{ id }]);
+  expect(await box.json(["list", "--deleted"])).toMatchObject([
+    { id, deletedAs: "edited" },
+    { id, deletedAs: "deleted" },
+  ]);
 });
 
-it.each(["suggest", "cues"])(":memory %s goes on to the model, with what to do", async (name) => {
+it.each([
+  ["suggest", "suggest_memory"],
+  ["cues", "suggest_cues"],
+])(":memory %s goes on to the model, with what to do", async (name, tool) => {
   expect(await hook(sandbox(), `:memory ${name}`)).toEqual({
     hookSpecificOutput: {
       hookEventName: "UserPromptSubmit",
-      additionalContext: expect.stringContaining("suggest_memory"),
+      additionalContext: expect.stringContaining(tool),
     },
   });
 });

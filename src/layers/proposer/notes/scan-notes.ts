@@ -1,13 +1,22 @@
 import * as Either from "effect/Either";
+import type { RuleTrigger } from "../../../schema/agents/loaded-notes.js";
 import { inferCategory } from "../../../schema/memory/categories.js";
 import { checkContent } from "../../../schema/memory/content.js";
 import { checkCues, cueFields } from "../../../schema/memory/cues.js";
-import { isGeneralNotes } from "../../../schema/proposals/notes-files.js";
-import { type Draft, type NotesPlace, proposalLimits } from "../../../schema/proposals/proposals.js";
+import { isExclusion } from "../../../schema/memory/globs.js";
+import { isGeneralNotes, statementHash } from "../../../schema/proposals/notes-files.js";
+import {
+  type Draft,
+  leadInWarning,
+  type NotesPlace,
+  onRequestWarning,
+  proposalLimits,
+} from "../../../schema/proposals/proposals.js";
 import { hashOf } from "../../../schema/text/hash.js";
 import { preview } from "../../../schema/text/secrets.js";
-import { comparable, printable, truncate } from "../../../schema/text/text.js";
-import { splitFrontMatter } from "./front-matter.js";
+import { comparable, oneLine, printable, truncate } from "../../../schema/text/text.js";
+import type { NotesSummary } from "../notes-summaries.js";
+import { type FrontMatter, splitFrontMatter } from "./front-matter.js";
 import { type Heading, maxLeadInLength, type Passage, passagesOf, withLeadIns } from "./passages.js";
 import { isSentence, joinWhen, sentencesOf } from "./sentences.js";
 
@@ -56,12 +65,24 @@ const pathIn = ({ text }: Heading): string | undefined => {
   return path === undefined || /\*|\w\.\w+$/.test(path) ? path : `${path.replace(/\/$/, "")}/**`;
 };
 
-const pathsFor = (folder: string, globs: ReadonlyArray<string>, { headings }: Passage): ReadonlyArray<string> => {
-  const named = headings.flatMap((heading) => pathIn(heading) ?? []).slice(-1);
-  const within = (named.length > 0 ? named : globs).map((glob) =>
-    folder === "" || glob.startsWith(`${folder}/`) ? glob : `${folder}/${glob.replace(/^\.?\//, "")}`,
-  );
-  return within.length > 0 || folder === "" ? within : [`${folder}/**`];
+const pathsFor = (
+  { folder = "", matchesFile }: NotesPlace,
+  globs: ReadonlyArray<string>,
+  { headings }: Passage,
+): ReadonlyArray<string> => {
+  const inFolder = (glob: string): string =>
+    isExclusion(glob)
+      ? `!${inFolder(glob.slice(1))}`
+      : folder === "" || glob.startsWith(`${folder}/`)
+        ? glob
+        : `${folder}/${glob.replace(/^\.?\//, "")}`;
+  // A heading such as "async/await" only looks like a path.
+  const named = headings
+    .flatMap((heading) => pathIn(heading) ?? [])
+    .map(inFolder)
+    .findLast((glob) => matchesFile?.(glob));
+  if (named !== undefined) return [named];
+  return globs.length > 0 || folder === "" ? globs.map(inFolder) : [`${folder}/**`];
 };
 
 /** The title of a whole project's notes names the document, and says nothing of the sections beneath it. */
@@ -78,32 +99,51 @@ const locationPrefix = (folder: string, headings: ReadonlyArray<Heading>): Reado
   return [under === "" ? `In ${folder}` : `In ${folder}, under ${under}`];
 };
 
-const parse = (markdown: string): { globs: ReadonlyArray<string>; passages: ReadonlyArray<Passage> } => {
-  const { globs, body } = splitFrontMatter(printable(markdown).replace(/^\ufeff/, ""));
-  return { globs, passages: passagesOf(body) };
+const parse = (markdown: string, file?: string): FrontMatter & { readonly passages: ReadonlyArray<Passage> } => {
+  const front = splitFrontMatter(printable(markdown).replace(/^\ufeff/, ""), file);
+  return { ...front, passages: passagesOf(front.body) };
 };
 
+const sectionsOf = ({ headings }: Passage): ReadonlyArray<Heading> => headings.filter(({ depth }) => depth !== 1);
+
+/** Memories store this hash, so it must not change. */
+const lineHashOf = (passage: Passage, bare: string): string =>
+  hashOf(comparable(withLeadIns([...locationPrefix("", sectionsOf(passage)), ...passage.leadIns], bare)), 12);
+
+/** Cursor and Copilot apply a rule with no globs only when the model or the person asks for it. */
+const isOnRequest = (file: string, trigger: RuleTrigger): boolean =>
+  trigger === "unscoped" && /(?:^|\/)\.(?:cursor\/rules|github\/instructions)\//.test(file);
+
 /** Notes are written to last, so every item, paragraph and row is proposed, whatever its wording. */
-export const scanNotes = (markdown: string, { file, folder = "" }: NotesPlace = {}): ReadonlyArray<NotesLine> => {
-  const { globs, passages } = parse(markdown);
+export const scanNotes = (markdown: string, place: NotesPlace = {}): ReadonlyArray<NotesLine> => {
+  const { file, folder = "" } = place;
+  const { globs, trigger, passages } = parse(markdown, file);
   const dropsTitle = hasRedundantTitle(passages, file ?? "");
   return passages.filter(isStatement).flatMap((passage) => {
-    const sections = passage.headings.filter(({ depth }) => depth !== 1);
+    const sections = sectionsOf(passage);
     const headings = (dropsTitle && sections.length > 0 ? sections : passage.headings).filter(
-      ({ text, depth }) => depth !== 1 || !/\w\.mdc?\b|^(?:AGENTS|CLAUDE|GEMINI)$/.test(text),
+      ({ text, depth }) => depth !== 1 || !/\w\.mdc?\b|^(?:AGENTS|CLAUDE|GEMINI|QWEN)$/.test(text),
     );
-    const cues = Either.getOrElse(checkCues({ paths: pathsFor(folder, globs, passage) }, ""), () => ({}));
+    const cues = checkCues({ paths: pathsFor(place, globs, passage) }, "");
+    const warnings = [
+      ...(passage.doubtfulLeadIn ? [leadInWarning(preview(passage.doubtfulLeadIn))] : []),
+      ...(isOnRequest(file ?? "", trigger) ? [onRequestWarning] : []),
+      ...(Either.isLeft(cues) ? [`Its globs were left out. ${cues.left.message}`] : []),
+    ];
     return statementsOf(passage).flatMap((bare): ReadonlyArray<NotesLine> => {
       const content = withLeadIns([...locationPrefix(folder, headings), ...passage.leadIns], bare);
       if (Either.isLeft(checkContent(content))) return [];
-      const line = hashOf(comparable(withLeadIns([...locationPrefix("", sections), ...passage.leadIns], bare)), 12);
+      const line = lineHashOf(passage, bare);
       const draft: Draft = {
         content,
         category: inferCategory(content),
         source: "explicit-user",
-        evidence: preview(file === undefined ? bare : `${truncate(bare, 60)} (${file})`, proposalLimits.evidence),
-        warnings: [],
-        ...cueFields(cues),
+        evidence: truncate(
+          oneLine(file === undefined ? bare : `${truncate(bare, 60)} (${file})`),
+          proposalLimits.evidence,
+        ),
+        warnings,
+        ...cueFields(Either.getOrElse(cues, () => ({}))),
         ...(file === undefined ? {} : { notes: { file, line } }),
       };
       return [{ draft, bare, line }];
@@ -111,10 +151,24 @@ export const scanNotes = (markdown: string, { file, folder = "" }: NotesPlace = 
   });
 };
 
-/** The paths that the notes import with `@path`, as written. */
+const importsOf = (passages: ReadonlyArray<Passage>): ReadonlyArray<string> =>
+  passages
+    .filter(({ kind }) => kind !== "code")
+    .flatMap(({ text }) => Array.from(text.matchAll(importPattern), ([, path = ""]) => path));
+
+/** The paths that the notes import with `@path`. */
 export const importsIn = (markdown: string): ReadonlyArray<string> =>
-  /(?:^|\s)@/.test(markdown)
-    ? parse(markdown)
-        .passages.filter(({ kind }) => kind !== "code")
-        .flatMap(({ text }) => Array.from(text.matchAll(importPattern), ([, path = ""]) => path))
-    : [];
+  /(?:^|\s)@/.test(markdown) ? importsOf(parse(markdown).passages) : [];
+
+export const summarizeNotes = (markdown: string): NotesSummary => {
+  const { trigger, passages } = parse(markdown);
+  const hashes = passages
+    .filter(isStatement)
+    .flatMap((passage) =>
+      statementsOf(passage).flatMap((bare) => [
+        lineHashOf(passage, bare),
+        statementHash(withLeadIns(passage.leadIns, bare)),
+      ]),
+    );
+  return { trigger, imports: importsOf(passages), hashes: hashes.filter(Boolean) };
+};

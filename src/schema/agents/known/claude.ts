@@ -4,6 +4,7 @@ import { fieldsOf, itemsOf, parseJson, textOf } from "../../text/json.js";
 import { entryOf, type Format } from "../../transcripts/formats.js";
 import { typedText } from "../../transcripts/typed-text.js";
 import { type Agent, projectTranscripts, type Registration } from "../description.js";
+import { everyTrigger } from "../loaded-notes.js";
 import type { Place, SetupScope } from "../setup.js";
 
 /** The text that the person typed when rejecting a tool call. Claude Code puts it in the call's result. */
@@ -88,6 +89,15 @@ export const claude: Agent = {
       user: [{ ...hook, file: join(folder(place), "settings.json") }, own],
     };
     return byScope[scope];
+  },
+  // It reads AGENTS.md only in some versions and set-ups.
+  notes: {
+    files: ["CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"].map((name) => ({
+      names: [name],
+      where: "anywhere",
+      importHops: 4,
+    })),
+    rules: { folder: ".claude/rules", ending: ".md", triggers: everyTrigger },
   },
   steps: (inProject) => [
     `Restart Claude Code${inProject ? ", trust this folder, and approve the MCP server when it asks" : ""}.`,

@@ -52,6 +52,7 @@ export const codex: Agent = {
       { part: "mcp", file: place.join(within, "config.toml"), extra: { env_vars: passedVariables } },
     ]);
   },
+  notes: { files: [{ names: ["AGENTS.override.md", "AGENTS.md"], where: "upward" }], maxBytes: 32 * 1024 },
   steps: (inProject) => [
     `Start codex${inProject ? ", trust this project," : ""} and approve the hooks when it asks. Until you do, it skips them in silence.`,
   ],

@@ -41,6 +41,16 @@ export const copilot: Agent = {
     ];
   },
   runsClaudeHooks: ["project", "local"],
+  notes: {
+    files: [
+      { names: [".github/copilot-instructions.md"], where: "upward", importHops: 1 },
+      { names: ["AGENTS.md"], where: "anywhere", importHops: 1 },
+      { names: ["CLAUDE.md"], where: "anywhere", importHops: 1 },
+      { names: ["GEMINI.md"], where: "anywhere" },
+    ],
+    // Its model chooses whether to open a file that is for some paths only.
+    rules: { folder: ".github/instructions", ending: ".instructions.md", triggers: ["always"] },
+  },
   steps: (inProject) => [
     `Restart Copilot CLI${inProject ? ", and trust this folder. Until you do, it skips the hooks in silence" : ""}.`,
   ],

@@ -27,6 +27,13 @@ export const cursor: Agent = {
     ]);
   },
   runsClaudeHooks: ["project", "user"],
+  notes: {
+    files: [
+      { names: ["AGENTS.md"], where: "root" },
+      { names: ["CLAUDE.md"], where: "root" },
+    ],
+    rules: { folder: ".cursor/rules", ending: ".mdc", triggers: ["always", "paths"] },
+  },
   steps: () => ["Restart Cursor. Its support is untested: we could not run it, and built it from its documentation."],
   hook: {
     promptEvent: "beforeSubmitPrompt",

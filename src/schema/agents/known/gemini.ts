@@ -60,6 +60,7 @@ export const gemini: Agent = {
       { part: "mcp", file },
     ]);
   },
+  notes: { files: [{ names: ["GEMINI.md"], where: "anywhere", importHops: 4 }] },
   steps: (inProject) => [`Restart Gemini CLI${inProject ? " in this folder, and trust it if asked" : ""}.`],
   hook: {
     promptEvent: "BeforeAgent",

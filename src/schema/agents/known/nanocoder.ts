@@ -50,6 +50,7 @@ export const nanocoder: Agent = {
       { part: "mcp", file: join(scope === "user" ? configDirectory : root, ".mcp.json"), extra: { env: {} } },
     ]),
 
+  notes: { files: [{ names: ["AGENTS.md"], where: "start" }] },
   steps: (_, launcher) => [
     "Restart Nanocoder. If it has /remember built in, it recalls from the same files by itself and needs nothing more.",
     "Otherwise, to recall on every prompt in an editor, start it through the bridge. In Zed's settings.json:",

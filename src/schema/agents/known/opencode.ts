@@ -85,6 +85,7 @@ export const opencode: Agent = {
       },
     ]);
   },
+  notes: { files: [{ names: ["AGENTS.md", "CLAUDE.md"], where: "anywhere" }] },
   steps: () => ["Restart opencode."],
   hook: {
     ...pluginContract,

@@ -59,6 +59,7 @@ export const pi: Agent = {
       { part: "mcp", file: place.join(within, "mcp.json"), extra: { exposure: "direct" } },
     ]);
   },
+  notes: { files: [{ names: ["AGENTS.override.md", "AGENTS.md", "CLAUDE.md"], where: "upward" }] },
   steps: (inProject) => [
     `Restart pi${inProject ? " in this folder, and trust it when asked. With -p, also give -a" : ""}.`,
   ],

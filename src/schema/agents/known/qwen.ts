@@ -1,6 +1,7 @@
 import { fieldsOf } from "../../text/json.js";
 import { entryOf, type Format } from "../../transcripts/formats.js";
 import { type Agent, exceptLocalScope, projectTranscripts } from "../description.js";
+import { everyTrigger } from "../loaded-notes.js";
 import { binaryName, type Place } from "../setup.js";
 
 const format: Format = ({ type, uuid, message, systemPayload, isSidechain }, history) => {
@@ -25,6 +26,14 @@ export const qwen: Agent = {
       { part: "hook", file, extra: { timeout: 10 }, isRootOnly: scope === "project" },
       { part: "mcp", file },
     ]);
+  },
+  notes: {
+    files: ["QWEN.md", "AGENTS.md", ".qwen/QWEN.local.md"].map((name) => ({
+      names: [name],
+      where: "upward",
+      importHops: 4,
+    })),
+    rules: { folder: ".qwen/rules", ending: ".md", triggers: everyTrigger },
   },
   steps: (inProject) => [
     `Restart Qwen Code.${inProject ? ` For the MCP server, run: qwen mcp approve ${binaryName}` : ""}`,

@@ -1,0 +1,82 @@
+import { join, resolve } from "node:path";
+import * as Effect from "effect/Effect";
+import type { Recipient } from "../../schema/agents/loaded-notes.js";
+import { type NotesSource, notesOf } from "../../schema/memory/details.js";
+import { limits, type Memory } from "../../schema/memory/memory.js";
+import { poolKindOf } from "../../schema/memory/pools.js";
+import { statementHash } from "../../schema/proposals/notes-files.js";
+import { ForAgent, type Notes } from "../../services/Notes.js";
+import { Files, Machine, missingStamp } from "../../services/Platform.js";
+import { checkoutRoot, RepoIdentity } from "../../services/RepoIdentity.js";
+import { filesBeneath, pathWithin } from "../identity/project-files.js";
+import { cachedReader } from "../platform/files.js";
+import { findLoaded, foldersOf, type NotesDisk } from "./loaded-notes.js";
+import { makeSummarizer } from "./notes-summaries.js";
+
+/** The half of `Notes` that recall uses: whether a memory's line still stands, and whether an agent loads it. */
+export const makeNotesLines: Effect.Effect<
+  Pick<Notes["Type"], "stale" | "alreadyLoaded" | "filesLoaded">,
+  never,
+  Files | Machine | RepoIdentity
+> = Effect.gen(function* () {
+  const fs = yield* Files;
+  const { stamp, cwd } = yield* Machine;
+  const identity = yield* RepoIdentity;
+  const read = yield* cachedReader((bytes) => bytes, limits.notesBytes);
+  const disk: NotesDisk = {
+    summarize: yield* makeSummarizer,
+    open: Effect.fnUntraced(function* (name) {
+      const root = yield* checkoutRoot(identity);
+      const path = join(root, name);
+      if ((yield* stamp(path)) === missingStamp) return undefined;
+      const real = yield* Effect.orElseSucceed(fs.realPath(path), () => undefined);
+      const file = real && (yield* pathWithin(fs, root, real, false));
+      const bytes = file ? yield* Effect.orElseSucceed(read(path), () => undefined) : undefined;
+      return file && bytes ? { file, bytes } : undefined;
+    }),
+    filesBeneath: (folder) =>
+      Effect.flatMap(checkoutRoot(identity), (root) =>
+        Effect.map(filesBeneath(fs, join(root, folder)), (names) => names.map((name) => `${folder}/${name}`)),
+      ),
+  };
+
+  const stale = Effect.fnUntraced(function* (memories: ReadonlyArray<Memory>) {
+    // A global memory's notes are another repository's.
+    const sourceOf = (memory: Memory): NotesSource | undefined =>
+      poolKindOf(memory) === "global" ? undefined : notesOf(memory);
+    const lines = new Map<string, ReadonlySet<string>>();
+    for (const file of new Set(memories.flatMap((memory) => sourceOf(memory)?.file ?? []))) {
+      const opened = yield* disk.open(file);
+      lines.set(file, new Set(opened && (yield* disk.summarize(opened.bytes)).hashes));
+    }
+    return memories.filter((memory) => {
+      const source = sourceOf(memory);
+      return source !== undefined && !lines.get(source.file)?.has(source.line);
+    });
+  });
+
+  const loadedBy = Effect.fnUntraced(function* ({ notes, startedIn }: Recipient, folders: ReadonlyArray<string>) {
+    const start = yield* pathWithin(fs, yield* checkoutRoot(identity), resolve(cwd, startedIn), false);
+    return yield* findLoaded(disk, notes, start ?? "", folders);
+  });
+
+  return {
+    stale,
+    filesLoaded: (recipient, folders) => Effect.map(loadedBy(recipient, folders), ({ files }) => files),
+    alreadyLoaded: Effect.fnUntraced(function* (memories) {
+      const recipient = yield* ForAgent;
+      const fromNotes = recipient ? memories.filter(notesOf) : [];
+      if (recipient === undefined || fromNotes.length === 0) return () => false;
+      const { files, hashes } = yield* loadedBy(recipient, foldersOf(fromNotes));
+      // The agent reads the new line itself, and the old one would contradict it.
+      const outdated = new Set(yield* stale(fromNotes.filter((memory) => files.has(notesOf(memory)?.file ?? ""))));
+      return (memory) => {
+        const source = notesOf(memory);
+        return (
+          source !== undefined &&
+          (outdated.has(memory) || hashes.has(source.line) || hashes.has(statementHash(memory.content)))
+        );
+      };
+    }),
+  };
+});
