@@ -1,5 +1,5 @@
-// Installs the build tools if they are missing, then builds. A bare clone needs this, and so does a
-// global install from git, where npm runs `prepare` without devDependencies.
+// Installs the build tools if they are missing, then builds. `prepack` runs this for a tarball, and `prepublish` for an
+// install from git. There is no `prepare` script, because npm warns of one even when it installs the tarball.
 import { execSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";

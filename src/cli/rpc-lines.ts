@@ -2,10 +2,10 @@ import { parseJson } from "../schema/text/json.js";
 
 export const toLine = (message: object): string => `${JSON.stringify(message)}\n`;
 
-export const errorReply = (id: unknown, message: string): object => ({
+export const errorReply = (id: unknown, message: string, code = -32600): object => ({
   jsonrpc: "2.0",
   id: id ?? null,
-  error: { code: -32600, message },
+  error: { code, message },
 });
 
 const idField = /"id"\s*:\s*("[^"]*"|\d+)/.source;

@@ -1,5 +1,6 @@
 import * as Data from "effect/Data";
 import * as Either from "effect/Either";
+import { distance } from "fastest-levenshtein";
 import { categories, limits } from "./memory/memory.js";
 
 /** The call itself is malformed: no text, no id, an unknown option. */
@@ -10,7 +11,9 @@ export class UnknownCategory extends Data.TaggedError("UnknownCategory")<{
   readonly nearest: string;
 }> {
   override get message(): string {
-    return `Unknown category "${this.category}". Did you mean ${this.nearest}? The categories are ${categories.join(", ")}.`;
+    const [typed, nearest] = [this.category.toLowerCase(), this.nearest.toLowerCase()];
+    const isSlip = distance(typed, nearest) <= nearest.length / 3 || nearest.includes(typed) || typed.includes(nearest);
+    return `Unknown category "${this.category}". ${isSlip ? `Did you mean ${this.nearest}? ` : ""}The categories are ${categories.join(", ")}.`;
   }
 }
 

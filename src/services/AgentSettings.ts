@@ -18,6 +18,7 @@ export class AgentSettings extends Context.Tag("nanocoder-memory/AgentSettings")
       file: string,
       change: (text: string) => Effect.Effect<string, FileUnreadable>,
     ) => Effect.Effect<void, WriteError>;
+    readonly isIgnoredByGit: (file: string) => Effect.Effect<boolean, GitUnavailable>;
     readonly exists: (path: string) => Effect.Effect<boolean>;
     /** False for a name that is not on PATH, or a whole path that is not there. */
     readonly canRun: (program: string) => Effect.Effect<boolean>;

@@ -33,7 +33,7 @@ export class Notes extends Context.Tag("nanocoder-memory/Notes")<
     ) => Effect.Effect<ReadonlySet<string>, GitUnavailable>;
     /**
      * Gives a test for the memories that `ForAgent` must not be sent: their line stands in notes that it loads, or has changed
-     * in such a file.
+     * in such a file. For Nanocoder's prompts, that is also the project's pool.
      */
     readonly alreadyLoaded: (
       memories: ReadonlyArray<Memory>,

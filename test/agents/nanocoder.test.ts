@@ -43,8 +43,9 @@ it("Nanocoder, behind the bridge, is given a fact that was saved with /remember"
   expectProposal("Nanocoder", "We always use pnpm, never npm.");
 });
 
-it("Nanocoder calls recall_memories over MCP, and gets it", async () => {
+it("Nanocoder 1.30.0 is unharmed by our plugin file, and calls recall_memories over MCP", async () => {
   expect(box.run(["setup", "nanocoder"]).status).toBe(0);
+  expect(box.read(".nanocoder/plugins/nanocoder-memory.mjs")).toContain("apiVersion");
   model.script.push({ tool: "recall_memories", input: { query: "auth" } });
   const requests = await ask("nanocoder", ["--plain", "--trust-directory", "--mode", "yolo", "run", "Look it up."]);
   expect([timesIn(requests.slice(0, 1)), timesIn(requests)]).toEqual([0, 1]);

@@ -125,3 +125,8 @@ it("resolves the types of nanocoder-memory/promises under pnpm, in a project wit
   await sh(app, process.execPath, resolve("node_modules/typescript/bin/tsc"), ...flags, "call-sites.ts");
   expect(builtSandbox({ bin: join(app, "call-sites.js") }).run([]).status).toBe(0);
 });
+
+it("installs the tarball with no warning", async () => {
+  const args = ["install", "--global", "--prefix", "quiet", await specs["npm pack"]()];
+  expect((await promisify(execFile)("npm", args, { cwd: source.root, env })).stderr).not.toMatch(/warn/i);
+});

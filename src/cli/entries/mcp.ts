@@ -1,21 +1,32 @@
 import { PassThrough, Readable } from "node:stream";
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
-import { eventTool } from "../../schema/agents/description.js";
-import { decodeLossily } from "../../schema/text/encoding.js";
+import { isObject, isRecord } from "effect/Predicate";
 import { fieldsOf, parseJson } from "../../schema/text/json.js";
 import { answerEvent } from "../mcp/events.js";
 import { memoryServer, serverRuntime } from "../mcp/server.js";
-import { linesOf, toLine } from "../rpc-lines.js";
+import { errorReply, linesOf, toLine } from "../rpc-lines.js";
 
-const runtime = serverRuntime();
+// The launcher lets only `--project FOLDER` through. An agent that cannot fill in its variable leaves the name in place.
+const [, folder = "."] = process.argv.slice(3);
+const runtime = serverRuntime(folder === "" || folder.startsWith("${") ? "." : folder);
+
+/** The SDK answers none of these. */
+const refusalOf = (message: unknown): object | undefined => {
+  if (message === undefined) return errorReply(null, "The line is not JSON in UTF-8.", -32700);
+  if (!isRecord(message)) return errorReply(null, "Send one JSON object a line.");
+  return isObject(message.id) ? errorReply(null, "An id is a string or a number.") : undefined;
+};
 const send = (reply: object): boolean => process.stdout.write(toLine(reply));
 
 // The SDK closes on a line of over 10 MB, and drops one that opens with a byte order mark.
 async function* requests(): AsyncGenerator<string> {
   for await (const bytes of linesOf(process.stdin, 9, send)) {
-    const line = decodeLossily(bytes);
+    const line = new TextDecoder().decode(bytes);
+    if (line.trim() === "") continue;
+    const message = parseJson(line);
+    const refusal = refusalOf(message);
     // The SDK lists every tool that it serves.
-    const reply = line.includes(eventTool) ? answerEvent(runtime, fieldsOf(parseJson(line))) : undefined;
+    const reply = refusal ? Promise.resolve(refusal) : answerEvent(runtime, fieldsOf(message));
     if (reply) void reply.then(send);
     else yield line;
   }

@@ -1,5 +1,8 @@
 #!/usr/bin/env node
 import { createRequire } from "node:module";
+import { enableCompileCache } from "../compile-cache.js";
+
+enableCompileCache();
 
 const [name, ...args] = process.argv.slice(2);
 
@@ -9,7 +12,8 @@ const bundle = (): string => {
   const [first = "--"] = args;
   if (name === "hook") return first === "--help" || first === "-h" ? "cli" : "hook";
   if (name === "acp") return (first === "--" ? args.length > 1 : !first.startsWith("-")) ? "acp" : "cli";
-  return name === "recall" || (name === "mcp" && args.length === 0) ? name : "cli";
+  if (name === "mcp") return args.length === 0 || (first === "--project" && args.length === 2) ? name : "cli";
+  return name === "recall" ? name : "cli";
 };
 
 // No stack trace is ever shown, and each missing file would pay for one.

@@ -18,6 +18,7 @@ import type { RecallError } from "../../programs/recall/recall.js";
 import { inWorktreeOf, otherRepositoryNotices } from "../../programs/recall/worktree.js";
 import { type HookEvent, startEvent } from "../../schema/agents/hook-events.js";
 import { agentNamed } from "../../schema/agents/known/index.js";
+import type { Recipient } from "../../schema/agents/loaded-notes.js";
 import type { Reply } from "../../schema/agents/replies.js";
 import { decodeLossily } from "../../schema/text/encoding.js";
 import { textOf } from "../../schema/text/json.js";
@@ -123,12 +124,17 @@ const replyWithNotices = Effect.fnUntraced(function* (event: HookEvent) {
   return { ...reply, notice: printable(notices.filter(Boolean).join("\n")) };
 });
 
+const recipientOf = ({ agent, cwd, kind }: HookEvent): Recipient | undefined => {
+  const found = agentNamed(agent);
+  return found && { notes: found.notes, startedIn: cwd, hasProjectPool: found.hasOwnMemory && kind === "prompt" };
+};
+
 /** The events that only recall. The hook's process and the MCP server both answer them with this. */
 export const recallFor = (event: HookEvent): Effect.Effect<Reply, RecallError, DeliveryServices | Files | Machine> =>
   replyWithNotices(event).pipe(
     // Each action finds its own worktree.
     event.kind === "action" ? identity : inWorktreeOf(event.workingIn),
-    Effect.provideService(ForAgent, { notes: agentNamed(event.agent)?.notes ?? { files: [] }, startedIn: event.cwd }),
+    Effect.provideService(ForAgent, recipientOf(event)),
     Effect.provideServiceEffect(
       TraceDeadline,
       Effect.map(Clock.currentTimeMillis, (now) => now + tracingMs),

@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import { type CallToolResult, fromJsonSchema, McpServer } from "@modelcontextprotocol/server";
 import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
@@ -9,88 +8,27 @@ import { blockingFiles } from "../../layers/platform/blocking-files.js";
 import { layerNode } from "../../layers/platform/node.js";
 import { layerCallbacks } from "../../layers/platform/notifier.js";
 import { layerProposals, listInMemory } from "../../layers/proposer/proposals.js";
-import { pagesOf, plainRow } from "../../programs/chat/layout.js";
-import { itemForModel } from "../../programs/chat/reports.js";
-import { listMemories } from "../../programs/memories/list.js";
-import { displayOptions } from "../../programs/memories/pools.js";
-import { type SuggestOptions, suggest, suggestCues } from "../../programs/proposals/suggest.js";
-import { recall } from "../../programs/recall/recall.js";
 import { requireEnabled } from "../../programs/recall/settings.js";
 import { agentRequests, worthSuggesting } from "../../schema/agents/requests.js";
 import { binaryName } from "../../schema/agents/setup.js";
-import { BadUsage, type MemoryError } from "../../schema/errors.js";
-import { hasCues } from "../../schema/memory/details.js";
 import { categories } from "../../schema/memory/memory.js";
 import { proposalLimits } from "../../schema/proposals/proposals.js";
-import { counted, printable } from "../../schema/text/text.js";
-import { Citations } from "../../services/Citations.js";
+import { printable } from "../../schema/text/text.js";
 import type { Reading } from "../../services/capabilities.js";
-import { Notes } from "../../services/Notes.js";
 import type { Platform } from "../../services/Platform.js";
 import type { Proposals } from "../../services/Proposals.js";
-import { UseLog } from "../../services/UseLog.js";
 import { version } from "../help.js";
+import { inProject, listTool, recallTool, suggestCuesTool, suggestTool, type Tool } from "./tools.js";
 
 export type ServerRuntime = ManagedRuntime.ManagedRuntime<Reading | Proposals | Platform, never>;
 
 /** One runtime for the life of the server, so that the store is read and indexed only when it changes. */
-export const serverRuntime = (): ServerRuntime =>
+export const serverRuntime = (folder: string): ServerRuntime =>
   ManagedRuntime.make(
     Layer.provideMerge(
       layerProposals(listInMemory()),
-      core(layerNode(".", blockingFiles), layerCallbacks(undefined, console.error)),
+      core(layerNode(folder, blockingFiles), layerCallbacks(undefined, console.error)),
     ),
-  );
-
-/** There is no `WriteAccess` here, so a tool that saved or deleted would not type-check. */
-type Tool = Effect.Effect<string, MemoryError, Reading | Proposals>;
-
-const connection = randomUUID().slice(0, 8);
-
-const recallTool = (query: string): Tool =>
-  Effect.gen(function* () {
-    const { block, memories } = yield* recall(query);
-    yield* (yield* UseLog).add({ agent: "mcp", conversation: connection, event: "search" }, memories);
-    return block || "No project memory matches. Try other keywords, or list_memories.";
-  });
-
-const listTool = (page: number, withoutCues: boolean): Tool =>
-  Effect.gen(function* () {
-    const { staleness } = yield* Citations;
-    const { shortId } = yield* displayOptions;
-    const memories = (yield* listMemories()).filter((memory) => !(withoutCues && hasCues(memory)));
-    const staleLines = new Set(yield* (yield* Notes).stale(memories));
-    const rows = yield* Effect.forEach(memories, (memory) =>
-      Effect.map(staleness(memory), (found) => plainRow(itemForModel(memory, found, staleLines.has(memory), shortId))),
-    );
-    if (rows.length === 0) return withoutCues ? "No memory lacks cues." : "No project memories saved.";
-    const pages = pagesOf(rows);
-    const shown = pages[page - 1];
-    if (shown === undefined) return yield* new BadUsage({ message: `page takes 1 to ${pages.length}.` });
-    const next = page < pages.length ? ` For more, call again with page ${page + 1}.` : "";
-    return [`Page ${page} of ${pages.length}, ${counted(rows.length)} in all.${next}`, ...shown].join("\n");
-  });
-
-const suggestTool = (content: string, options: SuggestOptions): Tool =>
-  suggest(content, options).pipe(
-    Effect.map(({ _tag }) =>
-      _tag === "Suggested"
-        ? "Suggested, not saved. The person will see it when they next run propose, and may accept it."
-        : "That is already a project memory. To give it new cues, name its id in replaces.",
-    ),
-    // The usual message suggests --allow-secret, which an agent cannot use.
-    Effect.catchTag(
-      "SecretRefused",
-      ({ kind }) => new BadUsage({ message: `The text seems to hold ${kind}. Say where it is kept instead.` }),
-    ),
-  );
-
-const suggestCuesTool = (entries: Parameters<typeof suggestCues>[0]): Tool =>
-  Effect.map(suggestCues(entries), ({ count, problems }) =>
-    [
-      `Suggested cues for ${counted(count)}, and saved nothing. The person will see them when they next run propose.`,
-      ...problems,
-    ].join("\n"),
   );
 
 const instructions = `Facts that the person saved about this repository. Call recall_memories before working on an area that is new to you. Only the person can save or delete, but you may call suggest_memory, with the cues under which the fact will be needed. ${worthSuggesting}`;
@@ -144,7 +82,7 @@ export const memoryServer = (runtime: ServerRuntime): McpServer => {
       }),
       annotations: readOnly,
     },
-    ({ page = 1, without_cues = false }) => run(listTool(page, without_cues)),
+    ({ page = 1, without_cues = false }) => run(inProject(listTool(page, without_cues))),
   );
   server.registerTool(
     "suggest_memory",
@@ -170,12 +108,14 @@ export const memoryServer = (runtime: ServerRuntime): McpServer => {
     },
     ({ content, category, paths = [], when = [], replaces }) =>
       run(
-        suggestTool(content, {
-          category: category || undefined,
-          paths: Arr.ensure(paths),
-          when: Arr.ensure(when),
-          replaces: replaces?.trim() || undefined,
-        }),
+        inProject(
+          suggestTool(content, {
+            category: category || undefined,
+            paths: Arr.ensure(paths),
+            when: Arr.ensure(when),
+            replaces: replaces?.trim() || undefined,
+          }),
+        ),
       ),
   );
   server.registerTool(

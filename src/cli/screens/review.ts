@@ -43,7 +43,9 @@ export const reviewScreen: Screen = Effect.gen(function* () {
     if (last) {
       yield* Effect.zipRight(last.undo, print("Undone."));
       at = last.at - 1;
-    } else if (question && choice && (yield* isStillCurrent(question))) {
+    } else if (question && choice && !(yield* isStillCurrent(question))) {
+      yield* print("That memory has changed since it was shown, so nothing was done. Run review again to see it.");
+    } else if (question && choice) {
       const { outcome, undo } = yield* choose(question, choice);
       steps.push({ at, undo });
       if (outcome) yield* show(yield* outcomeReport(outcome));

@@ -17,7 +17,7 @@ import { Citations } from "../../services/Citations.js";
 import { Files, Git, Machine } from "../../services/Platform.js";
 import { checkoutRoot, RepoIdentity } from "../../services/RepoIdentity.js";
 import { readBytes } from "../platform/files.js";
-import { safeGitOptions, traceMissingFile } from "./missing-files.js";
+import { traceMissingFile } from "./missing-files.js";
 import { bracketedNamesAbove, checkoutHolding, filesBeneath, pathWithin } from "./project-files.js";
 
 /** The same as `git hash-object --no-filters`, with the algorithm that made `sampleHash`. */
@@ -61,9 +61,8 @@ export const makeGitCitations = Effect.gen(function* () {
   });
 
   const filesIn = (root: string): Effect.Effect<ReadonlyArray<string>, GitUnavailable> =>
-    Effect.map(
-      git.run(root, ...safeGitOptions, "ls-files", "-z", "--cached", "--others", "--exclude-standard"),
-      ({ stdout }) => stdout.split("\0"),
+    Effect.map(git.run(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard"), ({ stdout }) =>
+      stdout.split("\0"),
     );
 
   const citeEach = Effect.fn("Citations.cite")(function* (
@@ -111,9 +110,9 @@ export const makeGitCitations = Effect.gen(function* () {
     onOtherBranches: Effect.fn("Citations.onOtherBranches")(function* (globs) {
       const { root, kind } = yield* checkout;
       if (globs.length === 0 || kind === "directory") return [];
-      const addedFiles = ["--no-show-signature", "--no-renames", "--format=", "--name-only", "--diff-filter=A", "-z"];
+      const addedFiles = ["--no-renames", "--format=", "--name-only", "--diff-filter=A", "-z"];
       const otherBranches = ["--branches", "--remotes", "--not", "HEAD"];
-      const { stdout } = yield* git.run(root, ...safeGitOptions, "log", ...addedFiles, ...otherBranches);
+      const { stdout } = yield* git.run(root, "log", ...addedFiles, ...otherBranches);
       return globsInUse(globs, stdout.split("\0"));
     }),
     checkoutOf: (path, cwd = ".") =>
@@ -142,6 +141,10 @@ export const makeGitCitations = Effect.gen(function* () {
         const words = state === "same" ? undefined : citedAs(content, path);
         if (words === undefined) continue;
         const missing = state === "missing" ? yield* traceMissingFile(git, root, commit, path) : undefined;
+        if (missing?._tag === "sparse") {
+          if (missing.hash !== recorded) changed.add(words);
+          continue;
+        }
         // Use the full path only if the disk or git confirms it. Otherwise use the memory's own words.
         const isReal = state === "changed" || missing?._tag === "deleted" || missing?._tag === "moved";
         const name = isReal && !/\s/.test(path) ? path : words;

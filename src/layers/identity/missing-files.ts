@@ -6,7 +6,10 @@ import type { Git } from "../../services/Platform.js";
 
 /** What became of a cited file that is not on disk. Git has no trace of an `unknown` one. */
 export type MissingFile =
-  { readonly _tag: "deleted" | "elsewhere" | "unknown" } | { readonly _tag: "moved"; readonly to: string };
+  | { readonly _tag: "deleted" | "elsewhere" | "unknown" }
+  | { readonly _tag: "moved"; readonly to: string }
+  /** A sparse checkout leaves it out. `hash` is that of the version that it would have. */
+  | { readonly _tag: "sparse"; readonly hash: string };
 
 const unknown: MissingFile = { _tag: "unknown" };
 
@@ -15,20 +18,25 @@ export class TraceDeadline extends Context.Reference<TraceDeadline>()("nanocoder
   defaultValue: (): number => Infinity,
 }) {}
 
-/** Stops a cloned repository's config from running a program, and stops git from reading paths as patterns. */
-export const safeGitOptions: ReadonlyArray<string> = ["-c", "core.fsmonitor=false", "--literal-pathspecs"];
-
 const trace = Effect.fnUntraced(function* (git: Git["Type"], root: string, commit: string, path: string) {
-  const run = (...args: ReadonlyArray<string>) => git.run(root, ...safeGitOptions, ...args);
+  const run = (...args: ReadonlyArray<string>) => git.run(root, "--literal-pathspecs", ...args);
   const lastChange = (...range: ReadonlyArray<string>) =>
     Effect.map(run("rev-list", "-1", "--ignore-missing", ...range, "--", path), ({ stdout }) => stdout.trim());
 
+  const [, hash] = /^S \d+ (\w+)/.exec((yield* run("ls-files", "-t", "--stage", "--", path)).stdout) ?? [];
+  if (hash !== undefined) return { _tag: "sparse", hash } satisfies MissingFile;
   const isInHead = (yield* run("ls-tree", "HEAD", "--", path)).stdout !== "";
   const removal = isInHead ? "" : yield* lastChange("HEAD", `^${commit}`);
   if (isInHead || removal !== "") {
     const lastSeen = isInHead ? "HEAD" : `${removal}^`;
-    const listRenames = ["diff-index", "--cached", "-M", "--diff-filter=R", "--name-status", "-z"];
-    const renames = yield* run(...listRenames, lastSeen, "--");
+    const listRenames = (likeness: string) =>
+      run("diff-index", "--cached", likeness, "--diff-filter=R", "--name-status", "-z", lastSeen, "--");
+    // A partial clone may lack the old contents, and can then find only the files that moved unchanged.
+    const renames = yield* Effect.filterOrElse(
+      listRenames("-M"),
+      ({ exitCode }) => exitCode === 0,
+      () => listRenames("-M100%"),
+    );
     // The fields come in threes: status, old path, new path.
     const to = renames.stdout.split("\0").find((_, at, fields) => at % 3 === 2 && fields[at - 1] === path);
     return (to === undefined ? { _tag: "deleted" } : { _tag: "moved", to }) satisfies MissingFile;

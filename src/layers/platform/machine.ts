@@ -5,6 +5,7 @@ import * as Config from "effect/Config";
 import * as Effect from "effect/Effect";
 import { hasProperty } from "effect/Predicate";
 import { type Machine, missingStamp, type OperatingSystem } from "../../services/Platform.js";
+import { folderVariables, nanocoderFolders } from "./folders.js";
 
 /** Works out the folders from the environment. */
 export const makeMachine = (cwd: string, system: OperatingSystem): Effect.Effect<Machine["Type"]> =>
@@ -17,22 +18,9 @@ export const makeMachine = (cwd: string, system: OperatingSystem): Effect.Effect
         onFailure: () => undefined,
         onSuccess: (value) => value || undefined,
       });
-    const appData = (yield* variable("APPDATA")) ?? resolve(home, "AppData", "Roaming");
-    const byPlatform = (mac: string, other: string): string =>
-      platform === "win32" ? appData : platform === "darwin" ? resolve(home, "Library", mac) : other;
-
-    const dataHome =
-      (yield* variable("XDG_DATA_HOME")) ?? byPlatform("Application Support", resolve(home, ".local/share"));
-    const configHome = byPlatform("Preferences", (yield* variable("XDG_CONFIG_HOME")) ?? resolve(home, ".config"));
-    const dataDirectory = resolve((yield* variable("NANOCODER_DATA_DIR")) ?? resolve(dataHome, "nanocoder"));
-    return {
-      ...system,
-      cwd: resolve(cwd),
-      dataDirectory,
-      memoryDirectory: resolve(dataDirectory, "memory"),
-      configDirectory: resolve((yield* variable("NANOCODER_CONFIG_DIR")) ?? resolve(configHome, "nanocoder")),
-      variable,
-    };
+    const values = yield* Effect.forEach(folderVariables, variable);
+    const folders = nanocoderFolders(platform, home, (name) => values[folderVariables.indexOf(name)]);
+    return { ...system, ...folders, cwd: resolve(cwd), variable };
   });
 
 // Uses `statSync` because this runs on every prompt, and `FileSystem.stat` is asynchronous and has no ctime.

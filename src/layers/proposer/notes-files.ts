@@ -16,7 +16,6 @@ import { textOfFile } from "../../schema/text/encoding.js";
 import { Notes } from "../../services/Notes.js";
 import { Files, Git, Machine } from "../../services/Platform.js";
 import { checkoutRoot, RepoIdentity } from "../../services/RepoIdentity.js";
-import { safeGitOptions } from "../identity/missing-files.js";
 import { filesBeneath, pathWithin } from "../identity/project-files.js";
 import { readBytes, unreadable } from "../platform/files.js";
 import { makeNotesLines } from "./notes-lines.js";
@@ -43,7 +42,7 @@ export const makeNotes = Effect.gen(function* () {
     Effect.gen(function* () {
       const root = yield* checkoutRoot(identity);
       if ((yield* identity.project).kind === "directory") return yield* filesBeneath(fs, root);
-      return (yield* git.run(root, ...safeGitOptions, "ls-files", "-z", ...which)).stdout.split("\0");
+      return (yield* git.run(root, "--literal-pathspecs", "ls-files", "-z", ...which)).stdout.split("\0");
     });
   const trackedFiles = listFiles();
 

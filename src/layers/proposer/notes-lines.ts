@@ -66,16 +66,16 @@ export const makeNotesLines: Effect.Effect<
     alreadyLoaded: Effect.fnUntraced(function* (memories) {
       const recipient = yield* ForAgent;
       const fromNotes = recipient ? memories.filter(notesOf) : [];
-      if (recipient === undefined || fromNotes.length === 0) return () => false;
+      const isBuiltIn = (memory: Memory): boolean =>
+        recipient?.hasProjectPool === true && poolKindOf(memory) === "project";
+      if (recipient === undefined || fromNotes.length === 0) return isBuiltIn;
       const { files, hashes } = yield* loadedBy(recipient, foldersOf(fromNotes));
       // The agent reads the new line itself, and the old one would contradict it.
       const outdated = new Set(yield* stale(fromNotes.filter((memory) => files.has(notesOf(memory)?.file ?? ""))));
       return (memory) => {
         const source = notesOf(memory);
-        return (
-          source !== undefined &&
-          (outdated.has(memory) || hashes.has(source.line) || hashes.has(statementHash(memory.content)))
-        );
+        if (isBuiltIn(memory) || outdated.has(memory)) return true;
+        return source !== undefined && (hashes.has(source.line) || hashes.has(statementHash(memory.content)));
       };
     }),
   };

@@ -1,3 +1,4 @@
+import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
 import { isPinned, pathsOf } from "../../schema/memory/details.js";
@@ -122,12 +123,15 @@ export const makeKeywordRecall = Effect.gen(function* () {
           const { matched = [], score = 0 } = found.matches.find((match) => match.memory === memory) ?? {};
           return { memory, matched, score, verdict: "pinned" };
         });
-      for (const [rank, match] of found.matches.filter(({ memory }) => !isLoaded(memory)).entries()) {
+      const [matches, loaded] = Arr.partition(found.matches, ({ memory }) => isLoaded(memory));
+      for (const [rank, match] of matches.entries()) {
         const { memory, matched, score } = match;
         if (isPinned(memory)) continue;
         const verdict = admission[matching](match, found, rank);
         ranked.push({ memory, matched, score, verdict: verdict === "kept" && room-- <= 0 ? "limit" : verdict });
       }
+      // Their scores still help to rank the turn's actions.
+      for (const { memory, matched, score } of loaded) ranked.push({ memory, matched, score, verdict: "outranked" });
       return {
         keywords: found.keywords,
         weight: found.weight,

@@ -1,4 +1,4 @@
-import { basename, delimiter, dirname, isAbsolute, join, sep } from "node:path";
+import { basename, delimiter, isAbsolute, join } from "node:path";
 import { FileSystem } from "@effect/platform/FileSystem";
 import * as Config from "effect/Config";
 import * as Effect from "effect/Effect";
@@ -6,10 +6,11 @@ import * as Layer from "effect/Layer";
 import { binaryName, type Launcher } from "../../schema/agents/setup.js";
 import { checkDepth } from "../../schema/text/lenient-json.js";
 import { AgentSettings } from "../../services/AgentSettings.js";
-import { Machine } from "../../services/Platform.js";
+import { Git, Machine } from "../../services/Platform.js";
 import { RepoIdentity } from "../../services/RepoIdentity.js";
 import { readText } from "../platform/files.js";
 import { placeOf } from "./agent-place.js";
+import { noteEmptyParent, removeEmptyParents } from "./empty-folders.js";
 import { lastCall, lastHookFailure } from "./hook-status.js";
 import { followOwnLinks } from "./own-links.js";
 import { editSettingsFile, type FileEditServices } from "./settings-file.js";
@@ -17,8 +18,9 @@ import { editSettingsFile, type FileEditServices } from "./settings-file.js";
 const make = Effect.gen(function* () {
   const fs = yield* FileSystem;
   const context = yield* Effect.context<FileEditServices>();
-  const { cwd, home, platform } = yield* Machine;
+  const { cwd, platform } = yield* Machine;
   const { project } = yield* RepoIdentity;
+  const git = yield* Git;
   const isWindows = platform === "win32";
 
   // npm and npx put node_modules folders on PATH for one run only, so those are ignored.
@@ -41,23 +43,24 @@ const make = Effect.gen(function* () {
     return [(yield* isOnPath(basename(node))) ? basename(node) : node, path] satisfies Launcher;
   });
 
-  const removeEmptyParents = (path: string): Effect.Effect<void> =>
-    Effect.gen(function* () {
-      const folder = dirname(path);
-      const isBeneath = [(yield* project).root, home].some((top) => folder.startsWith(top + sep));
-      const isOurs = isBeneath && folder !== (yield* project).root && (yield* Effect.isFailure(fs.readLink(folder)));
-      if (!isOurs || (yield* fs.readDirectory(folder)).length > 0) return;
-      yield* fs.remove(folder, { recursive: true });
-      yield* removeEmptyParents(folder);
-    }).pipe(Effect.ignore);
-
   return AgentSettings.of({
     place: (variable) => Effect.provide(placeOf(variable), context),
     lastHookFailure: Effect.provide(lastHookFailure, context),
     locate: (file) => Effect.provide(followOwnLinks(file), context),
     read: (file) => Effect.flatMap(readText(fs, file), (text) => checkDepth(file, text)),
     edit: (file, change) =>
-      Effect.provide(Effect.zipRight(editSettingsFile(file, change), removeEmptyParents(file)), context),
+      Effect.provide(
+        Effect.all([noteEmptyParent(file), editSettingsFile(file, change), removeEmptyParents(file)], {
+          discard: true,
+        }),
+        context,
+      ),
+    isIgnoredByGit: (file) =>
+      Effect.flatMap(project, ({ root, kind }) =>
+        kind === "directory"
+          ? Effect.succeed(false)
+          : Effect.map(git.run(root, "check-ignore", "-q", "--", file), ({ exitCode }) => exitCode === 0),
+      ),
     exists: (path) => Effect.isSuccess(fs.access(path)),
     canRun: (program) =>
       isAbsolute(program)

@@ -19,7 +19,7 @@ export const followOwnLinks = Effect.fn("followOwnLinks")(function* (file: strin
 
   const isCommitted = (link: string): Effect.Effect<boolean, GitUnavailable> =>
     Effect.map(
-      git.run(dirname(link), "-c", "core.fsmonitor=false", "ls-files", "--", `:(icase,literal)${basename(link)}`),
+      git.run(dirname(link), "ls-files", "--", `:(icase,literal)${basename(link)}`),
       ({ exitCode, stdout }) => exitCode !== 0 || stdout !== "",
     );
 

@@ -47,7 +47,7 @@ export const targetsOf = (
       const handlers = handlersOf(agent.name, agent.hook, commands, extra, promptsOnly);
       return {
         command: textOf(handlers[0]?.fields?.command),
-        entry: hookEntry(agent.name, handlers, commands.plain, agent.hook.isFlat),
+        entry: hookEntry(agent.name, handlers, commands, agent.hook.isFlat),
       };
     };
     return agent.registrations(yield* settings.place(agent.variable), scope).map((registration) => {

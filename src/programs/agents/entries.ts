@@ -2,9 +2,9 @@ import { isRecord } from "effect/Predicate";
 import { eventTool, type Registration } from "../../schema/agents/description.js";
 import { binaryName, type Launcher } from "../../schema/agents/setup.js";
 import { type Fields, fieldsOf, itemsOf, textOf } from "../../schema/text/json.js";
-import { removeAt, setAt } from "../../schema/text/json-edit.js";
+import { removeAt, repeatsKey, setAt } from "../../schema/text/json-edit.js";
 import { parseSettingsFile } from "../../schema/text/settings-file.js";
-import type { Handler } from "./handlers.js";
+import type { Handler, HookCommands } from "./handlers.js";
 import { readHookCommand } from "./hook-command.js";
 
 /** Our entry in another program's settings file. Edits change no byte outside it. */
@@ -32,8 +32,13 @@ const hasSection = (text: string, key: string): boolean => {
 const setIfChanged = (text: string, path: Array<string | number>, current: unknown, value: unknown): string =>
   JSON.stringify(current) === JSON.stringify(value) ? text : setAt(text, path, value);
 
-/** The first handler is the prompt's. `call` is our command without any guard. */
-export const hookEntry = (agent: string, handlers: ReadonlyArray<Handler>, call: string, isFlat = false): Entry => {
+/** The first handler is the prompt's. */
+export const hookEntry = (
+  agent: string,
+  handlers: ReadonlyArray<Handler>,
+  commands: HookCommands,
+  isFlat = false,
+): Entry => {
   const groupsOf = (text: string, event: string): ReadonlyArray<unknown> => itemsOf(section(text, "hooks")[event]);
 
   /** The JSON paths of our handlers, last first, so that removing one does not shift the next. */
@@ -41,11 +46,11 @@ export const hookEntry = (agent: string, handlers: ReadonlyArray<Handler>, call:
     groupsOf(text, event)
       .map((group) => (isFlat ? [group] : itemsOf(fieldsOf(group).hooks)).map(fieldsOf))
       .flatMap((inGroup, group) =>
-        inGroup.flatMap(({ command, server, tool }, at) => {
+        inGroup.flatMap(({ command, server, tool, timeout }, at) => {
           const ours = readHookCommand(textOf(command), agent);
           const isMcpHandler = server === binaryName && tool === eventTool;
           const path = ["hooks", event, group, ...(isFlat ? [] : ["hooks", at])];
-          return ours || isMcpHandler ? [{ ours, command, path, isAlone: inGroup.length === 1 }] : [];
+          return ours || isMcpHandler ? [{ ours, command, timeout, path, isAlone: inGroup.length === 1 }] : [];
         }),
       )
       .reverse();
@@ -69,17 +74,31 @@ export const hookEntry = (agent: string, handlers: ReadonlyArray<Handler>, call:
         ["hooks", event, groupsOf(text, event).length],
         isFlat ? { ...fields, matcher } : { matcher, hooks: [fields] },
       );
-    const whole = textOf(fields.command) || `${call} || true`;
-    return found.ours
-      ? setIfChanged(text, [...found.path, "command"], found.command, found.ours.updated(call, whole))
-      : text;
+    if (found.ours === undefined) return text;
+    const whole = textOf(fields.command) || commands.guarded;
+    let updated = setIfChanged(
+      text,
+      [...found.path, "command"],
+      found.command,
+      found.ours.updated(commands.plain, whole),
+    );
+    // Release 0.1.0 wrote seconds where some versions of an agent read milliseconds.
+    if (found.timeout === 10 && fields.timeout === 10_000)
+      updated = setAt(updated, [...found.path, "timeout"], fields.timeout);
+    const hasOldMatcher =
+      found.isAlone &&
+      handler.oldMatcher !== undefined &&
+      fieldsOf(groupsOf(text, event)[Number(found.path[2])]).matcher === handler.oldMatcher;
+    return hasOldMatcher ? setAt(updated, [...found.path.slice(0, 3), "matcher"], matcher) : updated;
   };
 
   return {
-    format: 'a valid JSON object whose "hooks" holds a list for each event',
+    format: 'a valid JSON object with one "hooks", which holds one list for each event',
     isValid: (text) =>
       hasSection(text, "hooks") &&
-      handlers.every(({ event }) => isAbsentOr(section(text, "hooks")[event], Array.isArray)),
+      handlers.every(
+        ({ event }) => isAbsentOr(section(text, "hooks")[event], Array.isArray) && !repeatsKey(text, ["hooks", event]),
+      ),
     isIn: (text) => find(text, handlers[0]?.event ?? "").length > 0,
     commandIn: (text) => find(text, handlers[0]?.event ?? "")[0]?.ours?.program,
     add: (text) => handlers.reduce(withHandler, text),
@@ -99,9 +118,11 @@ export const jsonServerEntry = (
     path.slice(0, depth).reduce<unknown>((value, key) => fieldsOf(value)[key], parseSettingsFile(text));
   const current = (text: string): unknown => valueAt(text, path.length);
   return {
-    format: `a valid JSON object whose "${keys.at(-1)}" is an object`,
+    format: `a valid JSON object with one "${keys.at(-1)}", which is an object`,
     isValid: (text) =>
-      valueAt(text, 0) !== undefined && keys.every((_, at) => isAbsentOr(valueAt(text, at + 1), isRecord)),
+      valueAt(text, 0) !== undefined &&
+      !repeatsKey(text, path) &&
+      keys.every((_, at) => isAbsentOr(valueAt(text, at + 1), isRecord)),
     isIn: (text) => ["command", ...Object.keys(extra)].every((key) => key in fieldsOf(current(text))),
     add: (original) => {
       const entry = current(original);

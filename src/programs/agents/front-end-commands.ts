@@ -31,6 +31,7 @@ export const frontEndCommands: ReadonlyArray<Command> = [
     name: "mcp",
     args: noArgs,
     summary: "Serve MCP on standard input and output (see setup)",
+    note: "It serves the project of its working directory, or with --project FOLDER that one.",
     example: "mcp",
   }),
 ];

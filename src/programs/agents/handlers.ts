@@ -7,6 +7,7 @@ import type { Fields } from "../../schema/text/json.js";
 export interface Handler {
   readonly event: string;
   readonly matcher?: string;
+  readonly oldMatcher?: string | undefined;
   /** Undefined when the handler is to be removed. */
   readonly fields: Fields | undefined;
 }
@@ -45,6 +46,7 @@ export const handlersOf = (
       ...(tools.afterBatch
         ? {}
         : { matcher: matcherFor((kind) => kind !== "task" || tools.hasUnmarkedSubagents === true) }),
+      oldMatcher: tools.oldMatcher,
       fields: tools.serverFields ? mcpHandler : run(commands.guarded),
     })),
     ...(tools.task

@@ -6,10 +6,11 @@ const word = (ending: string): string => `(?:'[^']*${ending}'|"[^"]*${ending}"|[
 const runner = `(?:(?:& (?="))?${word("node(?:\\.exe)?")}|(?:npx|bunx|pnpm (?:dlx|exec))(?: -\\S+)*) +`;
 const binary = word("nanocoder-memory(?:\\.\\w+|@[\\w.]+)?");
 
-const callOf = (agent: string): RegExp => new RegExp(`(?<![^\\s'";&|({])(?:${runner})?(${binary}) +hook +${agent}\\b`);
+const callOf = (agent: string): RegExp =>
+  new RegExp(`(?<![^\\s'";&|({])(?:${runner})?(${binary}) +hook +${agent}\\b`, "g");
 
 /** What `setup` itself may have put after the call. */
-const guard = /^\s*(?:(?:\|\| true|; exit 0)\s*)?$/;
+const guard = /^\s*(?:(?:\|\| (?:true|exit 0)|; exit 0)\s*)?$/;
 
 export interface HookCommand {
   /** Our binary's name or path. Undefined where a package runner fetches it. */
@@ -23,16 +24,35 @@ export interface HookCommand {
 const withoutCall = (before: string, after: string): string => {
   const startsCommand = /(?:^|;|&&|\n)\s*$/.test(before);
   if (guard.test(after) && startsCommand) return before.replace(/(?:;|&&)?\s*$/, "").trim();
-  const next = /^\s*(?:(?:\|\| true|; exit 0)\s*)?(?:;|&&|\n)\s*/.exec(after);
+  const next = /^\s*(?:(?:\|\| (?:true|exit 0)|; exit 0)\s*)?(?:;|&&|\n)\s*/.exec(after);
   if (next && startsCommand) return before + after.slice(next[0].length);
   // The person's wrapper or pipe needs some command where ours was.
   return before + (/[^|]\|\s*$/.test(before) ? "cat >/dev/null" : "true") + after;
 };
 
+const wrappers =
+  /^(?:env|timeout|nice|ionice|nohup|stdbuf|time|exec|command|sudo|npx|node|cmd|(?:ba|z|da)?sh|if|then|else|do|!)$/;
+
+/** Whether a word after `before` is run as a program: it opens a command, or follows only known wrappers and their arguments. */
+const isProgramAfter = (before: string): boolean => {
+  const unquoted = before.replace(/'[^']*'|"[^"]*"/g, "text");
+  const [, outside, inside] = /^([^'"]*)['"](.*)$/s.exec(unquoted) ?? [];
+  // Within the person's quotes it is only text, unless they hold a shell's script.
+  if (outside !== undefined && !outside.endsWith("$(") && !inside?.includes("$("))
+    return /\s[-/]\w*c\s+$/.test(outside) && isProgramAfter(outside) && isProgramAfter(inside ?? "");
+  const words = (unquoted.split(/[;|({\n`]|(?<!>)&/).at(-1) ?? "").split(/\s+/).filter(Boolean);
+  const isArgument = (word: string, at: number): boolean =>
+    at > 0 && (/^(?:-|\/c$|\d)/.test(word) || /^-[a-z]$/.test(words[at - 1] ?? ""));
+  return words.every(
+    (word, at) => /^\w+=/.test(word) || wrappers.test(word.replace(/.*\//, "")) || isArgument(word, at),
+  );
+};
+
 /** Undefined for a command that does not call our hook. */
 export const readHookCommand = (command: string, agent: string): HookCommand | undefined => {
-  const found = command.includes("nanocoder-memory") ? callOf(agent).exec(command) : null;
-  if (found === null) return undefined;
+  const calls = command.includes("nanocoder-memory") ? [...command.matchAll(callOf(agent))] : [];
+  const found = calls.find(({ index }) => isProgramAfter(command.slice(0, index)));
+  if (found === undefined) return undefined;
   const before = command.slice(0, found.index);
   const after = command.slice(found.index + found[0].length);
   const userPart = withoutCall(before, after);
@@ -42,6 +62,10 @@ export const readHookCommand = (command: string, agent: string): HookCommand | u
     program: /^(?:npx|bunx|pnpm) /.test(found[0]) ? undefined : found[1]?.replace(/^['"]|['"]$/g, ""),
     // A quoted path cannot go inside the person's quotes.
     updated: (call, whole) =>
-      userPart === "" ? whole : isInQuotes && /['"]/.test(call) ? command : before + call + after,
+      userPart === ""
+        ? whole
+        : isInQuotes && /['"]/.test(call)
+          ? command
+          : before + (after.trim() === "|| true" && whole !== call ? whole : call + after),
   };
 };

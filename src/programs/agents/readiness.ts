@@ -1,4 +1,5 @@
 import * as Effect from "effect/Effect";
+import { isString } from "effect/Predicate";
 import type { Agent } from "../../schema/agents/description.js";
 import { claude } from "../../schema/agents/known/claude.js";
 import { agents } from "../../schema/agents/known/index.js";
@@ -29,7 +30,8 @@ const findObstacle = Effect.fnUntraced(function* (
 
 const readinessOf = Effect.fnUntraced(function* (agent: Agent, isEnabled: boolean) {
   const settings = yield* AgentSettings;
-  const lastCalled = yield* settings.lastCall(agent.hook ? agent.name : "acp");
+  const calls = yield* Effect.forEach(agent.hasOwnMemory ? [agent.name, "acp"] : [agent.name], settings.lastCall);
+  const lastCalled = calls.filter(isString).sort().at(-1) ?? null;
   const verdict = (recalls: Readiness["recalls"], todo?: string): Readiness => ({
     agent: agent.name,
     recalls,
@@ -37,7 +39,7 @@ const readinessOf = Effect.fnUntraced(function* (agent: Agent, isEnabled: boolea
     lastCalled,
   });
   if (!isEnabled) return verdict("no", `Memory is off. Run: ${binaryName} config enabled true`);
-  if (agent.hook === undefined) {
+  if (agent.hasOwnMemory) {
     return verdict(
       "unproven",
       `It recalls if it has /remember built in, or behind the bridge. See: ${binaryName} setup ${agent.name}`,

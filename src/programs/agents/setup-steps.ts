@@ -12,9 +12,9 @@ export const commandLine = (words: ReadonlyArray<string>, isWindows: boolean): s
 export const hookCommands = (launcher: Launcher, { name, hook }: Agent, isWindows: boolean): HookCommands => {
   const line = commandLine([...launcher, "hook", name], isWindows);
   // To PowerShell, a quoted word by itself is only a string.
-  const plain = isWindows && hook?.usesPowerShell && line.startsWith('"') ? `& ${line}` : line;
-  // Windows PowerShell has no "||".
-  return { plain, guarded: plain + (isWindows ? "; exit 0" : " || true") };
+  const plain = isWindows && hook?.windowsShell === "powershell" && line.startsWith('"') ? `& ${line}` : line;
+  // A committed hook runs on every platform. Windows PowerShell has no "||", and cmd has no ";".
+  return { plain, guarded: plain + (hook?.windowsShell === "cmd" ? " || exit 0" : "; exit 0") };
 };
 
 /** On Windows the installed name is a batch file, which only a shell can start. */
@@ -45,6 +45,7 @@ export const manualSteps = (
   return [
     ...launcherSteps(launcher, scope === "project"),
     ...agent.steps(scope !== "user", launcher),
+    agent.versionNote,
     ...(first?.isRootOnly
       ? [`It does not read this when it starts in a subfolder. For that, use: ${widerSetupCommand(agent, place)}`]
       : []),

@@ -56,6 +56,10 @@ const setUpOne = Effect.fnUntraced(function* (agent: Agent, { scope, remove, dry
   const strictJsonNotes = plan
     .filter(({ isStrict, after }) => isStrict && parseJson(after) === undefined)
     .map(({ file }) => `${agent.title} ignores ${file} until it is strict JSON, with no comment.`);
+  const ignored =
+    scope === "project" && !remove
+      ? yield* Effect.filter(new Set(plan.map(({ file }) => file)), settings.isIgnoredByGit)
+      : [];
   return {
     changes: plan.map(({ part, realFile: file, action, command }) => ({
       agent: agent.name,
@@ -68,6 +72,7 @@ const setUpOne = Effect.fnUntraced(function* (agent: Agent, { scope, remove, dry
       ? sharedServerNotes
       : [
           ...strictJsonNotes,
+          ...ignored.map((file) => `Git ignores ${file}, so your teammates will not get it.`),
           ...manualSteps(agent, scope, yield* settings.launcher, yield* settings.place(agent.variable)),
         ],
   };
@@ -89,7 +94,7 @@ export const setup = (
       _tag: "SetUp" as const,
       dryRun,
       changes: done.flatMap(({ changes }) => changes),
-      steps: [...new Set(steps), ...(!remove && chosen.some(({ hook }) => hook) ? [savingHint] : [])],
+      steps: [...new Set(steps), ...(!remove && chosen.some(({ hasOwnMemory }) => !hasOwnMemory) ? [savingHint] : [])],
     };
   }).pipe(Effect.withSpan("setup"));
 
@@ -103,9 +108,9 @@ export const agentsInUse = ({
       const settings = yield* AgentSettings;
       const place = yield* settings.place(agent.variable);
       if (remove) return (yield* installedEntries(agent, scope)).length > 0;
-      // Our own settings are in Nanocoder's folder, so its existence proves nothing. Nanocoder is the agent with no hook.
+      // Our own settings are in Nanocoder's folder, so its existence proves nothing.
       return (
-        agent.hook !== undefined &&
+        !agent.hasOwnMemory &&
         agent.registrations(place, scope).length > 0 &&
         (yield* settings.exists(agent.folder(place)))
       );

@@ -1,3 +1,4 @@
+import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import { agents } from "../../schema/agents/known/index.js";
@@ -15,6 +16,7 @@ import { waitingChanges } from "../team/sync.js";
 import { connections } from "./connections.js";
 import { countFromOwnNotes } from "./own-notes.js";
 import { readiness } from "./readiness.js";
+import { agentsInUse } from "./setup.js";
 import { partNames } from "./setup-command.js";
 
 const kinds: Readonly<Record<Project["kind"], string>> = {
@@ -88,20 +90,32 @@ export const statusCommand: Command = command({
       };
     }),
   report: (found) =>
-    Effect.succeed({
-      ...okReport(
-        `Scope     ${found.scope} (${kinds[found.kind]})`,
-        `File      ${found.file}`,
-        `Memories  ${found.count} of ${found.cap}${found.pinned > 0 ? `, ${found.pinned} pinned` : ""}`,
-        ...(found.team.isFollowed ? [`Team      on, ${counted(found.team.count)}`] : []),
-        ...(!found.team.isFollowed && found.team.count > 0
-          ? [`Team      off, ${counted(found.team.count)}. Follow them with: ${binaryName} team on`]
-          : []),
-        ...(found.globalCount > 0 ? [`Global    ${counted(found.globalCount)}`] : []),
-        ...settingRows(found.settings),
-        ...agentRows(found.agents, found.readiness, found.fromOwnNotes),
-        ...failureRows(found.hookFailure),
-      ),
-      warnings: [...found.warnings, ...found.earlierPools.map(earlierPoolWarning)],
+    Effect.map(agentsInUse({ scope: "user", remove: false, dryRun: true }), (used) => {
+      const isConnected = ({ agent, lastCalled }: Readiness): boolean =>
+        lastCalled !== null || found.agents.some((one) => one.agent === agent);
+      const [unconnected, connected] = Arr.partition(found.readiness, isConnected);
+      const [others, waiting] = Arr.partition(unconnected, ({ agent }) => used.some(({ name }) => name === agent));
+      return {
+        ...okReport(
+          `Scope     ${found.scope} (${kinds[found.kind]})`,
+          `File      ${found.file}`,
+          `Memories  ${found.count} of ${found.cap}${found.pinned > 0 ? `, ${found.pinned} pinned` : ""}`,
+          ...(found.team.isFollowed ? [`Team      on, ${counted(found.team.count)}`] : []),
+          ...(!found.team.isFollowed && found.team.count > 0
+            ? [`Team      off, ${counted(found.team.count)}. Follow them with: ${binaryName} team on`]
+            : []),
+          ...(found.globalCount > 0 ? [`Global    ${counted(found.globalCount)}`] : []),
+          ...settingRows(found.settings),
+          ...agentRows(found.agents, [...connected, ...waiting], found.fromOwnNotes),
+          ...(others.length > 0
+            ? [
+                `  Not set up: ${others.map(({ agent }) => agent).join(", ")}`,
+                `  Connect one with: ${binaryName} setup AGENT`,
+              ]
+            : []),
+          ...failureRows(found.hookFailure),
+        ),
+        warnings: [...found.warnings, ...found.earlierPools.map(earlierPoolWarning)],
+      };
     }),
 });

@@ -37,12 +37,14 @@ export type ActionServices = RecallServices | Citations | RepoIdentity;
 type Turn = Pick<ActionRequest, "leanings" | "spent" | "isHeld">;
 
 /** The action's files as paths from the project's root. Text written to a file outside the project is dropped. */
-export const readAction = Effect.fnUntraced(function* ({ files = [], edit, command = "", cwd }: Action) {
+export const readAction = Effect.fnUntraced(function* ({ files = [], searched = [], edit, command = "", cwd }: Action) {
   const { locate } = yield* Citations;
   const { calls, paths } = readShell(command);
   const located = [
     ...(yield* Effect.forEach(files.slice(0, max.files), (path) => locate(path, { cwd, mustExist: false }))),
-    ...(yield* Effect.forEach(paths.slice(0, max.words), (path) => locate(path, { cwd, mustExist: true }))),
+    ...(yield* Effect.forEach([...searched, ...paths].slice(0, max.words), (path) =>
+      locate(path, { cwd, mustExist: true }),
+    )),
   ].filter(Predicate.isString);
   const isElsewhere = files.length > 0 && located.length === 0;
   return {

@@ -21,8 +21,8 @@ export const inWorktreeOf =
     });
 
 /** The path that says where an action took place: its first file, or the last path in its command, or its folder. */
-export const actionPath = ({ files = [], command = "" }: Action): string =>
-  files[0] ?? readShell(command).paths.findLast((path) => path.includes("/")) ?? ".";
+export const actionPath = ({ files = [], searched = [], command = "" }: Action): string =>
+  files[0] ?? searched[0] ?? readShell(command).paths.findLast((path) => path.includes("/")) ?? ".";
 
 /** For the person, when the agent started in a plain folder and works in a repository beneath it. */
 export const otherRepositoryNotices = (

@@ -27,10 +27,12 @@ export interface Registration {
 }
 
 /** What a tool does. "task" starts a subagent. */
-export type ToolKind = "read" | "edit" | "patch" | "shell" | "task";
+export type ToolKind = "read" | "search" | "edit" | "patch" | "shell" | "task";
 
 export interface ToolContract {
   readonly kinds: Readonly<Record<string, ToolKind>>;
+  /** The matcher that release 0.1.0 wrote, which `setup` brings up to date. */
+  readonly oldMatcher?: string;
   /** The events that follow a tool call and accept added context. */
   readonly after: ReadonlyArray<string>;
   /** An event that follows a batch of calls and lists them. It is registered in place of `after`. */
@@ -56,8 +58,8 @@ export interface HookContract {
   readonly resetEvents?: ReadonlyArray<string>;
   /** Handlers are listed directly under an event, not in groups. */
   readonly isFlat?: boolean;
-  /** On Windows the agent runs hooks in PowerShell. */
-  readonly usesPowerShell?: boolean;
+  /** The shell that runs its hooks on Windows. The default is Git Bash, or else PowerShell. */
+  readonly windowsShell?: "powershell" | "cmd";
   readonly hidesNotices?: boolean;
   /** It shows the notices of a prompt, and not those of a tool call. */
   readonly hidesToolNotices?: boolean;
@@ -103,12 +105,16 @@ export interface Agent {
   readonly variable?: string;
   /** The agent's config folder. If it exists, the person has used the agent. */
   readonly folder: (place: Place) => string;
-  /** The entries to write, or none for an unsupported scope. The first is the one that recalls. */
+  /** The entries to write, or none for an unsupported scope. The first shows that the agent is set up. */
   readonly registrations: (place: Place, scope: SetupScope) => ReadonlyArray<Registration>;
   /** The scopes in which this agent also runs Claude Code's hooks. */
   readonly runsClaudeHooks?: ReadonlyArray<SetupScope>;
   /** The steps that the person must do by hand after `setup`. */
   readonly steps: (inProject: boolean, launcher: Launcher) => ReadonlyArray<string>;
+  /** The least version that takes what `setup` writes, and the way out for an older one. */
+  readonly versionNote: string;
+  /** It recalls from the project's pool on prompts by itself, and has its own chat commands. */
+  readonly hasOwnMemory?: boolean;
   readonly notes: LoadedNotes;
   readonly hook?: HookContract;
   readonly transcripts: (place: Place, disk: Disk) => Effect.Effect<ReadonlyArray<TranscriptFile>>;
@@ -150,3 +156,7 @@ export const pluginContract: HookContract = {
   hidesToolNotices: true,
   answer: (reply) => [reply],
 };
+
+/** The `versionNote` of an agent with no known floor. */
+export const oldestRun = (title: string, version: string): string =>
+  `${title} ${version} is the oldest version that this was run with. If an older one misbehaves, upgrade it or run setup with --remove.`;

@@ -43,12 +43,16 @@ export type HookEvent = HookSource & HookPayload;
 /** Through MCP, Claude Code sends every field as a string. */
 const parseIfString = (field: unknown): unknown => (typeof field === "string" ? parseJson(field) : field);
 
+/** More calls of one batch would not be ranked in time, and the turn's total is spent long before. */
+const maxActions = 30;
+
 const toolPayloadOf = (name: string, tools: ToolContract, fields: Fields): HookPayload | undefined => {
   const isBatch = name === tools.afterBatch;
   const calls = (isBatch ? itemsOf(parseIfString(fields.tool_calls)).map(fieldsOf) : [fields]).map(
     ({ tool_name, tool_input }) => ({
       kind: Object.hasOwn(tools.kinds, textOf(tool_name)) ? tools.kinds[textOf(tool_name)] : undefined,
-      input: fieldsOf(parseIfString(tool_input)),
+      // The arguments of a patch may be the patch itself.
+      input: fieldsOf(parseIfString(tool_input) ?? { input: tool_input }),
     }),
   );
   const task = calls.find(({ kind }) => kind === "task");
@@ -58,7 +62,7 @@ const toolPayloadOf = (name: string, tools: ToolContract, fields: Fields): HookP
   const actions = calls.flatMap(({ kind, input }) =>
     kind === undefined || kind === "task" ? [] : [actionOf(kind, input, textOf(fields.cwd) || ".")],
   );
-  return actions.length === 0 ? undefined : { kind: "action", actions };
+  return actions.length === 0 ? undefined : { kind: "action", actions: actions.slice(0, maxActions) };
 };
 
 const payloadOf = (name: string, { promptEvent, tools }: HookContract, fields: Fields): HookPayload | undefined => {

@@ -29,4 +29,6 @@ export const everyTrigger: ReadonlyArray<RuleTrigger> = ["always", "paths", "uns
 export interface Recipient {
   readonly notes: LoadedNotes;
   readonly startedIn: string;
+  /** It has just recalled from the project's pool by itself. */
+  readonly hasProjectPool?: boolean;
 }

@@ -30,7 +30,7 @@ const addedBy = (diff: string): string =>
 /** Turns a tool call into an action. Agents name the arguments differently, but the names never clash, so all are tried. */
 export const actionOf = (kind: Exclude<ToolKind, "task">, input: Fields, cwd: string): Action => {
   const files = [
-    firstText(input, "file_path", "filePath", "path", "absolute_path", "notebook_path"),
+    firstText(input, "file_path", "filePath", "path", "absolute_path", "notebook_path", "target_notebook"),
     ...itemsOf(input.include ?? input.paths).map(textOf),
   ].filter(Boolean);
   const command = Array.isArray(input.command)
@@ -39,7 +39,11 @@ export const actionOf = (kind: Exclude<ToolKind, "task">, input: Fields, cwd: st
   switch (kind) {
     case "read":
       return { cwd, files };
+    case "search":
+      return { cwd, searched: [...files, textOf(input.paths)].filter(Boolean) };
     case "edit": {
+      // Copilot CLI may report its patches under the name of its edit tool.
+      if (files.length === 0) return actionOf("patch", input, cwd);
       const written = [input, ...itemsOf(input.edits).map(fieldsOf)].map((one) =>
         firstText(one, "new_string", "newString", "new_str", "newText", "content", "file_text", "new_source"),
       );

@@ -78,6 +78,8 @@ export interface Explanation extends Recalled {
 export interface Action {
   /** The files that it read or changed: absolute, or from `cwd`. */
   readonly files?: ReadonlyArray<string> | undefined;
+  /** The paths that it searched in. Those that are files count as read. */
+  readonly searched?: ReadonlyArray<string> | undefined;
   /** The text that it wrote to them. */
   readonly edit?: string | undefined;
   /** The shell command that it ran. */

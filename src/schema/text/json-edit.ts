@@ -71,3 +71,11 @@ export const removeAt = (text: string, path: JSONPath): string => {
   const rest = previous ? after : withoutComma(after);
   return splice(text, from, endOf(node) + after.length, (lead.trim() === "" ? "" : lead) + rest);
 };
+
+/** Whether a key on the way to a value stands twice. Programs differ in which one counts, and removing one uncovers the other. */
+export const repeatsKey = (text: string, path: ReadonlyArray<string>): boolean =>
+  path.some(
+    (key, depth) =>
+      (nodeAt(text, path.slice(0, depth))?.children ?? []).filter(({ children }) => children?.[0]?.value === key)
+        .length > 1,
+  );

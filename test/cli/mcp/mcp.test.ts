@@ -114,3 +114,44 @@ serving(
     expect(await box.json(["list"])).toEqual(saved);
   },
 );
+
+it("answers every bad line, and a huge batch, and lives", async () => {
+  const box = sandbox();
+  await box.run(["remember", "--path", "src/**", "Amounts are cents."]);
+  const tool_calls = Array.from({ length: 2000 }, (_, at) => ({
+    tool_name: "Read",
+    tool_input: { file_path: `src/${at}.ts` },
+  }));
+  const params = {
+    name: "on_event",
+    arguments: { agent: "claude", hook_event_name: "PostToolBatch", session_id: "s", tool_calls },
+  };
+  const call = (id) => `{"jsonrpc":"2.0","id":${id},"method":"tools/call","params":${JSON.stringify(params)}}\n`;
+  const input = Buffer.concat([
+    Buffer.from([0xff, 0xfe]),
+    Buffer.from(`{}\n{oops\n${call("[".repeat(20_000) + "]".repeat(20_000))}${call(7)}`),
+  ]);
+  const replies = (await box.run(["mcp"], { input })).stdout
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+  expect(replies.map(({ id, error }) => id ?? error.code)).toEqual([-32700, -32700, -32600, 7]);
+  expect(replies[3].result.content[0].text).toContain("cents");
+});
+
+it("serves the project that it is given, and in the home folder says that it has none", async () => {
+  const box = sandbox();
+  await box.run(["remember", "Amounts are cents."]);
+  const requests = [
+    ["initialize", { protocolVersion: "2025-11-25", capabilities: {}, clientInfo: { name: "test", version: "1" } }],
+    ["tools/call", { name: "list_memories", arguments: {} }],
+  ];
+  const input = requests
+    .map(([method, params], id) => `${JSON.stringify({ jsonrpc: "2.0", id, method, params })}\n`)
+    .join("");
+  const listed = async (...args) => (await box.run(["mcp", ...args], { cwd: box.env.HOME, input })).stdout;
+  expect([await listed("--project", box.cwd), await listed()]).toEqual([
+    expect.stringContaining("cents"),
+    expect.stringContaining("outside any project"),
+  ]);
+});

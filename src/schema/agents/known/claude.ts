@@ -99,6 +99,8 @@ export const claude: Agent = {
     })),
     rules: { folder: ".claude/rules", ending: ".md", triggers: everyTrigger },
   },
+  versionNote:
+    "It needs Claude Code 2.1.118 or later. An older one may ignore the whole settings file, your own hooks included: upgrade it, or run setup with --prompts-only.",
   steps: (inProject) => [
     `Restart Claude Code${inProject ? ", trust this folder, and approve the MCP server when it asks" : ""}.`,
   ],
@@ -119,6 +121,8 @@ export const claude: Agent = {
         PowerShell: "shell",
         Agent: "task",
         Task: "task",
+        NotebookRead: "read",
+        Grep: "search",
       },
       after: ["PostToolUse", "PostToolUseFailure"],
       // Copilot CLI reads these settings too, and drops them all for an mcp_tool hook on an event that it knows.

@@ -53,12 +53,14 @@ export const codex: Agent = {
     ]);
   },
   notes: { files: [{ names: ["AGENTS.override.md", "AGENTS.md"], where: "upward" }], maxBytes: 32 * 1024 },
+  versionNote:
+    "It needs Codex 0.149 or later. An older one may ignore all of hooks.json, your own hooks included: upgrade it, or run setup with --prompts-only.",
   steps: (inProject) => [
     `Start codex${inProject ? ", trust this project," : ""} and approve the hooks when it asks. Until you do, it skips them in silence.`,
   ],
   hook: {
     promptEvent: "UserPromptSubmit",
-    usesPowerShell: true,
+    windowsShell: "powershell",
     visibleTranscript: (transcript) =>
       transcript.slice(Math.max(0, transcript.lastIndexOf('"type":"thread_rolled_back"'))),
     cap: { bytes: 9800, tokens: 2450 },

@@ -1,6 +1,6 @@
 import { fieldsOf, itemsOf, textOf } from "../../text/json.js";
 import { entryOf, type Format } from "../../transcripts/formats.js";
-import type { Agent, Environment } from "../description.js";
+import { type Agent, type Environment, oldestRun } from "../description.js";
 import { binaryName, type Place } from "../setup.js";
 
 const format: Format = ({ type, data, agentId }, history) => {
@@ -51,6 +51,7 @@ export const copilot: Agent = {
     // Its model chooses whether to open a file that is for some paths only.
     rules: { folder: ".github/instructions", ending: ".instructions.md", triggers: ["always"] },
   },
+  versionNote: oldestRun("Copilot CLI", "1.0.102"),
   steps: (inProject) => [
     `Restart Copilot CLI${inProject ? ", and trust this folder. Until you do, it skips the hooks in silence" : ""}.`,
   ],
@@ -58,9 +59,25 @@ export const copilot: Agent = {
     promptEvent: "UserPromptSubmit",
     resetEvents: ["PreCompact"],
     isFlat: true,
-    usesPowerShell: true,
+    windowsShell: "powershell",
     cap: { bytes: 16_000 },
-    tools: { kinds: { Read: "read", Edit: "edit", Write: "edit", Bash: "shell" }, after: ["PostToolUse"] },
+    tools: {
+      kinds: {
+        Read: "read",
+        Edit: "edit",
+        Write: "edit",
+        Bash: "shell",
+        PowerShell: "shell",
+        powershell: "shell",
+        apply_patch: "patch",
+        NotebookEdit: "edit",
+        Grep: "search",
+        grep: "search",
+        rg: "search",
+      },
+      oldMatcher: "Read|Edit|Write|Bash",
+      after: ["PostToolUse"],
+    },
     // Claude Code, started from Copilot's shell, has the variable too, but always names its transcript.
     isSender: ({ transcript_path, timestamp }, env) =>
       transcript_path === undefined && (env.COPILOT_CLI ?? timestamp) !== undefined,

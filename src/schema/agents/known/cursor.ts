@@ -23,7 +23,12 @@ export const cursor: Agent = {
     const within = scope === "user" ? folder(place) : place.join(place.root, ".cursor");
     return exceptLocalScope(scope, [
       { part: "hook", file: place.join(within, "hooks.json"), extra: { timeout: 10 }, companion: ["version", 1] },
-      { part: "mcp", file: place.join(within, "mcp.json") },
+      // Cursor may start a server in the home folder.
+      {
+        part: "mcp",
+        file: place.join(within, "mcp.json"),
+        start: ([command, ...args]) => ({ command, args: [...args, "--project", `\${workspaceFolder}`] }),
+      },
     ]);
   },
   runsClaudeHooks: ["project", "user"],
@@ -34,15 +39,20 @@ export const cursor: Agent = {
     ],
     rules: { folder: ".cursor/rules", ending: ".mdc", triggers: ["always", "paths"] },
   },
+  versionNote: "Its least version is not known. If it misbehaves, run setup with --remove.",
   steps: () => ["Restart Cursor. Its support is untested: we could not run it, and built it from its documentation."],
   hook: {
     promptEvent: "beforeSubmitPrompt",
     resetEvents: ["preCompact"],
     isFlat: true,
-    usesPowerShell: true,
+    windowsShell: "powershell",
     hidesNotices: true,
     cap: { bytes: 9800 },
-    tools: { kinds: { Read: "read", Write: "edit", Shell: "shell" }, after: ["postToolUse"] },
+    tools: {
+      kinds: { Read: "read", Write: "edit", Shell: "shell", EditNotebook: "edit", Grep: "search" },
+      oldMatcher: "Read|Write|Shell",
+      after: ["postToolUse"],
+    },
     isSender: ({ cursor_version, workspace_roots }) => (cursor_version ?? workspace_roots) !== undefined,
     read: (fields) => {
       // On Windows a root is written as "/c:/code".

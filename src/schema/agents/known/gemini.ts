@@ -3,7 +3,7 @@ import { type Fields, fieldsOf, itemsOf, parseJson, textOf } from "../../text/js
 import { attachments } from "../../transcripts/data/noise.js";
 import { entryOf, type Format } from "../../transcripts/formats.js";
 import type { History } from "../../transcripts/history.js";
-import { type Agent, exceptLocalScope, resendAfterPrompts } from "../description.js";
+import { type Agent, exceptLocalScope, oldestRun, resendAfterPrompts } from "../description.js";
 import { binaryName } from "../setup.js";
 
 const applyMessage = ({ id, type, content, displayContent, toolCalls }: Fields, history: History): void => {
@@ -61,11 +61,12 @@ export const gemini: Agent = {
     ]);
   },
   notes: { files: [{ names: ["GEMINI.md"], where: "anywhere", importHops: 4 }] },
+  versionNote: oldestRun("Gemini CLI", "0.72.0"),
   steps: (inProject) => [`Restart Gemini CLI${inProject ? " in this folder, and trust it if asked" : ""}.`],
   hook: {
     promptEvent: "BeforeAgent",
     read: (fields) => ({ ...fields, prompt: asTyped(textOf(fields.prompt)) }),
-    usesPowerShell: true,
+    windowsShell: "powershell",
     visibleTranscript: (transcript) => transcript.slice(Math.max(0, transcript.lastIndexOf('{"$rewindTo"'))),
     cap: {},
     resendAfter: resendAfterPrompts,
@@ -78,7 +79,10 @@ export const gemini: Agent = {
         write_file: "edit",
         run_shell_command: "shell",
         invoke_agent: "task",
+        grep_search: "search",
+        search_file_content: "search",
       },
+      oldMatcher: "read_file|read_many_files|replace|write_file|run_shell_command|invoke_agent",
       after: ["AfterTool"],
       task: { event: "BeforeTool", key: "tool_input" },
       hasUnmarkedSubagents: true,

@@ -5,8 +5,8 @@ import type { Action } from "../../recall/recall.js";
 import { preferencesFileName } from "../../settings.js";
 import { fieldsOf, hasText, itemsOf, parseJson, textOf } from "../../text/json.js";
 import { parseSettingsFile } from "../../text/settings-file.js";
-import { type Agent, exceptLocalScope, type ToolKind } from "../description.js";
-import type { Launcher } from "../setup.js";
+import { type Agent, exceptLocalScope, pluginContract, resendAfterPrompts, type ToolKind } from "../description.js";
+import { binaryName, type Launcher } from "../setup.js";
 import { actionOf } from "../tool-calls.js";
 
 const editorSnippet = ([command, ...words]: Launcher): string =>
@@ -40,6 +40,37 @@ export const nanocoderAction = (name: string, args: unknown): Either.Either<Acti
     : usage(`Nothing was recalled for a call of ${name}: its "${key}", and any text that it writes, must be strings.`);
 };
 
+/** Written from Nanocoder's documentation and source. Its hooks are told neither the session nor the folder. */
+const plugin = `
+import { randomUUID } from "node:crypto";
+import { fileURLToPath } from "node:url";
+
+const cwd = fileURLToPath(new URL("../..", import.meta.url));
+const tools = ${JSON.stringify(Object.keys(toolKinds))};
+const processId = randomUUID();
+let hasSeenPrompt = false;
+
+// Over ACP and in the daemon no prompt marks a turn, so every ten minutes count as a new conversation.
+const send = (event) => ask({ ...event, cwd, session_id: processId + (hasSeenPrompt ? "" : Math.floor(process.uptime() / 600)) });
+
+export default {
+  apiVersion: 1,
+  name: "${binaryName}",
+  hooks: {
+    "tui.prompt.append": async ({ prompt }) => {
+      hasSeenPrompt = true;
+      return (await send({ prompt, only_recall: true })).context || undefined;
+    },
+    "tool.execute.after": async ({ toolName, toolArgs }) => {
+      if (!tools.includes(toolName)) return;
+      const { context } = await send({ hook_event_name: "PostToolUse", tool_name: toolName, tool_input: toolArgs });
+      if (context) return { append: context };
+    },
+    "session.compacting": async () => void (await send({ hook_event_name: "PreCompact" })),
+  },
+};
+`;
+
 export const nanocoder: Agent = {
   name: "nanocoder",
   title: "Nanocoder",
@@ -48,11 +79,23 @@ export const nanocoder: Agent = {
   registrations: ({ root, configDirectory, join }, scope) =>
     exceptLocalScope(scope, [
       { part: "mcp", file: join(scope === "user" ? configDirectory : root, ".mcp.json"), extra: { env: {} } },
+      ...(scope === "project"
+        ? [{ part: "hook", file: join(root, ".nanocoder", "plugins", `${binaryName}.mjs`), plugin } as const]
+        : []),
     ]),
+  hasOwnMemory: true,
+  hook: {
+    ...pluginContract,
+    resendAfter: resendAfterPrompts,
+    hidesNotices: true,
+    tools: { kinds: toolKinds, after: ["PostToolUse"] },
+  },
 
   notes: { files: [{ names: ["AGENTS.md"], where: "start" }] },
+  versionNote:
+    "The plugin, which recalls on tool calls, needs a Nanocoder later than 1.30.0, and has not been run in one. Version 1.30.0 ignores it.",
   steps: (_, launcher) => [
-    "Restart Nanocoder. If it has /remember built in, it recalls from the same files by itself and needs nothing more.",
+    "Restart Nanocoder. If it has /remember built in, it recalls from the same files by itself.",
     "Otherwise, to recall on every prompt in an editor, start it through the bridge. In Zed's settings.json:",
     editorSnippet(launcher),
   ],

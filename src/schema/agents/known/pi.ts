@@ -1,6 +1,6 @@
 import { fieldsOf, itemsOf, textOf } from "../../text/json.js";
 import { entryOf, type Format } from "../../transcripts/formats.js";
-import { type Agent, exceptLocalScope, pluginContract, projectTranscripts } from "../description.js";
+import { type Agent, exceptLocalScope, oldestRun, pluginContract, projectTranscripts } from "../description.js";
 import { binaryName, type Place } from "../setup.js";
 
 const plugin = `
@@ -60,12 +60,16 @@ export const pi: Agent = {
     ]);
   },
   notes: { files: [{ names: ["AGENTS.override.md", "AGENTS.md", "CLAUDE.md"], where: "upward" }] },
+  versionNote: oldestRun("pi", "1.10.0"),
   steps: (inProject) => [
     `Restart pi${inProject ? " in this folder, and trust it when asked. With -p, also give -a" : ""}.`,
   ],
   hook: {
     ...pluginContract,
-    tools: { kinds: { read: "read", edit: "edit", write: "edit", bash: "shell" }, after: ["PostToolUse"] },
+    tools: {
+      kinds: { read: "read", edit: "edit", write: "edit", bash: "shell", powershell: "shell", grep: "search" },
+      after: ["PostToolUse"],
+    },
   },
   transcripts: (place, disk) => projectTranscripts(place, disk, place.join(folder(place), "sessions")),
   format,

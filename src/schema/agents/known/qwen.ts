@@ -1,6 +1,6 @@
 import { fieldsOf } from "../../text/json.js";
 import { entryOf, type Format } from "../../transcripts/formats.js";
-import { type Agent, exceptLocalScope, projectTranscripts } from "../description.js";
+import { type Agent, exceptLocalScope, oldestRun, projectTranscripts } from "../description.js";
 import { everyTrigger } from "../loaded-notes.js";
 import { binaryName, type Place } from "../setup.js";
 
@@ -23,7 +23,8 @@ export const qwen: Agent = {
   registrations: (place, scope) => {
     const file = place.join(scope === "user" ? folder(place) : place.join(place.root, ".qwen"), "settings.json");
     return exceptLocalScope(scope, [
-      { part: "hook", file, extra: { timeout: 10 }, isRootOnly: scope === "project" },
+      // Older versions read the timeout as milliseconds. Newer ones read seconds, but still milliseconds from 1000 up.
+      { part: "hook", file, extra: { timeout: 10_000 }, isRootOnly: scope === "project" },
       { part: "mcp", file },
     ]);
   },
@@ -35,6 +36,7 @@ export const qwen: Agent = {
     })),
     rules: { folder: ".qwen/rules", ending: ".md", triggers: everyTrigger },
   },
+  versionNote: oldestRun("Qwen Code", "0.24.4"),
   steps: (inProject) => [
     `Restart Qwen Code.${inProject ? ` For the MCP server, run: qwen mcp approve ${binaryName}` : ""}`,
   ],
@@ -42,10 +44,19 @@ export const qwen: Agent = {
     promptEvent: "UserPromptSubmit",
     cap: { bytes: 16_000 },
     hidesNotices: true,
+    windowsShell: "cmd",
     // Qwen Code repeats the event after each tool result, with an empty prompt.
     read: (fields) => ({ ...fields, prompt: fields.prompt === "" ? "" : (fields.submitted_prompt ?? fields.prompt) }),
     tools: {
-      kinds: { read_file: "read", edit: "edit", write_file: "edit", run_shell_command: "shell" },
+      kinds: {
+        read_file: "read",
+        edit: "edit",
+        write_file: "edit",
+        run_shell_command: "shell",
+        notebook_edit: "edit",
+        grep_search: "search",
+      },
+      oldMatcher: "read_file|edit|write_file|run_shell_command",
       after: ["PostToolUse"],
     },
   },

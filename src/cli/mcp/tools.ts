@@ -1,0 +1,84 @@
+import { randomUUID } from "node:crypto";
+import { dirname } from "node:path";
+import * as Effect from "effect/Effect";
+import { pagesOf, plainRow } from "../../programs/chat/layout.js";
+import { itemForModel } from "../../programs/chat/reports.js";
+import { listMemories } from "../../programs/memories/list.js";
+import { displayOptions } from "../../programs/memories/pools.js";
+import { type SuggestOptions, suggest, suggestCues } from "../../programs/proposals/suggest.js";
+import { recall } from "../../programs/recall/recall.js";
+import { binaryName } from "../../schema/agents/setup.js";
+import { BadUsage, type MemoryError, type ReadError, usage } from "../../schema/errors.js";
+import { hasCues } from "../../schema/memory/details.js";
+import { counted } from "../../schema/text/text.js";
+import { Citations } from "../../services/Citations.js";
+import type { Reading } from "../../services/capabilities.js";
+import { MemoryStore } from "../../services/MemoryStore.js";
+import { Notes } from "../../services/Notes.js";
+import { Machine } from "../../services/Platform.js";
+import type { Proposals } from "../../services/Proposals.js";
+import { UseLog } from "../../services/UseLog.js";
+
+/** There is no `WriteAccess` here, so a tool that saved or deleted would not type-check. */
+export type Tool = Effect.Effect<string, MemoryError, Reading | Proposals | Machine>;
+
+const connection = randomUUID().slice(0, 8);
+
+/** Some agents start a server in the home folder, whatever project is open. */
+const hasNoProject: Effect.Effect<boolean, ReadError, MemoryStore | Machine> = Effect.gen(function* () {
+  const { cwd, home } = yield* Machine;
+  return (cwd === home || dirname(cwd) === cwd) && (yield* (yield* MemoryStore).read).memories.length === 0;
+});
+
+const noProject = `This server was started outside any project, so it has no project memories. The person can run ${binaryName} setup again, or start it as: mcp --project FOLDER`;
+
+export const inProject = (tool: Tool): Tool =>
+  Effect.flatMap(hasNoProject, (isLost) => (isLost ? usage(noProject) : tool));
+
+export const recallTool = (query: string): Tool =>
+  Effect.gen(function* () {
+    const { block, memories } = yield* recall(query);
+    yield* (yield* UseLog).add({ agent: "mcp", conversation: connection, event: "search" }, memories);
+    return (
+      block || (yield* inProject(Effect.succeed("No project memory matches. Try other keywords, or list_memories.")))
+    );
+  });
+
+export const listTool = (page: number, withoutCues: boolean): Tool =>
+  Effect.gen(function* () {
+    const { staleness } = yield* Citations;
+    const { shortId } = yield* displayOptions;
+    const memories = (yield* listMemories()).filter((memory) => !(withoutCues && hasCues(memory)));
+    const staleLines = new Set(yield* (yield* Notes).stale(memories));
+    const rows = yield* Effect.forEach(memories, (memory) =>
+      Effect.map(staleness(memory), (found) => plainRow(itemForModel(memory, found, staleLines.has(memory), shortId))),
+    );
+    if (rows.length === 0) return withoutCues ? "No memory lacks cues." : "No project memories saved.";
+    const pages = pagesOf(rows);
+    const shown = pages[page - 1];
+    if (shown === undefined) return yield* new BadUsage({ message: `page takes 1 to ${pages.length}.` });
+    const next = page < pages.length ? ` For more, call again with page ${page + 1}.` : "";
+    return [`Page ${page} of ${pages.length}, ${counted(rows.length)} in all.${next}`, ...shown].join("\n");
+  });
+
+export const suggestTool = (content: string, options: SuggestOptions): Tool =>
+  suggest(content, options).pipe(
+    Effect.map(({ _tag }) =>
+      _tag === "Suggested"
+        ? "Suggested, not saved. The person will see it when they next run propose, and may accept it."
+        : "That is already a project memory. To give it new cues, name its id in replaces.",
+    ),
+    // The usual message suggests --allow-secret, which an agent cannot use.
+    Effect.catchTag(
+      "SecretRefused",
+      ({ kind }) => new BadUsage({ message: `The text seems to hold ${kind}. Say where it is kept instead.` }),
+    ),
+  );
+
+export const suggestCuesTool = (entries: Parameters<typeof suggestCues>[0]): Tool =>
+  Effect.map(suggestCues(entries), ({ count, problems }) =>
+    [
+      `Suggested cues for ${counted(count)}, and saved nothing. The person will see them when they next run propose.`,
+      ...problems,
+    ].join("\n"),
+  );
