@@ -25,6 +25,17 @@ describe("what is proposed", () => {
 
   it.each([
     "See you later!",
+    "Talk to you later.",
+    "Agreed on reflection.",
+    "Agreed on both counts.",
+    "Never mind, I had the wrong tab open.",
+    "Correct, because there is only one of each.",
+    "Thanks as always for the help.",
+    "Muchísimas gracias, todo va bien, hasta el lunes que viene.",
+    "Obrigado a todos, até segunda e bom fim de semana.",
+    "Merci beaucoup, comme toujours, et bonne soirée.",
+    "Refactor the import path.",
+    "Tidied the file by sorting the lines.",
     "should we always use pnpm",
     "do we always squash here",
     "Fix the failing test please.",
@@ -37,6 +48,29 @@ describe("what is proposed", () => {
     "We must always use postgres://app:FAKEpw123@db.example.com/app for staging.",
   ])("not %j", async (said) => {
     expect(await proposed([user(said), assistant(said)])).toEqual([]);
+  });
+
+  it.each([
+    [assistant("The billing schema keeps one row per account."), "architecture"],
+    [assistant("The storage adapter wraps the database."), "architecture"],
+    [assistant("Fixed the retry regression by keeping the offset."), "bugFix"],
+    [assistant("I fixed the upload crash by closing the stream."), "bugFix"],
+    [assistant("Migrated the queue to Postgres because Redis lost jobs."), "refactor"],
+    [user("Refactor the import path later."), "refactor"],
+    [user("Add rate limits in a follow-up."), "todo"],
+    [user("Paging of the orders list is a todo."), "todo"],
+    [user("TODO: paginar los pedidos antiguos."), "todo"],
+  ])("%j, by its category's words", async (message, category) => {
+    expect(await proposed([message])).toMatchObject([{ content: message.content, category }]);
+  });
+
+  it("lists the best first within each group, and more than seven amid other talk", async () => {
+    const weak = (name) => `${name} must be quick.`;
+    const strong = (name) => `The ${name} schema must not change, because the export reads it by position.`;
+    const said = [assistant(weak("Search")), assistant(strong("stock")), user(weak("Login")), user(strong("order"))];
+    expect(contents(await proposed(said))).toEqual([strong("order"), weak("Login"), strong("stock"), weak("Search")]);
+    const chatty = Array.from({ length: 25 }, (_, n) => user(`Hello again. ${strong(`shop${n}`)}`));
+    expect(await proposed(chatty)).toHaveLength(20);
   });
 
   it("a fact deep in a reply, with evidence from around it and no credential", async () => {
@@ -134,7 +168,7 @@ describe("the reversal warning", () => {
 });
 
 describe("accept", () => {
-  const conversation = ["We always deploy on Monday.", "We never use npm here."].map(user);
+  const conversation = ["We never use npm here.", "We always deploy on Monday."].map(user);
   const test = (name, body) =>
     it.live(name, () =>
       Effect.provide(Effect.zipRight(propose(), Effect.gen(body)), diskWith().layer({ conversation })),
@@ -142,8 +176,8 @@ describe("accept", () => {
 
   test("saves only when asked, keeps the numbers, and refuses a repeat", function* () {
     expect(yield* listMemories()).toEqual([]);
-    expect((yield* accept(1)).memory.content).toBe("We always deploy on Monday.");
-    expect((yield* accept(2)).memory.content).toBe("We never use npm here.");
+    expect((yield* accept(1)).memory.content).toBe("We never use npm here.");
+    expect((yield* accept(2)).memory.content).toBe("We always deploy on Monday.");
     expect(yield* accept(1)).toMatchObject({ _tag: "AlreadyAccepted", message: "Proposal 1 was already saved." });
     expect((yield* accept(3))._tag).toBe("NoSuchProposal");
   });

@@ -28,9 +28,9 @@ it.each([
 });
 
 it.each([
-  ["main", { found: 0.97, precision: 0.85, flagged: 1 }, 0.08],
-  ["tuning", { found: 0.86, precision: 0.78, flagged: 1 }, 0],
-  ["held-out", { found: 0.75, precision: 0.7, flagged: 0.87 }, 0],
+  ["main", { found: 0.97, precision: 0.87, flagged: 1 }, 0.08],
+  ["tuning", { found: 0.9, precision: 0.78, flagged: 1 }, 0],
+  ["held-out", { found: 0.78, precision: 0.71, flagged: 0.87 }, 0],
 ])("proposals on %s keep their quality", async (name, floors, falseFlags) => {
   const set = loadSets("proposals").find((one) => one.name === name);
   const scores = await scoreProposals(set, ourProposals);

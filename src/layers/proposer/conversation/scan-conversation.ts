@@ -20,8 +20,6 @@ import { isDurable, isQuestion, type Speaker, statementsIn, withReferents } from
 export interface RankedDraft {
   readonly draft: Draft;
   readonly rank: number;
-  /** Whether its message holds only durable statements, as when the person dictates a list of rules. */
-  readonly isDictated: boolean;
 }
 
 /** The sentence, with its neighbours where they fit and hold no credential. */
@@ -90,7 +88,6 @@ export const scanConversation = (messages: ReadonlyArray<Message>): ReadonlyArra
         return statementsIn(sentence, speaker, labelOf(passage)).map((statement) => ({ statement, sentences, at }));
       });
     });
-    const isDictated = statements.every(({ statement }) => isDurable(statement));
     for (const { statement, sentences, at } of statements) {
       const { content, rank } = statement;
       const key = comparable(content);
@@ -101,37 +98,25 @@ export const scanConversation = (messages: ReadonlyArray<Message>): ReadonlyArra
       const warnings = conceded ? [inferredWarning, reversalWarning] : [inferredWarning];
       found.set(key, {
         rank,
-        isDictated,
         draft: { content, category: inferCategory(content), source: "conversation-inferred", evidence, warnings },
       });
     }
   }
   // A statement that the person also made, earlier or later, needs no warning.
-  return Array.from(found, ([key, { draft, ...ranking }]): RankedDraft => {
+  return Array.from(found, ([key, { draft, rank }]): RankedDraft => {
     const evidence = saidByUser.get(key);
     return {
-      ...ranking,
+      rank,
       draft: evidence === undefined ? draft : { ...draft, source: "explicit-user", evidence, warnings: [] },
     };
   });
 };
 
-/** Few conversations establish more memories than this. Only dictated statements may exceed it. */
-const usualMaxDrafts = 7;
-
-/** At most `room` drafts, those without a warning first, and otherwise in the order said. */
+/** At most `room` drafts: those without a warning first, and the best first within each group. */
 export const bestDrafts = (found: ReadonlyArray<RankedDraft>, room: number): ReadonlyArray<Draft> => {
   const warned = ({ draft }: RankedDraft): number => Math.sign(draft.warnings.length);
-  const ranked = found.toReversed().sort((a, b) => b.rank - a.rank);
-  const isDictation = found.filter(({ isDictated }) => isDictated).length >= usualMaxDrafts;
-  const kept = new Set(
-    ranked
-      .filter(({ isDictated }, at) => at < usualMaxDrafts || (isDictation && isDictated))
-      .sort((a, b) => warned(a) - warned(b))
-      .slice(0, room),
-  );
   return found
-    .filter((one) => kept.has(one))
-    .sort((a, b) => warned(a) - warned(b))
+    .toSorted((a, b) => warned(a) - warned(b) || b.rank - a.rank)
+    .slice(0, room)
     .map(({ draft }) => draft);
 };

@@ -6,7 +6,11 @@ import {
   announcement,
   aside,
   askedChange,
+  deferredChange,
   durableScore,
+  englishWord,
+  explainedChange,
+  falseFriend,
   lastingRule,
   leadIn,
   narration,
@@ -48,16 +52,29 @@ const scoreStatement = (statement: string, speaker: Speaker, isAnnounced: boolea
   const words = prose.split(/ |[\u3040-\u9fff]{2}/).length;
   if (words < 3 || isQuestion(prose) || endsInColon(prose) || temporary.test(prose) || noReferent.test(prose))
     return rejected;
-  const isTopical = categoryWords.some(([, pattern]) => pattern.test(prose));
+  const english = englishWord.test(prose) ? prose : prose.replace(falseFriend, "");
+  const isTopical = categoryWords.some(([, pattern]) => pattern.test(english));
   const isRule = lastingRule.test(prose) || (isTopical && plainInstruction.test(prose));
   const isRequest =
     (request.test(prose) && !nounFirst.test(prose)) || (speaker === "fromUser" && askedChange.test(prose));
-  if (!isRule && (narration.test(prose) || isRequest)) return rejected;
-  const matched = scoredPhrases.filter(([, , pattern]) => pattern.test(prose));
+  // Deferred work and an explained change are worth keeping, though worded as a request or as narration.
+  const outlastsTask = isTopical && (explainedChange.test(prose) || deferredChange.test(prose));
+  if (!(isRule || outlastsTask) && (narration.test(prose) || isRequest)) return rejected;
+  const matched = scoredPhrases.filter(([, , pattern]) => pattern.test(english));
   // Length and speaker alone never qualify a sentence: its wording must score too.
   if (!(isRule || isTopical || isAnnounced) && matched.every(([points]) => points <= 0)) return rejected;
   const isTiny = words < 4 || (words < 6 && !isTopical && matched.every(([points]) => points < durableScore));
-  const shape = { isRule, isTopical, isAnnounced, isTiny, isShort: words < 7, isFull: words >= 11 };
+  const isPlainlyTopical = isTopical && words >= 6 && matched.every(([points]) => points >= 0);
+  const shape = {
+    isRule,
+    outlastsTask,
+    isPlainlyTopical,
+    isTopical,
+    isAnnounced,
+    isTiny,
+    isShort: words < 7,
+    isFull: words >= 11,
+  };
   const all = [
     ...matched,
     ...Struct.keys(shape).flatMap((name) => (shape[name] ? [shapeScores[name]] : [])),

@@ -7,7 +7,7 @@ export const leadIn = new RegExp(
     by the way, for the record, for context, for future reference, for what it's worth, before i forget, heads[ -]up
     just so you know, so you know, one more thing, (?:please )?(?:remember|note|keep in mind|bear in mind)(?: that)?(?! to)
     on reflection, in that case, in short, going forward, from now on, from here on, as a rule, that said, (?:it )?turns out(?: that)?`)}[,:]? (?:[-–—] )?|${alternatives(`
-    no, right, well, sure, agreed, understood, noted, got it, thanks, important, reminder, context, background, tl;dr
+    no, right, correct, well, sure, agreed, understood, noted, got it, thanks, important, reminder, context, background, tl;dr
     you(?:'re| are) (?:\\w+ )?right, (?:good|fair|great) (?:point|catch|call|enough), that's fair
     (?:one|another|other|last) (?:\\w+ )?(?:thing|note|caveat|catch|gotcha|rule)(?: \\w+){0,4}`)}(?:[,:]| [-–—]) )`,
   "i",
@@ -59,21 +59,34 @@ export const temporary = new RegExp(
   "i",
 );
 
-/** The sentence opens with a pronoun whose subject is in another sentence. */
+/** The sentence opens with a pronoun, or is a bare reason, so its subject is in another sentence. */
 export const noReferent = atStart(`
   it, it's, that, that's, this(?! (?:repo|repository|project|codebase|app|service|team)), these, those, they, they're
-  both, same, otherwise, either, neither`);
+  both, same, otherwise, either, neither, because(?!.*,)`);
 
 /** "The button should be moved": a change that is wanted, put as a statement. */
 export const askedChange =
   /^(?!.*\b(?:always|never)\b).*\b(?:should|needs? to) be (?:moved|changed|added|removed|renamed|fixed|updated|replaced|made)\b/i;
+
+/** A report of a change that says how or why it was made. */
+export const explainedChange =
+  /^(?:i |i['’]ve )?(?:\w+ed|rewrote) .*\b(?:by \w+ing|because|caused by|due to|so that)\b/i;
+
+/** A change that is put off, as opposed to one that is asked for now. */
+export const deferredChange =
+  /^(?:please |let['’]?s |(?:i|we)(?:['’]ll| will| can) )?(?:add|fix|write|update|change|remove|delete|rename|move|implement|refactor|migrate|drop) .*\b(?:later(?: on)?|(?:in|as) a follow[ -]?up|next (?:sprint|release|quarter))\W*$/i;
+
+/** "Todo" is Spanish and Portuguese for "all". It is a category's word only as a marker, or beside an `englishWord`. */
+export const falseFriend = /\b[Tt]odos?\b(?!:)/g;
+
+export const englishWord = anywhere(`the, an, is, are, to, of, and, in, on, with, that, this, it, we`);
 
 /** An instruction that counts as a convention when it also has one of a category's keywords. */
 export const plainInstruction = atStart(`use, keep, prefer, avoid, do not, don't`);
 
 /** An instruction that holds beyond this task. */
 export const lastingRule = new RegExp(
-  `^(?:please |just )?(?:always|never|prefer|avoid)\\b|^(?:please )?(?:use|keep|put|run|write|make sure|do not|don['’]?t) (?!you|u ).*\\b${alternatives(
+  `^(?:please |just )?(?:always|never(?! (?:liked|mind|said|seen)\\b)|prefer|avoid)\\b|^(?:please )?(?:use|keep|put|run|write|make sure|do not|don['’]?t) (?!you|u ).*\\b${alternatives(
     "always, never, ever, every, all, any, anywhere, everywhere, instead of, rather than, from now on, going forward, in this (?:repo|project|codebase)",
   )}\\b|^use \\S+ for |^(?:i|we)(?:['’]ll| will) .* (?:from now on|going forward)`,
   "i",
@@ -90,7 +103,7 @@ export const scoredPhrases: ReadonlyArray<readonly [points: number, rank: number
     3,
     0,
     anywhere(
-      `always, never, must, mustn't, has to, have to, (?:not )?allowed, forbidden, banned, required?, requires, mandatory, nobody, no one, under no`,
+      `(?<!\\bas )always, never, must, mustn't, has to, have to, (?:not )?allowed, forbidden, banned, required?, requires, mandatory, nobody, no one, under no`,
     ),
   ],
   [
@@ -119,7 +132,7 @@ export const scoredPhrases: ReadonlyArray<readonly [points: number, rank: number
     3,
     3,
     anywhere(
-      `decided, decision, agreed (?:to|on|that), settled on, chose, standardi[sz]ed?, (?:we(?:'re| are)?) (?:going|went|sticking|staying) (?:with|on), (?:let's|we'll) (?:go with|stick|use|keep), preferred, prefers?, favou?rs?`,
+      `decided, decision, agreed to, (?<!^)agreed (?:on|that), settled on, chose, standardi[sz]ed?, (?:we(?:'re| are)?) (?:going|went|sticking|staying) (?:with|on), (?:let's|we'll) (?:go with|stick|use|keep), preferred, prefers?, favou?rs?`,
     ),
   ],
   [
@@ -169,14 +182,14 @@ export const scoredPhrases: ReadonlyArray<readonly [points: number, rank: number
   [0, 6, anywhere(`silently, but, fails?, breaks?, rejects?, overrides?, ignores?, skips?, blocks?`)],
   [0, 3, /^(?:the|an?|our|each|every) |^`/i],
   [0, -3, anywhere(`was, were, had, did`)],
-  // The plainest words for a rule or a decision in some other languages
+  // The plainest words for a rule or a decision in some other languages, but not their "as always"
   [
     3,
     0,
-    /\b(?:immer|niemals|muss|müssen|entschieden|siempre|nunca|decidimos|toujours|jamais|sempre)\b|всегда|никогда|решили|нельзя|必须|禁止|决定|一律|必ず|ことにし|항상|반드시/i,
+    /\b(?<!\b(?:wie|como|comme|come|hasta) )(?:immer|niemals|muss|müssen|entschieden|siempre|nunca|decidimos|toujours|jamais|sempre)\b|всегда|никогда|решили|нельзя|必须|禁止|决定|一律|必ず|ことにし|항상|반드시/i,
   ],
   // Talk about this moment, this change or these two speakers
-  [-2, 0, atStart(`correct, there's, there, still, if you, once, after that`)],
+  [-2, 0, atStart(`there's, there, still, if you, once, after that`)],
   [-3, -2, anywhere(`i, i'(?:ll|ve|d|m), me, my, let me`)],
   [-1, 0, anywhere(`you, yours?, you'(?:ll|re|d|ve)`)],
   [
@@ -210,7 +223,11 @@ export const scoredPhrases: ReadonlyArray<readonly [points: number, rank: number
 /** Points and rank for a statement's form and length. */
 export const shapeScores = {
   isRule: [2, 0],
+  /** Enough to outweigh the "I" of "I fixed it by...". */
+  outlastsTask: [4, 0],
   isTopical: [2, 5],
+  /** A category's word is enough in a whole sentence that nothing counts against. */
+  isPlainlyTopical: [1, 0],
   isAnnounced: [2, 7],
   isTiny: [-1, 0],
   isShort: [0, -11],
