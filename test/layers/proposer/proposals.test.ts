@@ -224,6 +224,11 @@ describe("real talk", () => {
     ]);
   });
 
+  it("leaves out an item that a prohibition may still govern", async () => {
+    const said = "Never do these:\n- Push to main.\n\n> Ask Ana.\n\n- Use floats for all amounts.";
+    expect(contents(await afterOpening(user(said)))).toEqual(["Never do these: Push to main."]);
+  });
+
   it("takes a rule, and not the log before it", async () => {
     const log = Array.from({ length: 20 }, (_, n) => `pkg${n}:lint: cache miss, executing 9f1c2`).join("\n");
     const rule = "Never set `APP_ENV=dev` in production.";

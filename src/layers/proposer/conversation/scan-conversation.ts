@@ -12,7 +12,7 @@ import { comparable, truncate } from "../../../schema/text/text.js";
 import { type Passage, passagesOf } from "../notes/passages.js";
 import { sentencesOf } from "../notes/sentences.js";
 import { codeLine, logLine } from "./data/output-lines.js";
-import { pushback, saysNo, turnedDown } from "./data/reversal-phrases.js";
+import { negation, pushback, saysNo, turnedDown } from "./data/reversal-phrases.js";
 import { asksForOptions, generalQuestion } from "./data/statement-phrases.js";
 import { concessionsIn, type Turn } from "./reversal.js";
 import { isDurable, isQuestion, type Speaker, statementsIn, withReferents } from "./statements.js";
@@ -80,6 +80,8 @@ export const scanConversation = (messages: ReadonlyArray<Message>): ReadonlyArra
     // Agreeing with a plain question is an answer, not a concession.
     const gaveIn = conceded && !generalQuestion.test(asked) && (pushback.test(asked) || !isQuestion(asked));
     const statements = turn.passages.flatMap((passage, index) => {
+      // Without a prohibition that may govern it, a passage could say the opposite of what was meant.
+      if (negation.test(sentencesOf(passage.doubtfulLeadIn ?? "").at(-1) ?? "")) return [];
       const sentences = withReferents(turn.paragraphs[index] ?? []);
       const usualSpeaker = byUser ? "fromUser" : speakerOfReply(asked, passage);
       return sentences.flatMap((sentence, at) => {

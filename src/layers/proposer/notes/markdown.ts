@@ -1,4 +1,4 @@
-import MarkdownIt, { type Token } from "markdown-it";
+import MarkdownIt, { type StateBlock, type Token } from "markdown-it";
 import { oneLine, printable, truncate } from "../../../schema/text/text.js";
 import { removeSections } from "../../../schema/transcripts/typed-text.js";
 
@@ -9,16 +9,39 @@ export interface Block {
   /** A heading's level. For the others, the number of lists around them. */
   readonly depth: number;
   readonly isQuoted: boolean;
+  /** An item's indentation and bullet, without any number. It tells whether two items could share a list. */
+  readonly marker?: string | undefined;
 }
 
+/** The parser's nesting level from which `readDeepBlock` takes over. A list takes two levels. */
+const deepLevel = 24;
+const itemMarker = /^[ \t]*(?:[-+*]|\d{1,9}[.)])[ \t]/;
+
 // Tags, stars and backslashes stay as typed: to a developer they are more often code than markup.
-const parser = new MarkdownIt({ maxNesting: 24 }).disable(["emphasis", "strikethrough", "escape", "entity"]);
+const parser = new MarkdownIt({ maxNesting: deepLevel + 2 }).disable(["emphasis", "strikethrough", "escape", "entity"]);
+
+/** At `maxNesting` the parser skips the rest of the file, so a deeper item is read here, without recursion. */
+const readDeepBlock = (state: StateBlock, start: number, limit: number): boolean => {
+  if (state.level < deepLevel) return false;
+  const lineAt = (line: number): string => state.getLines(line, line + 1, state.blkIndent, false);
+  const continuesAt = (line: number): boolean =>
+    !state.isEmpty(line) && (state.sCount[line] ?? 0) >= state.blkIndent && !itemMarker.test(lineAt(line));
+  state.line = start + 1;
+  while (state.line < limit && continuesAt(state.line)) state.line++;
+  state.push("deep", "", 0).content = state.getLines(start, state.line, state.blkIndent, false);
+  return true;
+};
+parser.block.ruler.before("table", "deep", readDeepBlock);
 
 const layoutTags =
   /<\/?(?:details|div|p|center|picture|source|br|hr|h[1-6]|a(?= href)|\/a|img)(?:\s[^<>]{0,500})?\/?>/g;
 
 /** Stands in for the ">" of ">= 90%" and ">5 MB" while blocks are parsed, so that it opens no quote. */
 const greaterThanPlaceholder = "\u0001";
+
+/** A bold line or a label straight after an item, which Markdown would take for more of that item's text. */
+const labelAfterItem =
+  /^((?:[-+*]|\d{1,9}[.)])?[ \t].*\n)(?=(?:[^\w\s*+>-]{0,3} ?(?:\*\*|__)[^*_\n]{1,80}(?:\*\*|__)[:：]?|(?!\p{Ll})\p{L}.{0,80}[:：]) *\n+(?:[-+*] |\d{1,9}[.)] |\*\*|#))/gmu;
 
 /** Removes comments and layout tags. A tag alone on a line becomes a paragraph, to open or close a section. */
 const preprocess = (markdown: string): string =>
@@ -29,17 +52,20 @@ const preprocess = (markdown: string): string =>
       (_, label) => `\n**${label.replace(/<\/?\w+>|\*\*/g, "")}**\n`,
     )
     .replace(/^ {0,3}<.{0,2000}> *$/gm, (line) => line.replace(layoutTags, ""))
+    .replace(labelAfterItem, "$1\n")
     .replace(/>(?=[=\d])/g, greaterThanPlaceholder)
     .replace(/^<\/?[\w-]{1,60}> *$/gm, "\n$&\n");
 
 export const blocksOf = (markdown: string): ReadonlyArray<Block> => {
   const tokens: Array<Token> = [];
-  parser.block.parse(preprocess(markdown), parser, {}, tokens);
+  const text = preprocess(markdown);
+  const lines = text.split("\n");
+  parser.block.parse(text, parser, {}, tokens);
   const blocks: Array<Block> = [];
   const openTags = new Map<string, number>();
   let header: ReadonlyArray<string> = [];
   let cells: Array<string> = [];
-  for (const [at, { type, tag, nesting, content }] of tokens.entries()) {
+  for (const [at, { type, tag, nesting, content, map }] of tokens.entries()) {
     openTags.set(tag, (openTags.get(tag) ?? 0) + nesting);
     const add = (kind: Block["kind"], source: string, depth = openTags.get("li") ?? 0): unknown =>
       blocks.push({
@@ -47,10 +73,16 @@ export const blocksOf = (markdown: string): ReadonlyArray<Block> => {
         source: source.replaceAll(greaterThanPlaceholder, ">"),
         depth,
         isQuoted: Boolean(openTags.get("blockquote")),
+        marker: kind === "item" ? itemMarker.exec(lines[map?.[0] ?? -1] ?? "")?.[0].replace(/\d/g, "") : undefined,
       });
     const parent = tokens[at - 1];
     if (type === "fence" || type === "code_block") add("code", content.trim());
-    else if (type === "tr_close") {
+    else if (type === "deep") {
+      // Depths are only compared, so columns of indentation can stand in for lists.
+      const [marker = ""] = itemMarker.exec(content) ?? [];
+      const depth = (openTags.get("li") ?? 0) + (marker.length || content.search(/\S|$/));
+      add(marker || parent?.type === "list_item_open" ? "item" : "paragraph", content.slice(marker.length), depth);
+    } else if (type === "tr_close") {
       const named = cells.flatMap((cell, column) => (cell ? [header[column], cell].filter(Boolean).join(": ") : []));
       if (openTags.get("thead")) header = cells.map((cell) => truncate(cell, 80));
       else add("row", named.join("; "));

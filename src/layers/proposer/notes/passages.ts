@@ -24,6 +24,10 @@ export const maxLeadInLength = 240;
 /** The heading depths of an XML-style tag and of a bold line: outside and inside Markdown's 1 to 6. */
 const tagDepth = 0;
 const boldDepth = 7;
+/** A passage under more lead-ins than this is left in doubt, which keeps the cost linear. */
+const maxLeadIns = 32;
+
+const tagLine = /^<(\/?)([\w-]+)>$/;
 
 /** Shortens text for use as a prefix: a long one keeps only its last sentence, and a final colon is dropped. */
 const asLeadIn = (text: string): string =>
@@ -62,6 +66,60 @@ const isUnder = (piece: Piece, lead: Piece, previous: Piece): boolean => {
   return endsInColon(lead.text) && isBareList && previous.depth === lead.depth;
 };
 
+/** A lead-in or heading that may reach further than Markdown's structure says. */
+interface Reach {
+  readonly text: string;
+  readonly covers: (piece: Piece) => boolean;
+  readonly endsAt: (piece: Piece, next: Piece | undefined) => boolean;
+}
+
+const isEntry = (piece: Piece | undefined): boolean => piece?.kind === "item" || piece?.kind === "row";
+const isTopParagraph = ({ kind, depth, isQuoted }: Piece): boolean => kind === "paragraph" && depth === 0 && !isQuoted;
+const isLabel = (piece: Piece): boolean => isTopParagraph(piece) && endsInColon(piece.text);
+const endsSection = ({ kind, source }: Piece): boolean => kind === "heading" || tagLine.test(source);
+
+/** A line that is wholly bold, or a few words that break off. */
+const openEnded = /^(?:\*\*[^*[]+\*\*|[\p{L} '’]{1,60}(?:…|\.{3})?)$/u;
+
+/** Whether `lead` reads as an introduction to `heading`. Near the title, a line without a colon is a tagline. */
+const introducesHeading = (lead: Piece, heading: Piece): boolean =>
+  endsInColon(lead.text) ||
+  (lead.kind === "heading"
+    ? lead.depth === boldDepth
+    : isTopParagraph(lead) && heading.depth > 2 && openEnded.test(lead.source));
+
+/** How far `lead` may reach, judged by the piece after it and by the depth of the heading that it stands under. */
+const reachOf = (lead: Piece, next: Piece, sectionDepth: number): Omit<Reach, "text"> | undefined => {
+  if (lead.kind === "code" || lead.kind === "row" || tagLine.test(lead.source)) return undefined;
+  // Before a sub-heading, it may govern that heading's siblings too. Before any other, only that section.
+  if (next.kind === "heading") {
+    const endDepth = next.depth > sectionDepth ? next.depth - 1 : next.depth;
+    const endsAt = (piece: Piece): boolean => piece !== next && piece.kind === "heading" && piece.depth <= endDepth;
+    return introducesHeading(lead, next) && next.depth >= sectionDepth ? { covers: () => true, endsAt } : undefined;
+  }
+  // An item's own list may have lost its indentation, or been cut off by a block that has none.
+  if (lead.kind === "item" && endsInColon(lead.text)) {
+    const isFlat = next.kind === "item" && next.marker === lead.marker;
+    const isSibling = ({ marker, depth }: Piece): boolean =>
+      marker !== undefined && (marker === lead.marker ? !isFlat : depth < lead.depth);
+    return {
+      covers: ({ kind, marker = "" }) => kind === "item" && marker.search(/\S/) >= (lead.marker ?? "").search(/\S/),
+      endsAt: (piece) => endsSection(piece) || isLabel(piece) || isSibling(piece),
+    };
+  }
+  if (lead.kind !== "paragraph" || lead.depth > 0) return undefined;
+  // Before another label, it may govern that label's siblings too.
+  if (isLabel(lead) && isLabel(next)) return { covers: isEntry, endsAt: endsSection };
+  // Its list or table may resume after an aside. Only words that introduce as clearly begin a new one.
+  const introduces = endsInColon(lead.text) ? isLabel : isTopParagraph;
+  return isEntry(next)
+    ? {
+        covers: ({ kind }) => kind === next.kind,
+        endsAt: (piece, after) => endsSection(piece) || (introduces(piece) && isEntry(after)),
+      }
+    : undefined;
+};
+
 export const passagesOf = (
   markdown: string,
   isProse: (line: string) => boolean = () => true,
@@ -70,10 +128,25 @@ export const passagesOf = (
   const closedTags = new Set(pieces.map(({ source }) => /^<\/([\w-]+)>$/.exec(source)?.[1]));
   const passages: Array<Passage> = [];
   let headings: ReadonlyArray<Heading> = [];
-  let leads: ReadonlyArray<{ readonly lead: Piece; readonly text: string }> = [];
+  let leads: ReadonlyArray<{ readonly lead: Piece; readonly text: string; readonly first: Piece }> = [];
+  let reaches: ReadonlyArray<Reach> = [];
+  let previous: Piece | undefined;
   for (const [at, piece] of pieces.entries()) {
-    leads = leads.filter(({ lead }) => isUnder(piece, lead, pieces[at - 1] ?? lead)).slice(-12);
-    const [, closes, tag] = /^<(\/?)([\w-]+)>$/.exec(piece.source) ?? [];
+    const next = pieces[at + 1];
+    // Code that was not indented ends a list for Markdown, but not for its writer if the same bullets follow.
+    if (piece.kind === "code" && piece.depth === 0 && previous?.kind !== "heading" && previous?.depth) {
+      leads = leads.filter(
+        ({ lead, first }) =>
+          isLabel(lead) && first.marker !== undefined && (next?.kind === "code" || next?.marker === first.marker),
+      );
+      passages.push({ ...piece, headings, leadIns: [], isLeadIn: false });
+      continue;
+    }
+    leads = leads.filter(({ lead }) => isUnder(piece, lead, previous ?? lead)).slice(0, maxLeadIns + 1);
+    previous = piece;
+    reaches = reaches.filter(({ endsAt }) => !endsAt(piece, next));
+    const sectionDepth = headings.findLast(({ depth }) => depth < boldDepth)?.depth ?? tagDepth;
+    const [, closes, tag] = tagLine.exec(piece.source) ?? [];
     if (tag !== undefined) {
       const opened = headings.findLastIndex(({ text, depth }) => depth === tagDepth && text === tag);
       if (closes) headings = opened < 0 ? headings : headings.slice(0, opened);
@@ -86,12 +159,16 @@ export const passagesOf = (
         { text: asLeadIn(piece.text), depth: piece.depth },
       ];
     } else {
-      const next = pieces[at + 1];
       const isLeadIn =
         piece.kind !== "code" && piece.kind !== "row" && next !== undefined && isUnder(next, piece, piece);
-      passages.push({ ...piece, headings, leadIns: leads.map(({ text }) => text), isLeadIn });
-      if (isLeadIn) leads = [...leads, { lead: piece, text: asLeadIn(piece.text) }];
+      const leadIns = leads.slice(0, maxLeadIns).map(({ text }) => text);
+      const isCarried = (text: string): boolean => leadIns.includes(text) || headings.some((one) => one.text === text);
+      const doubtful = leads[maxLeadIns] ?? reaches.find(({ text, covers }) => covers(piece) && !isCarried(text));
+      passages.push({ ...piece, headings, leadIns, isLeadIn, doubtfulLeadIn: doubtful?.text });
+      if (isLeadIn) leads = [...leads, { lead: piece, text: asLeadIn(piece.text), first: next }];
     }
+    const reach = next && reachOf(piece, next, sectionDepth);
+    if (reach) reaches = [...reaches.slice(-maxLeadIns), { ...reach, text: asLeadIn(piece.text) }];
   }
   return passages;
 };
