@@ -19,6 +19,8 @@ export class SharedFile extends Context.Tag("nanocoder-memory/SharedFile")<
     readonly locate: (named?: string) => Effect.Effect<string, GitUnavailable>;
     /** Whether a path is the team's file of a checkout of this project, by any name. */
     readonly isTeamFile: (path: string) => Effect.Effect<boolean, GitUnavailable>;
+    /** While git has a conflict in the file, the version that both sides started from. Otherwise "". */
+    readonly mergeBase: (path: string) => Effect.Effect<string>;
     /** Edits a shared file alone, under its lock. A change that gives no text writes nothing. */
     readonly edit: <A, E, R>(
       path: string,

@@ -12,7 +12,7 @@ it("answers an MCP line after a byte order mark, refuses an 11 MB one, and lives
   expect((await request("initialize", hello)).result.serverInfo.name).toBe("nanocoder-memory");
   const huge = await request("tools/call", { name: "recall_memories", arguments: { query: "x".repeat(11 * 2 ** 20) } });
   expect(huge.error.message).toContain("over 9 MB");
-  expect((await request("tools/list")).result.tools).toHaveLength(3);
+  expect((await request("tools/list")).result.tools).toHaveLength(4);
   started.child.stdin.end();
 });
 

@@ -3,6 +3,7 @@ import { dirname } from "node:path";
 import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
+import { isString } from "effect/Predicate";
 import * as Struct from "effect/Struct";
 import type { ReadError, WriteFailed } from "../../schema/errors.js";
 import { cuesOf } from "../../schema/memory/cues.js";
@@ -11,7 +12,7 @@ import type { Memory } from "../../schema/memory/memory.js";
 import type { TeamFile } from "../../schema/team/team-file.js";
 import { decodeLossily } from "../../schema/text/encoding.js";
 import { hashOf } from "../../schema/text/hash.js";
-import { type Fields, fieldsOf, parseJson, textOf } from "../../schema/text/json.js";
+import { type Fields, fieldsOf, parseJson } from "../../schema/text/json.js";
 import { type FileFailure, Files, type Machine } from "../../services/Platform.js";
 import { checkoutRoot, RepoIdentity } from "../../services/RepoIdentity.js";
 import type { Team, TeamNews } from "../../services/Team.js";
@@ -21,14 +22,16 @@ import type { FileVersion } from "./team.js";
 /** What the person last knew of the team's file in one checkout: hashes, and no text. */
 interface Seen {
   readonly follows: boolean;
-  readonly file: string;
+  readonly file: string | undefined;
   /** By id. */
   readonly memories: Fields;
 }
 
 const decode = (bytes: Uint8Array | undefined): Seen | undefined => {
   const { version, follows, file, memories } = fieldsOf(bytes && parseJson(decodeLossily(bytes)));
-  return version === 1 ? { follows: follows === true, file: textOf(file), memories: fieldsOf(memories) } : undefined;
+  return version === 1
+    ? { follows: follows === true, file: isString(file) ? file : undefined, memories: fieldsOf(memories) }
+    : undefined;
 };
 
 const hashesOf = (memories: ReadonlyArray<Memory>): Readonly<Record<string, string>> =>
@@ -94,10 +97,11 @@ export const makeSeenFile = (
       const seen = yield* read(path);
       if (!seen?.follows) return;
       const own = contentsOf(yield* current).memories.filter(({ id }) => ids.includes(id));
+      // With no hash of the file, the next event compares every memory.
       yield* write(path, {
         ...seen,
         memories: { ...Struct.omit(seen.memories, ...ids), ...hashesOf(own) },
-        file: "changed",
+        file: undefined,
       });
     });
 

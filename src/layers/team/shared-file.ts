@@ -1,12 +1,14 @@
-import { dirname, join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { FileSystem } from "@effect/platform/FileSystem";
 import * as Effect from "effect/Effect";
 import { codecs } from "../../schema/codec.js";
 import { type FileUnreadable, newerFormat } from "../../schema/errors.js";
+import { withoutCredentials } from "../../schema/memory/origin.js";
 import { neverSynced, type SyncState, sharedFileName } from "../../schema/team/state.js";
 import { fieldsOf, parseJson } from "../../schema/text/json.js";
 import { Citations } from "../../services/Citations.js";
-import { Files, Machine } from "../../services/Platform.js";
+import { Files, Git, Machine } from "../../services/Platform.js";
+import { RepoIdentity } from "../../services/RepoIdentity.js";
 import { SharedFile } from "../../services/SharedFile.js";
 import { Team } from "../../services/Team.js";
 import { tempFilesOf } from "../platform/atomic-file.js";
@@ -37,6 +39,10 @@ export const makeSharedFile: Effect.Effect<SharedFile["Type"], never, FileEditSe
     const fs = yield* Files;
     const { cwd } = yield* Machine;
     const team = yield* Team;
+    const git = yield* Git;
+    const { project } = yield* RepoIdentity;
+    const askGit = (path: string, ...args: ReadonlyArray<string>): Effect.Effect<string> =>
+      Effect.match(git.run(dirname(path), ...args), { onFailure: () => "", onSuccess: ({ stdout }) => stdout });
     const { checkoutOf } = yield* Citations;
     const edit = yield* makeSharedEditor;
     const realPathOf = (path: string): Effect.Effect<string> =>
@@ -51,8 +57,14 @@ export const makeSharedFile: Effect.Effect<SharedFile["Type"], never, FileEditSe
         const real = yield* realPathOf(path);
         const checkout = yield* checkoutOf(dirname(real));
         const teamFiles = [yield* team.path, ...(checkout?.isOurs ? [join(checkout.root, sharedFileName)] : [])];
-        return (yield* Effect.forEach(teamFiles, realPathOf)).includes(real);
+        if ((yield* Effect.forEach(teamFiles, realPathOf)).includes(real)) return true;
+        // Another clone of this origin shares the person's pool, and so their choice to follow.
+        const origin =
+          basename(real) === sharedFileName ? yield* askGit(real, "config", "--get", "remote.origin.url") : "";
+        return origin !== "" && withoutCredentials(origin.trim()) === (yield* project).scope;
       }),
+      mergeBase: (path) =>
+        Effect.flatMap(realPathOf(path), (real) => askGit(real, "cat-file", "blob", `:1:./${basename(real)}`)),
       edit,
       state: (pool) => states[pool].read,
       read: (pool, path) =>

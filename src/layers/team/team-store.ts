@@ -39,7 +39,11 @@ export const makeTeamStore: Effect.Effect<MemoryStore["Type"], never, Team | Mem
           const file = yield* readTeamFile(path, text);
           const decision = yield* decide(file.memories);
           if (decision.change === undefined) return [decision, undefined] as const;
-          const { memories, displaced: trashed } = applyChange(file.memories, decision.change);
+          const { memories, displaced } = applyChange(file.memories, decision.change);
+          // The `sync` of release 0.1.0 would carry a "deleted" one to every branch.
+          const trashed = displaced.map((entry) =>
+            entry.reason === "deleted" ? ({ ...entry, reason: "cleared" } as const) : entry,
+          );
           const changed = changedText(text, file, decision.change);
           const reason =
             byteLength(changed) > teamLimits.bytes

@@ -4,6 +4,7 @@ import * as Effect from "effect/Effect";
 import type * as Either from "effect/Either";
 import { FileUnreadable } from "../../schema/errors.js";
 import { withoutRestored } from "../../schema/memory/changes.js";
+import type { TrashEntry } from "../../schema/memory/memory.js";
 import { poolKindOf } from "../../schema/memory/pools.js";
 import { sharedFileName, teamLimits } from "../../schema/team/state.js";
 import { readTeamFile, type TeamFile } from "../../schema/team/team-file.js";
@@ -80,7 +81,7 @@ export const makeTeam: Effect.Effect<Team["Type"], never, Files | Git | Machine 
 );
 
 type TeamReader = Pick<MemoryStore["Type"], "read" | "deleted" | "earlierPools">;
-/** The half of the team's store that only reads. Its trash is the part of the project's that is marked `team`. */
+/** The half of the team's store that only reads. Its trash is the part of the project's that is marked `team`, where a deletion is stored as "cleared". */
 export const makeTeamReader: Effect.Effect<TeamReader, never, Team | MemoryStore> = Effect.map(
   Effect.all([Team, MemoryStore]),
   ([{ read }, project]) => ({
@@ -89,7 +90,7 @@ export const makeTeamReader: Effect.Effect<TeamReader, never, Team | MemoryStore
       withoutRestored(
         trash.filter(({ memory }) => poolKindOf(memory) === "team"),
         memories,
-      ),
+      ).map((entry): TrashEntry => (entry.reason === "cleared" ? { ...entry, reason: "deleted" } : entry)),
     ),
     earlierPools: Effect.succeed([]),
   }),

@@ -5,7 +5,7 @@ import { usage } from "../../schema/errors.js";
 import { type Command, command, noArgs, takes } from "../chat/command.js";
 
 /** These commands run from their own bundles. Only a request for help or a malformed call reaches this definition. */
-const frontEnd = (about: Pick<Command, "name" | "args" | "summary" | "example" | "choices">): Command =>
+const frontEnd = (about: Pick<Command, "name" | "args" | "summary" | "example" | "choices" | "note">): Command =>
   command({
     ...about,
     options: {},
@@ -31,7 +31,7 @@ export const frontEndCommands: ReadonlyArray<Command> = [
     name: "mcp",
     args: noArgs,
     summary: "Serve MCP on standard input and output (see setup)",
-    note: "It serves the project of its working directory, or with --project FOLDER that one.",
+    note: "It serves its working directory, or the one in: mcp --project FOLDER",
     example: "mcp",
   }),
 ];

@@ -163,6 +163,8 @@ export const remember = (
 ): Effect.Effect<Saved | AlreadySaved, MemoryError, Writing> => {
   if (!options.team) return Effect.flatMap(ownPool(options.global), (pool) => save(pool, text, options));
   if (options.global || options.private)
-    return usage("A memory for the team cannot be global or private. Give one of those options.");
+    return usage(
+      "A memory for the team cannot be global or private. Leave out --team, or else --global and --private.",
+    );
   return refusingSecrets(Effect.flatMap(teamPool, (pool) => save(pool, text, { ...options, allowSecret: false })));
 };

@@ -73,8 +73,12 @@ export const proposeCommand: ChatCommand = command({
     Effect.map(displayOptions, (display) => {
       if (result._tag === "Discarded") return okReport("Discarded the proposal list.");
       const list = proposalsReport(result, display);
-      if (!("files" in result) || (!option("notes") && result.files.length === 0))
-        return { ...list, rows: [...list.rows, suggestHint], warnings: "files" in result ? result.warnings : [] };
+      if (!("files" in result) || (!option("notes") && result.files.length === 0)) {
+        const warnings = "files" in result ? result.warnings : [];
+        return result.proposals.length === 0
+          ? { ...list, warnings: [...warnings, suggestHint] }
+          : { ...list, rows: [...list.rows, suggestHint], warnings };
+      }
       return [
         filesReport(result, display),
         option("notes") && result.files.length + result.proposals.length === 0 ? okReport(noNotes) : list,

@@ -10,12 +10,11 @@ import { toMessages } from "../../schema/transcripts/reader.js";
 import { Conversation } from "../../services/Conversation.js";
 import type { Proposing } from "../../services/capabilities.js";
 import { CommandPrefix, Input } from "../../services/Input.js";
-import { MemoryStore } from "../../services/MemoryStore.js";
 import { Notes } from "../../services/Notes.js";
 import { Proposals } from "../../services/Proposals.js";
 import { Proposer } from "../../services/Proposer.js";
 import { agentsLoading } from "../agents/own-notes.js";
-import { projectMemories } from "../memories/pools.js";
+import { poolContents, projectMemories } from "../memories/pools.js";
 
 const replaceList = (drafts: ReadonlyArray<Draft>): Effect.Effect<Proposed, WriteError, Proposals> =>
   Effect.gen(function* () {
@@ -46,7 +45,7 @@ export const draftsOfNotes = Effect.fnUntraced(function* (
   const drafts = yield* Effect.forEach(files, ({ text, file, folder }) =>
     proposer.fromNotes(text, { file, folder, matchesFile }),
   );
-  const trash = yield* Effect.orElseSucceed((yield* MemoryStore).deleted, () => []);
+  const trash = (yield* poolContents).flatMap(({ trash }) => trash);
   return withDeletedWarnings(withRewrites(drafts.flat(), stale), trash);
 });
 

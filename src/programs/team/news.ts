@@ -1,13 +1,15 @@
 import * as Effect from "effect/Effect";
 import * as Option from "effect/Option";
+import type { Memory } from "../../schema/memory/memory.js";
 import { sharedFileName } from "../../schema/team/state.js";
 import { isSafeToSend } from "../../schema/team/team-file.js";
 import { counted } from "../../schema/text/text.js";
 import { CommandPrefix } from "../../services/Input.js";
+import { MemoryStore } from "../../services/MemoryStore.js";
 import { Notifier } from "../../services/Notifier.js";
 import { Team, type TeamNews } from "../../services/Team.js";
 
-const sentencesOf = (news: TeamNews, commandPrefix: string): ReadonlyArray<string> => {
+const sentencesOf = (news: TeamNews, own: ReadonlyArray<Memory>, commandPrefix: string): ReadonlyArray<string> => {
   if (news._tag === "NotFollowed") {
     return [
       `This repository shares ${counted(news.count)} in ${sharedFileName}. To give your agents what it holds, run: ${commandPrefix} team on`,
@@ -18,13 +20,17 @@ const sentencesOf = (news: TeamNews, commandPrefix: string): ReadonlyArray<strin
     .filter(([, count]) => count > 0)
     .map(([verb, count]) => `${count} ${verb}`);
   const unused = [...added, ...edited].filter((memory) => !isSafeToSend(memory)).length;
+  const hidden = [...added, ...edited].filter(({ id }) => own.some((memory) => memory.id === id)).length;
   return [
     ...(changes.length > 0
       ? [`The team's memories have changed: ${changes.join(", ")}. See them with: ${commandPrefix} list --team`]
       : []),
-    ...(unused + warnings.length > 0
-      ? [`${sharedFileName} has lines that are not used, or conflict markers. For details, run: ${commandPrefix} team`]
+    ...(hidden > 0 ? [`Your own version hides ${hidden} of them. For the way out, run: ${commandPrefix} team`] : []),
+    ...(unused > 0
+      ? [`${counted(unused, "new line is", "new lines are")} not used. For the reason, run: ${commandPrefix} team`]
       : []),
+    ...warnings.slice(0, 1),
+    ...(warnings.length > 1 ? [`The file has more problems. See them with: ${commandPrefix} team`] : []),
   ];
 };
 
@@ -36,5 +42,10 @@ export const tellTeamNews: Effect.Effect<void, never, Notifier> = Effect.gen(fun
   const { notice, isSilent } = yield* Notifier;
   const team = isSilent ? undefined : Option.getOrUndefined(yield* Effect.serviceOption(Team));
   const news = team && (yield* team.takeNews);
-  if (news) yield* Effect.forEach(sentencesOf(news, yield* CommandPrefix), notice);
+  if (news === undefined) return;
+  const own = yield* Effect.serviceOptional(MemoryStore).pipe(
+    Effect.flatMap(({ read }) => read),
+    Effect.match({ onFailure: () => [], onSuccess: ({ memories }) => memories }),
+  );
+  yield* Effect.forEach(sentencesOf(news, own, yield* CommandPrefix), notice);
 });

@@ -1,7 +1,6 @@
 import { cuesOf } from "../../schema/memory/cues.js";
 import { isPrivate } from "../../schema/memory/details.js";
 import type { Change, Memory, TrashEntry } from "../../schema/memory/memory.js";
-import { poolKindOf } from "../../schema/memory/pools.js";
 import { positionInHistory } from "../../schema/memory/versions.js";
 import { entryFor, labelsOf, labelText, type SharedEntry, tombstone } from "../../schema/team/entries.js";
 import { isSharableId, refusalReason } from "../../schema/team/read-lines.js";
@@ -69,9 +68,7 @@ export const ownEntries = (
   for (const { memory, reason } of new Map(trash.map((entry) => [entry.memory.id, entry])).values()) {
     const { id } = memory;
     const [revision] =
-      reason === "deleted" && poolKindOf(memory) !== "team" && !known.has(id) && !liveIds.has(id)
-        ? inferRevisions(theirs.get(id), memory)
-        : [[]];
+      reason === "deleted" && !known.has(id) && !liveIds.has(id) ? inferRevisions(theirs.get(id), memory) : [[]];
     if (revision.length > 0) entries.push(tombstone(id, revision));
   }
   return { entries, withheld };

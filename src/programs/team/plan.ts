@@ -139,9 +139,12 @@ export const planSync = (side: LocalPool, lines: ReadonlyArray<SharedEntry>, now
     .map(({ id, content }): SyncChange => ({ id, content, change: "deleted" }));
   const after = new Map([...live, ...put].map((memory) => [memory.id, memory]));
   for (const { id } of remove) after.delete(id);
-  const wentOut = [...entries.values()].flatMap((entry) =>
-    outgoing(theirs.get(entry.id), entry, lastTexts.get(entry.id)),
-  );
+  // Dropping a line whose text stays under another id changes nothing for the team.
+  const isDuplicate = ({ id, content }: SharedEntry): boolean =>
+    content === undefined && !ownById.has(id) && staying.has(comparable(theirs.get(id)?.content ?? ""));
+  const wentOut = [...entries.values()]
+    .filter((entry) => !isDuplicate(entry))
+    .flatMap((entry) => outgoing(theirs.get(entry.id), entry, lastTexts.get(entry.id)));
   const isAsSynced = (id: string): boolean => {
     const entry = ownById.get(id);
     return entry !== undefined && state.revisions[id] === writeRevisions(entry.revision, entry.labelRevision);

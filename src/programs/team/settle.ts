@@ -1,6 +1,7 @@
 import * as Effect from "effect/Effect";
 import type { GitUnavailable, MemoryError } from "../../schema/errors.js";
-import { readTeamFile, settledText } from "../../schema/team/team-file.js";
+import { settledText } from "../../schema/team/settle-text.js";
+import { readTeamFile } from "../../schema/team/team-file.js";
 import type { Writing } from "../../services/capabilities.js";
 import { SharedFile } from "../../services/SharedFile.js";
 import { Team } from "../../services/Team.js";
@@ -25,7 +26,7 @@ export const settleTeamFile = (
     const shared = yield* SharedFile;
     const file = yield* shared.locate(named);
     const settle = Effect.fnUntraced(function* (text: string) {
-      const settled = settledText(text, yield* readTeamFile(file, text));
+      const settled = yield* settledText(file, text, yield* shared.mergeBase(file));
       const { memories, bad } = yield* readTeamFile(file, settled);
       const result: SyncResult = {
         file,

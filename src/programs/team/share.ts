@@ -3,10 +3,10 @@ import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import { type MemoryError, SecretRefused, TooManyPins, usage } from "../../schema/errors.js";
 import { hasTooManyPins } from "../../schema/memory/changes.js";
-import { cueNotes, cuesOf } from "../../schema/memory/cues.js";
-import { detailsOf, isPrivate, withCitation } from "../../schema/memory/details.js";
+import { cueNotes, cuesOf, withCues } from "../../schema/memory/cues.js";
+import { detailsOf, isPinned, isPrivate, pathsOf, whenOf, withCitation, withPin } from "../../schema/memory/details.js";
 import { checkIds, resolveIds, shortIds } from "../../schema/memory/ids.js";
-import type { Memory } from "../../schema/memory/memory.js";
+import { limits, type Memory } from "../../schema/memory/memory.js";
 import { poolKindOf } from "../../schema/memory/pools.js";
 import type { Ambiguous, NotFound } from "../../schema/outcomes.js";
 import { isSharableId, refusalReason } from "../../schema/team/read-lines.js";
@@ -40,7 +40,13 @@ const reasonToKeep = (memory: Memory): string | undefined => {
     : "Its id cannot be shared. Save it again.";
 };
 
-/** Writes the lines. A text that the file has under another id keeps that line. */
+const withCuesAndPinOf = (own: Memory, line: Memory): Memory =>
+  withCues(withPin(line, isPinned(own) || isPinned(line)), {
+    paths: Arr.union(pathsOf(line), pathsOf(own)).slice(0, limits.cues),
+    when: Arr.union(whenOf(line), whenOf(own)).slice(0, limits.cues),
+  });
+
+/** Writes the lines. A text that the file has under another id keeps that line, which gains its cues and pin. */
 const addToFile = Effect.fnUntraced(function* (pool: Pool, memories: ReadonlyArray<Memory>) {
   const citations = yield* (yield* Citations).citeEach(
     memories.map((memory) => (detailsOf(memory).git ? "" : memory.content)),
@@ -50,8 +56,10 @@ const addToFile = Effect.fnUntraced(function* (pool: Pool, memories: ReadonlyArr
     const put: Array<Memory> = [];
     const lines = memories.map((memory, at) => {
       const same = byText.get(comparable(memory.content));
-      if (same && same.id !== memory.id) return same;
-      const line = { ...withCitation(memory, detailsOf(memory).git ?? citations[at]), team: true };
+      const line =
+        same && same.id !== memory.id
+          ? withCuesAndPinOf(memory, same)
+          : { ...withCitation(memory, detailsOf(memory).git ?? citations[at]), team: true };
       put.push(line);
       return line;
     });

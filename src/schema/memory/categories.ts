@@ -15,7 +15,13 @@ export const knownCategory = (name: string): Category | undefined => byKey.get(c
 export const parseCategory = (name: string): Either.Either<Category, UnknownCategory> =>
   Either.fromNullable(
     knownCategory(name),
-    () => new UnknownCategory({ category: preview(name), nearest: closest(name.slice(0, 40), categories) }),
+    () =>
+      new UnknownCategory({
+        category: preview(name),
+        nearest:
+          categories.find((known) => categoryKey(known).includes(categoryKey(name))) ??
+          closest(name.slice(0, 40), categories),
+      }),
   );
 
 export const inferCategory = (content: string): Category =>

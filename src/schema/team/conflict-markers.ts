@@ -1,8 +1,5 @@
-/**
- * What a line is in a file that may hold git's conflicts. "marker" also covers the base that the diff3 style adds, since
- * both are dropped.
- */
-export type LineRole = "plain" | "ours" | "theirs" | "marker";
+/** What a line is in a file that may hold git's conflicts. Only the diff3 style has a "base". */
+export type LineRole = "plain" | "ours" | "base" | "theirs" | "marker";
 
 const marker = /^(?:<{7}|={7}|>{7}|\|{7})(?: |$)/;
 
@@ -17,7 +14,7 @@ export const rolesOf = (lines: ReadonlyArray<string>): ReadonlyArray<LineRole> =
   };
   return signs.map((sign, at) => {
     if (sign === "" || (sign === "|" && !(role === "ours" && isClosed(at)))) return role;
-    role = sign === "<" ? "ours" : sign === "|" ? "marker" : sign === "=" ? "theirs" : "plain";
+    role = sign === "<" ? "ours" : sign === "|" ? "base" : sign === "=" ? "theirs" : "plain";
     return "marker";
   });
 };

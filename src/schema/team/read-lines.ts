@@ -7,7 +7,7 @@ import { checkContent } from "../memory/content.js";
 import { checkCues } from "../memory/cues.js";
 import { derivedId } from "../memory/ids.js";
 import type { Cues } from "../memory/memory.js";
-import { type Fields, fieldsOf, parseJson } from "../text/json.js";
+import { type Fields, fieldsOf, hasText, parseJson } from "../text/json.js";
 import { parseLenient } from "../text/lenient-json.js";
 import { printable } from "../text/text.js";
 import { type LineRole, rolesOf } from "./conflict-markers.js";
@@ -78,7 +78,10 @@ const isWrittenLine = (value: unknown): value is WrittenLine =>
 
 /** Gives the entry, with "" for a missing id, or else why the line is bad. */
 const parseEntry = (line: unknown, checksText: boolean): SharedEntry | string => {
-  if (!isWrittenLine(line)) return shapeReason;
+  if (!isWrittenLine(line))
+    return hasText(line, "content")
+      ? 'A field has the wrong type. "paths" and "when" take a list, as in ["src/**"].'
+      : shapeReason;
   const [revision, labelRevision = []] = readRevisions(line.rev ?? "") ?? [];
   if (revision === undefined) return 'Its "rev" is damaged. Take it back from git, or remove it.';
   if (![line.id, line.conflicts].every((id) => id === undefined || isSharableId(id)))
@@ -99,16 +102,17 @@ const fitsItsStamp = (line: SharedEntry): boolean => isStampOf(stampOf(line), li
 const withIds = (lines: ReadonlyArray<SharedLine>, roles: ReadonlyArray<LineRole>): ReadonlyArray<SharedLine> => {
   const byId = Arr.groupBy(lines, ({ id }) => `#${id}`);
   const holders = (id: string): ReadonlyArray<SharedLine> => byId[`#${id}`] ?? [];
-  const originals = new Set(
-    lines
-      .filter((line) => holders(line.id).length > 1 && fitsItsStamp(line))
-      .map((line) => `${line.id} ${stampOf(line)} ${roles[line.number - 1]}`),
-  );
+  // Of lines with one id and stamp, the original is the one whose text fits the stamp, or else the first.
+  const originals = new Map<string, SharedLine>();
+  const keyOf = (line: SharedLine, role: LineRole | undefined): string => `${line.id} ${stampOf(line)} ${role}`;
+  for (const line of lines.filter(({ id }) => id !== "" && holders(id).length > 1)) {
+    const key = keyOf(line, roles[line.number - 1]);
+    if (!originals.has(key) || fitsItsStamp(line)) originals.set(key, line);
+  }
   // On opposite sides of a conflict, the changed line is a correction and not a copy.
   const isCopy = (line: SharedLine): boolean => {
-    const role = roles[line.number - 1];
-    const beside = role === "plain" ? ["plain", "ours", "theirs"] : ["plain", role];
-    return beside.some((other) => originals.has(`${line.id} ${stampOf(line)} ${other}`)) && !fitsItsStamp(line);
+    const original = originals.get(keyOf(line, roles[line.number - 1])) ?? line;
+    return original.content !== undefined && original.content !== line.content;
   };
   return lines.map((line) => {
     if (line.content === undefined || (line.id !== "" && (originals.size === 0 || !isCopy(line)))) return line;
@@ -138,8 +142,9 @@ export const readSharedLines = (
   let hasHeader = false;
   for (const [at, line] of trimmed.entries()) {
     const number = at + 1;
-    if (roles[at] === "marker") markers.push(number);
-    if (roles[at] === "marker" || line === "") continue;
+    const isDropped = roles[at] === "marker" || roles[at] === "base";
+    if (isDropped) markers.push(number);
+    if (isDropped || line === "") continue;
     const value =
       line.length > maxLineLength || !line.includes("{")
         ? undefined

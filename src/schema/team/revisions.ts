@@ -16,7 +16,7 @@ const countOf = (stamp: string): number => Number.parseInt(stamp, 10);
 
 const byStamp = (a: string, b: string): number => countOf(a) - countOf(b) || compareText(a, b);
 
-/** A stamp's count has at most nine digits. Past that, the stamps that a version has seen still order it. */
+/** A stamp's count has at most nine digits. Versions are ordered by the stamps that they list, so it may stop there. */
 const maxCount = 999_999_999;
 
 const nextRevision = (seen: Revision, hash: string): Revision => {
@@ -59,13 +59,13 @@ export const mergeHistories = (winner: Versioned, versions: ReadonlyArray<Versio
   stampOf(winner),
 ];
 
-/** The text and the cues have a revision each, so that a change to one never conflicts with a change to the other. */
-export const writeRevisions = (text: Revision, cues: Revision): string =>
-  [text, cues].map((stamps) => stamps.join(" ")).join("/");
+/** The text and the labels have a revision each, so that a change to one never conflicts with a change to the other. */
+export const writeRevisions = (text: Revision, labels: Revision): string =>
+  [text, labels].map((stamps) => stamps.join(" ")).join("/");
 
-export const readRevisions = (written: string): readonly [text: Revision, cues: Revision] | undefined => {
-  const [text = [], cues = [], ...more] = written.split("/").map((part) => part.split(" ").filter(Boolean));
-  return more.length === 0 && [...text, ...cues].every((stamp) => /^\d{1,9}\.[\da-fx]{8}$/.test(stamp))
-    ? [text, cues]
+export const readRevisions = (written: string): readonly [text: Revision, labels: Revision] | undefined => {
+  const [text = [], labels = [], ...more] = written.split("/").map((part) => part.split(" ").filter(Boolean));
+  return more.length === 0 && [...text, ...labels].every((stamp) => /^\d{1,9}\.[\da-fx]{8}$/.test(stamp))
+    ? [text, labels]
     : undefined;
 };

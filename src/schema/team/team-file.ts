@@ -1,4 +1,5 @@
 import * as Either from "effect/Either";
+import * as Record from "effect/Record";
 import { binaryName } from "../agents/setup.js";
 import type { FileUnreadable } from "../errors.js";
 import { cuesOf } from "../memory/cues.js";
@@ -64,17 +65,10 @@ export const readTeamFile = (path: string, text: string, checksText = true): Eit
   });
 
 /** The entries that only merging gives: those of an id with several lines, and the rival texts that get an id of their own. */
-const mergedEntries = ({ lines, entries }: TeamFile): ReadonlyArray<SharedEntry> => {
+export const mergedEntries = ({ lines, entries }: TeamFile): ReadonlyArray<SharedEntry> => {
   const repeated = repeatedIds(lines);
   const written = new Set(lines.map(({ id }) => id));
   return [...entries.values()].filter(({ id }) => repeated.has(id) || !written.has(id));
-};
-
-/** Settles git's conflicts, and gives ids to hand-written lines. */
-export const settledText = (text: string, file: TeamFile): string => {
-  const handWritten = file.lines.flatMap(({ id, isHandWritten }) => (isHandWritten && file.entries.get(id)) || []);
-  const merged = file.markers.length > 0 ? mergedEntries(file) : [];
-  return patchSharedLines(text, file, [...new Set([...merged, ...handWritten])].map(restamped));
 };
 
 const nextEntry = (memory: Memory, line: SharedEntry | undefined): SharedEntry => {
@@ -86,7 +80,7 @@ const nextEntry = (memory: Memory, line: SharedEntry | undefined): SharedEntry =
     old?.revision,
     old?.labelRevision,
   );
-  const extras = extrasOf({ ...memory, timestamp: memory.timestamp === noTime ? "" : memory.timestamp });
+  const extras = extrasOf(Record.filter(memory, (value) => value !== noTime));
   const isSame = old === undefined || JSON.stringify(extras) === JSON.stringify(extrasOf({ ...old.extras }));
   return {
     ...entry,

@@ -117,8 +117,8 @@ it("proposes from the conversation's own transcript, until a clear", async () =>
   const box = hooked("claude", []);
   const said = { type: "user", uuid: "1", message: { role: "user", content: "We always use pnpm, never npm." } };
   const transcript_path = box.write("../transcript.jsonl", `${JSON.stringify(said)}\n`);
-  expect((await box.prompt(":memory propose", { transcript_path: null })).reason).toBe(
-    "No durable memory proposals found.",
+  expect((await box.prompt(":memory propose", { transcript_path: null })).reason).toMatch(
+    /^No durable memory proposals found\.\n.*:memory suggest$/,
   );
   expect((await box.prompt(":memory propose", { transcript_path })).reason).toMatch(/pnpm[\s\S]*:memory accept N/);
   expect((await box.prompt(":memory accept 1", { session_id: "two" })).reason).toContain("no proposal 1");

@@ -48,7 +48,7 @@ describe.each(Object.keys(files).flatMap((agent) => ["project", "user"].map((sco
       const after = texts();
       expect((await setup()).changes.filter(({ action }) => action !== "unchanged")).toEqual([]);
       expect(texts()).toEqual(after);
-      const parts = agent === "nanocoder" ? ["mcp"] : ["hook", "mcp"];
+      const parts = agent !== "nanocoder" ? ["hook", "mcp"] : scope === "project" ? ["mcp", "hook"] : ["mcp"];
       // Their settings hold a comment, for which Claude Code drops the file.
       expect((await box.json(["status"])).agents).toEqual(agent === "claude" ? [] : [{ agent, scope, parts }]);
       await setup("--remove");
@@ -122,8 +122,10 @@ it.each([
   expect(existsSync(join(box.cwd, ".mcp.json"))).toBe(false);
 });
 
-const entryFor = (agent, plain) =>
-  hookEntry(agent, handlersOf(agent, agentNamed(agent).hook, { plain, guarded: `${plain} || true` }, {}, false), plain);
+const entryFor = (agent, plain) => {
+  const commands = { plain, guarded: `${plain} || true` };
+  return hookEntry(agent, handlersOf(agent, agentNamed(agent).hook, commands, {}, false), commands);
+};
 
 describe("an entry", () => {
   const hook = entryFor("codex", "nanocoder-memory hook codex");

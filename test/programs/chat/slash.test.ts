@@ -27,7 +27,7 @@ it.each([
   [["/memory clear", "/memory restore"], "Restored", "Restored memory: 00000002"],
   [["/memory edit 00000002 -c todo Billing is weekly.", "/memory"], "Listed", "00000002  [todo]  Billing is weekly."],
   [["/memory confirm 00000002"], "Confirmed", "Confirmed memory: 00000002"],
-  [["/memory propose"], "Proposed", "2.  [project, explicit-user]  We never use npm here."],
+  [["/memory propose"], "Proposed", "1.  [project, explicit-user]  We never use npm here."],
   [["/memory propose", "/memory accept 1 2"], "Reviewed", "Saved proposal 2"],
   [["/memory propose", "/memory accept 1", "/memory accept 1"], "AlreadyAccepted", "Proposal 1 was already saved."],
   [

@@ -203,7 +203,61 @@ describe("a follower", () => {
   });
 });
 
+it.each(["merge", "diff3"])("lets a revert stand when it conflicts (%s)", async (style) => {
+  const box = await follower();
+  box.git("config", "merge.conflictStyle", style);
+  box.write(
+    file,
+    linesOf({ id: "a", content: "Alpha is one." }, { id: "b", content: "Beta is two." }, { content: "Typed." }),
+  );
+  for (const args of [
+    ["sync"],
+    ["edit", "a", "Alpha is wrong."],
+    ["edit", "--pin", "a"],
+    ["edit", "b", "Beta is three."],
+  ]) {
+    await box.run(args);
+    box.commit();
+  }
+  expect(() => box.git("revert", "HEAD~2")).toThrow();
+  await box.run(["sync"]);
+  expect(await box.listed()).toEqual(["Alpha is one.", "Beta is three.", "Typed."]);
+  expect(await box.listed("--pinned")).toEqual(["Alpha is one."]);
+});
+
+it("merges edits of neighbouring hand-typed lines", async () => {
+  const box = await follower();
+  const [alpha, beta] = [
+    ["Alpha is one.", "Alpha is 1."],
+    ["Beta is two.", "Beta is 2."],
+  ].map((texts) => texts.map((content) => ({ content })));
+  box.write(
+    file,
+    linesOf(
+      "<<<<<<< a",
+      alpha[1],
+      beta[0],
+      "||||||| base",
+      alpha[0],
+      beta[0],
+      "=======",
+      alpha[0],
+      beta[1],
+      ">>>>>>> b",
+    ),
+  );
+  await box.run(["sync"]);
+  expect(await box.listed()).toEqual(["Alpha is 1.", "Beta is 2."]);
+});
+
 describe("share", () => {
+  it("gives its cues and pin to a line with the same text", async () => {
+    const box = await follower();
+    const id = await box.save("--team", fact);
+    await box.run(["share", await box.save("--pin", "--when", "release", fact)]);
+    expect(await box.json(["list"])).toMatchObject([{ id, pinned: true, when: ["release"] }]);
+  });
+
   it("passes over private memories and secrets, and restore brings back what was thrown away", async () => {
     const box = await follower();
     const id = await box.save(fact);

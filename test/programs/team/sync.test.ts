@@ -211,9 +211,10 @@ it("reports briefly on many bad lines, lists no deleted line as a change, and wr
     { length: 54 },
     (_, at) => `{"id":"gone${at}","deleted":true${at % 2 ? ',"rev":"0.aaaaaaaa 1.xaaaaaaa/"' : ""}}\n`,
   ).join("");
+  const repeated = '{"id":"b","content":"Use tabs."}\n';
   box.write(
     file,
-    `{"format":"nanocoder-memory","version":1}\n${deleted}{"id":"a","content":"Use tabs.","rev":"999999999.aaaaaaaa/"}\n`,
+    `{"format":"nanocoder-memory","version":1}\n${deleted}${repeated}{"id":"a","content":"Use tabs.","rev":"999999999.aaaaaaaa/"}\n`,
   );
   expect(await box.json(["sync"])).toMatchObject({ cameIn: [{ id: "a" }], wentOut: [] });
   expect(await box.json(["sync"])).toMatchObject({ badLines: [], rewritten: false });
