@@ -10,7 +10,7 @@ import { benchQuality } from "./quality.mjs";
 const withSets = {
   tasks: async (path) => (await import("./tasks.mjs")).benchTasks(path),
   fit: async (path) => (await import("./fit.mjs")).benchFit(path),
-  chart: async (path) => writeFileSync("docs/recall.svg", chart(await withSets.tasks(path))),
+  chart: async (path) => writeFileSync("docs/reference/recall.svg", chart(await withSets.tasks(path))),
   conversations: async (path) => (await import("./conversations.mjs")).benchConversations(path),
 };
 const [first, path] = process.argv.slice(2);

@@ -1,4 +1,4 @@
-/** Prints a Markdown table, ready for docs/benchmarks.md. */
+/** Prints a Markdown table, ready for docs/reference/benchmarks.md. */
 export const table = (title, header, rows) => {
   const shown = (cell) => (typeof cell !== "number" ? cell : Number.isNaN(cell) ? "-" : cell.toFixed(2));
   const cells = [header, ...rows].map((row) => row.map(shown));

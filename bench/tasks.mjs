@@ -116,7 +116,7 @@ export const modes = [
   ["bare", false],
 ];
 
-/** Prints the figures at each preset budget, and gives the points of the chart. docs/benchmarks.md gives the sets' shape. */
+/** Prints the figures at each preset budget, and gives the points of the chart. docs/reference/benchmarks.md gives the sets' shape. */
 export const benchTasks = async (folder) => {
   const sets = loadTasks(folder);
   const points = [];

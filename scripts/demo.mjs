@@ -1,31 +1,63 @@
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
+import { randomUUID } from "node:crypto";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { binary, scratchProject } from "./scratch.mjs";
 
 const project = scratchProject();
+const git = (...args) =>
+  execFileSync("git", ["-c", "user.name=demo", "-c", "user.email=demo@example.com", ...args], {
+    ...project,
+    stdio: "ignore",
+  });
+const commit = () => [git("add", "-A"), git("commit", "-m", "Work")];
+const writeLedger = (text) => writeFileSync(join(project.cwd, "ledger/sum.go"), text);
 
-const show = (...args) => {
-  console.log(`\n$ nanocoder-memory ${args.map((arg) => (arg.includes(" ") ? `"${arg}"` : arg)).join(" ")}`);
-  execFileSync(process.execPath, [binary, ...args], { ...project, stdio: "inherit" });
+const run = (...args) => {
+  console.log(`$ nanocoder-memory ${args.map((arg) => (/[ *]/.test(arg) ? `'${arg}'` : arg)).join(" ")}`);
+  const { status, stderr } = spawnSync(process.execPath, [binary, ...args], project);
+  if (status !== 0) throw new Error(String(stderr));
 };
 
-console.log("# Save a few facts, in a scratch repository.");
-show("remember", "The auth module uses Clerk and avoids middleware in the edge runtime.");
-show("remember", "-c", "codingStyle", "Use camelCase for all variable names.");
-show("remember", "Failed webhook deliveries are retried twice, then parked.");
-mkdirSync(join(project.cwd, "ledger"));
-writeFileSync(join(project.cwd, "ledger/sum.go"), "package ledger\n");
-show("remember", "--path", "ledger", "Amounts are whole cents.");
-show("list");
-console.log("\n# A prompt that touches a fact is handed it.");
-show("recall", "why is the webhook not retrying?");
-console.log("\n# One that does not is handed nothing.");
-show("recall", "add a discount");
+/** Sends the hook what Claude Code sends after a read, in a new conversation, and shows the lines of its block. */
+const agentReads = (file_path) => {
+  const event = {
+    hook_event_name: "PostToolUse",
+    session_id: randomUUID(),
+    tool_name: "Read",
+    tool_input: { file_path },
+  };
+  const answer = execFileSync(process.execPath, [binary, "hook", "claude"], {
+    ...project,
+    input: JSON.stringify(event),
+    encoding: "utf8",
+  });
+  const lines = JSON.parse(answer || "{}").hookSpecificOutput?.additionalContext.match(/^- .*/gm) ?? ["(nothing)"];
+  console.log(`The agent reads ${file_path}, and is sent:\n  ${lines.join("\n  ")}`);
+};
 
-console.log("\n# But once the agent opens a file that a fact concerns, its hook is handed that fact.");
-const read = { hook_event_name: "PostToolUse", tool_name: "Read", tool_input: { file_path: "ledger/sum.go" } };
-console.log(`\nRead ${read.tool_input.file_path}`);
-const answer = execFileSync(process.execPath, [binary, "hook", "claude"], { ...project, input: JSON.stringify(read) });
-console.log(JSON.parse(answer).hookSpecificOutput.additionalContext);
-show("log");
+mkdirSync(join(project.cwd, "ledger"));
+writeLedger("package ledger\n");
+writeFileSync(join(project.cwd, "deploy.sh"), "");
+commit();
+
+console.log("# A fact arrives when the agent reads a file that it is about.");
+run("remember", "--path", "ledger/**", "Amounts are whole cents; ledger/sum.go does the rounding.");
+agentReads("ledger/sum.go");
+
+console.log("\n# Somebody changes that file, and the fact goes stale with it.");
+writeLedger("package ledger // rewritten\n");
+commit();
+agentReads("ledger/sum.go");
+
+console.log("\n# A team's fact follows the branch.");
+run("team", "on");
+console.log("$ git switch -c canary");
+git("switch", "-c", "canary");
+run("remember", "--team", "--path", "deploy.sh", "Deploy to the canary first.");
+console.log("$ git add -A && git commit");
+commit();
+agentReads("deploy.sh");
+console.log("$ git switch -");
+git("switch", "-");
+agentReads("deploy.sh");

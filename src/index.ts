@@ -1,4 +1,4 @@
-// The public API. Everything here is documented in docs/library.md and kept stable.
+// The public API. Everything here is documented in docs/reference/library.md and kept stable.
 
 export * as AcpHost from "./layers/hosts/acp.js";
 export * as DaemonHost from "./layers/hosts/daemon.js";

@@ -10,7 +10,7 @@ import { commandHelp, optionsOf, rootHelp, usageOf, version } from "./help.js";
 
 export type Invocation =
   | { readonly _tag: "Print"; readonly text: string }
-  | { readonly _tag: "Run"; readonly args: ReadonlyArray<string>; readonly json: boolean };
+  | { readonly _tag: "Run"; readonly command: Command; readonly args: ReadonlyArray<string>; readonly json: boolean };
 
 const forCommand = (command: Command, args: ReadonlyArray<string>): Either.Either<Invocation, BadUsage> =>
   Either.flatMap(
@@ -25,6 +25,7 @@ const forCommand = (command: Command, args: ReadonlyArray<string>): Either.Eithe
       );
       return Either.right({
         _tag: "Run",
+        command,
         args: [command.name, ...explicit, "--", ...words],
         json: options.has("json"),
       });
@@ -44,7 +45,7 @@ export const normaliseArgv = (
   if (first === "--version" || first === "-v") return Either.right({ _tag: "Print", text: version });
   if (first === "--help" || first === "-h" || first === "help") {
     const command = find(second);
-    return Either.right({ _tag: "Print", text: command ? commandHelp(command) : rootHelp(commands) });
+    return Either.right({ _tag: "Print", text: command ? commandHelp(command) : rootHelp });
   }
   if (first.startsWith("--completions")) {
     const text = completionScript(first.split("=")[1] ?? second ?? "", commands);

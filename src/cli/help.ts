@@ -1,4 +1,5 @@
 import type { Command } from "../programs/chat/command.js";
+import { commandGroups } from "../programs/chat/commands.js";
 import { binaryName } from "../schema/agents/setup.js";
 
 /** Set by the build. */
@@ -31,20 +32,22 @@ export const commandHelp = (command: Command): string =>
     `  ${binaryName} ${command.example}`,
   ].join("\n");
 
-export const rootHelp = (commands: ReadonlyArray<Command>): string =>
-  [
-    "Project memory for coding agents: save a fact once, and it is recalled whenever",
-    "a prompt touches it.",
+export const rootHelp: string = [
+  "Project memory for coding agents. Save a fact once, and your agent is sent it",
+  "whenever its work touches it.",
+  "",
+  `Usage: ${binaryName} [COMMAND]      With no command, lists the memories.`,
+  ...commandGroups.flatMap(([title, commands]) => [
     "",
-    `Usage: ${binaryName} [COMMAND]      With no command, lists the memories.`,
-    "",
+    `${title}:`,
     ...commands.map(({ name, alias, summary }) => `  ${(alias ? `${name}, ${alias}` : name).padEnd(12)}${summary}`),
-    "",
-    "  COMMAND --help        Options and an example",
-    "  --completions SHELL   A completion script for bash, zsh or fish",
-    "  --version",
-    "",
-    "Example:",
-    `  ${binaryName} remember "The auth module uses Clerk."`,
-    `  ${binaryName} recall "fix auth"`,
-  ].join("\n");
+  ]),
+  "",
+  "  COMMAND --help        Options and an example",
+  "  --completions SHELL   A completion script for bash, zsh or fish",
+  "  --version",
+  "",
+  "Example:",
+  `  ${binaryName} remember --path 'ledger/**' "Amounts are whole cents."`,
+  `  ${binaryName} recall --file ledger/sum.go`,
+].join("\n");

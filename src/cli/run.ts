@@ -5,7 +5,6 @@ import { isValidationError } from "@effect/cli/ValidationError";
 import * as NodePath from "@effect/platform-node/NodePath";
 import * as NodeStream from "@effect/platform-node/NodeStream";
 import * as NodeTerminal from "@effect/platform-node/NodeTerminal";
-import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import * as Layer from "effect/Layer";
@@ -78,7 +77,7 @@ const toCli = (command: Command) => {
 const execute = (invocation: Invocation): Effect.Effect<void> => {
   if (invocation._tag === "Print") return print(invocation.text);
   const { args, json } = invocation;
-  const root = Cli.withSubcommands(Cli.make(binaryName), Arr.map(commands, toCli));
+  const root = Cli.withSubcommands(Cli.make(binaryName), [toCli(invocation.command)]);
   const host = standaloneHost(layerNode(".", blockingFiles), layerCallbacks(notice, warn));
   return Cli.run(root, { name: binaryName, version })(["node", binaryName, ...args]).pipe(
     Effect.provideService(Input, input),

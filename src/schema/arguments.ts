@@ -37,5 +37,8 @@ export const wrongArgument = (
 ): string | undefined => {
   const at = expected.findIndex((type, at) => !argumentTypes[type][1](args[at]));
   const type = expected[at];
-  return type && `Argument ${at + 1} is of the wrong type: it takes ${argumentTypes[type][0]}. See docs/library.md.`;
+  return (
+    type &&
+    `Argument ${at + 1} is of the wrong type: it takes ${argumentTypes[type][0]}. See docs/reference/library.md.`
+  );
 };

@@ -126,7 +126,13 @@ it("resolves the types of nanocoder-memory/promises under pnpm, in a project wit
   expect(builtSandbox({ bin: join(app, "call-sites.js") }).run([]).status).toBe(0);
 });
 
-it("installs the tarball with no warning", async () => {
-  const args = ["install", "--global", "--prefix", "quiet", await specs["npm pack"]()];
-  expect((await promisify(execFile)("npm", args, { cwd: source.root, env })).stderr).not.toMatch(/warn/i);
+it("installs as the README says, with no warning", async () => {
+  const command = 'npm install --global "$(npm pack --silent)"';
+  const prefix = join(source.root, "quiet");
+  const { stderr } = await promisify(execFile)("sh", ["-c", command], {
+    cwd: join(source.root, "source"),
+    env: { ...env, npm_config_prefix: prefix },
+  });
+  expect(stderr).not.toMatch(/warn/i);
+  expect(builtSandbox({ bin: join(prefix, "bin/nanocoder-memory") }).run(["--version"]).status).toBe(0);
 });

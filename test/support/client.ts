@@ -35,6 +35,6 @@ export const compileClient = (files) => {
 
 /** The library guide's TypeScript snippet that holds these words. */
 export const snippetWith = (words) =>
-  [...readFileSync("docs/library.md", "utf8").matchAll(/^```ts\n(.*?)^```/gms)].find(([, code]) =>
+  [...readFileSync("docs/reference/library.md", "utf8").matchAll(/^```ts\n(.*?)^```/gms)].find(([, code]) =>
     code.includes(words),
   )[1];

@@ -148,5 +148,5 @@ const make = Effect.gen(function* () {
   return FileLock.of({ withLock });
 });
 
-/** Nanocoder's lock protocol. docs/storage.md says why a takeover cannot lose a write. */
+/** Nanocoder's lock protocol. docs/reference/storage.md says why a takeover cannot lose a write. */
 export const layerPidFile: Layer.Layer<FileLock, never, FileSystem | Machine> = Layer.effect(FileLock, make);

@@ -22,7 +22,7 @@ import { emptyTrash, readTrash, type Trash } from "./trash.js";
 const serialise = (path: string, memories: ReadonlyArray<Memory>): Effect.Effect<Uint8Array, WriteFailed> =>
   Effect.try({
     try: () => Buffer.from(JSON.stringify(memories, null, 2)),
-    catch: () => new WriteFailed({ path, reason: "a record is nested too deeply. Delete that record." }),
+    catch: () => new WriteFailed({ path, reason: "a memory is nested too deeply. Delete that memory." }),
   }).pipe(
     Effect.filterOrFail(
       (bytes) => bytes.length <= limits.fileBytes,

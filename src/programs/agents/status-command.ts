@@ -58,7 +58,7 @@ const failureRows = (failure: HookFailure | null): ReadonlyArray<string> =>
 export const statusCommand: Command = command({
   name: "status",
   args: noArgs,
-  summary: "Show the scope, the file, the settings and connected agents",
+  summary: "Show the settings, and whether each agent is connected",
   example: "status",
   options: {},
   run: () =>

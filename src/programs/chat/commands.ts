@@ -1,28 +1,34 @@
-import type { NonEmptyReadonlyArray } from "effect/Array";
 import { frontEndCommands } from "../agents/front-end-commands.js";
 import { setupCommand } from "../agents/setup-command.js";
 import { statusCommand } from "../agents/status-command.js";
-import { exportCommand, importCommand, rememberCommand } from "../memories/commands.js";
+import {
+  clearCommand,
+  confirmCommand,
+  deleteCommand,
+  editCommand,
+  exportCommand,
+  importCommand,
+  listCommand,
+  rememberCommand,
+  restoreCommand,
+} from "../memories/commands.js";
 import { reviewCommand } from "../memories/review-command.js";
+import { acceptCommand, proposeCommand } from "../proposals/commands.js";
 import { configCommand } from "../recall/config-command.js";
 import { logCommand } from "../recall/log-command.js";
 import { recallCommand } from "../recall/recall-command.js";
+import { shareCommand, teamCommand } from "../team/commands.js";
 import { syncCommand } from "../team/sync-command.js";
-import { memoryCommands } from "./chat-commands.js";
 import type { Command } from "./command.js";
 
-/** In the order that the help lists them. */
-export const commands: NonEmptyReadonlyArray<Command> = [
-  rememberCommand,
-  recallCommand,
-  ...memoryCommands,
-  reviewCommand,
-  logCommand,
-  syncCommand,
-  exportCommand,
-  importCommand,
-  configCommand,
-  statusCommand,
-  setupCommand,
-  ...frontEndCommands,
+/** As the help lists them. */
+export const commandGroups: ReadonlyArray<readonly [title: string, commands: ReadonlyArray<Command>]> = [
+  ["Start here", [setupCommand, rememberCommand, recallCommand, listCommand, deleteCommand]],
+  ["Keep memories true", [editCommand, confirmCommand, reviewCommand, restoreCommand, clearCommand]],
+  ["Bring in notes and suggestions", [proposeCommand, acceptCommand]],
+  ["Share and back up", [teamCommand, shareCommand, syncCommand, exportCommand, importCommand]],
+  ["Check and adjust", [statusCommand, logCommand, configCommand]],
+  ["Run by your agent", frontEndCommands],
 ];
+
+export const commands: ReadonlyArray<Command> = commandGroups.flatMap(([, group]) => group);

@@ -13,10 +13,10 @@ export const category: CommandOption<string | undefined> = valued("NAME", catego
   short: "c",
   choices: categories,
 });
-export const pin: CommandOption<boolean> = flag("Put it in every block, and never evict it");
+export const pin: CommandOption<boolean> = flag("Send it with every prompt, and never evict it");
 export const pathOption: CommandOption<ReadonlyArray<string> | undefined> = repeated(
   "GLOB",
-  "Give it when the agent touches these files (repeatable)",
+  "Send it when the agent touches these files (repeatable)",
   { mayBeEmpty: true },
 );
 
@@ -27,7 +27,7 @@ export const whenOption: CommandOption<ReadonlyArray<string> | undefined> = repe
 );
 
 export const globalOption: CommandOption<boolean> = flag("Your own pool, which every project recalls");
-export const privateOption: CommandOption<boolean> = flag("Keep it out of sync and export");
+export const privateOption: CommandOption<boolean> = flag("Keep it out of share, sync and export");
 export const allowSecret: CommandOption<boolean> = flag("Store text that looks like a credential");
 export const purge: CommandOption<boolean> = flag("Remove the text from every file, the trash included");
 

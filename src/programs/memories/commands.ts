@@ -41,8 +41,9 @@ export const rememberCommand: ChatCommand = command({
   name: "remember",
   args: takes("TEXT...", 1),
   textAfter: 0,
-  summary: 'Save a fact about this project ("-" reads standard input)',
-  example: 'remember -c codingStyle "Use camelCase for variable names."',
+  summary: "Save a fact about this project",
+  note: 'A TEXT of "-" reads standard input.',
+  example: `remember --path 'ledger/**' "Amounts are whole cents."`,
   options: {
     category,
     path: pathOption,
@@ -86,7 +87,7 @@ export const listCommand: ChatCommand = command({
     global: globalOption,
     team: flag("Only the team's memories"),
     pinned: flag("Only pinned memories"),
-    unused: flag("Only memories that no agent has been given"),
+    unused: flag("Only memories that no agent has been sent"),
     sort: valued("ORDER", "saved (the default), or used for the last used first", { choices: ["saved", "used"] }),
   },
   run: ({ option, words }) =>
@@ -124,7 +125,7 @@ export const editCommand: ChatCommand = command({
     pin,
     unpin: flag("Recall it by keyword again"),
     private: privateOption,
-    shared: flag("Let sync and export have it again"),
+    shared: flag("Make it no longer private"),
     global: flag("Move it to your own pool, which every project recalls"),
     "allow-secret": allowSecret,
   },
@@ -150,7 +151,7 @@ export const confirmCommand: ChatCommand = command({
   args: takes("[ID...]", 0),
   summary: "Say that a memory still holds after its files changed",
   example: "confirm 18d51c0d",
-  options: { notes: flag("Every memory whose line has left the notes") },
+  options: { notes: flag("Every memory whose line of notes has changed or gone") },
   run: ({ option, words }) =>
     !option("notes")
       ? confirmMemory(words)

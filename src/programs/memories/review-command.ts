@@ -23,7 +23,7 @@ export const nothingToReview = "Nothing needs a decision.";
 export const reviewCommand: Command = command({
   name: "review",
   args: noArgs,
-  summary: "Decide on suggestions, conflicts, duplicates and dead memories",
+  summary: "Decide on suggestions, conflicts, duplicates and changed notes",
   example: "review",
   options: {},
   run: () => openQuestions,

@@ -162,7 +162,7 @@ export const openQuestions: Effect.Effect<ReadonlyArray<Question>, MemoryError, 
     ...(yield* findGone(memories)).map(
       ({ memory, files, globs }): Question => ({
         kind: "gone",
-        about: oneLine(`What this is about is gone: ${[...files, ...globs].join(", ")}`),
+        about: oneLine(`These files or globs of the memory are gone: ${[...files, ...globs].join(", ")}`),
         memories: [memory],
         choices: [
           deleting("d", "delete it", memory),
@@ -174,7 +174,7 @@ export const openQuestions: Effect.Effect<ReadonlyArray<Question>, MemoryError, 
       (memory): Question => ({
         kind: "unused",
         about: oneLine(
-          `No use of this is on record for ${unusedDays} days. The record starts on ${log[0]?.time.slice(0, 10)}.`,
+          `This has not been sent for ${unusedDays} days. The log starts on ${log[0]?.time.slice(0, 10)}.`,
         ),
         memories: [memory],
         choices: [deleting("d", "delete it", memory), keeping("keep it", [memory])],

@@ -118,7 +118,7 @@ const manyReport = (
   return {
     ...okReport(...done, ...(undo ? ["Undo that with:", `  ${undo}`] : [])),
     warnings: [
-      ...unsaved(passedOver, "--all passes over what carries a warning or replaces a memory. Accept those by number."),
+      ...unsaved(passedOver, "--all passes over what carries a warning or replaces a text. Accept those by number."),
       ...unsaved(
         left,
         `saving many at once stops ${proposalLimits.spareRoom} short of the cap of ${limits.memories}. Delete some memories, or accept single numbers.`,
@@ -133,9 +133,9 @@ type AcceptResult = AcceptOutcome | ({ readonly _tag: "Reviewed" } & (Pick<Accep
 export const acceptCommand: ChatCommand = command({
   name: "accept",
   args: takes("[N|N-M...]", 0),
-  summary: "Save proposals by number, or review them one by one",
+  summary: "Save proposals by number, or go through them one by one",
   example: "accept 1 3-7",
-  options: { all: flag("Every proposal that has no warning and replaces nothing") },
+  options: { all: flag("Every proposal that has no warning and replaces no text") },
   run: ({ option, words }): Effect.Effect<AcceptResult, MemoryError, Proposing> =>
     Effect.gen(function* () {
       if (option("all") && words.length > 0) return yield* usage("Give numbers or --all, not both.");

@@ -1,3 +1,4 @@
+import { notesOf } from "../../schema/memory/details.js";
 import type { ShortId } from "../../schema/memory/ids.js";
 import type { Candidate, Explanation, Verdict } from "../../schema/recall/recall.js";
 import { findSecret } from "../../schema/text/secrets.js";
@@ -30,6 +31,9 @@ const candidateRows = (
     notes: [
       ...(matched.length > 0 ? [oneLine(`score ${score.toFixed(2)}, matched: ${matched.join(separator)}`)] : []),
       because[verdict],
+      ...(notesOf(memory)
+        ? [oneLine(`It is from ${notesOf(memory)?.file}. An agent that loads that file is not sent it.`)]
+        : []),
     ],
   });
   const dropped = candidates.filter(({ memory }) => !memories.includes(memory));
@@ -53,6 +57,9 @@ export const explanationReport = (explanation: Explanation, prompt: string, shor
     `Recalled ${counted(memories.length)} in ${tokens} of ${budget} tokens, with ${matching} matching.`,
     ...candidateRows(explanation, shortId, reasons(explanation), " "),
     ...(candidates.length === 0 ? ["No memory shares a keyword with the prompt."] : []),
+    ...(memories.length === 0
+      ? ["To have a memory recalled for such prompts, give it their words: nanocoder-memory edit --when WORDS ID"]
+      : []),
     ...(adaptiveWouldAdd.length === 0
       ? []
       : [

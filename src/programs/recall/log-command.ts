@@ -33,13 +33,15 @@ const itemOf = ({ time, agent, conversation, event, file, memories }: Logged, sh
   label: oneLine(time.replace(/\.\d+Z$/, "Z")),
   tags: [agent, conversation].map(oneLine),
   text: oneLine(`${event} ${file ?? ""}`),
-  notes: memories.map(({ id, content = "(no longer held)" }) => `${shortId(id)}  ${truncate(oneLine(content), 100)}`),
+  notes: memories.map(
+    ({ id, content = "(its text is no longer stored)" }) => `${shortId(id)}  ${truncate(oneLine(content), 100)}`,
+  ),
 });
 
 export const logCommand: Command = command({
   name: "log",
   args: noArgs,
-  summary: "Show what agents were given, when, and on what",
+  summary: "Show what was sent to agents, when, and for what",
   example: "log -n 50",
   options: { number: valued("N", "How many events to show (20)", { short: "n" }) },
   run: ({ option }) =>
@@ -52,7 +54,7 @@ export const logCommand: Command = command({
   report: (entries) =>
     Effect.map(displayOptions, ({ shortId }) =>
       entries.length === 0
-        ? okReport("No agent has been given a memory here yet. Check the connection with: nanocoder-memory status")
+        ? okReport("No agent has been sent a memory here yet. Check the connection with: nanocoder-memory status")
         : okReport(...entries.map((entry) => itemOf(entry, shortId))),
     ),
 });

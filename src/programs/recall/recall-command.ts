@@ -17,14 +17,15 @@ const numberFor = (name: "budget" | "limit", given: string | undefined): Effect.
 export const recallCommand: Command<unknown, ActionServices> = command({
   name: "recall",
   args: takes("[PROMPT...]", 0),
-  summary: 'Print what a prompt ("-" for standard input) or an action gets',
+  summary: "Show what your agent is sent for a prompt, a file or a command",
+  note: 'A PROMPT of "-" reads standard input.',
   example: 'recall --explain "fix the auth redirect"',
   options: {
-    file: repeated("PATH", "What reading this file would be given (repeatable)"),
-    command: valued("TEXT", "What running this command would be given"),
+    file: repeated("PATH", "What reading this file would bring (repeatable)"),
+    command: valued("TEXT", "What running this command would bring"),
     explain: flag("Say why each memory was kept or dropped"),
     budget: valued("N", "Token budget for this call (40-4000)"),
-    limit: valued("N", "Most memories to consider for this call (1-50)"),
+    limit: valued("N", "The most memories to send in this call (1-50)"),
   },
   run: ({ option, words }) =>
     Effect.gen(function* () {

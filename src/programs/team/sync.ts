@@ -35,7 +35,7 @@ export interface SyncResult
 }
 
 const lostStateWarning =
-  "The record of earlier syncs was damaged, so this one starts afresh. A memory that you deleted since the last sync may come in again: check what came in.";
+  "The file that tracks earlier syncs was damaged, so this one starts afresh. A memory that you deleted since the last sync may come in again: check what came in.";
 
 const prepareSync = Effect.fnUntraced(function* (
   pool: OwnPool,

@@ -42,7 +42,7 @@ export interface SharedLines {
 
 export const sharedHeader = { format: "nanocoder-memory", version: 1 } as const;
 const maxLineLength = 200_000;
-const shapeReason = 'It is not a record. Write one as: {"content":"The fact."}';
+const shapeReason = 'It is not a memory. Write one as: {"content":"The fact."}';
 
 /** Each line with its own ending. */
 export const splitLines = (text: string): ReadonlyArray<string> => text.match(/[^\r\n]*(?:\r\n?|\n)|[^\r\n]+/g) ?? [];
