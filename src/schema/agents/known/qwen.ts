@@ -36,7 +36,7 @@ export const qwen: Agent = {
     })),
     rules: { folder: ".qwen/rules", ending: ".md", triggers: everyTrigger },
   },
-  versionNote: oldestRun("Qwen Code", "0.24.4"),
+  versionNote: oldestRun("Qwen Code", "0.23.0"),
   steps: (inProject) => [
     `Restart Qwen Code.${inProject ? ` For the MCP server, run: qwen mcp approve ${binaryName}` : ""}`,
   ],
