@@ -44,7 +44,7 @@ const Proposal = Struct({
   warnings: ListOf(Text),
   ...Cues,
   /** The notes file that it came from, and a hash of its line there. */
-  notes: optional(Struct({ file: Text, line: Text })),
+  notes: optional(Struct({ file: Text, line: Text, context: optional(Text), alsoIn: optional(ListOf(Text)) })),
   suggestedBy: optional(Literal("agent")),
   /** The id of the memory that accepting it moves to the trash, and that memory's text. */
   replaces: optional(Text),

@@ -35,9 +35,7 @@ export class Notes extends Context.Tag("nanocoder-memory/Notes")<
      * Gives a test for the memories that `ForAgent` must not be sent: their line stands in notes that it loads, or has changed
      * in such a file. For Nanocoder's prompts, that is also the project's pool.
      */
-    readonly alreadyLoaded: (
-      memories: ReadonlyArray<Memory>,
-    ) => Effect.Effect<(memory: Memory) => boolean, GitUnavailable>;
+    readonly notToSend: (memories: ReadonlyArray<Memory>) => Effect.Effect<(memory: Memory) => boolean, GitUnavailable>;
     /** Those of the memories whose line in the notes has been rewritten or is gone. */
     readonly stale: (memories: ReadonlyArray<Memory>) => Effect.Effect<ReadonlyArray<Memory>, GitUnavailable>;
   }

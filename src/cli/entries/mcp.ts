@@ -7,7 +7,11 @@ import { memoryServer, serverRuntime } from "../mcp/server.js";
 import { errorReply, linesOf, toLine } from "../rpc-lines.js";
 
 // The launcher lets only `--project FOLDER` through. An agent that cannot fill in its variable leaves the name in place.
-const [, folder = "."] = process.argv.slice(3);
+const folder =
+  process.argv
+    .slice(3)
+    .at(-1)
+    ?.replace(/^--project=/, "") ?? ".";
 const runtime = serverRuntime(folder === "" || folder.startsWith("${") ? "." : folder);
 
 /** The SDK answers none of these. */

@@ -12,7 +12,11 @@ const bundle = (): string => {
   const [first = "--"] = args;
   if (name === "hook") return first === "--help" || first === "-h" ? "cli" : "hook";
   if (name === "acp") return (first === "--" ? args.length > 1 : !first.startsWith("-")) ? "acp" : "cli";
-  if (name === "mcp") return args.length === 0 || (first === "--project" && args.length === 2) ? name : "cli";
+  if (name === "mcp")
+    return args.length === 0 ||
+      (args.length === 1 ? first.startsWith("--project=") : first === "--project" && args.length === 2)
+      ? name
+      : "cli";
   return name === "recall" ? name : "cli";
 };
 

@@ -136,6 +136,7 @@ export const makeGitCitations = Effect.gen(function* () {
       const deleted = new Set<string>();
       const elsewhere: Array<string> = [];
       const moved: Array<Move> = [];
+      const untraced: Array<string> = [];
       for (const [path, recorded] of watchedFiles(citation)) {
         const state = yield* stateOf(join(root, path), recorded);
         const words = state === "same" ? undefined : citedAs(content, path);
@@ -150,6 +151,7 @@ export const makeGitCitations = Effect.gen(function* () {
         const name = isReal && !/\s/.test(path) ? path : words;
         // An unreadable file cannot be checked, so it counts as changed.
         (missing ? deleted : changed).add(name);
+        if (missing?._tag === "movedOrDeleted") untraced.push(name);
         if (missing?._tag === "elsewhere") elsewhere.push(name);
         if (missing?._tag === "moved") moved.push({ from: name, to: missing.to });
       }
@@ -160,6 +162,7 @@ export const makeGitCitations = Effect.gen(function* () {
         deleted: [...deleted],
         ...(moved.length > 0 ? { moved } : {}),
         ...(elsewhere.length > 0 ? { elsewhere } : {}),
+        ...(untraced.length > 0 ? { untraced } : {}),
       };
     }),
   });

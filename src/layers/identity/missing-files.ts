@@ -6,7 +6,7 @@ import type { Git } from "../../services/Platform.js";
 
 /** What became of a cited file that is not on disk. Git has no trace of an `unknown` one. */
 export type MissingFile =
-  | { readonly _tag: "deleted" | "elsewhere" | "unknown" }
+  | { readonly _tag: "deleted" | "movedOrDeleted" | "elsewhere" | "unknown" }
   | { readonly _tag: "moved"; readonly to: string }
   /** A sparse checkout leaves it out. `hash` is that of the version that it would have. */
   | { readonly _tag: "sparse"; readonly hash: string };
@@ -18,12 +18,19 @@ export class TraceDeadline extends Context.Reference<TraceDeadline>()("nanocoder
   defaultValue: (): number => Infinity,
 }) {}
 
+/** The hash of a file that a sparse checkout leaves out. Undefined for any other. */
+export const sparseHashOf = (git: Git["Type"], root: string, path: string): Effect.Effect<string | undefined> =>
+  Effect.match(git.run(root, "--literal-pathspecs", "ls-files", "-t", "--stage", "--", path.replaceAll("\0", "")), {
+    onFailure: () => undefined,
+    onSuccess: ({ stdout }) => /^S \d+ (\w+)/.exec(stdout)?.[1],
+  });
+
 const trace = Effect.fnUntraced(function* (git: Git["Type"], root: string, commit: string, path: string) {
   const run = (...args: ReadonlyArray<string>) => git.run(root, "--literal-pathspecs", ...args);
   const lastChange = (...range: ReadonlyArray<string>) =>
     Effect.map(run("rev-list", "-1", "--ignore-missing", ...range, "--", path), ({ stdout }) => stdout.trim());
 
-  const [, hash] = /^S \d+ (\w+)/.exec((yield* run("ls-files", "-t", "--stage", "--", path)).stdout) ?? [];
+  const hash = yield* sparseHashOf(git, root, path);
   if (hash !== undefined) return { _tag: "sparse", hash } satisfies MissingFile;
   const isInHead = (yield* run("ls-tree", "HEAD", "--", path)).stdout !== "";
   const removal = isInHead ? "" : yield* lastChange("HEAD", `^${commit}`);
@@ -32,14 +39,13 @@ const trace = Effect.fnUntraced(function* (git: Git["Type"], root: string, commi
     const listRenames = (likeness: string) =>
       run("diff-index", "--cached", likeness, "--diff-filter=R", "--name-status", "-z", lastSeen, "--");
     // A partial clone may lack the old contents, and can then find only the files that moved unchanged.
-    const renames = yield* Effect.filterOrElse(
-      listRenames("-M"),
-      ({ exitCode }) => exitCode === 0,
-      () => listRenames("-M100%"),
-    );
+    const all = yield* listRenames("-M");
+    const renames = all.exitCode === 0 ? all : yield* listRenames("-M100%");
     // The fields come in threes: status, old path, new path.
     const to = renames.stdout.split("\0").find((_, at, fields) => at % 3 === 2 && fields[at - 1] === path);
-    return (to === undefined ? { _tag: "deleted" } : { _tag: "moved", to }) satisfies MissingFile;
+    return (
+      to === undefined ? { _tag: all.exitCode === 0 ? "deleted" : "movedOrDeleted" } : { _tag: "moved", to }
+    ) satisfies MissingFile;
   }
   const isElsewhere =
     (yield* lastChange("--branches", "--remotes", "^HEAD")) !== "" ||

@@ -1,13 +1,14 @@
 import { join, resolve } from "node:path";
 import * as Effect from "effect/Effect";
 import type { Recipient } from "../../schema/agents/loaded-notes.js";
-import { type NotesSource, notesOf } from "../../schema/memory/details.js";
+import { notesFilesOf, notesOf } from "../../schema/memory/details.js";
 import { limits, type Memory } from "../../schema/memory/memory.js";
 import { poolKindOf } from "../../schema/memory/pools.js";
 import { statementHash } from "../../schema/proposals/notes-files.js";
 import { ForAgent, type Notes } from "../../services/Notes.js";
-import { Files, Machine, missingStamp } from "../../services/Platform.js";
+import { Files, Git, Machine, missingStamp } from "../../services/Platform.js";
 import { checkoutRoot, RepoIdentity } from "../../services/RepoIdentity.js";
+import { sparseHashOf } from "../identity/missing-files.js";
 import { filesBeneath, pathWithin } from "../identity/project-files.js";
 import { cachedReader } from "../platform/files.js";
 import { findLoaded, foldersOf, type NotesDisk } from "./loaded-notes.js";
@@ -15,11 +16,12 @@ import { makeSummarizer } from "./notes-summaries.js";
 
 /** The half of `Notes` that recall uses: whether a memory's line still stands, and whether an agent loads it. */
 export const makeNotesLines: Effect.Effect<
-  Pick<Notes["Type"], "stale" | "alreadyLoaded" | "filesLoaded">,
+  Pick<Notes["Type"], "stale" | "notToSend" | "filesLoaded">,
   never,
-  Files | Machine | RepoIdentity
+  Files | Git | Machine | RepoIdentity
 > = Effect.gen(function* () {
   const fs = yield* Files;
+  const git = yield* Git;
   const { stamp, cwd } = yield* Machine;
   const identity = yield* RepoIdentity;
   const read = yield* cachedReader((bytes) => bytes, limits.notesBytes);
@@ -40,18 +42,23 @@ export const makeNotesLines: Effect.Effect<
       ),
   };
 
+  /** Undefined for a file that a sparse checkout leaves out, whose lines cannot be checked. */
+  const hashesIn = Effect.fnUntraced(function* (file: string) {
+    const opened = yield* disk.open(file);
+    if (opened) return new Set((yield* disk.summarize(opened.bytes)).hashes);
+    return (yield* sparseHashOf(git, yield* checkoutRoot(identity), file)) === undefined
+      ? new Set<string>()
+      : undefined;
+  });
+
   const stale = Effect.fnUntraced(function* (memories: ReadonlyArray<Memory>) {
-    // A global memory's notes are another repository's.
-    const sourceOf = (memory: Memory): NotesSource | undefined =>
-      poolKindOf(memory) === "global" ? undefined : notesOf(memory);
-    const lines = new Map<string, ReadonlySet<string>>();
-    for (const file of new Set(memories.flatMap((memory) => sourceOf(memory)?.file ?? []))) {
-      const opened = yield* disk.open(file);
-      lines.set(file, new Set(opened && (yield* disk.summarize(opened.bytes)).hashes));
-    }
-    return memories.filter((memory) => {
-      const source = sourceOf(memory);
-      return source !== undefined && !lines.get(source.file)?.has(source.line);
+    // A global memory's notes may be another repository's.
+    const fromHere = memories.filter((memory) => notesOf(memory) && poolKindOf(memory) !== "global");
+    const hashes = new Map<string, ReadonlySet<string> | undefined>();
+    for (const file of new Set(fromHere.flatMap(notesFilesOf))) hashes.set(file, yield* hashesIn(file));
+    return fromHere.filter((memory) => {
+      const { line = "", context = line } = notesOf(memory) ?? {};
+      return notesFilesOf(memory).some((file) => hashes.get(file)?.has(context) === false);
     });
   });
 
@@ -63,7 +70,7 @@ export const makeNotesLines: Effect.Effect<
   return {
     stale,
     filesLoaded: (recipient, folders) => Effect.map(loadedBy(recipient, folders), ({ files }) => files),
-    alreadyLoaded: Effect.fnUntraced(function* (memories) {
+    notToSend: Effect.fnUntraced(function* (memories) {
       const recipient = yield* ForAgent;
       const fromNotes = recipient ? memories.filter(notesOf) : [];
       const isBuiltIn = (memory: Memory): boolean =>
@@ -71,10 +78,12 @@ export const makeNotesLines: Effect.Effect<
       if (recipient === undefined || fromNotes.length === 0) return isBuiltIn;
       const { files, hashes } = yield* loadedBy(recipient, foldersOf(fromNotes));
       // The agent reads the new line itself, and the old one would contradict it.
-      const outdated = new Set(yield* stale(fromNotes.filter((memory) => files.has(notesOf(memory)?.file ?? ""))));
+      const changed = new Set(
+        yield* stale(fromNotes.filter((memory) => notesFilesOf(memory).some((file) => files.has(file)))),
+      );
       return (memory) => {
         const source = notesOf(memory);
-        if (isBuiltIn(memory) || outdated.has(memory)) return true;
+        if (isBuiltIn(memory) || changed.has(memory)) return true;
         return source !== undefined && (hashes.has(source.line) || hashes.has(statementHash(memory.content)));
       };
     }),

@@ -60,12 +60,15 @@ export const layerProposals = (storage: ListStorage): Layer.Layer<Proposals, nev
         suggest: (added) =>
           inbox.transaction((now, save) => {
             const texts = added.map(({ content }) => content);
-            const [facts, cues] = Arr.partition(
+            const [others, cues] = Arr.partition(
               [...without(now, texts), ...added],
               ({ isCuesOnly = false }) => isCuesOnly,
             );
             return save({
-              suggestions: [...facts.slice(-proposalLimits.suggestions), ...cues.slice(-proposalLimits.cueSuggestions)],
+              suggestions: [
+                ...others.slice(-proposalLimits.suggestions),
+                ...cues.slice(-proposalLimits.cueSuggestions),
+              ],
             });
           }),
         modify: (change) =>

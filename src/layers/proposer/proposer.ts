@@ -59,13 +59,20 @@ const make = Effect.gen(function* () {
       const savedByHand = comparableTexts(memories.filter((memory) => notesOf(memory) === undefined));
       // A line is not proposed again even if its memory has since been edited.
       const lines = new Set(
-        memories.map(notesOf).map((notes) => (notes?.file === place?.file ? notes?.line : undefined)),
+        memories
+          .map(notesOf)
+          .map((notes) => (notes?.file === place?.file ? (notes?.context ?? notes?.line) : undefined)),
       );
       return (yield* loadNotesScanner)
         .scanNotes(markdown, place)
         .filter(
           ({ draft, bare, line }) =>
-            !(saved.has(comparable(draft.content)) || savedByHand.has(comparable(bare)) || lines.has(line)),
+            !(
+              saved.has(comparable(draft.content)) ||
+              savedByHand.has(comparable(bare)) ||
+              lines.has(line) ||
+              lines.has(draft.notes?.context ?? line)
+            ),
         )
         .map(({ draft }) => draft);
     }),

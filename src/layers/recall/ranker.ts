@@ -116,7 +116,7 @@ export const makeKeywordRecall = Effect.gen(function* () {
       const indexed = yield* currentIndex(prompt);
       const found = matchPrompt(indexed.index, prompt, matching);
       let room = limit;
-      const isLoaded = yield* notes.alreadyLoaded(indexed.index.memories);
+      const isLoaded = yield* notes.notToSend(indexed.index.memories);
       const ranked = indexed.pins
         .filter((memory) => !isLoaded(memory))
         .map((memory): Candidate => {
@@ -143,7 +143,7 @@ export const makeKeywordRecall = Effect.gen(function* () {
       const indexed = yield* currentIndex(actionText(request));
       const hasBrackets = indexed.index.memories.some((memory) => pathsOf(memory).some((glob) => glob.includes("[")));
       const bracketedNames = hasBrackets ? yield* citations.bracketedNames(request.files) : [];
-      const isLoaded = yield* notes.alreadyLoaded(indexed.index.memories);
+      const isLoaded = yield* notes.notToSend(indexed.index.memories);
       const isHeld = (memory: Memory): boolean => request.isHeld(memory) || isLoaded(memory);
       const { candidates, reserved } = rankForAction(indexed.index, { ...request, isHeld }, bracketedNames);
       const room = ({ memory }: Line): number => roomForAction(request, reserved.has(memory));

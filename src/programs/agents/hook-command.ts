@@ -1,13 +1,14 @@
 // A person may have chained, piped or wrapped our hook's command. These edits touch only our own words in it.
 
 /** A shell word, quoted or not, that ends in `ending`. */
-const word = (ending: string): string => `(?:'[^']*${ending}'|"[^"]*${ending}"|[^\\s'";&|(){}=]*${ending})`;
+const word = (ending: string): string =>
+  `(?:'[^']*${ending}'|"[^"]*${ending}"|(?:"\\$[^"]*")?[^\\s'";&|(){}=]*${ending})`;
 /** What may come before the binary: node, or a package runner with its flags. */
-const runner = `(?:(?:& (?="))?${word("node(?:\\.exe)?")}|(?:npx|bunx|pnpm (?:dlx|exec))(?: -\\S+)*) +`;
+const runner = `(?:(?:& (?="))?${word("node(?:\\.exe)?")}(?: -\\S+)*|(?:npx|bunx|pnpm (?:dlx|exec))(?: -\\S+)*) +`;
 const binary = word("nanocoder-memory(?:\\.\\w+|@[\\w.]+)?");
 
 const callOf = (agent: string): RegExp =>
-  new RegExp(`(?<![^\\s'";&|({])(?:${runner})?(${binary}) +hook +${agent}\\b`, "g");
+  new RegExp(`(?<![^\\s'";&|({])(?:${runner})?(${binary}) +hook +${agent}(?![\\w-])`, "g");
 
 /** What `setup` itself may have put after the call. */
 const guard = /^\s*(?:(?:\|\| (?:true|exit 0)|; exit 0)\s*)?$/;
@@ -42,7 +43,7 @@ const isProgramAfter = (before: string): boolean => {
     return /\s[-/]\w*c\s+$/.test(outside) && isProgramAfter(outside) && isProgramAfter(inside ?? "");
   const words = (unquoted.split(/[;|({\n`]|(?<!>)&/).at(-1) ?? "").split(/\s+/).filter(Boolean);
   const isArgument = (word: string, at: number): boolean =>
-    at > 0 && (/^(?:-|\/c$|\d)/.test(word) || /^-[a-z]$/.test(words[at - 1] ?? ""));
+    at > 0 && (/^(?:-|\/c$|\d)/.test(word) || /^-[usknco]$/.test(words[at - 1] ?? ""));
   return words.every(
     (word, at) => /^\w+=/.test(word) || wrappers.test(word.replace(/.*\//, "")) || isArgument(word, at),
   );

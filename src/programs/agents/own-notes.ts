@@ -49,5 +49,7 @@ export const agentsLoading = (
 export const countFromOwnNotes = ({ notes }: Agent): Effect.Effect<number, ReadError, Reading> =>
   Effect.gen(function* () {
     const { memories } = yield* visibleMemories;
-    return memories.filter(yield* (yield* Notes).alreadyLoaded(memories)).length;
+    const { notToSend, stale } = yield* Notes;
+    const withheld = memories.filter(yield* notToSend(memories));
+    return withheld.length - (yield* stale(withheld)).length;
   }).pipe(Effect.provideService(ForAgent, { notes, startedIn: "." }));

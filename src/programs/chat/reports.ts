@@ -1,7 +1,7 @@
 import { knownCategory } from "../../schema/memory/categories.js";
 import { staleWarning } from "../../schema/memory/citations.js";
 import { cueNotes } from "../../schema/memory/cues.js";
-import { isPinned, isPrivate, notesOf } from "../../schema/memory/details.js";
+import { isPinned, isPrivate } from "../../schema/memory/details.js";
 import type { ShortId } from "../../schema/memory/ids.js";
 import type { ListedMemory, Memory, Staleness } from "../../schema/memory/memory.js";
 import { poolKindOf } from "../../schema/memory/pools.js";
@@ -75,10 +75,7 @@ export const itemForModel = (
   label: /^[\da-f-]+$/.test(memory.id) ? shortId(memory.id) : hashOf(memory.id, 12),
   tags: [knownCategory(memory.category) ?? "project", ...(isPinned(memory) ? ["pinned"] : [])],
   text: oneLine(memory.content),
-  notes: [
-    ...(staleness ? [staleWarning(staleness)] : []),
-    ...(isLineStale ? [staleLineWarning(notesOf(memory)?.file ?? "")] : []),
-  ],
+  notes: [...(staleness ? [staleWarning(staleness)] : []), ...(isLineStale ? [staleLineWarning(memory)] : [])],
 });
 
 export const listReport = (memories: ReadonlyArray<ListedMemory>, ifEmpty: string, shortId: ShortId): Report => ({

@@ -3,7 +3,7 @@ import * as Either from "effect/Either";
 import type { ReadError, UnknownCategory } from "../../schema/errors.js";
 import { categoryKey, parseCategory } from "../../schema/memory/categories.js";
 import { staleNote } from "../../schema/memory/citations.js";
-import { isPinned, notesOf, searchedText } from "../../schema/memory/details.js";
+import { isPinned, searchedText } from "../../schema/memory/details.js";
 import { memoriesWithId } from "../../schema/memory/ids.js";
 import { type ListedMemory, type Memory, withoutDisplay } from "../../schema/memory/memory.js";
 import { poolKindOf } from "../../schema/memory/pools.js";
@@ -112,10 +112,7 @@ export const listMemories = (
     const staleness = kind === "global" ? [] : yield* Effect.forEach(memories, (yield* Citations).staleness);
     const lost = new Set(kind === "global" ? [] : yield* (yield* Notes).stale(memories));
     return memories.flatMap((memory, at) => {
-      const notes = [
-        staleness[at] && staleNote(staleness[at]),
-        lost.has(memory) && staleLineNote(notesOf(memory)?.file ?? ""),
-      ];
+      const notes = [staleness[at] && staleNote(staleness[at]), lost.has(memory) && staleLineNote(memory)];
       return notes.some(Boolean) ? [{ ...memory, stale: notes.filter(Boolean).join(" ") }] : [];
     });
   }).pipe(Effect.withSpan("listMemories"));

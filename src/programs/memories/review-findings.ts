@@ -1,6 +1,6 @@
 import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
-import { detailsOf, isPinned, lastTouched, notesOf, pathsOf } from "../../schema/memory/details.js";
+import { detailsOf, isPinned, lastTouched, notesFilesOf, pathsOf } from "../../schema/memory/details.js";
 import { limits, type Memory } from "../../schema/memory/memory.js";
 import { poolKindOf } from "../../schema/memory/pools.js";
 import { findSimilar, withoutNotesPrefix } from "../../schema/memory/similar.js";
@@ -85,7 +85,9 @@ export const findRewritten = Effect.fnUntraced(function* (memories: ReadonlyArra
   const files =
     stale.length === 0
       ? []
-      : (yield* notes.readTracked).files.filter(({ file }) => stale.some((memory) => notesOf(memory)?.file === file));
+      : (yield* notes.readTracked).files.filter(({ file }) =>
+          stale.some((memory) => notesFilesOf(memory).includes(file ?? "")),
+        );
   const drafts = yield* draftsOfNotes(files, stale);
   return stale.map((memory) => ({ memory, rewrite: drafts.find(({ replaces }) => replaces === memory.id) }));
 });

@@ -3,7 +3,7 @@ import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
 import type { MemoryError } from "../../schema/errors.js";
 import { cuesOf, withCues } from "../../schema/memory/cues.js";
-import { notesOf, pathsOf } from "../../schema/memory/details.js";
+import { pathsOf } from "../../schema/memory/details.js";
 import type { ShortId } from "../../schema/memory/ids.js";
 import type { Memory } from "../../schema/memory/memory.js";
 import { poolKindOf } from "../../schema/memory/pools.js";
@@ -135,7 +135,7 @@ export const openQuestions: Effect.Effect<ReadonlyArray<Question>, MemoryError, 
     ...(yield* findRewritten(memories)).map(
       ({ memory, rewrite }): Question => ({
         kind: "notes",
-        about: staleLineNote(notesOf(memory)?.file ?? ""),
+        about: staleLineNote(memory),
         memories: [memory],
         ...(rewrite && { suggestion: rewrite }),
         choices: [

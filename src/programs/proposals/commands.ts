@@ -1,7 +1,6 @@
 import * as Effect from "effect/Effect";
 import { binaryName } from "../../schema/agents/setup.js";
 import { type MemoryError, usage } from "../../schema/errors.js";
-import { notesOf } from "../../schema/memory/details.js";
 import { limits, type Memory } from "../../schema/memory/memory.js";
 import type { AcceptOutcome } from "../../schema/outcomes.js";
 import { staleLineNote } from "../../schema/proposals/notes-files.js";
@@ -33,7 +32,7 @@ const filesReport = (
           "An agent is not sent what it loads itself. Saving a line gives it to your other agents, and lets you take it out of the file.",
         ]
       : []),
-    ...lost.map((memory) => ({ ...memoryItem(memory, shortId), notes: [staleLineNote(notesOf(memory)?.file ?? "")] })),
+    ...lost.map((memory) => ({ ...memoryItem(memory, shortId), notes: [staleLineNote(memory)] })),
     ...(lost.length > 0 ? [`If you moved those notes here on purpose, run: ${commandPrefix} confirm --notes`] : []),
   ),
   warnings,

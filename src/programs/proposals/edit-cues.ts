@@ -40,11 +40,11 @@ export const editCues = (
       (pool) =>
         updatePool(pool, (live) => {
           const own = drafts.filter((_, at) => pools[at]?.kind === pool.kind);
-          const [outdated, edited] = Arr.partitionMap(own, (draft) => {
+          const [skipped, edited] = Arr.partitionMap(own, (draft) => {
             const old = replacedBy(draft, live);
             return old ? Either.right(revised(old, withCues(old, cuesOf(draft)), now)) : Either.left(draft);
           });
-          const warnings = outdated.flatMap((draft) => replacementWarnings(draft, undefined, shortIds(live)));
+          const warnings = skipped.flatMap((draft) => replacementWarnings(draft, undefined, shortIds(live)));
           return Effect.succeed({
             outcome: { edited },
             warnings,

@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect";
 import { FileUnreadable, type WriteError } from "../../schema/errors.js";
-import { notesOf } from "../../schema/memory/details.js";
+import { notesFilesOf } from "../../schema/memory/details.js";
 import { limits, type Memory } from "../../schema/memory/memory.js";
 import { distinctDrafts, withDeletedWarnings, withRewrites } from "../../schema/proposals/drafts.js";
 import { notesHint } from "../../schema/proposals/notes-files.js";
@@ -104,7 +104,8 @@ export const proposeFromFiles = (
     }
     const files = [...new Map(read.flatMap(({ files }) => files).map((file) => [file.name, file])).values()];
     const { memories } = yield* projectMemories;
-    const isRead = (memory: Memory): boolean => withTracked || files.some(({ file }) => file === notesOf(memory)?.file);
+    const isRead = (memory: Memory): boolean =>
+      withTracked || files.some(({ file }) => notesFilesOf(memory).includes(file ?? ""));
     const lost = yield* notes.stale(memories.filter(isRead));
     return {
       ...(yield* replaceList([...(yield* draftsOfNotes(files, lost)), ...fromTranscripts])),

@@ -68,8 +68,9 @@ export const suggestCues = (
     yield* requireEnabled;
     const { root } = yield* (yield* RepoIdentity).project;
     const { memories } = yield* projectMemories;
-    const [problems, suggestions] = Arr.partitionMap(entries, ({ id, ...given }) =>
+    const [problems, suggestions] = Arr.partitionMap(entries, ({ id, ...given }, at) =>
       Either.gen(function* () {
+        if (entries.findIndex((other) => other.id === id) < at) return yield* usage("Give each memory once.");
         yield* checkIds(id);
         const old = yield* resolveId(memories, id);
         const cues = cueFields(yield* checkCues(given, root));

@@ -38,7 +38,7 @@ export const linesOf = (
 ): Effect.Effect<ReadonlyArray<Line>, GitUnavailable, Citations | Notes> =>
   Effect.gen(function* () {
     const notes = yield* Notes;
-    const isLoaded = yield* notes.alreadyLoaded(memories);
+    const isLoaded = yield* notes.notToSend(memories);
     return yield* linesWithWarnings(
       memories.filter((memory) => isSafeToSend(memory) && !isLoaded(memory)),
       yield* Citations,

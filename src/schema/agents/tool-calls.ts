@@ -40,7 +40,7 @@ export const actionOf = (kind: Exclude<ToolKind, "task">, input: Fields, cwd: st
     case "read":
       return { cwd, files };
     case "search":
-      return { cwd, searched: [...files, textOf(input.paths)].filter(Boolean) };
+      return { cwd, searched: [...files, firstText(input, "paths", "dir_path")].filter(Boolean) };
     case "edit": {
       // Copilot CLI may report its patches under the name of its edit tool.
       if (files.length === 0) return actionOf("patch", input, cwd);

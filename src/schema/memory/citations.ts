@@ -84,13 +84,21 @@ const clause = (files: ReadonlyArray<string>, ofOne: string, ofMany: string): Re
 };
 
 /** The warning for a prompt. Changed and deleted files have Nanocoder's wording. */
-export const staleWarning = ({ commit, changed, deleted, moved = [], elsewhere = [] }: Staleness): string => {
+export const staleWarning = ({
+  commit,
+  changed,
+  deleted,
+  moved = [],
+  elsewhere = [],
+  untraced = [],
+}: Staleness): string => {
   const left = moved.map(({ from }) => from);
-  const gone = deleted.filter((name) => !left.includes(name) && !elsewhere.includes(name));
+  const gone = deleted.filter((name) => ![...left, ...elsewhere, ...untraced].includes(name));
   const events = [
     ...clause(changed, "has changed", "have changed"),
     ...clause(gone, "has been deleted", "have been deleted"),
     ...clause(left, "has been moved", "have been moved"),
+    ...clause(untraced, "has been moved or removed", "have been moved or removed"),
   ];
   const what = [
     ...(events.length > 0 ? [`${events.join(" and ")} since`] : []),

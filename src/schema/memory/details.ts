@@ -6,6 +6,10 @@ import { type Citation, limits, type Memory } from "./memory.js";
 export interface NotesSource {
   readonly file: string;
   readonly line: string;
+  /** A hash of the line with the title or lead-in that its meaning also depends on. */
+  readonly context?: string | undefined;
+  /** Other files that had the same line. */
+  readonly alsoIn?: ReadonlyArray<string> | undefined;
 }
 
 /** A memory's optional fields, typed. A value of the wrong type counts as absent, and stays in the file. */
@@ -39,6 +43,16 @@ const decodeCues = (field: unknown): ReadonlyArray<string> =>
         .filter((cue) => cue !== "" && cue.length <= limits.cueLength)
         .slice(0, limits.cues);
 
+const decodeNotes = (notes: unknown): NotesSource | undefined =>
+  hasText(notes, "file", "line")
+    ? {
+        file: textOf(notes.file),
+        line: textOf(notes.line),
+        ...(isString(notes.context) && { context: notes.context }),
+        ...(notes.alsoIn !== undefined && { alsoIn: decodeCues(notes.alsoIn) }),
+      }
+    : undefined;
+
 const decoded = new WeakMap<Fields, Details>();
 
 /** Decodes a memory, a proposal or a line of the shared file. Each is decoded once, since none is ever mutated. */
@@ -52,7 +66,7 @@ export const detailsOf = (record: Fields): Details => {
     paths: decodeCues(paths),
     when: decodeCues(when),
     git: isCitation(git) ? git : undefined,
-    notes: hasText(notes, "file", "line") ? { file: textOf(notes.file), line: textOf(notes.line) } : undefined,
+    notes: decodeNotes(notes),
     updatedAt: textOf(updatedAt) || undefined,
     editedAt: textOf(editedAt) || undefined,
     was: was === undefined ? none : itemsOf(was).filter(isString),
@@ -67,6 +81,12 @@ export const isPrivate = (memory: Memory): boolean => detailsOf(memory).private;
 export const pathsOf = (record: Fields): ReadonlyArray<string> => detailsOf(record).paths;
 export const whenOf = (record: Fields): ReadonlyArray<string> => detailsOf(record).when;
 export const notesOf = (record: Fields): NotesSource | undefined => detailsOf(record).notes;
+/** Every file that a memory's line was found in. */
+export const notesFilesOf = (record: Fields): ReadonlyArray<string> => {
+  const notes = notesOf(record);
+  return notes ? [notes.file, ...(notes.alsoIn ?? [])] : none;
+};
+
 export const hasCues = (memory: Memory): boolean => pathsOf(memory).length + whenOf(memory).length > 0;
 
 /** When the memory was last saved, edited or confirmed. */

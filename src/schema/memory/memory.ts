@@ -59,6 +59,8 @@ export interface Staleness {
   readonly moved?: ReadonlyArray<Move>;
   /** Those of `deleted` that only another branch has. */
   readonly elsewhere?: ReadonlyArray<string>;
+  /** Those of `deleted` that may only have moved, in a clone that lacks the history to tell. */
+  readonly untraced?: ReadonlyArray<string>;
 }
 
 export type TrashEntry = TypeOf<typeof stored.trashEntry>;

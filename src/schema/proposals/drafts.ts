@@ -1,5 +1,6 @@
+import * as Arr from "effect/Array";
 import { cueFields, cueNotes, cuesOf } from "../memory/cues.js";
-import { notesOf, pathsOf } from "../memory/details.js";
+import { notesFilesOf, notesOf, pathsOf } from "../memory/details.js";
 import { limits, type Memory, type TrashEntry } from "../memory/memory.js";
 import { findSame, findSimilar, withoutNotesPrefix } from "../memory/similar.js";
 import type { KeywordMemo } from "../recall/keywords.js";
@@ -13,7 +14,15 @@ export const distinctDrafts = (drafts: ReadonlyArray<Draft>): ReadonlyArray<Draf
     const key = comparable(draft.content);
     const first = found.get(key) ?? draft;
     const paths = [...new Set([...pathsOf(first), ...pathsOf(draft)])].slice(0, limits.cues);
-    found.set(key, first === draft ? draft : { ...first, ...cueFields({ paths }) });
+    const { notes } = first;
+    const isCopy =
+      notes &&
+      draft.notes &&
+      notes.file !== draft.notes.file &&
+      notes.line === draft.notes.line &&
+      notes.context === draft.notes.context;
+    const copies = isCopy && { notes: { ...notes, alsoIn: Arr.union(notes.alsoIn ?? [], notesFilesOf(draft)) } };
+    found.set(key, first === draft ? draft : { ...first, ...cueFields({ paths }), ...copies });
   }
   return [...found.values()];
 };
@@ -47,10 +56,9 @@ export const draftOfSuggestion = (suggestion: Suggestion, memories: ReadonlyArra
   if (old === undefined) return same ? undefined : draft;
   const replacement = replacing(draft, old);
   if (same !== old) return replacement;
-  // The text is the person's own, so there is nothing to warn of.
-  return cueNotes(replacement).join() === cueNotes(old).join()
-    ? undefined
-    : { ...replacement, content: oneLine(old.content), warnings: [] };
+  if (cueNotes(replacement).join() === cueNotes(old).join()) return undefined;
+  // The text is the person's own, so there is no warning. Cues that are not suggested are left out, and so left alone.
+  return { ...draft, content: oneLine(old.content), warnings: [], replaces: old.id, replacedText: old.content };
 };
 
 /** Pairs each stale memory with a similar draft from the same file: its rewritten line, which replaces it. */
@@ -60,7 +68,7 @@ export const withRewrites = (drafts: ReadonlyArray<Draft>, stale: ReadonlyArray<
   return drafts.map((draft, at) => {
     if (at >= limits.memories) return draft;
     const candidates = [...unmatched.values()]
-      .filter((memory) => notesOf(memory)?.file === draft.notes?.file)
+      .filter((memory) => notesFilesOf(memory).includes(draft.notes?.file ?? ""))
       .map((memory) => ({ ...memory, content: withoutNotesPrefix(memory.content) }));
     const [closest] = findSimilar(
       candidates,

@@ -1,3 +1,5 @@
+import { notesFilesOf } from "../memory/details.js";
+import type { Memory } from "../memory/memory.js";
 import { withoutNotesPrefix } from "../memory/similar.js";
 import { hashOf } from "../text/hash.js";
 import { comparable, oneLine } from "../text/text.js";
@@ -34,14 +36,17 @@ export const notesHint = (files: ReadonlyArray<string>, commandPrefix: string): 
         `This repository has notes for agents (${oneLine(files.slice(0, 3).join(", "))}${files.length > 3 ? ", …" : ""}). Make memories of them with: ${commandPrefix} propose --notes`,
       ];
 
-export const staleLineNote = (file: string): string => oneLine(`Its line in ${file} has been rewritten or is gone.`);
+export const staleLineNote = (memory: Memory): string =>
+  oneLine(`Its line in ${notesFilesOf(memory).join(" or ")} has been rewritten or is gone.`);
 
-/** The same for a model. The file's name may come from a cloned repository, so only a plain one is shown. */
-export const staleLineWarning = (file: string): string =>
-  `[WARNING: its line in ${/^[\w./-]{1,100}$/.test(file) ? file : "the notes"} has been rewritten or is gone. Verify before trusting.]`;
+/** The same for a model. A file's name may come from a cloned repository, so only a plain one is shown. */
+export const staleLineWarning = (memory: Memory): string => {
+  const file = notesFilesOf(memory).join(" ");
+  return `[WARNING: its line in ${/^[\w./-]{1,100}$/.test(file) ? file : "the notes"} has been rewritten or is gone. Verify before trusting.]`;
+};
 
 /** A hash of a statement without its headings. "" for a short one, which could mean something else under another heading. */
 export const statementHash = (content: string): string => {
   const text = comparable(withoutNotesPrefix(content));
-  return text.length < 25 ? "" : hashOf(text, 12);
+  return text.length < 12 ? "" : hashOf(text, 12);
 };

@@ -1,6 +1,5 @@
 import { estimateTokenCount } from "tokenx";
 import { staleWarning } from "../memory/citations.js";
-import { notesOf } from "../memory/details.js";
 import type { Memory, Staleness } from "../memory/memory.js";
 import { poolKindOf } from "../memory/pools.js";
 import { staleLineWarning } from "../proposals/notes-files.js";
@@ -18,7 +17,7 @@ const fenced = (body: string, length: number): string =>
   `${blockHeading}\n\n${"`".repeat(length)}\n${body}${"`".repeat(length)}`;
 
 export const lineOf = (memory: Memory, staleness?: Staleness, isLineStale = false): Line => {
-  const warnings = [staleness && staleWarning(staleness), isLineStale && staleLineWarning(notesOf(memory)?.file ?? "")];
+  const warnings = [staleness && staleWarning(staleness), isLineStale && staleLineWarning(memory)];
   const content = oneLine(memory.content).replace(/^(?:[-*+•]|\d{1,2}[.)]) /, "");
   const text = `- ${[...warnings.filter(Boolean), content].join(" ")}${poolKindOf(memory) === "global" ? habitLabel : ""}\n`;
   const fence = (text.match(/`+/g) ?? []).reduce((length, run) => Math.max(length, run.length + 1), shortestFence);

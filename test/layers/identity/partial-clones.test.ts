@@ -27,7 +27,7 @@ const cloned = async (change, ...options) => {
 
 it.each([
   ["unchanged", lines, "has been moved"],
-  ["and edited", `${lines}more\n`, "WARNING"],
+  ["and edited", `${lines}more\n`, "has been moved or removed"],
 ])("fetches nothing and runs no program of the clone's, for a file that was moved %s", async (_, text, warning) => {
   const box = await cloned(
     ({ git, write }) => git("mv", "lib", "core") + write("core/rates.ts", text),

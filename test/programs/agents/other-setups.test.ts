@@ -10,6 +10,9 @@ it.each([
   [`echo ${call} is off`, false],
   [`echo "a; ${call}"`, false],
   [`# ${call}`, false],
+  [`env -i echo ${call}`, false],
+  [`${call}-old`, false],
+  [`"$CLAUDE_PROJECT_DIR"/node_modules/.bin/${call}`, true],
   [`timeout 5 grep ${call}`, false],
   [`A=1 /usr/bin/env -u B timeout -s KILL 5s nice -n 3 ${call}`, true],
   [`bash -lc 'cd x && exec ${call}'`, true],
@@ -89,3 +92,6 @@ it("guesses a category only for a slip", async () => {
     true,
   ]);
 });
+
+it("takes node's own flags as part of our command", () =>
+  expect(readHookCommand("node --no-warnings /x/nanocoder-memory.cjs hook claude", "claude").userPart).toBe(""));

@@ -120,6 +120,26 @@ describe("a line that has changed", () => {
     ]);
   });
 
+  it.each([
+    [
+      "in a second file that had it",
+      { "AGENTS.md": "- Always cache widgets.\n", "CLAUDE.md": "- Always cache widgets.\n" },
+      "- Never cache widgets.\n",
+    ],
+    ["by its title", { "CLAUDE.md": "# Always\n- Cache widgets.\n" }, "# Never\n- Cache widgets.\n"],
+  ])("is noticed when it is reversed %s", async (_, files, after) => {
+    const box = await imported(files);
+    box.write("CLAUDE.md", after);
+    expect([await box.sent("claude"), await box.sent("gemini")]).toEqual(["", expect.stringContaining("WARNING")]);
+    expect(await box.json(["review"])).toMatchObject([{ suggestion: { content: expect.stringContaining("Never") } }]);
+  });
+
+  it("is not one that a sparse checkout leaves out", async () => {
+    const box = await imported({ "api/AGENTS.md": rule("A"), "ui/a.ts": "" });
+    box.git("sparse-checkout", "set", "ui");
+    expect(await box.json(["list", "--stale"])).toEqual([]);
+  });
+
   it("goes to everybody once the move is confirmed", async () => {
     const box = await reversed();
     rmSync(join(box.cwd, "CLAUDE.md"));

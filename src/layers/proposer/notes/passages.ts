@@ -1,4 +1,5 @@
 import { truncate } from "../../../schema/text/text.js";
+import { forbids, pointsForward } from "./data/ban-words.js";
 import { type Block, blocksOf, type Inline, inlineOf } from "./markdown.js";
 import { endsInColon, isSentence, sentencesOf, unwrapped } from "./sentences.js";
 
@@ -81,9 +82,14 @@ const endsSection = ({ kind, source }: Piece): boolean => kind === "heading" || 
 /** A line that is wholly bold, or a few words that break off. */
 const openEnded = /^(?:\*\*[^*[]+\*\*|[\p{L} '’]{1,60}(?:…|\.{3})?)$/u;
 
+/** A ban without a colon has no structure to go by, and losing it would reverse what follows. */
+const announcesBan = (lead: Piece): boolean =>
+  isTopParagraph(lead) && forbids.test(lead.text) && (pointsForward.test(lead.text) || openEnded.test(lead.source));
+
 /** Whether `lead` reads as an introduction to `heading`. Near the title, a line without a colon is a tagline. */
 const introducesHeading = (lead: Piece, heading: Piece): boolean =>
   endsInColon(lead.text) ||
+  announcesBan(lead) ||
   (lead.kind === "heading"
     ? lead.depth === boldDepth
     : isTopParagraph(lead) && heading.depth > 2 && openEnded.test(lead.source));
@@ -111,7 +117,7 @@ const reachOf = (lead: Piece, next: Piece, sectionDepth: number): Omit<Reach, "t
   // Before another label, it may govern that label's siblings too.
   if (isLabel(lead) && isLabel(next)) return { covers: isEntry, endsAt: endsSection };
   // Its list or table may resume after an aside. Only words that introduce as clearly begin a new one.
-  const introduces = endsInColon(lead.text) ? isLabel : isTopParagraph;
+  const introduces = endsInColon(lead.text) || announcesBan(lead) ? isLabel : isTopParagraph;
   return isEntry(next)
     ? {
         covers: ({ kind }) => kind === next.kind,

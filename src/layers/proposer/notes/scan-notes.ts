@@ -16,6 +16,7 @@ import { hashOf } from "../../../schema/text/hash.js";
 import { preview } from "../../../schema/text/secrets.js";
 import { comparable, oneLine, printable, truncate } from "../../../schema/text/text.js";
 import type { NotesSummary } from "../notes-summaries.js";
+import { pointsForward } from "./data/ban-words.js";
 import { type FrontMatter, splitFrontMatter } from "./front-matter.js";
 import { type Heading, maxLeadInLength, type Passage, passagesOf, withLeadIns } from "./passages.js";
 import { isSentence, joinWhen, sentencesOf } from "./sentences.js";
@@ -54,8 +55,7 @@ const isStatement = ({ kind, text, unlinked, linksToSection, leadIns, isLeadIn }
     .replace(/\P{L}/gu, "");
   if (letters === "" || (linksToSection && letters.length < 40) || /^\||[:：?？]$/.test(text)) return false;
   if (pointsElsewhere.test(text) && sentencesOf(text).length === 1) return false;
-  if (isLeadIn)
-    return text.length > maxLeadInLength || (isSentence(text) && !/\b(?:following|below|these)\b/i.test(text));
+  if (isLeadIn) return text.length > maxLeadInLength || (isSentence(text) && !pointsForward.test(text));
   return kind !== "paragraph" || leadIns.length > 0 || isSentence(text) || /\S\s+\S+\s+\S|[^ -~]{6}/.test(text);
 };
 
@@ -110,6 +110,16 @@ const sectionsOf = ({ headings }: Passage): ReadonlyArray<Heading> => headings.f
 const lineHashOf = (passage: Passage, bare: string): string =>
   hashOf(comparable(withLeadIns([...locationPrefix("", sectionsOf(passage)), ...passage.leadIns], bare)), 12);
 
+/** A hash of the line with what else gives it its meaning: the title, if the memory names it, and a lead-in in doubt. */
+const contextHashOf = (
+  line: string,
+  { headings, doubtfulLeadIn = "" }: Passage,
+  withTitle: boolean,
+): string | undefined => {
+  const context = [withTitle ? headings.find(({ depth }) => depth === 1)?.text : "", doubtfulLeadIn].join("");
+  return context === "" ? undefined : hashOf(line + comparable(context), 12);
+};
+
 /** Cursor and Copilot apply a rule with no globs only when the model or the person asks for it. */
 const isOnRequest = (file: string, trigger: RuleTrigger): boolean =>
   trigger === "unscoped" && /(?:^|\/)\.(?:cursor\/rules|github\/instructions)\//.test(file);
@@ -134,6 +144,11 @@ export const scanNotes = (markdown: string, place: NotesPlace = {}): ReadonlyArr
       const content = withLeadIns([...locationPrefix(folder, headings), ...passage.leadIns], bare);
       if (Either.isLeft(checkContent(content))) return [];
       const line = lineHashOf(passage, bare);
+      const context = contextHashOf(
+        line,
+        passage,
+        headings.some(({ depth }) => depth === 1),
+      );
       const draft: Draft = {
         content,
         category: inferCategory(content),
@@ -144,7 +159,7 @@ export const scanNotes = (markdown: string, place: NotesPlace = {}): ReadonlyArr
         ),
         warnings,
         ...cueFields(Either.getOrElse(cues, () => ({}))),
-        ...(file === undefined ? {} : { notes: { file, line } }),
+        ...(file === undefined ? {} : { notes: { file, line, ...(context && { context }) } }),
       };
       return [{ draft, bare, line }];
     });
@@ -162,13 +177,15 @@ export const importsIn = (markdown: string): ReadonlyArray<string> =>
 
 export const summarizeNotes = (markdown: string): NotesSummary => {
   const { trigger, passages } = parse(markdown);
-  const hashes = passages
-    .filter(isStatement)
-    .flatMap((passage) =>
-      statementsOf(passage).flatMap((bare) => [
-        lineHashOf(passage, bare),
+  const hashes = passages.filter(isStatement).flatMap((passage) =>
+    statementsOf(passage).flatMap((bare) => {
+      const line = lineHashOf(passage, bare);
+      return [
+        line,
         statementHash(withLeadIns(passage.leadIns, bare)),
-      ]),
-    );
+        ...[true, false].map((withTitle) => contextHashOf(line, passage, withTitle) ?? ""),
+      ];
+    }),
+  );
   return { trigger, imports: importsOf(passages), hashes: hashes.filter(Boolean) };
 };
