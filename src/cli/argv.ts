@@ -59,7 +59,7 @@ export const normaliseArgv = (
   // A guess may be run unread, so it is never a command that removes.
   const nearest = commands
     .map(({ name }) => ({ name, slips: distance(first.slice(0, 40), name) }))
-    .filter(({ name, slips }) => slips <= 2 && name !== "delete" && name !== "clear")
+    .filter(({ name, slips }) => slips <= Math.min(2, first.length / 2 - 0.5) && name !== "delete" && name !== "clear")
     .sort((a, b) => a.slips - b.slips)[0];
   const guess = nearest ? `Did you mean ${nearest.name}?` : "To find memories, use: list WORDS.";
   return usage(`Unknown command "${preview(first)}". ${guess} See: ${binaryName} --help`);

@@ -1,7 +1,8 @@
-import { rmSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { chmodSync, mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "@effect/vitest";
-import { builtSandbox } from "../support/sandbox.js";
+import { binary, builtSandbox } from "../support/sandbox.js";
 import { fact, scratchProject, timesIn } from "./project.js";
 import { recipes } from "./recipes.js";
 
@@ -148,4 +149,19 @@ it.each(["claude", "codex"])("%s gets each fact of imported notes exactly once",
   model.script.push(read("ledger/sum.go"));
   const requests = await run("numbered invoices");
   expect(facts.map((one) => timesIn(requests, one))).toEqual([1, 1]);
+});
+
+it("keeps compiled code on Node 22, but not in a folder that others can write", async () => {
+  const { box, pathOf } = await scratchProject();
+  box.run(["remember", fact]);
+  const cache = join(box.store, "../compile-cache");
+  const recall = () =>
+    execFileSync(pathOf("node"), [binary, "recall", "auth"], { cwd: box.cwd, env: box.env, stdio: "pipe" });
+  mkdirSync(cache);
+  chmodSync(cache, 0o777);
+  recall();
+  expect(readdirSync(cache)).toEqual([]);
+  rmSync(cache, { recursive: true });
+  recall();
+  expect([readdirSync(cache).length, statSync(cache).mode & 0o777]).toEqual([1, 0o700]);
 });

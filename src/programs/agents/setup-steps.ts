@@ -47,7 +47,9 @@ export const manualSteps = (
     ...agent.steps(scope !== "user", launcher),
     agent.versionNote,
     ...(first?.isRootOnly
-      ? [`It does not read this when it starts in a subfolder. For that, use: ${widerSetupCommand(agent, place)}`]
+      ? [
+          `${agent.title} ignores these settings when it starts in a subfolder. For that, use: ${widerSetupCommand(agent, place)}`,
+        ]
       : []),
     ...(scope === "local" ? [`Have git ignore ${first?.file}, if it does not yet.`] : []),
   ];

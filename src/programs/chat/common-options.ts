@@ -13,7 +13,7 @@ export const category: CommandOption<string | undefined> = valued("NAME", catego
   short: "c",
   choices: categories,
 });
-export const pin: CommandOption<boolean> = flag("Send it with every prompt, and never evict it");
+export const pin: CommandOption<boolean> = flag("Send it in every conversation, whatever the work");
 export const pathOption: CommandOption<ReadonlyArray<string> | undefined> = repeated(
   "GLOB",
   "Send it when the agent touches these files (repeatable)",
@@ -22,11 +22,11 @@ export const pathOption: CommandOption<ReadonlyArray<string> | undefined> = repe
 
 export const whenOption: CommandOption<ReadonlyArray<string> | undefined> = repeated(
   "WORDS",
-  "More keywords, which the model is not shown",
+  "More keywords. In edit, they replace the old ones",
   { mayBeEmpty: true },
 );
 
-export const globalOption: CommandOption<boolean> = flag("Your own pool, which every project recalls");
+export const globalOption: CommandOption<boolean> = flag("Your global memories, which every project recalls");
 export const privateOption: CommandOption<boolean> = flag("Keep it out of share, sync and export");
 export const allowSecret: CommandOption<boolean> = flag("Store text that looks like a credential");
 export const purge: CommandOption<boolean> = flag("Remove the text from every file, the trash included");

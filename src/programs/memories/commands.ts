@@ -4,7 +4,7 @@ import type { Outcome } from "../../schema/outcomes.js";
 import { earlierPoolWarning } from "../../schema/project.js";
 import { parseJson } from "../../schema/text/json.js";
 import type { Reading } from "../../services/capabilities.js";
-import { Input } from "../../services/Input.js";
+import { CommandPrefix, Input } from "../../services/Input.js";
 import { MemoryStore } from "../../services/MemoryStore.js";
 import { type Command, command, flag, noArgs, repeated, takes, valued } from "../chat/command.js";
 import {
@@ -22,6 +22,8 @@ import {
 import { listReport, okReport, type Report } from "../chat/reports.js";
 import { checkGlobWasQuoted, parseSwitch } from "../chat/split-options.js";
 import { notesHints } from "../proposals/propose.js";
+import { teamStatus } from "../team/follow.js";
+import { unfollowedHints } from "../team/news.js";
 import { confirmMemory, confirmMovedNotes } from "./confirm.js";
 import { clearPool, deleteMemory } from "./delete.js";
 import { editMemory } from "./edit.js";
@@ -31,6 +33,7 @@ import { listMemories } from "./list.js";
 import { displayOptions, ownPool, projectMemories } from "./pools.js";
 import { remember } from "./remember.js";
 import { restoreMemory } from "./restore.js";
+import { hidingWarning } from "./warnings.js";
 
 const savedReport = (outcome: Outcome, isGlobal: boolean): Effect.Effect<Report, never, Reading> =>
   Effect.map(outcomeReport(outcome), (report) =>
@@ -105,8 +108,12 @@ export const listCommand: ChatCommand = command({
       const kind = option("global") ? "global" : option("team") ? "team" : "project";
       const empty = isFiltered ? "No memories match." : `No ${kind} memories saved.`;
       const report = listReport(memories, empty, (yield* displayOptions).shortId);
-      if (kind !== "project") return report;
-      const hints = memories.length === 0 && !isFiltered ? yield* notesHints : [];
+      if (kind === "global") return report;
+      if (kind === "team") {
+        const { hiding } = yield* teamStatus;
+        return { ...report, warnings: hiding.length > 0 ? [hidingWarning(hiding.length, yield* CommandPrefix)] : [] };
+      }
+      const hints = memories.length === 0 && !isFiltered ? [...(yield* unfollowedHints), ...(yield* notesHints)] : [];
       const warnings = (yield* (yield* MemoryStore).earlierPools).map(earlierPoolWarning);
       return { ...report, rows: [...report.rows, ...hints], warnings };
     }),
@@ -125,8 +132,8 @@ export const editCommand: ChatCommand = command({
     pin,
     unpin: flag("Recall it by keyword again"),
     private: privateOption,
-    shared: flag("Make it no longer private"),
-    global: flag("Move it to your own pool, which every project recalls"),
+    shared: flag("Undo --private. This does not share it"),
+    global: flag("Make it global, so that every project recalls it"),
     "allow-secret": allowSecret,
   },
   run: ({ option, words: [id = "", ...words] }) =>
@@ -167,7 +174,7 @@ export const deleteCommand: ChatCommand = command({
   args: takes("ID...", 0),
   summary: "Move memories to the trash",
   example: "delete 18d51c0d",
-  options: { purge, "saved-at": repeated("TIME", "All that one accept saved, by the time that it printed") },
+  options: { purge, "saved-at": repeated("TIME", "Undo an accept. Give the time that it printed") },
   run: ({ option, words }) =>
     Effect.gen(function* () {
       const times = option("saved-at");
@@ -183,7 +190,7 @@ export const clearCommand: ChatCommand = command({
   args: noArgs,
   summary: "Move all of this project's memories to the trash",
   example: "clear",
-  options: { purge, global: globalOption },
+  options: { purge, global: flag("Clear your global memories instead") },
   run: ({ option }) => Effect.flatMap(ownPool(option("global")), (pool) => clearPool(pool, option("purge"))),
   report: (outcome, { option }) =>
     Effect.map(outcomeReport(outcome), (report) =>

@@ -34,7 +34,13 @@ import { moveToGlobal } from "./move.js";
 import { knownMemories, poolOf } from "./pools.js";
 import { checkCuesAndCite, refusingSecrets } from "./remember.js";
 import { updatePool } from "./update.js";
-import { budgetWarnings, pinWarnings, stillInNotesWarning, stillSharedWarning } from "./warnings.js";
+import {
+  budgetWarnings,
+  droppedCueWarnings,
+  pinWarnings,
+  stillInNotesWarning,
+  stillSharedWarning,
+} from "./warnings.js";
 
 /** A list of cues replaces the memory's own, and an empty one removes it. */
 export interface EditOptions extends Cues {
@@ -81,6 +87,7 @@ const makeEditor = Effect.fnUntraced(function* (pool: Pool, options: EditOptions
       memory,
       warnings: [
         ...(notesFile ? [stillInNotesWarning(notesFile)] : []),
+        ...droppedCueWarnings(old, memory),
         ...budgetWarnings(memory, budget),
         ...warnings,
         ...pins,

@@ -7,13 +7,14 @@ import { type Memory, type TrashEntry, withoutDisplay } from "../../schema/memor
 import type { Ambiguous, NotFound, NothingToRestore, Restored } from "../../schema/outcomes.js";
 import { comparable } from "../../schema/text/text.js";
 import type { Writing } from "../../services/capabilities.js";
+import { CommandPrefix } from "../../services/Input.js";
 import type { Decided, MemoryStore } from "../../services/MemoryStore.js";
 import type { Pool, Pools } from "../../services/Pools.js";
 import { requireEnabled } from "../recall/settings.js";
 import { inEachPool, latestTrash } from "./locate.js";
-import { poolContents, poolOf, trashIn } from "./pools.js";
+import { poolContents, poolOf, teamMemories, trashIn } from "./pools.js";
 import { applyToPool, updatePool } from "./update.js";
-import { overCapWarnings } from "./warnings.js";
+import { hidingWarning, overCapWarnings } from "./warnings.js";
 
 type RestoreOutcome = Restored | NothingToRestore | Ambiguous | NotFound;
 
@@ -74,9 +75,12 @@ const restoreIn = (pool: Pool, prefixes?: ReadonlyArray<string>): Effect.Effect<
           };
         }),
     );
-    if (outcome._tag === "Restored" && pool.kind === "project")
-      yield* undoMoves(outcome.memories.filter(({ id }) => evicted.has(id)));
-    return outcome;
+    if (outcome._tag !== "Restored" || pool.kind !== "project") return outcome;
+    yield* undoMoves(outcome.memories.filter(({ id }) => evicted.has(id)));
+    const hidden = (yield* teamMemories).filter(({ id }) => outcome.memories.some((memory) => memory.id === id));
+    return hidden.length === 0
+      ? outcome
+      : { ...outcome, warnings: [...outcome.warnings, hidingWarning(hidden.length, yield* CommandPrefix)] };
   });
 
 /** Brings back the latest trashed version of each id. With none, undoes the last removal or edit. Never evicts. */

@@ -162,7 +162,7 @@ export const openQuestions: Effect.Effect<ReadonlyArray<Question>, MemoryError, 
     ...(yield* findGone(memories)).map(
       ({ memory, files, globs }): Question => ({
         kind: "gone",
-        about: oneLine(`These files or globs of the memory are gone: ${[...files, ...globs].join(", ")}`),
+        about: oneLine(`No file matches these: ${[...files, ...globs].join(", ")}`),
         memories: [memory],
         choices: [
           deleting("d", "delete it", memory),

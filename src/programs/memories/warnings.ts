@@ -1,3 +1,4 @@
+import * as Arr from "effect/Array";
 import { isPinned, isPrivate, pathsOf, whenOf } from "../../schema/memory/details.js";
 import type { ShortId } from "../../schema/memory/ids.js";
 import { type Cues, limits, type Memory } from "../../schema/memory/memory.js";
@@ -96,3 +97,14 @@ export const stillInNotesWarning = (file: string): string =>
   oneLine(
     `Its old line is still in ${file}. An agent that loads that file gets the line and not your edit, so change it there too.`,
   );
+
+export const hidingWarning = (count: number, commandPrefix: string): string =>
+  `Your own version hides ${counted(count, "team memory", "team memories")}. For the way out, run: ${commandPrefix} team`;
+
+/** A list of cues replaces the old one, which is easy to miss. */
+export const droppedCueWarnings = (old: Memory, memory: Memory): ReadonlyArray<string> => {
+  const dropped = [pathsOf, whenOf].flatMap((cuesIn) =>
+    cuesIn(memory).length === 0 ? [] : Arr.difference(cuesIn(old), cuesIn(memory)),
+  );
+  return dropped.length === 0 ? [] : [oneLine(`The new cues replace the old. No longer there: ${dropped.join(", ")}`)];
+};

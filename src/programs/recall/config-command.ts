@@ -17,6 +17,12 @@ export const configCommand: Command = command({
   name: "config",
   args: takes("[KEY [VALUE]]", 0, 2),
   summary: "Show or set enabled, budget, limit or matching",
+  note: [
+    "enabled    true or false",
+    "budget     Tokens for a prompt, 40-4000. The totals for actions follow it",
+    "limit      The most memories at a time, 1-50",
+    "matching   strict, or adaptive for long prompts",
+  ].join("\n"),
   example: "config budget 480",
   choices: settingNames,
   options: {},

@@ -1,4 +1,4 @@
-import { notesOf } from "../../schema/memory/details.js";
+import { notesOf, pathsOf } from "../../schema/memory/details.js";
 import type { ShortId } from "../../schema/memory/ids.js";
 import type { Candidate, Explanation, Verdict } from "../../schema/recall/recall.js";
 import { findSecret } from "../../schema/text/secrets.js";
@@ -11,7 +11,7 @@ const reasons = ({ keywords, limit, budget }: Explanation): Readonly<Record<Verd
   pinned: "kept: pinned",
   kept: "kept",
   coverage: `dropped: coverage, it matches under 10% of the ${keywords.length} keywords`,
-  "single-hit": "dropped: single hit, one keyword is less than half of the prompt",
+  "single-hit": `dropped: single hit, it has only one of the ${keywords.length} keywords`,
   weak: "dropped: weak, the score is too low for a prompt of this length",
   outranked: "dropped: outranked, the score is too low to follow the better matches",
   limit: `dropped: limit, only the best ${limit} are considered`,
@@ -21,7 +21,7 @@ const reasons = ({ keywords, limit, budget }: Explanation): Readonly<Record<Verd
 const turnedOff = okReport("Semantic memory is turned off, so nothing is recalled.");
 
 const candidateRows = (
-  { candidates, memories }: Explanation,
+  { candidates, memories, keywords }: Explanation,
   shortId: ShortId,
   because: Readonly<Record<Verdict, string>>,
   separator: string,
@@ -31,6 +31,9 @@ const candidateRows = (
     notes: [
       ...(matched.length > 0 ? [oneLine(`score ${score.toFixed(2)}, matched: ${matched.join(separator)}`)] : []),
       because[verdict],
+      ...(verdict === "weak" && pathsOf(memory).length > 0 && keywords.length === 0
+        ? [oneLine(`Its paths do not match: ${pathsOf(memory).join(", ")}`)]
+        : []),
       ...(notesOf(memory)
         ? [oneLine(`It is from ${notesOf(memory)?.file}. An agent that loads that file is not sent it.`)]
         : []),
@@ -84,6 +87,9 @@ export const actionReport = (explanation: Explanation, shortId: ShortId): Report
       ? [
           "No memory has a glob, a file name or a word in common with it. Files outside the project, and commands that only look around, bring nothing.",
         ]
+      : []),
+    ...(memories.length === 0
+      ? ["To have a memory sent for a file, give it a glob: nanocoder-memory edit --path GLOB ID"]
       : []),
   );
 };

@@ -90,7 +90,7 @@ const selectWithOptions = Effect.fnUntraced(
   function* (action: Action, { prompt = "", given = [], spent = 0, ...options }: ActionOptions) {
     const request = yield* recallRequest(prompt, options);
     if (!request.enabled) return { request, selection: noSelection };
-    yield* tellTeamNews;
+
     const leanings = request.prompt === "" ? {} : promptScoresOf(yield* (yield* Recall).select(request));
     const turn: Turn = { leanings, spent, isHeld: ({ id }) => given.includes(id) };
     return { request, selection: yield* selectForAction({ ...request, ...turn, ...(yield* readAction(action)) }) };
@@ -103,6 +103,10 @@ export const recallForAction = (
   action: Action,
   options: ActionOptions = {},
 ): Effect.Effect<Recalled, RecallError, ActionServices> =>
-  Effect.flatMap(selectWithOptions(action, options), ({ selection }) => announce(selection.lines)).pipe(
+  selectWithOptions(action, options).pipe(
+    Effect.tap(({ request }) =>
+      request.enabled ? inWorktreeOf(actionPath(action), action.cwd)(tellTeamNews) : Effect.void,
+    ),
+    Effect.flatMap(({ selection }) => announce(selection.lines)),
     Effect.withSpan("recallForAction"),
   );

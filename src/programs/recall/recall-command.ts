@@ -3,10 +3,12 @@ import { type BadUsage, usage } from "../../schema/errors.js";
 import { parseSetting } from "../../schema/settings.js";
 import { Input } from "../../services/Input.js";
 import { Notifier } from "../../services/Notifier.js";
+import type { Team } from "../../services/Team.js";
 import { type Command, command, flag, repeated, takes, valued } from "../chat/command.js";
 import { okReport } from "../chat/reports.js";
 import { displayOptions } from "../memories/pools.js";
 import { emptyPoolHints } from "../memories/status.js";
+import { unfollowedHints } from "../team/news.js";
 import { actionReport, explanationReport } from "./explain-report.js";
 import { explainRecall, recall } from "./recall.js";
 import { type ActionServices, explainAction, recallForAction } from "./recall-action.js";
@@ -14,7 +16,7 @@ import { type ActionServices, explainAction, recallForAction } from "./recall-ac
 const numberFor = (name: "budget" | "limit", given: string | undefined): Effect.Effect<number | undefined, BadUsage> =>
   given === undefined ? Effect.succeed(undefined) : Effect.as(parseSetting(name, given), Number(given));
 
-export const recallCommand: Command<unknown, ActionServices> = command({
+export const recallCommand: Command<unknown, ActionServices | Team> = command({
   name: "recall",
   args: takes("[PROMPT...]", 0),
   summary: "Show what your agent is sent for a prompt, a file or a command",
@@ -42,6 +44,7 @@ export const recallCommand: Command<unknown, ActionServices> = command({
       if (option("explain")) {
         const found = yield* isAction ? explainAction(action, { ...options, prompt }) : explainRecall(prompt, options);
         const { shortId } = yield* displayOptions;
+        yield* (yield* Notifier).warn(yield* unfollowedHints);
         return { found, report: isAction ? actionReport(found, shortId) : explanationReport(found, prompt, shortId) };
       }
       const found = yield* isAction ? recallForAction(action, { ...options, prompt }) : recall(prompt, options);

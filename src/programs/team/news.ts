@@ -8,13 +8,20 @@ import { CommandPrefix } from "../../services/Input.js";
 import { MemoryStore } from "../../services/MemoryStore.js";
 import { Notifier } from "../../services/Notifier.js";
 import { Team, type TeamNews } from "../../services/Team.js";
+import { hidingWarning } from "../memories/warnings.js";
+
+const invitation = (count: number, commandPrefix: string): string =>
+  `This repository shares ${counted(count)} in ${sharedFileName}. To give your agents what it holds, run: ${commandPrefix} team on`;
+
+/** For somebody who is looking for a memory, and does not follow the file that may hold it. */
+export const unfollowedHints: Effect.Effect<ReadonlyArray<string>, never, Team> = Effect.gen(function* () {
+  const team = yield* Team;
+  const { length } = (yield* team.isFollowed) ? [] : (yield* team.read).memories;
+  return length === 0 ? [] : [invitation(length, yield* CommandPrefix)];
+}).pipe(Effect.orElseSucceed(() => []));
 
 const sentencesOf = (news: TeamNews, own: ReadonlyArray<Memory>, commandPrefix: string): ReadonlyArray<string> => {
-  if (news._tag === "NotFollowed") {
-    return [
-      `This repository shares ${counted(news.count)} in ${sharedFileName}. To give your agents what it holds, run: ${commandPrefix} team on`,
-    ];
-  }
+  if (news._tag === "NotFollowed") return [invitation(news.count, commandPrefix)];
   const { added, edited, removed, warnings } = news;
   const changes = Object.entries({ added: added.length, edited: edited.length, removed })
     .filter(([, count]) => count > 0)
@@ -25,7 +32,7 @@ const sentencesOf = (news: TeamNews, own: ReadonlyArray<Memory>, commandPrefix: 
     ...(changes.length > 0
       ? [`The team's memories have changed: ${changes.join(", ")}. See them with: ${commandPrefix} list --team`]
       : []),
-    ...(hidden > 0 ? [`Your own version hides ${hidden} of them. For the way out, run: ${commandPrefix} team`] : []),
+    ...(hidden > 0 ? [hidingWarning(hidden, commandPrefix)] : []),
     ...(unused > 0
       ? [`${counted(unused, "new line is", "new lines are")} not used. For the reason, run: ${commandPrefix} team`]
       : []),

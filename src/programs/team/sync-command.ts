@@ -92,7 +92,7 @@ const syncReport = (result: SyncResult, known: ReadonlyArray<Memory>): ReadonlyA
 export const syncCommand: Command = command({
   name: "sync",
   args: takes("[FILE]", 0, 1),
-  summary: "Settle the team's file, or copy memories to and from a file",
+  summary: "Resolve git conflicts in the team's file, or copy via a file",
   example: "sync --dry-run",
   options: { global: globalOption, "dry-run": flag("Show what would change, and change nothing") },
   run: ({ option, words: [file] }) =>

@@ -141,7 +141,7 @@ export const waitingChanges: Effect.Effect<ReadonlyArray<string>, never, Reading
         isNew || cameIn.length + noRoom.length === 0
           ? []
           : [
-              `${file} holds ${counted(cameIn.length + noRoom.length, "change", "changes")} not yet taken in. Run: ${binaryName} sync${named ? ` ${shellWord(named)}` : ""}`,
+              `${file} holds ${counted(cameIn.length + noRoom.length, "change", "changes")} not yet taken in. ${named ? `Run: ${binaryName} sync ${shellWord(named)}` : `Follow it with: ${binaryName} team on, or copy them with: ${binaryName} sync`}`,
             ],
     }),
   );

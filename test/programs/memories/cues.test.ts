@@ -12,6 +12,7 @@ import {
   runSlashCommand,
 } from "../../../src/index.js";
 import { contents, diskWith, record } from "../../support/records.js";
+import { sandbox } from "../../support/sandbox.js";
 
 const run = (program, saved = []) => Effect.runPromise(Effect.provide(program, diskWith(saved).layer()));
 
@@ -73,4 +74,14 @@ it.each([
   ["packages/a: Build with tsup.", "packages/b: Build with esbuild.", 0],
 ])("after %j, saving %j gives %i hints", async (older, newer, count) => {
   expect((await run(remember(newer), [older])).warnings).toHaveLength(count);
+});
+
+it("names the cues that an edit drops, and the paths that a file misses", async () => {
+  const box = sandbox();
+  const { id } = (await box.json(["remember", "--when", "release", "--path", "example/**", "Keep the examples short."]))
+    .memory;
+  expect((await box.run(["edit", "--when", "publish", id])).stderr).toContain("No longer there: release");
+  expect((await box.run(["recall", "--explain", "--file", "examples/acp.ts"])).stdout).toContain(
+    "Its paths do not match: example/**",
+  );
 });

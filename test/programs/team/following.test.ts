@@ -334,3 +334,13 @@ it("converges with somebody who syncs, whose sync carries pins and drops outdate
   await pass();
   expect(await two.listed()).toEqual([]);
 });
+
+it("says why a team memory is missing: not followed, or hidden by a restore", async () => {
+  const box = await follower();
+  await box.run(["share", await box.save(fact)]);
+  await box.run(["team", "off"]);
+  expect((await box.run(["recall", "--explain", "deploys"])).stderr).toContain("team on");
+  await box.run(["team", "on"]);
+  for (const args of [["restore"], ["list", "--team"]])
+    expect((await box.run(args)).stderr).toContain("hides 1 team memory");
+});
