@@ -16,6 +16,9 @@ const play = async (steps) => {
   for (const [name, value] of Object.entries(box.env)) vi.stubEnv(name, value);
   box.write(file, '{"format":"nanocoder-memory","version":1}\n');
   box.commit();
+  // A first revert then takes this back, and not the file itself.
+  box.write("main.go", "");
+  box.commit();
   const roots = [box.cwd, join(box.root, "second")];
   box.git("worktree", "add", "-q", "-b", "second", roots[1]);
   const branches = ["main", "second"];
@@ -58,8 +61,9 @@ const play = async (steps) => {
       branches.push(`b${at}`);
       owed = [];
     }
-    // With no commit for a move that changed nothing, a revert has something to undo.
-    succeeds("commit", "-qam", move);
+    // A move that changed nothing makes no commit, so that a revert has something to undo.
+    git("add", "-A");
+    succeeds("commit", "-qm", move);
     expect(checkedOut(root)).toEqual(expect.arrayContaining(owed.filter((text) => !removed.has(text))));
     for (const [which, one] of hosts.entries())
       expect([...new Set(contents(await one.listMemories()))].sort()).toEqual(checkedOut(roots[which]));
