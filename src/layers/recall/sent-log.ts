@@ -32,11 +32,12 @@ export interface Participant {
 export const conversationKey = ({ agent, session, subagent }: Participant): string =>
   hashOf(JSON.stringify([agent, session, subagent]));
 
-/** Removes the files of old conversations. */
-const prune = (fs: Files["Type"], directory: string, kind: RegExp, lastsMs: number): Effect.Effect<void> =>
+/** Removes the files of old conversations, once there are more than `above` of them. */
+const prune = (fs: Files["Type"], directory: string, kind: RegExp, lastsMs: number, above = 0): Effect.Effect<void> =>
   Effect.gen(function* () {
     const now = yield* Clock.currentTimeMillis;
     const names = (yield* listOrEmpty(fs, directory)).filter((name) => kind.test(name));
+    if (names.length <= above) return;
     const files = yield* Effect.forEach(names, (name) =>
       Effect.map(modifiedAt(fs, join(directory, name)), (time = 0) => ({ name, age: now - time })),
     );
@@ -60,10 +61,12 @@ export const openSentLog = (of: Participant, resendAfter?: number): Effect.Effec
       return replay;
     };
 
-    const append = (entry: object): Effect.Effect<void> =>
+    const append = (entry: { readonly kind: string }): Effect.Effect<void> =>
       Effect.gen(function* () {
         const size = yield* appendLine(fs, sentFile, { version: sentVersion, ...entry });
-        if (size === 0) yield* prune(fs, memoryDirectory, perConversation, keptForMs);
+        // Checking each file's age would slow a tool event, so that mostly waits for a prompt.
+        const above = entry.kind === "prompt" ? 0 : 2 * keptConversations;
+        if (size === 0) yield* prune(fs, memoryDirectory, perConversation, keptForMs, above);
         if (size > maxBytes) yield* remove(sentFile);
       }).pipe(
         Effect.when(() => isKnown),
