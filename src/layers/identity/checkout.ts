@@ -1,9 +1,9 @@
-import { createHash } from "node:crypto";
 import { statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import * as Effect from "effect/Effect";
 import type { Files } from "../../services/Platform.js";
 import { readTextOrEmpty } from "../platform/files.js";
+import { nodeHashOf } from "../platform/hash.js";
 
 export interface Checkout {
   readonly root: string;
@@ -53,6 +53,6 @@ export const folderId = (path: string): Effect.Effect<string> =>
 export const folderHashesOf = (fs: Files["Type"], checkout: Checkout): Effect.Effect<FolderHashes> =>
   Effect.gen(function* () {
     const [first = ""] = (yield* reflogOf(fs, checkout)).split("\n", 1);
-    const history = first && createHash("sha256").update(first).digest("hex").slice(0, 16);
+    const history = first && nodeHashOf(first);
     return { folder: yield* folderId(checkout.mainRoot), history };
   });

@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { join } from "node:path";
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
@@ -8,6 +7,7 @@ import type { Project } from "../../schema/project.js";
 import { oneLine } from "../../schema/text/text.js";
 import { Files, Git, Machine } from "../../services/Platform.js";
 import { RepoIdentity } from "../../services/RepoIdentity.js";
+import { nodeHashOf } from "../platform/hash.js";
 import { findCheckout, folderHashesOf } from "./checkout.js";
 import { findOtherPools } from "./pool-leads.js";
 import { addUse } from "./pool-users.js";
@@ -17,8 +17,7 @@ export const makeGitRepoIdentity = Effect.gen(function* () {
   const git = yield* Git;
   const machine = yield* Machine;
 
-  const fileOf = (scope: string): string =>
-    join(machine.memoryDirectory, `${createHash("sha256").update(scope).digest("hex").slice(0, 32)}.json`);
+  const fileOf = (scope: string): string => join(machine.memoryDirectory, `${nodeHashOf(scope, 32)}.json`);
 
   const identify = Effect.gen(function* () {
     const cwd = yield* Effect.mapError(

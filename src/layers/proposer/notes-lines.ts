@@ -45,7 +45,7 @@ export const makeNotesLines: Effect.Effect<
   /** Undefined for a file that a sparse checkout leaves out, whose lines cannot be checked. */
   const hashesIn = Effect.fnUntraced(function* (file: string) {
     const opened = yield* disk.open(file);
-    if (opened) return new Set((yield* disk.summarize(opened.bytes)).hashes);
+    if (opened) return (yield* disk.summarize(opened.bytes)).hashes;
     return (yield* sparseHashOf(git, yield* checkoutRoot(identity), file)) === undefined
       ? new Set<string>()
       : undefined;

@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import * as Effect from "effect/Effect";
 import { everyTrigger, type RuleTrigger } from "../../schema/agents/loaded-notes.js";
 import type { GitUnavailable } from "../../schema/errors.js";
@@ -8,6 +7,7 @@ import { ForAgent } from "../../services/Notes.js";
 import { Files } from "../../services/Platform.js";
 import { RepoIdentity } from "../../services/RepoIdentity.js";
 import { readTextOrEmpty } from "../platform/files.js";
+import { nodeHashOf } from "../platform/hash.js";
 
 /** What recall needs to know of a notes file. It holds none of its statements. */
 export interface NotesSummary {
@@ -15,7 +15,7 @@ export interface NotesSummary {
   /** As written. */
   readonly imports: ReadonlyArray<string>;
   /** Of each line, and of each statement without its headings. */
-  readonly hashes: ReadonlyArray<string>;
+  readonly hashes: ReadonlySet<string>;
 }
 
 /** Loaded on first use, so that a host that only recalls does not wait for a Markdown parser. */
@@ -34,10 +34,15 @@ const decodeCache = (text: string): ReadonlyArray<readonly [string, NotesSummary
       {
         trigger: everyTrigger.find((one) => one === trigger) ?? "unscoped",
         imports: itemsOf(imports).map(textOf),
-        hashes: itemsOf(hashes).map(textOf),
+        hashes: new Set(itemsOf(hashes).map(textOf)),
       },
     ];
   });
+};
+
+const encodeCache = (cache: ReadonlyMap<string, NotesSummary>): string => {
+  const files = [...cache].map(([key, summary]) => [key, { ...summary, hashes: [...summary.hashes] }]);
+  return JSON.stringify({ version: cacheVersion, files: Object.fromEntries(files) });
 };
 
 /** A hook keeps its summaries on disk, so that the next one need not parse unchanged notes. Others only read that file. */
@@ -49,7 +54,7 @@ export const makeSummarizer: Effect.Effect<
   const keys = new WeakMap<Uint8Array, string>();
   let cache: Map<string, NotesSummary> | undefined;
   return Effect.fnUntraced(function* (bytes) {
-    const key = keys.get(bytes) ?? `#${createHash("sha256").update(bytes).digest("hex").slice(0, 16)}`;
+    const key = keys.get(bytes) ?? `#${nodeHashOf(bytes)}`;
     keys.set(bytes, key);
     const path = `${(yield* identity.project).file}.notes`;
     cache ??= new Map(decodeCache(yield* readTextOrEmpty(fs, path)));
@@ -57,8 +62,7 @@ export const makeSummarizer: Effect.Effect<
     if (known) return known;
     const summary = (yield* loadNotesScanner).summarizeNotes(decodeLossily(bytes));
     cache = new Map([...cache.set(key, summary)].slice(-maxCached));
-    const text = JSON.stringify({ version: cacheVersion, files: Object.fromEntries(cache) });
-    if (yield* ForAgent) yield* Effect.ignore(fs.writeFileString(path, text, { mode: 0o600 }));
+    if (yield* ForAgent) yield* Effect.ignore(fs.writeFileString(path, encodeCache(cache), { mode: 0o600 }));
     return summary;
   }, Effect.uninterruptible);
 });

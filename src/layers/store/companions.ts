@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { basename, dirname, join } from "node:path";
 import type { FileSystem } from "@effect/platform/FileSystem";
 import * as Effect from "effect/Effect";
@@ -9,6 +8,7 @@ import { decodeLossily } from "../../schema/text/encoding.js";
 import type { Lease } from "../../services/FileLock.js";
 import { replaceFile } from "../platform/atomic-file.js";
 import { ifPresent, readBytes, writeFailed } from "../platform/files.js";
+import { nodeHashOf } from "../platform/hash.js";
 import { logOf, purgedLog } from "../recall/use-log.js";
 import { quotesAny, scrub } from "./purge.js";
 import { type Trash, trashOf } from "./trash.js";
@@ -24,7 +24,7 @@ export const copyAside = (
   path: string,
   bytes: Uint8Array,
 ): Effect.Effect<string, CompanionError> => {
-  const copy = `${path}.damaged-${createHash("sha256").update(bytes).digest("hex").slice(0, 12)}`;
+  const copy = `${path}.damaged-${nodeHashOf(bytes, 12)}`;
   return Effect.as(replaceFile(fs, lease, copy, bytes), copy);
 };
 

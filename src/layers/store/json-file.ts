@@ -7,8 +7,8 @@ import * as Layer from "effect/Layer";
 import { WriteFailed } from "../../schema/errors.js";
 import { addToTrash, applyChange, remainingChange, withoutRestored } from "../../schema/memory/changes.js";
 import { type Change, limits, type Memory } from "../../schema/memory/memory.js";
+import { sharesIdOrText } from "../../schema/memory/pools.js";
 import type { ParsedStore } from "../../schema/memory/store-file.js";
-import { comparable } from "../../schema/text/text.js";
 import { FileLock, type Lease } from "../../services/FileLock.js";
 import { type Decision, MemoryStore } from "../../services/MemoryStore.js";
 import type { Files, Machine } from "../../services/Platform.js";
@@ -59,11 +59,11 @@ export const makeJsonStore = Effect.fnUntraced(function* (
     if (purge !== "everything" && (purges || displaced.length > 0)) {
       const { entries: old, ...rest } = yield* readTrash(fs, file);
       const stamp = { deletedAt: DateTime.formatIso(yield* DateTime.now), operation: randomUUID() };
-      const gone = new Set(purge.flatMap(({ id, content }) => [id, comparable(content)]));
+      const isPurged = sharesIdOrText(purge);
       const entries = addToTrash(
         withoutRestored(old, before),
         displaced.map((entry) => ({ ...entry, ...stamp })),
-      ).filter(({ memory }) => !purges || !(gone.has(memory.id) || gone.has(comparable(memory.content))));
+      ).filter(({ memory }) => !purges || !isPurged(memory));
       trash = { ...rest, entries };
     }
     if (trash) yield* writeTrash(fs, lease, file, purges ? { ...trash, lastPurge: randomUUID() } : trash);

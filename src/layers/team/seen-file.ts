@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { dirname } from "node:path";
 import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
@@ -17,6 +16,7 @@ import { type FileFailure, Files, type Machine } from "../../services/Platform.j
 import { checkoutRoot, RepoIdentity } from "../../services/RepoIdentity.js";
 import type { Team, TeamNews } from "../../services/Team.js";
 import { cachedReader, makePrivateDirectory } from "../platform/files.js";
+import { nodeHashOf } from "../platform/hash.js";
 import type { FileVersion } from "./team.js";
 
 /** What the person last knew of the team's file in one checkout: hashes, and no text. */
@@ -38,10 +38,7 @@ const hashesOf = (memories: ReadonlyArray<Memory>): Readonly<Record<string, stri
   Object.fromEntries(
     memories.map((memory) => [
       memory.id,
-      createHash("sha256")
-        .update(JSON.stringify([memory.content, cuesOf(memory), isPinned(memory)]))
-        .digest("hex")
-        .slice(0, 8),
+      nodeHashOf(JSON.stringify([memory.content, cuesOf(memory), isPinned(memory)]), 8),
     ]),
   );
 

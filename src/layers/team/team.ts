@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { dirname, join } from "node:path";
 import * as Effect from "effect/Effect";
 import type * as Either from "effect/Either";
@@ -16,6 +15,7 @@ import { checkoutRoot, RepoIdentity } from "../../services/RepoIdentity.js";
 import { ChecksTeamFile, Team } from "../../services/Team.js";
 import { WriteAccess } from "../../services/WriteAccess.js";
 import { cachedReader, makePrivateDirectory, writeFailed } from "../platform/files.js";
+import { nodeHashOf } from "../platform/hash.js";
 import { followOwnLinks } from "../settings/own-links.js";
 import { makeSeenFile } from "./seen-file.js";
 
@@ -31,7 +31,7 @@ const toVersion = (bytes: Uint8Array | undefined, path: string): FileVersion => 
   // A hand edit in another encoding spoils only its own line.
   const text = (): string => decodeLossily(bytes ?? new Uint8Array());
   return {
-    hash: bytes ? createHash("sha256").update(bytes).digest("hex").slice(0, 16) : "",
+    hash: bytes ? nodeHashOf(bytes) : "",
     parse: (checksText) => {
       const file = parsed.get(checksText) ?? readTeamFile(path, text(), checksText);
       parsed.set(checksText, file);

@@ -3,9 +3,8 @@ import * as Either from "effect/Either";
 import type { BadUsage, ReadError, WriteError } from "../../schema/errors.js";
 import { resolveIds, shortIds } from "../../schema/memory/ids.js";
 import type { Memory } from "../../schema/memory/memory.js";
-import { poolKindOf } from "../../schema/memory/pools.js";
+import { poolKindOf, sharesIdOrText } from "../../schema/memory/pools.js";
 import type { Ambiguous, Cleared, Deleted, NotFound } from "../../schema/outcomes.js";
-import { comparable } from "../../schema/text/text.js";
 import type { Reading, Writing } from "../../services/capabilities.js";
 import type { Decided } from "../../services/MemoryStore.js";
 import type { Pool } from "../../services/Pools.js";
@@ -48,11 +47,10 @@ const deleteFrom = (
 /** Warns about the memories of farther pools that the deleted ones were hiding. */
 const uncoveredWarnings = (deleted: ReadonlyArray<Memory>): Effect.Effect<ReadonlyArray<string>, never, Reading> =>
   Effect.gen(function* () {
-    const hidden = new Set(deleted.flatMap(({ id, content }) => [id, comparable(content)]));
     const { memories } = yield* visibleMemories;
     return memories
       .filter((memory) => poolKindOf(memory) !== "project")
-      .filter(({ id, content }) => hidden.has(id) || hidden.has(comparable(content)))
+      .filter(sharesIdOrText(deleted))
       .map((memory) => uncoveredWarning(memory, shortIds(memories)));
   }).pipe(Effect.orElseSucceed(() => []));
 

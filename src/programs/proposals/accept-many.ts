@@ -22,7 +22,7 @@ import { updatePool } from "../memories/update.js";
 import { budgetWarnings } from "../memories/warnings.js";
 import { requireEnabled } from "../recall/settings.js";
 import { afterAccepting, noSuchProposal } from "./accept.js";
-import { editCues, poolForDraft } from "./edit-cues.js";
+import { draftsByPool, editCues } from "./edit-cues.js";
 import type { Range } from "./ranges.js";
 import { inherited, replacedBy } from "./replacement.js";
 
@@ -103,8 +103,7 @@ const saveAll = Effect.fnUntraced(function* (pool: Pool, chosen: ReadonlyArray<P
 
 const saveChosen = Effect.fnUntraced(function* (chosen: ReadonlyArray<Proposal>, budget: number) {
   const [texts, cues] = Arr.partition(chosen, changesOnlyCues);
-  const pools = yield* Effect.forEach(texts, poolForDraft);
-  const [own, forTeam] = Arr.partition(texts, (_, at) => pools[at]?.kind === "team");
+  const { project: own, team: forTeam } = yield* draftsByPool(texts);
   const saved = yield* saveAll(yield* poolOf("project"), own, budget);
   const shared =
     forTeam.length > 0

@@ -7,9 +7,10 @@ import type { Draft, SavedProposals } from "../../schema/proposals/proposals.js"
 import type { Proposing, Writing } from "../../services/capabilities.js";
 import { CommandPrefix } from "../../services/Input.js";
 import { Proposals, type ProposalsChange } from "../../services/Proposals.js";
+import { poolOf } from "../memories/pools.js";
 import { save } from "../memories/remember.js";
 import { requireEnabled } from "../recall/settings.js";
-import { editCues, poolForDraft } from "./edit-cues.js";
+import { draftsByPool, editCues } from "./edit-cues.js";
 
 export const noSuchProposal = (
   { proposals: { length } }: SavedProposals,
@@ -25,8 +26,9 @@ export const saveDraft = (draft: Draft): Effect.Effect<Saved | AlreadySaved | Ed
     const { edited, warnings } = yield* editCues(changesOnlyCues(draft) ? [draft] : []);
     if (edited[0]) return { _tag: "Edited", memory: edited[0], warnings } as const;
     if (changesOnlyCues(draft)) return yield* usage(`${warnings.join(" ")} Ask for cues again.`);
+    const { team } = yield* draftsByPool([draft]);
     return yield* save(
-      yield* poolForDraft(draft),
+      yield* poolOf(team.length > 0 ? "team" : "project"),
       draft.content,
       { category: draft.category, ...cuesOf(draft) },
       draft,

@@ -2,6 +2,7 @@ import * as Arr from "effect/Array";
 import * as DateTime from "effect/DateTime";
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
+import * as Struct from "effect/Struct";
 import type { ReadError, WriteError } from "../../schema/errors.js";
 import { cuesOf, withCues } from "../../schema/memory/cues.js";
 import { shortIds } from "../../schema/memory/ids.js";
@@ -11,18 +12,21 @@ import { revised } from "../../schema/memory/versions.js";
 import type { Draft } from "../../schema/proposals/proposals.js";
 import type { Writing } from "../../services/capabilities.js";
 import type { MemoryStore } from "../../services/MemoryStore.js";
-import type { Pool, Pools } from "../../services/Pools.js";
+import type { Pools } from "../../services/Pools.js";
 import { poolOf, projectMemories } from "../memories/pools.js";
 import { updatePool } from "../memories/update.js";
 import { replacedBy, replacementWarnings } from "./replacement.js";
 
-/** The team's pool for a draft that replaces a team memory, and otherwise the project's. */
-export const poolForDraft = ({ replaces }: Draft): Effect.Effect<Pool, ReadError, Pools | MemoryStore> =>
-  replaces === undefined
-    ? poolOf("project")
-    : Effect.flatMap(projectMemories, ({ memories }) =>
-        poolOf(memories.some((memory) => memory.id === replaces && poolKindOf(memory) === "team") ? "team" : "project"),
-      );
+/** Parts the drafts that replace a team memory from the rest, which go to the project's pool. */
+export const draftsByPool = <D extends Draft>(
+  drafts: ReadonlyArray<D>,
+): Effect.Effect<Readonly<Record<"project" | "team", ReadonlyArray<D>>>, ReadError, Pools | MemoryStore> =>
+  Effect.gen(function* () {
+    const memories = drafts.some(({ replaces }) => replaces !== undefined) ? (yield* projectMemories).memories : [];
+    const teamIds = new Set(memories.filter((memory) => poolKindOf(memory) === "team").map(({ id }) => id));
+    const [project, team] = Arr.partition(drafts, ({ replaces }) => replaces !== undefined && teamIds.has(replaces));
+    return { project, team };
+  });
 
 /** Gives memories the cues of these drafts, in one write to each pool. A memory whose text has changed since is left alone. */
 export const editCues = (
@@ -34,23 +38,24 @@ export const editCues = (
 > =>
   Effect.gen(function* () {
     const now = DateTime.formatIso(yield* DateTime.now);
-    const pools = yield* Effect.forEach(drafts, poolForDraft);
-    const results = yield* Effect.forEach(
-      Arr.dedupeWith(pools, (a, b) => a.kind === b.kind),
-      (pool) =>
-        updatePool(pool, (live) => {
-          const own = drafts.filter((_, at) => pools[at]?.kind === pool.kind);
-          const [skipped, edited] = Arr.partitionMap(own, (draft) => {
-            const old = replacedBy(draft, live);
-            return old ? Either.right(revised(old, withCues(old, cuesOf(draft)), now)) : Either.left(draft);
-          });
-          const warnings = skipped.flatMap((draft) => replacementWarnings(draft, undefined, shortIds(live)));
-          return Effect.succeed({
-            outcome: { edited },
-            warnings,
-            ...(edited.length > 0 ? { change: { put: edited } } : {}),
-          });
-        }),
+    const grouped = yield* draftsByPool(drafts);
+    const pools = yield* Effect.forEach(
+      Struct.keys(grouped).filter((kind) => grouped[kind].length > 0),
+      (kind) => Effect.map(poolOf(kind), (pool) => ({ pool, own: grouped[kind] })),
+    );
+    const results = yield* Effect.forEach(pools, ({ pool, own }) =>
+      updatePool(pool, (live) => {
+        const [skipped, edited] = Arr.partitionMap(own, (draft) => {
+          const old = replacedBy(draft, live);
+          return old ? Either.right(revised(old, withCues(old, cuesOf(draft)), now)) : Either.left(draft);
+        });
+        const warnings = skipped.flatMap((draft) => replacementWarnings(draft, undefined, shortIds(live)));
+        return Effect.succeed({
+          outcome: { edited },
+          warnings,
+          ...(edited.length > 0 ? { change: { put: edited } } : {}),
+        });
+      }),
     );
     return { edited: results.flatMap(({ edited }) => edited), warnings: results.flatMap(({ warnings }) => warnings) };
   });

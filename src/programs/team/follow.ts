@@ -3,12 +3,13 @@ import * as Either from "effect/Either";
 import type { ReadError, WriteError } from "../../schema/errors.js";
 import { isPinned, isPrivate } from "../../schema/memory/details.js";
 import type { Memory } from "../../schema/memory/memory.js";
+import { sharesIdOrText } from "../../schema/memory/pools.js";
 import { labelsOf, labelText } from "../../schema/team/entries.js";
 import { isStampOf, readRevisions } from "../../schema/team/revisions.js";
 import type { SyncState } from "../../schema/team/state.js";
 import type { TeamFile } from "../../schema/team/team-file.js";
 import { textOf } from "../../schema/text/json.js";
-import { comparable, printable } from "../../schema/text/text.js";
+import { printable } from "../../schema/text/text.js";
 import type { Reading, Writing } from "../../services/capabilities.js";
 import { MemoryStore } from "../../services/MemoryStore.js";
 import { SharedFile } from "../../services/SharedFile.js";
@@ -47,9 +48,9 @@ export const teamStatus: Effect.Effect<TeamStatus, ReadError, Reading> = Effect.
     Effect.succeed({ memories: [], warnings: [message] }),
   );
   const isFollowed = yield* team.isFollowed;
-  const taken = new Set(isFollowed ? memories.flatMap(({ id, content }) => [id, comparable(content)]) : []);
+
   const own = (yield* (yield* MemoryStore).read).memories;
-  const hiding = own.filter(({ id, content }) => taken.has(id) || taken.has(comparable(content)));
+  const hiding = isFollowed ? own.filter(sharesIdOrText(memories)) : [];
   return { isFollowed, file: yield* team.path, memories, hiding, warnings };
 });
 

@@ -1,9 +1,8 @@
-import { cuesOf } from "../../schema/memory/cues.js";
 import { isPrivate } from "../../schema/memory/details.js";
 import type { Change, Memory, TrashEntry } from "../../schema/memory/memory.js";
 import { positionInHistory } from "../../schema/memory/versions.js";
 import { entryFor, labelsOf, labelText, type SharedEntry, tombstone } from "../../schema/team/entries.js";
-import { isSharableId, refusalReason } from "../../schema/team/read-lines.js";
+import { reasonNotToShare } from "../../schema/team/read-lines.js";
 import { isDeletion, isStampOf, type Revision, readRevisions, writeRevisions } from "../../schema/team/revisions.js";
 import type { SyncState } from "../../schema/team/state.js";
 import { printable } from "../../schema/text/text.js";
@@ -51,11 +50,7 @@ export const ownEntries = (
       ...(known.get(id) ?? inferRevisions(theirs.get(id), memory)),
     );
     const isUnchanged = state.revisions[id] === writeRevisions(entry.revision, entry.labelRevision);
-    const reason = isUnchanged
-      ? undefined
-      : isSharableId(id)
-        ? refusalReason(memory.content, cuesOf(memory))
-        : "Its id cannot be shared. Save it again.";
+    const reason = isUnchanged ? undefined : reasonNotToShare(memory);
     if (reason === undefined) entries.push(entry);
     else withheld.push({ memory, reason });
   }

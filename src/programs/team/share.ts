@@ -3,13 +3,13 @@ import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import { type MemoryError, SecretRefused, TooManyPins, usage } from "../../schema/errors.js";
 import { hasTooManyPins } from "../../schema/memory/changes.js";
-import { cueNotes, cuesOf, withCues } from "../../schema/memory/cues.js";
+import { cueNotes, withCues } from "../../schema/memory/cues.js";
 import { detailsOf, isPinned, isPrivate, pathsOf, whenOf, withCitation, withPin } from "../../schema/memory/details.js";
 import { checkIds, resolveIds, shortIds } from "../../schema/memory/ids.js";
 import { limits, type Memory } from "../../schema/memory/memory.js";
 import { poolKindOf } from "../../schema/memory/pools.js";
 import type { Ambiguous, NotFound } from "../../schema/outcomes.js";
-import { isSharableId, refusalReason } from "../../schema/team/read-lines.js";
+import { reasonNotToShare } from "../../schema/team/read-lines.js";
 import { findSecret } from "../../schema/text/secrets.js";
 import { comparable } from "../../schema/text/text.js";
 import { Citations } from "../../services/Citations.js";
@@ -35,9 +35,7 @@ const reasonToKeep = (memory: Memory): string | undefined => {
   if (poolKindOf(memory) === "global")
     return "It is global, and so your own. Save it for the team with remember --team.";
   if (isPrivate(memory)) return "It is private. Change that with edit --shared.";
-  return isSharableId(memory.id)
-    ? refusalReason(memory.content, cuesOf(memory))
-    : "Its id cannot be shared. Save it again.";
+  return reasonNotToShare(memory);
 };
 
 const withCuesAndPinOf = (own: Memory, line: Memory): Memory =>

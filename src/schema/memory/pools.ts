@@ -20,6 +20,12 @@ const distance: Readonly<Record<PoolKind, number>> = { project: 0, team: 1, glob
 /** For sorting: the memory of the nearer pool wins a tie. */
 export const byPool = (a: Memory, b: Memory): number => distance[poolKindOf(a)] - distance[poolKindOf(b)];
 
+/** Gives a test for a memory that has the id or the text of one of these. */
+export const sharesIdOrText = (memories: ReadonlyArray<Memory>): ((memory: Memory) => boolean) => {
+  const keys = new Set(memories.flatMap(({ id, content }) => [id, comparable(content)]));
+  return ({ id, content }) => keys.has(id) || keys.has(comparable(content));
+};
+
 const mergeOne = (nearer: ReadonlyArray<Memory>, { kind, memories }: PoolMemories): ReadonlyArray<Memory> => {
   const isMarked = (memory: Memory): boolean => poolKindOf(memory) === kind;
   const mark = (memory: Memory): Memory => ({
@@ -28,8 +34,8 @@ const mergeOne = (nearer: ReadonlyArray<Memory>, { kind, memories }: PoolMemorie
   });
   const marked = memories.every(isMarked) ? memories : memories.map(mark);
   if (nearer.length === 0) return marked;
-  const taken = new Set(nearer.flatMap(({ id, content }) => [id, comparable(content)]));
-  return [...nearer, ...marked.filter(({ id, content }) => !taken.has(id) && !taken.has(comparable(content)))];
+  const isHidden = sharesIdOrText(nearer);
+  return [...nearer, ...marked.filter((memory) => !isHidden(memory))];
 };
 
 const none: ReadonlyArray<Memory> = [];

@@ -4,9 +4,9 @@ import { isRecord, isString } from "effect/Predicate";
 import { type FileUnreadable, newerFormat } from "../errors.js";
 import { inferCategory } from "../memory/categories.js";
 import { checkContent } from "../memory/content.js";
-import { checkCues } from "../memory/cues.js";
+import { checkCues, cuesOf } from "../memory/cues.js";
 import { derivedId } from "../memory/ids.js";
-import type { Cues } from "../memory/memory.js";
+import type { Cues, Memory } from "../memory/memory.js";
 import { type Fields, fieldsOf, hasText, parseJson } from "../text/json.js";
 import { parseLenient } from "../text/lenient-json.js";
 import { printable } from "../text/text.js";
@@ -61,6 +61,10 @@ export const refusalReason = (content: string, cues: Cues): string | undefined =
   );
 
 export const isSharableId = (id: string): boolean => /^[A-Za-z\d][\w.-]{0,99}$/.test(id);
+
+/** `refusalReason` for a stored memory, whose id must also suit the file. */
+export const reasonNotToShare = (memory: Memory): string | undefined =>
+  isSharableId(memory.id) ? refusalReason(memory.content, cuesOf(memory)) : "Its id cannot be shared. Save it again.";
 
 /** A line's fields. One that a person adds needs only `content`. */
 interface WrittenLine

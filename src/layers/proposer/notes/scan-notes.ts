@@ -187,5 +187,5 @@ export const summarizeNotes = (markdown: string): NotesSummary => {
       ];
     }),
   );
-  return { trigger, imports: importsOf(passages), hashes: hashes.filter(Boolean) };
+  return { trigger, imports: importsOf(passages), hashes: new Set(hashes.filter(Boolean)) };
 };
