@@ -46,23 +46,22 @@ const binary = {
   minify: true,
 };
 const entries = readdirSync("src/cli/entries").map((name) => `src/cli/entries/${name}`);
-const shortcuts = ["src/cli/entries/hook.ts", "src/cli/entries/recall.ts"];
+const hook = "src/cli/entries/hook.ts";
 
-/** The shortcut seldom needs the codecs, and would pay for parsing them. */
+/** The hook seldom needs the codecs, and would pay for parsing them. */
 const codecsApart = {
   name: "codecs-apart",
   setup: (bundler) => bundler.onResolve({ filter: /\/stored\.js$/ }, () => ({ path: "./stored.cjs", external: true })),
 };
 
-/** Likewise the rules for proposals, with their Markdown and YAML parsers. */
-const proposalScanners = ["notes/scan-notes", "conversation/scan-conversation"];
-const proposalsApart = {
-  name: "proposals-apart",
+/** Likewise the Markdown and YAML parsers, and the rules for proposals. */
+const parsers = ["src/layers/markdown/parser.ts", "src/layers/proposer/conversation/scan-conversation.ts"];
+const parsersApart = {
+  name: "parsers-apart",
   setup: (bundler) =>
-    bundler.onResolve({ filter: new RegExp(`/(${proposalScanners.join("|")})\\.js$`) }, ({ path }) => ({
-      path: `./${basename(path, ".js")}.cjs`,
-      external: true,
-    })),
+    bundler.onResolve({ filter: /^\.\/(parser|conversation\/scan-conversation)\.js$/ }, ({ path, kind }) =>
+      kind === "dynamic-import" ? { path: `./${basename(path, ".js")}.cjs`, external: true } : undefined,
+    ),
 };
 
 rmSync("dist", { recursive: true, force: true });
@@ -85,16 +84,13 @@ const results = await Promise.all([
   build({ ...library, entryPoints: ["src/promises.ts"], outdir: "dist/lib/promises", minify: true }),
   build({
     ...binary,
-    entryPoints: [
-      ...entries.filter((entry) => !shortcuts.includes(entry)),
-      ...proposalScanners.map((name) => `src/layers/proposer/${name}.ts`),
-    ],
-    plugins: [wordLists, proposalsApart],
+    entryPoints: [...entries.filter((entry) => entry !== hook), ...parsers],
+    plugins: [wordLists, parsersApart],
   }),
   build({
     ...binary,
-    entryPoints: [...shortcuts, "src/schema/stored.ts"],
-    plugins: [wordLists, codecsApart, proposalsApart],
+    entryPoints: [hook, "src/schema/stored.ts"],
+    plugins: [wordLists, codecsApart, parsersApart],
   }),
 ]);
 // esbuild leaves regular expressions unescaped, and one such character makes V8 hold the whole file at two bytes each.

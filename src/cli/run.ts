@@ -9,8 +9,7 @@ import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import * as Layer from "effect/Layer";
 import { standaloneHost } from "../layers/hosts/binary.js";
-import { blockingFiles } from "../layers/platform/blocking-files.js";
-import { layerNode } from "../layers/platform/node.js";
+import { layerBlockingFiles, layerNode } from "../layers/platform/node.js";
 import { layerCallbacks } from "../layers/platform/notifier.js";
 import { readTranscript } from "../layers/proposer/transcripts.js";
 import type { Command } from "../programs/chat/command.js";
@@ -78,7 +77,7 @@ const execute = (invocation: Invocation): Effect.Effect<void> => {
   if (invocation._tag === "Print") return print(invocation.text);
   const { args, json } = invocation;
   const root = Cli.withSubcommands(Cli.make(binaryName), [toCli(invocation.command)]);
-  const host = standaloneHost(layerNode(".", blockingFiles), layerCallbacks(notice, warn));
+  const host = standaloneHost(layerNode(".", layerBlockingFiles), layerCallbacks(notice, warn));
   return Cli.run(root, { name: binaryName, version })(["node", binaryName, ...args]).pipe(
     Effect.provideService(Input, input),
     Effect.provide(Layer.mergeAll(host, NodePath.layer, NodeTerminal.layer)),

@@ -1,3 +1,4 @@
+import { FileSystem } from "@effect/platform/FileSystem";
 import * as Effect from "effect/Effect";
 import { readTextOrEmpty } from "../layers/platform/files.js";
 import { openSentLog } from "../layers/recall/sent-log.js";
@@ -6,17 +7,17 @@ import { readSettings } from "../programs/recall/settings.js";
 import { purgedPlaceholder } from "../schema/memory/memory.js";
 import { fieldsOf, itemsOf, parseJson } from "../schema/text/json.js";
 import { counted } from "../schema/text/text.js";
-import { Files, type Machine } from "../services/Platform.js";
+import type { Machine } from "../services/Platform.js";
 import { RepoIdentity } from "../services/RepoIdentity.js";
 import type { Settings } from "../services/Settings.js";
 
 /** Tells the person of each suggestion once, whichever conversation comes next. It loads no codec, to stay quick. */
 export const waitingNotice = (
   commandPrefix: string,
-): Effect.Effect<string, never, Files | RepoIdentity | Machine | Settings> =>
+): Effect.Effect<string, never, FileSystem | RepoIdentity | Machine | Settings> =>
   Effect.gen(function* () {
     const { file } = yield* (yield* RepoIdentity).project;
-    const { suggestions } = fieldsOf(parseJson(yield* readTextOrEmpty(yield* Files, `${file}.inbox`)));
+    const { suggestions } = fieldsOf(parseJson(yield* readTextOrEmpty(yield* FileSystem, `${file}.inbox`)));
     const waiting = itemsOf(suggestions).filter((suggestion) => fieldsOf(suggestion).content !== purgedPlaceholder);
     if (waiting.length === 0 || !(yield* readSettings).enabled.value) return "";
     const log = yield* openSentLog({ agent: "inbox", session: file, subagent: "" });

@@ -6,7 +6,7 @@ import { fieldsOf } from "./text/json.js";
 const isStringList = (value: unknown): boolean => Array.isArray(value) && value.every(isString);
 
 const textOptions = ["text", "category", "search", "name", "prompt", "edit", "command", "cwd", "sourceSessionId"];
-const listOptions = ["paths", "when", "files", "searched", "given"];
+const listOptions = ["paths", "when", "before", "files", "searched", "given"];
 
 const isOptions = (value: unknown): boolean =>
   isRecord(value) &&

@@ -31,7 +31,7 @@ export class SecretRefused extends Data.TaggedError("SecretRefused")<{
 }> {
   override get message(): string {
     if (this.isForTeam)
-      return `The text seems to hold ${this.kind}, and the team's file is for everybody to read. Say where it is kept instead.`;
+      return `The text seems to hold ${this.kind}, and the team's memories are for everybody to read. Say where it is kept instead.`;
     return `The text seems to hold ${this.kind}, and memories are sent to your model. Say where it is kept instead, or add --allow-secret.`;
   }
 }

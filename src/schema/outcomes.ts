@@ -1,3 +1,4 @@
+import type { MarkdownMemories } from "./memory/markdown.js";
 import type { Memory } from "./memory/memory.js";
 
 interface Done<Tag extends string> {
@@ -112,3 +113,30 @@ export type RefusedOutcome = Extract<Outcome, { readonly _tag: (typeof refusedTa
 
 export const isRefused = (outcome: Outcome): outcome is RefusedOutcome =>
   refusedTags.some((tag) => tag === outcome._tag);
+
+export interface SharedMemories {
+  readonly _tag: "Shared";
+  /** As the team's files now hold them. */
+  readonly memories: ReadonlyArray<Memory>;
+  /** What `all` could not share, each with the reason. Private memories are passed over without one. */
+  readonly refused: ReadonlyArray<{ readonly id: string; readonly reason: string }>;
+  readonly warnings: ReadonlyArray<string>;
+}
+
+export interface TeamStatus extends Omit<MarkdownMemories, "files"> {
+  readonly isFollowed: boolean;
+  /** The team's folder, where new memories go. */
+  readonly file: string;
+  /** The files that are read in this checkout, followed or not. */
+  readonly files: ReadonlyArray<{ readonly file: string; readonly count: number }>;
+  /** The `problems`, as sentences. */
+  readonly warnings: ReadonlyArray<string>;
+}
+
+export interface Converted {
+  readonly _tag: "Converted";
+  /** Undefined if the old file held no memory. */
+  readonly file: string | undefined;
+  readonly count: number;
+  readonly warnings: ReadonlyArray<string>;
+}

@@ -1,10 +1,13 @@
 import type { MemoryError } from "./errors.js";
 import type { Memory } from "./memory/memory.js";
-import type { AcceptOutcome, Outcome } from "./outcomes.js";
+import type { AcceptOutcome, Converted, Outcome, SharedMemories, TeamStatus } from "./outcomes.js";
 import type { Proposed } from "./proposals/proposals.js";
 
 export type SlashOutcome =
   | Outcome
+  | SharedMemories
+  | Converted
+  | ({ readonly _tag: "Team" } & TeamStatus)
   | { readonly _tag: "Listed"; readonly memories: ReadonlyArray<Memory> }
   | ({ readonly _tag: "Proposed" } & Proposed)
   | { readonly _tag: "Reviewed"; readonly outcomes: ReadonlyArray<AcceptOutcome> }

@@ -22,7 +22,7 @@ const codec = <A, I>(schema: Schema.Schema<A, I>, ...versions: ReadonlyArray<num
 
 const TrashEntry = Struct({
   memory: Schema.declare(isMemory),
-  reason: Literal("deleted", "cleared", "evicted", "edited", "undone"),
+  reason: Literal("deleted", "cleared", "evicted", "edited", "undone", "added", "shared"),
   deletedAt: Text,
   /** Shared by the entries that one command removed. */
   operation: Text,
@@ -33,7 +33,7 @@ export const trashEntry = codec(TrashEntry);
 /** `lastPurge` differs after each purge, so that a writer that was stopped can tell that there has been one. */
 export const trash = codec(Struct({ lastPurge: optional(Text), entries: ListOf(TrashEntry) }), 1);
 
-const Cues = { paths: optional(ListOf(Text)), when: optional(ListOf(Text)) };
+const Cues = { paths: optional(ListOf(Text)), when: optional(ListOf(Text)), before: optional(ListOf(Text)) };
 
 const Proposal = Struct({
   number: Schema.Number,
@@ -43,8 +43,7 @@ const Proposal = Struct({
   evidence: Text,
   warnings: ListOf(Text),
   ...Cues,
-  /** The notes file that it came from, and a hash of its line there. */
-  notes: optional(Struct({ file: Text, line: Text, context: optional(Text), alsoIn: optional(ListOf(Text)) })),
+
   suggestedBy: optional(Literal("agent")),
   /** The id of the memory that accepting it moves to the trash, and that memory's text. */
   replaces: optional(Text),
@@ -68,9 +67,6 @@ export const inbox = codec(
   1,
 );
 
-/** What `sync` knows of a pool: each shared memory's revision, those deleted since, and the file last named. */
-export const syncState = codec(Struct({ revisions: ByName(Text), deleted: ListOf(Text), file: optional(Text) }), 1);
-
 /** Who has written to a pool. Version 1 has only the paths. `remote` is the origin's host and path. */
 export const poolUsers = codec(
   Struct({
@@ -90,8 +86,8 @@ export const logEntry = codec(
     conversation: Text,
     event: Literal("prompt", "read", "edit", "command", "subagent", "search", "compaction"),
     file: optional(Text),
-    /** `content` is kept for a team memory, whose text may leave the checkout with no trace in the trash. */
-    given: ListOf(Struct({ id: Text, text: Text, content: optional(Text) })),
+    /** `content` and `file` are kept for a memory in Markdown, whose text may go with no trace in the trash. */
+    given: ListOf(Struct({ id: Text, text: Text, content: optional(Text), file: optional(Text) })),
   }),
   1,
 );

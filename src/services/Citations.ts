@@ -1,6 +1,7 @@
 import * as Context from "effect/Context";
 import type * as Effect from "effect/Effect";
 import type { GitUnavailable } from "../schema/errors.js";
+import type { DeadGlob } from "../schema/memory/globs.js";
 import type { Citation, Memory, Staleness } from "../schema/memory/memory.js";
 
 /** The checkout that holds a path: a worktree of this project, or a repository beneath the plain folder that we started in. */
@@ -23,18 +24,23 @@ export class Citations extends Context.Tag("nanocoder-memory/Citations")<
       contents: ReadonlyArray<string>,
     ) => Effect.Effect<ReadonlyArray<Citation | undefined>, GitUnavailable>;
     /** How the cited files differ from when the memory was saved. Starts git only for one that is missing. */
-    readonly staleness: (memory: Memory) => Effect.Effect<Staleness | undefined, GitUnavailable>;
-    /** The globs that match no file of the project. One that excludes need match nothing. */
+    readonly staleness: (memory: Memory, root?: string) => Effect.Effect<Staleness | undefined, GitUnavailable>;
+    /** The globs that match no file of the project, and no path that git ignores. One that excludes need match nothing. */
     readonly deadGlobs: (globs: ReadonlyArray<string>) => Effect.Effect<ReadonlyArray<string>, GitUnavailable>;
-    /** Those of the globs that match a file which only another branch has. */
-    readonly onOtherBranches: (globs: ReadonlyArray<string>) => Effect.Effect<ReadonlyArray<string>, GitUnavailable>;
+    /** The same, each with what became of its files. */
+    readonly traceDeadGlobs: (globs: ReadonlyArray<string>) => Effect.Effect<ReadonlyArray<DeadGlob>, GitUnavailable>;
+    /** Gives a test of whether a glob matches any file of the checkout. */
+    readonly matchesFile: Effect.Effect<(glob: string) => boolean, GitUnavailable>;
     readonly checkoutOf: (path: string, cwd?: string) => Effect.Effect<FoundCheckout | undefined, GitUnavailable>;
     /** The names with a "[" in the folders that lead to these files, which tell a glob's `[id]` from a class. */
-    readonly bracketedNames: (files: ReadonlyArray<string>) => Effect.Effect<ReadonlyArray<string>, GitUnavailable>;
+    readonly bracketedNames: (
+      root: string,
+      files: ReadonlyArray<string>,
+    ) => Effect.Effect<ReadonlyArray<string>, GitUnavailable>;
     /** A path as written from the checkout's root. Undefined outside it, or when it `mustExist` and is no file. */
     readonly locate: (
       path: string,
-      from: { readonly cwd?: string | undefined; readonly mustExist: boolean },
+      from: { readonly root: string; readonly cwd?: string | undefined; readonly mustExist: boolean },
     ) => Effect.Effect<string | undefined, GitUnavailable>;
   }
 >() {}

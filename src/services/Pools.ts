@@ -1,7 +1,7 @@
 import * as Context from "effect/Context";
 import * as Effect from "effect/Effect";
 import type { ReadError } from "../schema/errors.js";
-import { mergePools, type OwnPoolKind, type PoolKind, type PoolMemories } from "../schema/memory/pools.js";
+import { mergePools, type PoolKind, type PoolMemories } from "../schema/memory/pools.js";
 import type { MemoryStore, Snapshot } from "./MemoryStore.js";
 
 /** A set of memories, and the store that holds it. */
@@ -10,18 +10,15 @@ export interface Pool {
   readonly store: MemoryStore["Type"];
 }
 
-export interface OwnPool extends Pool {
-  readonly kind: OwnPoolKind;
-}
-
-export const isOwnPool = (pool: Pool): pool is OwnPool => pool.kind !== "team";
-
 export class Pools extends Context.Tag("nanocoder-memory/Pools")<
   Pools,
   {
+    /** The pool that a new memory of this kind goes to. */
     readonly of: (kind: PoolKind) => Pool;
     /** The pools that recall reads, the nearest first. The team's is among them only while the person follows it. */
     readonly visible: Effect.Effect<ReadonlyArray<Pool>, ReadError>;
+    /** The same for another worktree of the project, which has its own team memories. */
+    readonly visibleIn: (root: string) => Effect.Effect<ReadonlyArray<Pool>, ReadError>;
   }
 >() {}
 

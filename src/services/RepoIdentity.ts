@@ -17,13 +17,8 @@ export class RepoIdentity extends Context.Tag("nanocoder-memory/RepoIdentity")<
   }
 >() {}
 
-/** The root of the worktree that an agent is working in, where that is not the one in which the host started. */
-export class OtherWorktree extends Context.Reference<OtherWorktree>()("nanocoder-memory/OtherWorktree", {
-  defaultValue: (): string | undefined => undefined,
-}) {}
+/** The root of the worktree in which the host started. A host with a store of its own need not be in a folder that git accepts. */
+export const rootOf = (identity: RepoIdentity["Type"]): Effect.Effect<string> =>
+  Effect.match(identity.project, { onFailure: ({ directory }) => directory, onSuccess: ({ root }) => root });
 
-/** The root of the checkout whose files count now. */
-export const checkoutRoot = (identity: RepoIdentity["Type"]): Effect.Effect<string, GitUnavailable> =>
-  Effect.flatMap(OtherWorktree, (other) =>
-    other === undefined ? Effect.map(identity.project, ({ root }) => root) : Effect.succeed(other),
-  );
+export const projectRoot: Effect.Effect<string, never, RepoIdentity> = Effect.flatMap(RepoIdentity, rootOf);

@@ -1,39 +1,35 @@
 import * as Context from "effect/Context";
 import type * as Effect from "effect/Effect";
-import type { GitUnavailable, ReadError, WriteError } from "../schema/errors.js";
-import type { Memory } from "../schema/memory/memory.js";
-import type { TeamFile } from "../schema/team/team-file.js";
+import type { WriteError } from "../schema/errors.js";
+import type { ProblemInFile } from "../schema/memory/markdown.js";
+import type { Change, Memory } from "../schema/memory/memory.js";
+import type { Converted } from "../schema/outcomes.js";
 import type { WriteAccess } from "./WriteAccess.js";
 
-/** How the team's file in this checkout differs from when the person was last told of it. */
+/** What the person has not been told yet about the team's memories in a checkout. */
 export type TeamNews =
-  | { readonly _tag: "NotFollowed"; readonly count: number }
+  | { readonly _tag: "NotFollowed"; readonly memories: ReadonlyArray<Memory> }
+  /** They began to follow before notes were read. */
+  | { readonly _tag: "NotesAreRead"; readonly files: ReadonlyArray<string> }
   | {
       readonly _tag: "Changed";
-      readonly added: ReadonlyArray<Memory>;
-      readonly edited: ReadonlyArray<Memory>;
-      readonly removed: number;
-      readonly warnings: ReadonlyArray<string>;
+      readonly files: ReadonlyArray<string>;
+      readonly problems: ReadonlyArray<ProblemInFile>;
     };
 
-/** The team's file as it is checked out where the agent works, and whether the person follows it. */
+/** Whether the person follows the team's memories, and the writes to them. Paths are from the project's root. */
 export class Team extends Context.Tag("nanocoder-memory/Team")<
   Team,
   {
-    readonly isFollowed: Effect.Effect<boolean, GitUnavailable>;
-    /** Also counts the file as seen. */
+    readonly isFollowed: Effect.Effect<boolean>;
     readonly setFollowed: (isOn: boolean) => Effect.Effect<void, WriteError, WriteAccess>;
-    readonly path: Effect.Effect<string, GitUnavailable>;
-    /** Reads the file, followed or not. A missing one is empty. */
-    readonly read: Effect.Effect<TeamFile, ReadError>;
     /** Gives each piece of news once. */
-    readonly takeNews: Effect.Effect<TeamNews | undefined>;
-    /** Keeps the person's own change of these memories out of the news. */
-    readonly markSeen: (ids: ReadonlyArray<string>) => Effect.Effect<void>;
+    readonly takeNews: (root: string) => Effect.Effect<TeamNews | undefined>;
+    /** Makes a change to the team's pool, and gives what to tell the person. It writes only in the team's folder. */
+    readonly write: (change: Change) => Effect.Effect<ReadonlyArray<string>, WriteError, WriteAccess>;
+    /** Rewrites one file of the team's folder, and gives its old text. "" stands for no file. */
+    readonly editFile: (file: string, edit: (text: string) => string) => Effect.Effect<string, WriteError, WriteAccess>;
+    /** Rewrites the file of an earlier release as Markdown, and removes it. Undefined if there is none. */
+    readonly convert: Effect.Effect<Converted | undefined, WriteError, WriteAccess>;
   }
 >() {}
-
-/** A hook has no time to check every line of the team's file for secrets, so it relies on `isSafeToSend`. */
-export class ChecksTeamFile extends Context.Reference<ChecksTeamFile>()("nanocoder-memory/ChecksTeamFile", {
-  defaultValue: (): boolean => true,
-}) {}

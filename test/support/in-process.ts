@@ -4,7 +4,6 @@ import { Effect } from "effect";
 import * as hookCommands from "../../src/cli/entries/hook-command.js";
 import { runHook } from "../../src/cli/hook/run.js";
 import { runCli } from "../../src/cli/run.js";
-import { runRecall } from "../../src/cli/run-recall.js";
 
 /** Takes the route that the binary takes. */
 const main = async (argv) => {
@@ -12,7 +11,7 @@ const main = async (argv) => {
   if (name === "hook" && !["--help", "-h"].includes(args[0])) {
     const answer = await runHook(args, () => hookCommands);
     if (answer !== "") process.stdout.write(`${answer}\n`);
-  } else await Effect.runPromise((name === "recall" && runRecall(args)) || runCli(argv));
+  } else await Effect.runPromise(runCli(argv));
 };
 
 /** Gives the function that puts the properties back. */

@@ -1,3 +1,4 @@
+import type { FileSystem } from "@effect/platform/FileSystem";
 import * as Effect from "effect/Effect";
 import { hookHost } from "../../layers/hosts/binary.js";
 import { openSentLog } from "../../layers/recall/sent-log.js";
@@ -5,16 +6,17 @@ import { recordCall } from "../../layers/settings/hook-status.js";
 import { runSlashCommand } from "../../programs/chat/slash.js";
 import { conversationCleared } from "../../programs/proposals/propose.js";
 import { claimUnsent } from "../../programs/recall/deliver.js";
-import { inWorktreeOf } from "../../programs/recall/worktree.js";
+import { worktreeOf } from "../../programs/recall/worktree.js";
 import type { HookEvent } from "../../schema/agents/hook-events.js";
 import { type Reply, stopPrompt, unfinished } from "../../schema/agents/replies.js";
-import type { Files, Machine } from "../../services/Platform.js";
+import type { Machine } from "../../services/Platform.js";
+import { projectRoot } from "../../services/RepoIdentity.js";
 import { attempt } from "../hook/attempt.js";
 
 // A bundle of its own, so that an ordinary prompt does not pay for loading the commands.
 
 /** Two setups may hand us one command. The second does not run it, since `restore` twice goes two steps back. */
-const isRepeat = (event: HookEvent, line: string): Effect.Effect<boolean, never, Files | Machine> =>
+const isRepeat = (event: HookEvent, line: string): Effect.Effect<boolean, never, FileSystem | Machine> =>
   event.promptId === ""
     ? Effect.succeed(false)
     : openSentLog({ ...event, subagent: "person" }).pipe(
@@ -22,13 +24,21 @@ const isRepeat = (event: HookEvent, line: string): Effect.Effect<boolean, never,
         Effect.map((fresh) => fresh.length === 0),
       );
 
+/** A command acts on the worktree that the agent has moved to. */
+const runInWorktree = Effect.fnUntraced(function* (event: HookEvent, line: string) {
+  const root = yield* worktreeOf(event.workingIn);
+  return yield* root === (yield* projectRoot)
+    ? runSlashCommand(line)
+    : Effect.provide(runSlashCommand(line), hookHost(event, root));
+});
+
 export const answerCommand = (event: HookEvent, line: string): Promise<Reply> =>
   attempt(
     event,
     Effect.gen(function* () {
       yield* recordCall(event.agent);
       if (yield* isRepeat(event, line)) return {};
-      const result = yield* inWorktreeOf(event.workingIn)(runSlashCommand(line));
+      const result = yield* runInWorktree(event, line);
       return {
         ...stopPrompt(result.text),
         hidesPrompt: result._tag === "Refused" && result.error._tag === "SecretRefused",

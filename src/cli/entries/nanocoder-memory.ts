@@ -17,7 +17,7 @@ const bundle = (): string => {
       (args.length === 1 ? first.startsWith("--project=") : first === "--project" && args.length === 2)
       ? name
       : "cli";
-  return name === "recall" ? name : "cli";
+  return "cli";
 };
 
 // No stack trace is ever shown, and each missing file would pay for one.

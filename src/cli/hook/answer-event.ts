@@ -1,6 +1,6 @@
+import { FileSystem } from "@effect/platform/FileSystem";
 import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
-import { identity } from "effect/Function";
 import { TraceDeadline } from "../../layers/identity/missing-files.js";
 import { modifiedAt, readBytes } from "../../layers/platform/files.js";
 import { openSentLog } from "../../layers/recall/sent-log.js";
@@ -13,19 +13,19 @@ import {
   recallForToolCall,
   recallForTurn,
 } from "../../programs/recall/conversation.js";
-import { claimUnsent, type DeliveryServices } from "../../programs/recall/deliver.js";
+import { claimUnsent } from "../../programs/recall/deliver.js";
 import type { RecallError } from "../../programs/recall/recall.js";
-import { inWorktreeOf, otherRepositoryNotices } from "../../programs/recall/worktree.js";
+import { otherRepositoryNotices, worktreeOf } from "../../programs/recall/worktree.js";
 import { type HookEvent, startEvent } from "../../schema/agents/hook-events.js";
 import { agentNamed } from "../../schema/agents/known/index.js";
-import type { Recipient } from "../../schema/agents/loaded-notes.js";
+import { noNotes, type Recipient } from "../../schema/agents/loaded-notes.js";
 import type { Reply } from "../../schema/agents/replies.js";
 import { decodeLossily } from "../../schema/text/encoding.js";
 import { textOf } from "../../schema/text/json.js";
 import { byteLength, printable } from "../../schema/text/text.js";
-import { ForAgent } from "../../services/Notes.js";
+import type { Reading } from "../../services/capabilities.js";
 import { Notifier } from "../../services/Notifier.js";
-import { Files, type Machine } from "../../services/Platform.js";
+import type { Machine } from "../../services/Platform.js";
 import { waitingNotice } from "../waiting-notice.js";
 
 /** How long git may take to say what became of missing files, out of the hook's two seconds. */
@@ -42,7 +42,7 @@ const maxTranscriptBytes = 16 * 2 ** 20;
 
 /** The part of the agent's transcript that its model still sees. Undefined where that cannot be known. */
 const readLiveTranscript = (
-  fs: Files["Type"],
+  fs: FileSystem,
   { contract: { visibleTranscript }, transcript, subagent }: HookEvent,
 ): Effect.Effect<string | undefined> =>
   visibleTranscript === undefined || transcript === "" || subagent !== ""
@@ -54,16 +54,17 @@ const readLiveTranscript = (
 
 const replyTo = Effect.fnUntraced(function* (
   event: HookEvent,
-): Effect.fn.Return<Reply, RecallError, DeliveryServices | Files | Machine> {
+): Effect.fn.Return<Reply, RecallError, Reading | FileSystem | Machine> {
   const { cap, tools } = event.contract;
   const { notice, isSilent } = yield* Notifier;
   const log = yield* openSentLog(event, event.contract.resendAfter);
+  const to = { cap, agent: recipientOf(event), root: yield* worktreeOf(event.workingIn) };
   switch (event.kind) {
     case "prompt": {
       yield* recordCall(event.agent);
-      const transcript = readLiveTranscript(yield* Files, event);
+      const transcript = readLiveTranscript(yield* FileSystem, event);
       const { block } = yield* recallForTurn(log, event.text, {
-        cap,
+        ...to,
         promptId: event.promptId,
         alreadyIn: event.bridged,
         transcript,
@@ -83,7 +84,7 @@ const replyTo = Effect.fnUntraced(function* (
         const { block } = yield* recallForToolCall(
           log,
           action,
-          cap.bytes === undefined ? cap : { ...cap, bytes: cap.bytes - used },
+          cap.bytes === undefined ? to : { ...to, cap: { ...cap, bytes: cap.bytes - used } },
         );
         if (block !== "") blocks.push(block);
       }
@@ -93,7 +94,7 @@ const replyTo = Effect.fnUntraced(function* (
     case "task": {
       if (tools?.hasUnmarkedSubagents) yield* log.record({ kind: "delegate" });
       const task = textOf(event.input.prompt);
-      const block = task === "" ? "" : yield* recallForSubagent(log, task, cap);
+      const block = task === "" ? "" : yield* recallForSubagent(log, task, to);
       return block === "" ? {} : { taskInput: { ...event.input, prompt: `${task}\n\n${block}` } };
     }
     case "return":
@@ -101,12 +102,14 @@ const replyTo = Effect.fnUntraced(function* (
     case "resume":
       // With no transcript to check against, nothing is sure to remain.
       return yield* Effect.as(
-        (yield* modifiedAt(yield* Files, event.transcript)) === undefined ? log.forget : log.record({ kind: "resume" }),
+        (yield* modifiedAt(yield* FileSystem, event.transcript)) === undefined
+          ? log.forget
+          : log.record({ kind: "resume" }),
         {},
       );
     case "compact":
       yield* forgetSent(log);
-      return event.name === startEvent ? { context: yield* recallAfterCompaction(log, cap) } : {};
+      return event.name === startEvent ? { context: yield* recallAfterCompaction(log, to) } : {};
     default:
       return {};
   }
@@ -124,17 +127,15 @@ const replyWithNotices = Effect.fnUntraced(function* (event: HookEvent) {
   return { ...reply, notice: printable(notices.filter(Boolean).join("\n")) };
 });
 
-const recipientOf = ({ agent, cwd, kind }: HookEvent): Recipient | undefined => {
-  const found = agentNamed(agent);
-  return found && { notes: found.notes, startedIn: cwd, hasProjectPool: found.hasOwnMemory && kind === "prompt" };
+const recipientOf = ({ agent, cwd, kind, subagentType }: HookEvent): Recipient => {
+  const { notes = noNotes, hasOwnMemory } = agentNamed(agent) ?? {};
+  const loadsNotes = !notes.subagentsWithout?.includes(subagentType);
+  return { notes: loadsNotes ? notes : noNotes, startedIn: cwd, hasProjectPool: hasOwnMemory && kind === "prompt" };
 };
 
 /** The events that only recall. The hook's process and the MCP server both answer them with this. */
-export const recallFor = (event: HookEvent): Effect.Effect<Reply, RecallError, DeliveryServices | Files | Machine> =>
+export const recallFor = (event: HookEvent): Effect.Effect<Reply, RecallError, Reading | FileSystem | Machine> =>
   replyWithNotices(event).pipe(
-    // Each action finds its own worktree.
-    event.kind === "action" ? identity : inWorktreeOf(event.workingIn),
-    Effect.provideService(ForAgent, recipientOf(event)),
     Effect.provideServiceEffect(
       TraceDeadline,
       Effect.map(Clock.currentTimeMillis, (now) => now + tracingMs),

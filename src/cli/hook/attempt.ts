@@ -1,9 +1,9 @@
 import * as Cause from "effect/Cause";
 import * as Effect from "effect/Effect";
 import * as Exit from "effect/Exit";
+import { layerNode } from "../../layers/platform/node.js";
 import { recordHookFailure } from "../../layers/settings/hook-status.js";
 import { oneLine } from "../../schema/text/text.js";
-import { shortcut } from "./shortcut.js";
 
 /** A hook must not hold up a prompt. Proposing is the person's own request, and may take most of the 10 s that agents allow. */
 export const secondsFor = ({ text = "", kind }: { readonly kind?: string; readonly text?: string }): number =>
@@ -28,6 +28,6 @@ export const attempt = async <A>(
   clearTimeout(timer);
   if (Exit.isSuccess(exit)) return exit.value;
   const message = oneLine(Cause.prettyErrors(exit.cause)[0]?.message ?? gaveUp(seconds));
-  await recordHookFailure(event.agent, message).pipe(shortcut(event.cwd), Effect.runPromise);
+  await recordHookFailure(event.agent, message).pipe(Effect.provide(layerNode(event.cwd)), Effect.runPromise);
   return orElse(message);
 };

@@ -1,4 +1,5 @@
 import * as Effect from "effect/Effect";
+import { recallHost } from "../../layers/hosts/binary.js";
 import { type HookEvent, readHookEvent } from "../../schema/agents/hook-events.js";
 import { agentNamed, agents } from "../../schema/agents/known/index.js";
 import { answerOf, type Reply, unfinished } from "../../schema/agents/replies.js";
@@ -6,11 +7,9 @@ import { BadUsage, type FileUnreadable } from "../../schema/errors.js";
 import { limits } from "../../schema/memory/memory.js";
 import { decodeLossily } from "../../schema/text/encoding.js";
 import { fieldsOf, parseJson } from "../../schema/text/json.js";
-import { ChecksTeamFile } from "../../services/Team.js";
 import { readAll } from "../input.js";
 import { recallFor } from "./answer-event.js";
 import { attempt, gaveUp, remainingMs, secondsFor } from "./attempt.js";
-import { shortcut } from "./shortcut.js";
 
 type Commands = typeof import("../entries/hook-command.js");
 
@@ -33,11 +32,7 @@ const readEvent = ([name, ...extra]: ReadonlyArray<string>): Effect.Effect<
 const reply = (event: HookEvent, loadCommands: () => Commands): Promise<Reply> => {
   if (event.kind === "command") return loadCommands().answerCommand(event, event.text);
   if (event.kind === "clear") return loadCommands().answerClear(event);
-  return attempt(
-    event,
-    recallFor(event).pipe(Effect.provideService(ChecksTeamFile, false), shortcut(event.cwd)),
-    () => ({}),
-  );
+  return attempt(event, recallFor(event).pipe(Effect.provide(recallHost(event.cwd))), () => ({}));
 };
 
 /** Gives the answer to the event on standard input, or "" for none, by the deadline. */

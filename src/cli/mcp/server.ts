@@ -4,8 +4,7 @@ import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
 import * as ManagedRuntime from "effect/ManagedRuntime";
 import { core } from "../../layers/hosts/core.js";
-import { blockingFiles } from "../../layers/platform/blocking-files.js";
-import { layerNode } from "../../layers/platform/node.js";
+import { layerBlockingFiles, layerNode } from "../../layers/platform/node.js";
 import { layerCallbacks } from "../../layers/platform/notifier.js";
 import { layerProposals, listInMemory } from "../../layers/proposer/proposals.js";
 import { requireEnabled } from "../../programs/recall/settings.js";
@@ -27,7 +26,7 @@ export const serverRuntime = (folder: string): ServerRuntime =>
   ManagedRuntime.make(
     Layer.provideMerge(
       layerProposals(listInMemory()),
-      core(layerNode(folder, blockingFiles), layerCallbacks(undefined, console.error)),
+      core(layerNode(folder, layerBlockingFiles), layerCallbacks(undefined, console.error)),
     ),
   );
 

@@ -4,7 +4,7 @@ import * as Effect from "effect/Effect";
 import { pagesOf, plainRow } from "../../programs/chat/layout.js";
 import { itemForModel } from "../../programs/chat/reports.js";
 import { listMemories } from "../../programs/memories/list.js";
-import { displayOptions } from "../../programs/memories/pools.js";
+import { displayOptions, staleCopies } from "../../programs/memories/pools.js";
 import { type SuggestOptions, suggest, suggestCues } from "../../programs/proposals/suggest.js";
 import { recall } from "../../programs/recall/recall.js";
 import { binaryName } from "../../schema/agents/setup.js";
@@ -14,7 +14,6 @@ import { counted } from "../../schema/text/text.js";
 import { Citations } from "../../services/Citations.js";
 import type { Reading } from "../../services/capabilities.js";
 import { MemoryStore } from "../../services/MemoryStore.js";
-import { Notes } from "../../services/Notes.js";
 import { Machine } from "../../services/Platform.js";
 import type { Proposals } from "../../services/Proposals.js";
 import { UseLog } from "../../services/UseLog.js";
@@ -49,7 +48,7 @@ export const listTool = (page: number, withoutCues: boolean): Tool =>
     const { staleness } = yield* Citations;
     const { shortId } = yield* displayOptions;
     const memories = (yield* listMemories()).filter((memory) => !(withoutCues && hasCues(memory)));
-    const staleLines = new Set(yield* (yield* Notes).stale(memories));
+    const staleLines = new Set(yield* staleCopies(memories));
     const rows = yield* Effect.forEach(memories, (memory) =>
       Effect.map(staleness(memory), (found) => plainRow(itemForModel(memory, found, staleLines.has(memory), shortId))),
     );

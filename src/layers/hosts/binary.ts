@@ -5,12 +5,11 @@ import type { HookEvent } from "../../schema/agents/hook-events.js";
 import { itemsOf } from "../../schema/text/json.js";
 import type { AgentSettings } from "../../services/AgentSettings.js";
 import { Conversation } from "../../services/Conversation.js";
-import type { Proposing } from "../../services/capabilities.js";
+import type { Proposing, Reading } from "../../services/capabilities.js";
 import { LockPatience } from "../../services/FileLock.js";
 import type { Notifier } from "../../services/Notifier.js";
 import type { Platform } from "../../services/Platform.js";
-import { blockingFiles } from "../platform/blocking-files.js";
-import { layerNode } from "../platform/node.js";
+import { layerBlockingFiles, layerNode } from "../platform/node.js";
 import { layerCallbacks } from "../platform/notifier.js";
 import { layerLatestConversation } from "../proposer/latest-conversation.js";
 import { listInFile } from "../proposer/proposals.js";
@@ -43,7 +42,7 @@ const transcriptAt = (path: string): Layer.Layer<Conversation, never, FileSystem
   );
 
 /** For one call of a hook: the conversation is the agent's transcript, with a proposal list of its own. */
-export const hookHost = (event: HookEvent): Layer.Layer<Proposing | Platform> =>
+export const hookHost = (event: HookEvent, cwd = event.cwd): Layer.Layer<Proposing | Platform> =>
   Layer.mergeAll(
     proposing(listInFile(`proposals-${conversationKey(event)}`)),
     event.messages === undefined
@@ -51,4 +50,8 @@ export const hookHost = (event: HookEvent): Layer.Layer<Proposing | Platform> =>
       : Layer.succeed(Conversation, { messages: Effect.succeed(itemsOf(event.messages)) }),
 
     Layer.succeed(LockPatience, 1000),
-  ).pipe(Layer.provideMerge(core(layerNode(event.cwd, blockingFiles), layerCallbacks())));
+  ).pipe(Layer.provideMerge(core(layerNode(cwd, layerBlockingFiles), layerCallbacks())));
+
+/** For the events that only recall. */
+export const recallHost = (cwd: string): Layer.Layer<Reading | Platform> =>
+  core(layerNode(cwd, layerBlockingFiles), layerCallbacks());

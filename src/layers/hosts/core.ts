@@ -1,62 +1,49 @@
-import type { FileSystem } from "@effect/platform/FileSystem";
-import * as Context from "effect/Context";
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
-import type { Scope } from "effect/Scope";
 import { HostUnsupported } from "../../schema/errors.js";
 import type { ConversationSource } from "../../schema/host-options.js";
 import { itemsOf } from "../../schema/text/json.js";
 import { Conversation } from "../../services/Conversation.js";
 import type { Proposing, Reading, Services } from "../../services/capabilities.js";
-import type { FileLock } from "../../services/FileLock.js";
-import { MemoryStore } from "../../services/MemoryStore.js";
 import type { Notifier } from "../../services/Notifier.js";
 import type { Platform } from "../../services/Platform.js";
 import { Proposals } from "../../services/Proposals.js";
 import { Proposer } from "../../services/Proposer.js";
-import { Recall } from "../../services/Recall.js";
-import { RepoIdentity } from "../../services/RepoIdentity.js";
-import { Settings } from "../../services/Settings.js";
-import { SharedFile } from "../../services/SharedFile.js";
 import { WriteAccess } from "../../services/WriteAccess.js";
+import { layerCitations } from "../identity/citations.js";
 import { layerGit } from "../identity/git.js";
 import { layerPidFile } from "../lock/pid-file.js";
+import { layerMarkdown } from "../markdown/markdown.js";
+import { layerTeam } from "../markdown/team.js";
 import { type ListStorage, layerProposals, listInMemory } from "../proposer/proposals.js";
 import { layerCues } from "../proposer/proposer.js";
 import { layerKeywords } from "../recall/ranker.js";
+import { layerUseLog } from "../recall/use-log.js";
 import { layerPreferences } from "../settings/preferences.js";
-import { layerJsonFile, makeJsonStore } from "../store/json-file.js";
-import { makeSharedFile } from "../team/shared-file.js";
-import { makeTeamStore } from "../team/team-store.js";
-import { buildReadServices } from "./reading.js";
+import { layerJsonFile } from "../store/json-file.js";
+import { layerPools } from "../store/pools.js";
 
-const serviceOf = <Id, Service, R>(
-  tag: Context.Tag<Id, Service>,
-  layer: Layer.Layer<Id, never, R>,
-): Effect.Effect<Service, never, R | Scope> => Effect.map(Layer.build(layer), Context.get(tag));
-
-/** What every host has: the reading services, with stores and settings that can write, and the host's replacements. */
+/** The one graph of services that every host has, with the host's replacements. Each layer may use those below it. */
 export const core = (
   platform: Layer.Layer<Platform>,
   notifier: Layer.Layer<Notifier>,
   own: Services = {},
-): Layer.Layer<Reading | Platform> => {
-  const readServices = buildReadServices<FileSystem | FileLock | Scope>({
-    identity: serviceOf(RepoIdentity, own.identity ?? layerGit),
-    settings: serviceOf(Settings, own.settings ?? layerPreferences),
-    store: serviceOf(MemoryStore, own.store ?? layerJsonFile),
-    openStore: makeJsonStore,
-    teamStore: makeTeamStore,
-    recall: serviceOf(Recall, own.recall ?? layerKeywords),
-  });
-  return Layer.effect(SharedFile, makeSharedFile).pipe(
-    Layer.provideMerge(Layer.scopedContext(readServices)),
+): Layer.Layer<Reading | Platform> =>
+  (own.recall ?? layerKeywords).pipe(
+    Layer.provideMerge(layerPools),
+    Layer.provideMerge(layerTeam),
+    Layer.provideMerge(own.store ?? layerJsonFile),
+    Layer.provideMerge(layerUseLog),
+    Layer.provideMerge(layerMarkdown),
+    Layer.provideMerge(layerCitations),
+    Layer.provideMerge(own.settings ?? layerPreferences),
+    Layer.provideMerge(own.identity ?? layerGit),
     Layer.provideMerge(own.lock ?? layerPidFile),
-    Layer.provideMerge(Layer.merge(platform, notifier)),
+    Layer.provideMerge(notifier),
+    Layer.provideMerge(platform),
     // Effect would otherwise share one project's services with another's host.
     Layer.fresh,
   );
-};
 
 export const writable: Layer.Layer<WriteAccess> = Layer.succeed(WriteAccess, { check: Effect.void });
 

@@ -1,6 +1,8 @@
 import { createHash } from "node:crypto";
 import { basename, join, relative, resolve, sep } from "node:path";
+import { FileSystem } from "@effect/platform/FileSystem";
 import * as Effect from "effect/Effect";
+import * as Layer from "effect/Layer";
 import type { GitUnavailable } from "../../schema/errors.js";
 import {
   citedAs,
@@ -12,41 +14,41 @@ import {
 } from "../../schema/memory/citations.js";
 import { detailsOf } from "../../schema/memory/details.js";
 import { globsInUse, isExclusion } from "../../schema/memory/globs.js";
+import { sourceOf } from "../../schema/memory/markdown.js";
 import type { Citation, Move } from "../../schema/memory/memory.js";
 import { Citations } from "../../services/Citations.js";
-import { Files, Git, Machine } from "../../services/Platform.js";
-import { checkoutRoot, RepoIdentity } from "../../services/RepoIdentity.js";
+import { Git, Machine, type Platform } from "../../services/Platform.js";
+import { RepoIdentity } from "../../services/RepoIdentity.js";
 import { readBytes } from "../platform/files.js";
-import { traceMissingFile } from "./missing-files.js";
+import { traceGlobs, traceMissingFile, withoutIgnored } from "./missing-files.js";
 import { bracketedNamesAbove, checkoutHolding, filesBeneath, pathWithin } from "./project-files.js";
 
-/** The same as `git hash-object --no-filters`, with the algorithm that made `sampleHash`. */
-const blobHash = (bytes: Uint8Array, sampleHash: string): string =>
-  createHash(sampleHash.length === 64 ? "sha256" : "sha1")
-    .update(`blob ${bytes.length}\0`)
-    .update(bytes)
-    .digest("hex");
+/** The same as `git hash-object --no-filters`. */
+const blobHash = (bytes: Uint8Array, algorithm: string): string =>
+  createHash(algorithm).update(`blob ${bytes.length}\0`).update(bytes).digest("hex");
+
+/** Whether a hash, or the start of one, is that of these bytes. */
+const isHashOf = (bytes: Uint8Array, hash: string): boolean =>
+  hash !== "" && ["sha1", "sha256"].some((algorithm) => blobHash(bytes, algorithm).startsWith(hash));
 
 /** Ignores line endings, because git converts them on checkout. */
 const hasHash = (bytes: Uint8Array, hash: string): boolean => {
-  if (blobHash(bytes, hash) === hash) return true;
+  if (isHashOf(bytes, hash)) return true;
   if (bytes.includes(0)) return false;
   const text = Buffer.from(bytes).toString("latin1");
-  return ["\n", "\r\n"].some(
-    (ending) => blobHash(Buffer.from(text.replace(/\r?\n/g, ending), "latin1"), hash) === hash,
-  );
+  return ["\n", "\r\n"].some((ending) => isHashOf(Buffer.from(text.replace(/\r?\n/g, ending), "latin1"), hash));
 };
 
 type State = "same" | "changed" | "missing" | "unreadable";
 
-export const makeGitCitations = Effect.gen(function* () {
-  const fs = yield* Files;
+const make = Effect.gen(function* () {
+  const fs = yield* FileSystem;
   const git = yield* Git;
   const machine = yield* Machine;
   const identity = yield* RepoIdentity;
   const states = new Map<string, { readonly stamp: string; readonly state: State }>();
 
-  const checkout = Effect.zipWith(identity.project, checkoutRoot(identity), ({ kind }, root) => ({ kind, root }));
+  const checkout = identity.project;
 
   const stateOf = Effect.fnUntraced(function* (path: string, recorded: string) {
     const stamp = yield* machine.stamp(path);
@@ -83,7 +85,7 @@ export const makeGitCitations = Effect.gen(function* () {
     const hashes = new Map<string, string>();
     for (const path of new Set(resolved.flat())) {
       const bytes = yield* Effect.orElseSucceed(readBytes(fs, join(root, path)), () => undefined);
-      if (bytes !== undefined) hashes.set(path, blobHash(bytes, commit));
+      if (bytes !== undefined) hashes.set(path, blobHash(bytes, commit.length === 64 ? "sha256" : "sha1"));
     }
     return resolved.map((paths): Citation | undefined => {
       const files = paths.filter((path) => hashes.has(path)).map((path) => [path, hashes.get(path)]);
@@ -93,45 +95,49 @@ export const makeGitCitations = Effect.gen(function* () {
     });
   });
 
-  return Citations.of({
-    deadGlobs: Effect.fn("Citations.deadGlobs")(function* (globs) {
-      const { root, kind } = yield* checkout;
-      if (globs.length === 0) return [];
-      const files = kind === "directory" ? yield* filesBeneath(fs, root) : yield* filesIn(root);
-      const including = globs.filter((glob) => !isExclusion(glob));
-      const inUse = new Set(globsInUse(including, files));
-      const unlisted = including.filter((glob) => !inUse.has(glob));
-      // Git does not list what it ignores.
-      return yield* Effect.filter(unlisted, (glob) =>
-        Effect.isFailure(fs.stat(join(root, glob.replace(/\/\*\*$/, "")))),
-      );
-    }),
+  const listFiles = Effect.flatMap(checkout, ({ root, kind }) =>
+    kind === "directory" ? filesBeneath(fs, root) : filesIn(root),
+  );
 
-    onOtherBranches: Effect.fn("Citations.onOtherBranches")(function* (globs) {
-      const { root, kind } = yield* checkout;
-      if (globs.length === 0 || kind === "directory") return [];
-      const addedFiles = ["--no-renames", "--format=", "--name-only", "--diff-filter=A", "-z"];
-      const otherBranches = ["--branches", "--remotes", "--not", "HEAD"];
-      const { stdout } = yield* git.run(root, "log", ...addedFiles, ...otherBranches);
-      return globsInUse(globs, stdout.split("\0"));
+  const deadGlobs = Effect.fn("Citations.deadGlobs")(function* (globs: ReadonlyArray<string>) {
+    if (globs.length === 0) return [];
+    const { root } = yield* checkout;
+    const including = globs.filter((glob) => !isExclusion(glob));
+    const inUse = new Set(globsInUse(including, yield* listFiles));
+    return yield* withoutIgnored(
+      git,
+      root,
+      including.filter((glob) => !inUse.has(glob)),
+    );
+  });
+
+  return Citations.of({
+    deadGlobs,
+    traceDeadGlobs: Effect.fn("Citations.traceDeadGlobs")(function* (globs) {
+      return yield* traceGlobs(git, (yield* checkout).root, yield* deadGlobs(globs));
+    }),
+    matchesFile: Effect.map(listFiles, (files) => {
+      const known = new Map<string, boolean>();
+      return (glob) => {
+        const matches = known.get(glob) ?? globsInUse([glob], files).length > 0;
+        known.set(glob, matches);
+        return matches;
+      };
     }),
     checkoutOf: (path, cwd = ".") =>
       Effect.flatMap(identity.project, (project) => checkoutHolding(fs, project, resolve(machine.cwd, cwd, path))),
-    bracketedNames: (files) => Effect.flatMap(checkoutRoot(identity), (root) => bracketedNamesAbove(fs, root, files)),
-    locate: Effect.fnUntraced(function* (path, { cwd = ".", mustExist }) {
-      const root = yield* checkoutRoot(identity);
-      return yield* pathWithin(fs, root, resolve(machine.cwd, cwd, path), mustExist);
-    }),
+    bracketedNames: (root, files) => bracketedNamesAbove(fs, root, files),
+    locate: (path, { root, cwd = ".", mustExist }) => pathWithin(fs, root, resolve(machine.cwd, cwd, path), mustExist),
 
     cite: (content, preferred) => Effect.map(citeEach([content], preferred), ([citation]) => citation),
     citeEach,
     // The citation is untrusted, and the result goes into a prompt.
-    staleness: Effect.fnUntraced(function* (memory) {
+    staleness: Effect.fnUntraced(function* (memory, worktree) {
       const { content } = memory;
       const citation = detailsOf(memory).git;
       if (citation === undefined || !isCommit(citation.commit)) return undefined;
       const { commit } = citation;
-      const root = yield* checkoutRoot(identity);
+      const root = worktree ?? (yield* checkout).root;
       const changed = new Set<string>();
       const deleted = new Set<string>();
       const elsewhere: Array<string> = [];
@@ -139,11 +145,11 @@ export const makeGitCitations = Effect.gen(function* () {
       const untraced: Array<string> = [];
       for (const [path, recorded] of watchedFiles(citation)) {
         const state = yield* stateOf(join(root, path), recorded);
-        const words = state === "same" ? undefined : citedAs(content, path);
+        const words = state === "same" ? undefined : (citedAs(content, path) ?? (sourceOf(memory) && path));
         if (words === undefined) continue;
         const missing = state === "missing" ? yield* traceMissingFile(git, root, commit, path) : undefined;
         if (missing?._tag === "sparse") {
-          if (missing.hash !== recorded) changed.add(words);
+          if (!missing.hash.startsWith(recorded)) changed.add(words);
           continue;
         }
         // Use the full path only if the disk or git confirms it. Otherwise use the memory's own words.
@@ -167,3 +173,5 @@ export const makeGitCitations = Effect.gen(function* () {
     }),
   });
 });
+
+export const layerCitations: Layer.Layer<Citations, never, Platform | RepoIdentity> = Layer.effect(Citations, make);

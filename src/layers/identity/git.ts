@@ -1,23 +1,24 @@
 import { join } from "node:path";
+import { FileSystem } from "@effect/platform/FileSystem";
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
 import { GitUnavailable } from "../../schema/errors.js";
 import { remoteOf, withoutCredentials } from "../../schema/memory/origin.js";
 import type { Project } from "../../schema/project.js";
+import { hashOf } from "../../schema/text/hash.js";
 import { oneLine } from "../../schema/text/text.js";
-import { Files, Git, Machine } from "../../services/Platform.js";
+import { Git, Machine } from "../../services/Platform.js";
 import { RepoIdentity } from "../../services/RepoIdentity.js";
-import { nodeHashOf } from "../platform/hash.js";
 import { findCheckout, folderHashesOf } from "./checkout.js";
 import { findOtherPools } from "./pool-leads.js";
 import { addUse } from "./pool-users.js";
 
 export const makeGitRepoIdentity = Effect.gen(function* () {
-  const fs = yield* Files;
+  const fs = yield* FileSystem;
   const git = yield* Git;
   const machine = yield* Machine;
 
-  const fileOf = (scope: string): string => join(machine.memoryDirectory, `${nodeHashOf(scope, 32)}.json`);
+  const fileOf = (scope: string): string => join(machine.memoryDirectory, `${hashOf(scope, 32)}.json`);
 
   const identify = Effect.gen(function* () {
     const cwd = yield* Effect.mapError(
@@ -76,7 +77,7 @@ export const makeGitRepoIdentity = Effect.gen(function* () {
 });
 
 /** Names the pool after the repository's origin, or else its path. */
-export const layerGit: Layer.Layer<RepoIdentity, never, Files | Git | Machine> = Layer.effect(
+export const layerGit: Layer.Layer<RepoIdentity, never, FileSystem | Git | Machine> = Layer.effect(
   RepoIdentity,
   makeGitRepoIdentity,
 );

@@ -1,7 +1,10 @@
+import * as Arr from "effect/Array";
 import * as Clock from "effect/Clock";
 import * as Context from "effect/Context";
 import * as Effect from "effect/Effect";
 import { noCommit } from "../../schema/memory/citations.js";
+import { type DeadGlob, examplePath, followRenames, globsInUse, literalPrefix } from "../../schema/memory/globs.js";
+import type { Move } from "../../schema/memory/memory.js";
 import type { Git } from "../../services/Platform.js";
 
 /** What became of a cited file that is not on disk. Git has no trace of an `unknown` one. */
@@ -25,6 +28,68 @@ export const sparseHashOf = (git: Git["Type"], root: string, path: string): Effe
     onSuccess: ({ stdout }) => /^S \d+ (\w+)/.exec(stdout)?.[1],
   });
 
+/** The files that were renamed between a commit and what is staged now. */
+const renamesSince = Effect.fnUntraced(function* (git: Git["Type"], root: string, commit: string) {
+  const list = (likeness: string) =>
+    git.run(root, "diff-index", "--cached", likeness, "--diff-filter=R", "--name-status", "-z", commit, "--");
+  // A partial clone may lack the old contents, and can then find only the files that moved unchanged.
+  const all = yield* list("-M");
+  const { stdout } = all.exitCode === 0 ? all : yield* list("-M100%");
+  // The fields come in threes: status, old path, new path.
+  const renames = Arr.chunksOf(stdout.split("\0"), 3).map(([, from = "", to = ""]): Move => ({ from, to }));
+  return { renames, isComplete: all.exitCode === 0 };
+});
+
+/** Leaves out the globs for paths that git ignores, such as build output, which a fresh clone lacks. */
+export const withoutIgnored = Effect.fnUntraced(function* (
+  git: Git["Type"],
+  root: string,
+  globs: ReadonlyArray<string>,
+) {
+  const examplesOf = (glob: string): ReadonlyArray<string> => [`./${examplePath(glob)}`, `./${examplePath(glob)}/x`];
+  const kept: Array<string> = [];
+  // A command line holds only so much on Windows.
+  for (const some of Arr.chunksOf(globs, 50)) {
+    const { stdout } = yield* git.run(root, "check-ignore", "--no-index", "-nv", "--", ...some.flatMap(examplesOf));
+    // Git prints a line for each path. One that is ignored opens with the file, line and pattern that say so.
+    const isIgnored = stdout.split("\n").map((line) => /^[^\t]+:\d+:[^!]/.test(line));
+    kept.push(...some.filter((_, at) => !isIgnored[2 * at] && !isIgnored[2 * at + 1]));
+  }
+  return kept;
+});
+
+/** Each costs a search of the history. */
+const maxTracedGlobs = 20;
+
+/** What became of the files of globs that now match none. */
+export const traceGlobs = Effect.fnUntraced(function* (git: Git["Type"], root: string, globs: ReadonlyArray<string>) {
+  if (globs.length === 0) return [];
+  const addedFiles = ["--no-renames", "--format=", "--name-only", "--diff-filter=A", "-z"];
+  const elsewhere = yield* git.run(root, "log", ...addedFiles, "--branches", "--remotes", "--not", "HEAD");
+  const onOtherBranches = new Set(globsInUse(globs, elsewhere.stdout.split("\0")));
+  const staged = yield* renamesSince(git, root, "HEAD");
+  const committedRename = Effect.fnUntraced(function* (glob: string) {
+    const last = yield* git.run(
+      root,
+      "--literal-pathspecs",
+      "rev-list",
+      "-1",
+      "HEAD",
+      "--",
+      literalPrefix(glob) || ".",
+    );
+    const removal = last.stdout.trim();
+    return removal === "" ? undefined : followRenames(glob, (yield* renamesSince(git, root, `${removal}^`)).renames);
+  });
+  const traced: Array<DeadGlob> = [];
+  for (const [at, glob] of globs.entries()) {
+    const renamedTo =
+      followRenames(glob, staged.renames) ?? (at < maxTracedGlobs ? yield* committedRename(glob) : undefined);
+    traced.push({ glob, renamedTo, isElsewhere: renamedTo === undefined && onOtherBranches.has(glob) });
+  }
+  return traced;
+});
+
 const trace = Effect.fnUntraced(function* (git: Git["Type"], root: string, commit: string, path: string) {
   const run = (...args: ReadonlyArray<string>) => git.run(root, "--literal-pathspecs", ...args);
   const lastChange = (...range: ReadonlyArray<string>) =>
@@ -36,15 +101,10 @@ const trace = Effect.fnUntraced(function* (git: Git["Type"], root: string, commi
   const removal = isInHead ? "" : yield* lastChange("HEAD", `^${commit}`);
   if (isInHead || removal !== "") {
     const lastSeen = isInHead ? "HEAD" : `${removal}^`;
-    const listRenames = (likeness: string) =>
-      run("diff-index", "--cached", likeness, "--diff-filter=R", "--name-status", "-z", lastSeen, "--");
-    // A partial clone may lack the old contents, and can then find only the files that moved unchanged.
-    const all = yield* listRenames("-M");
-    const renames = all.exitCode === 0 ? all : yield* listRenames("-M100%");
-    // The fields come in threes: status, old path, new path.
-    const to = renames.stdout.split("\0").find((_, at, fields) => at % 3 === 2 && fields[at - 1] === path);
+    const { renames, isComplete } = yield* renamesSince(git, root, lastSeen);
+    const to = renames.find(({ from }) => from === path)?.to;
     return (
-      to === undefined ? { _tag: all.exitCode === 0 ? "deleted" : "movedOrDeleted" } : { _tag: "moved", to }
+      to === undefined ? { _tag: isComplete ? "deleted" : "movedOrDeleted" } : { _tag: "moved", to }
     ) satisfies MissingFile;
   }
   const isElsewhere =

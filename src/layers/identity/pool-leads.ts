@@ -1,8 +1,8 @@
 import { dirname, join, sep } from "node:path";
+import type { FileSystem } from "@effect/platform/FileSystem";
 import * as Effect from "effect/Effect";
 import { remoteOf, urlVariants } from "../../schema/memory/origin.js";
 import type { OtherPool, PoolReason, Project } from "../../schema/project.js";
-import type { Files } from "../../services/Platform.js";
 import { listOrEmpty, readTextOrEmpty } from "../platform/files.js";
 import {
   type Checkout,
@@ -15,7 +15,7 @@ import {
 } from "./checkout.js";
 import { type PoolUsers, readPoolUsers, type Use } from "./pool-users.js";
 
-export interface CurrentCheckout extends Checkout {
+export interface CurrentCheckout extends Omit<Checkout, "index"> {
   readonly project: Project;
   readonly cwd: string;
   /** Every URL of `origin`. The last names the pool. */
@@ -23,7 +23,7 @@ export interface CurrentCheckout extends Checkout {
 }
 
 interface Search {
-  readonly fs: Files["Type"];
+  readonly fs: FileSystem;
   readonly home: string;
   readonly here: CurrentCheckout;
   readonly fileOf: (scope: string) => string;

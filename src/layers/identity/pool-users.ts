@@ -1,6 +1,6 @@
+import type { FileSystem } from "@effect/platform/FileSystem";
 import * as Effect from "effect/Effect";
 import { codecs } from "../../schema/codec.js";
-import type { Files } from "../../services/Platform.js";
 import { readText, readTextOrEmpty } from "../platform/files.js";
 import type { FolderHashes } from "./checkout.js";
 
@@ -24,13 +24,13 @@ const decode = (text: string): Effect.Effect<PoolUsers> =>
     return { remote, uses: checkouts.map((path) => ({ path, folder: "", history: "", ...marks[path] })) };
   });
 
-export const readPoolUsers = (fs: Files["Type"], pool: string): Effect.Effect<PoolUsers> =>
+export const readPoolUsers = (fs: FileSystem, pool: string): Effect.Effect<PoolUsers> =>
   Effect.flatMap(readTextOrEmpty(fs, pool + suffix), decode);
 
 /**
  * Records that a checkout wrote to a pool. It is only a hint, so failures are ignored and non-regular files left alone.
  */
-export const addUse = (fs: Files["Type"], pool: string, remote: string, use: Use): Effect.Effect<void> =>
+export const addUse = (fs: FileSystem, pool: string, remote: string, use: Use): Effect.Effect<void> =>
   Effect.gen(function* () {
     const path = pool + suffix;
     if (yield* Effect.isSuccess(fs.readLink(path))) return;

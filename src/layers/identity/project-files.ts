@@ -1,16 +1,16 @@
 import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
+import type { FileSystem } from "@effect/platform/FileSystem";
 import * as Effect from "effect/Effect";
 import { maxPathLength } from "../../schema/memory/globs.js";
 import type { Project } from "../../schema/project.js";
 import type { FoundCheckout } from "../../services/Citations.js";
-import type { Files } from "../../services/Platform.js";
 import { listOrEmpty, modifiedAt } from "../platform/files.js";
 import { findCheckout } from "./checkout.js";
 
 const maxWalked = 5000;
 
 /** Lists a folder outside git, breadth first. It stops early in a huge one, such as a home folder. */
-export const filesBeneath = (fs: Files["Type"], root: string): Effect.Effect<ReadonlyArray<string>> =>
+export const filesBeneath = (fs: FileSystem, root: string): Effect.Effect<ReadonlyArray<string>> =>
   Effect.gen(function* () {
     const found = [...(yield* listOrEmpty(fs, root))];
     for (const path of found) {
@@ -23,21 +23,21 @@ export const filesBeneath = (fs: Files["Type"], root: string): Effect.Effect<Rea
   });
 
 /** Resolves the links in as much of a path as exists. */
-const realPathOf = (fs: Files["Type"], path: string): Effect.Effect<string> =>
+const realPathOf = (fs: FileSystem, path: string): Effect.Effect<string> =>
   dirname(path) === path
     ? Effect.succeed(path)
     : Effect.orElse(fs.realPath(path), () =>
         Effect.map(realPathOf(fs, dirname(path)), (real) => join(real, basename(path))),
       );
 
-const inside = (root: string, path: string): string | undefined => {
+export const pathInside = (root: string, path: string): string | undefined => {
   const rest = relative(root, path).replaceAll(sep, "/");
   return rest === "" || /^\.\.(?:\/|$)/.test(rest) || isAbsolute(rest) ? undefined : rest;
 };
 
 /** A path relative to `root`, or undefined if it is outside. An agent may reach the project through a symlink. */
 export const pathWithin = (
-  fs: Files["Type"],
+  fs: FileSystem,
   root: string,
   path: string,
   mustExist: boolean,
@@ -45,12 +45,12 @@ export const pathWithin = (
   Effect.gen(function* () {
     if (path.length > maxPathLength) return undefined;
     if (mustExist && (yield* modifiedAt(fs, path)) === undefined) return undefined;
-    return inside(root, path) ?? inside(root, yield* realPathOf(fs, path));
+    return pathInside(root, path) ?? pathInside(root, yield* realPathOf(fs, path));
   });
 
 /** The nearest worktree of this project above a path. For a project that is a plain folder, any repository beneath it. */
 export const checkoutHolding = (
-  fs: Files["Type"],
+  fs: FileSystem,
   project: Project,
   path: string,
 ): Effect.Effect<FoundCheckout | undefined> =>
@@ -59,7 +59,7 @@ export const checkoutHolding = (
     let found = yield* findCheckout(fs, yield* realPathOf(fs, path));
     if (found?.root === project.root) return { root: found.root, isOurs: true };
     if (project.kind === "directory")
-      return found && inside(project.root, found.root) ? { root: found.root, isOurs: false } : undefined;
+      return found && pathInside(project.root, found.root) ? { root: found.root, isOurs: false } : undefined;
     const ours = yield* realPathOf(fs, (yield* findCheckout(fs, project.root))?.gitDirectory ?? project.root);
     // A submodule's files count as those of the worktree around it.
     while (found && (yield* realPathOf(fs, found.gitDirectory)) !== ours) {
@@ -69,7 +69,7 @@ export const checkoutHolding = (
   });
 
 export const bracketedNamesAbove = (
-  fs: Files["Type"],
+  fs: FileSystem,
   root: string,
   files: ReadonlyArray<string>,
 ): Effect.Effect<ReadonlyArray<string>> => {

@@ -1,10 +1,14 @@
+import type { Stats } from "node:fs";
+import { SystemError } from "@effect/platform/Error";
+import type * as PlatformFiles from "@effect/platform/FileSystem";
+import { FileSystem, Size } from "@effect/platform/FileSystem";
 import * as Effect from "effect/Effect";
 import * as Option from "effect/Option";
 import { hasProperty } from "effect/Predicate";
 import { FileUnreadable, WriteFailed } from "../../schema/errors.js";
 import { limits } from "../../schema/memory/memory.js";
 import { decodeLossily, textOfFile } from "../../schema/text/encoding.js";
-import { type FileFailure, Files, Machine, missingStamp } from "../../services/Platform.js";
+import { type FileFailure, Machine, missingStamp } from "../../services/Platform.js";
 
 const denied = "permission denied. Check the owner and mode of the file and its folder.";
 const reasons = new Map([
@@ -49,7 +53,7 @@ export const ifPresent = <A, E extends FileFailure, R>(
 
 /** A file's bytes, or undefined when it does not exist. Refuses what could block or exhaust the reader. */
 export const readBytes = (
-  fs: Files["Type"],
+  fs: FileSystem,
   path: string,
   limit: number = limits.fileBytes,
 ): Effect.Effect<Uint8Array | undefined, FileUnreadable> =>
@@ -66,25 +70,25 @@ export const readBytes = (
   });
 
 /** A missing file reads as "". */
-export const readText = (fs: Files["Type"], path: string): Effect.Effect<string, FileUnreadable> =>
+export const readText = (fs: FileSystem, path: string): Effect.Effect<string, FileUnreadable> =>
   Effect.flatMap(readBytes(fs, path), (bytes) => textOfFile(path, bytes ?? new Uint8Array()));
 
 /** Reads a file that is only a hint, so an unreadable one gives "". */
-export const readTextOrEmpty = (fs: Files["Type"], path: string): Effect.Effect<string> =>
+export const readTextOrEmpty = (fs: FileSystem, path: string): Effect.Effect<string> =>
   Effect.match(readBytes(fs, path), { onFailure: () => "", onSuccess: (bytes) => (bytes ? decodeLossily(bytes) : "") });
 
 /** The names in a folder. A missing or unreadable folder gives none. */
-export const listOrEmpty = (fs: Files["Type"], directory: string): Effect.Effect<ReadonlyArray<string>> =>
+export const listOrEmpty = (fs: FileSystem, directory: string): Effect.Effect<ReadonlyArray<string>> =>
   Effect.orElseSucceed(fs.readDirectory(directory), () => []);
 
 /** A file's mtime in milliseconds. Undefined if it is missing, inaccessible or not a regular file. */
-export const modifiedAt = (fs: Files["Type"], path: string): Effect.Effect<number | undefined> =>
+export const modifiedAt = (fs: FileSystem, path: string): Effect.Effect<number | undefined> =>
   Effect.match(fs.stat(path), {
     onFailure: () => undefined,
     onSuccess: ({ type, mtime }) => (type === "File" ? Option.getOrUndefined(mtime)?.getTime() : undefined),
   });
 
-export const makePrivateDirectory = (fs: Files["Type"], directory: string): Effect.Effect<void, WriteFailed> =>
+export const makePrivateDirectory = (fs: FileSystem, directory: string): Effect.Effect<void, WriteFailed> =>
   Effect.gen(function* () {
     yield* fs.makeDirectory(directory, { recursive: true, mode: 0o700 });
     // An existing folder keeps its mode, so close it to others. One made read-only stays read-only.
@@ -101,8 +105,8 @@ export type CachedReader<A> = (path: string) => Effect.Effect<A, FileUnreadable>
 export const cachedReader = <A>(
   parse: (bytes: Uint8Array | undefined, path: string) => A,
   limit?: number,
-): Effect.Effect<CachedReader<A>, never, Files | Machine> =>
-  Effect.map(Effect.all([Files, Machine]), ([fs, machine]) => {
+): Effect.Effect<CachedReader<A>, never, FileSystem | Machine> =>
+  Effect.map(Effect.all([FileSystem, Machine]), ([fs, machine]) => {
     const cache = new Map<string, { stamp: string | undefined; bytes: Uint8Array | undefined; value: A }>();
     return (path) =>
       // The stamp is taken first: a write during the read then shows on the next call.
@@ -116,3 +120,23 @@ export const cachedReader = <A>(
         });
       });
   });
+
+export const toSystemError = (method: string, path: string, cause: unknown): SystemError => {
+  const reason = codeOf({ cause }) === "ENOENT" ? "NotFound" : "Unknown";
+  return new SystemError({ module: "FileSystem", method, reason, pathOrDescriptor: path, cause });
+};
+
+type BasicStats = Pick<Stats, "isDirectory" | "isFile" | "mtime" | "mode" | "size" | "uid" | "gid">;
+
+/** Only what we read of a file's details. */
+export const toFileInfo = (stats: BasicStats): PlatformFiles.File.Info => ({
+  type: stats.isFile() ? "File" : stats.isDirectory() ? "Directory" : "Unknown",
+  mtime: Option.some(stats.mtime),
+  mode: stats.mode,
+  size: Size(stats.size),
+  uid: Option.some(stats.uid),
+  gid: Option.some(stats.gid),
+  dev: 0,
+  ...{ atime: Option.none(), birthtime: Option.none(), ino: Option.none(), nlink: Option.none() },
+  ...{ rdev: Option.none(), blksize: Option.none(), blocks: Option.none() },
+});

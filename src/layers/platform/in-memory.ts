@@ -1,14 +1,13 @@
-import type { Stats } from "node:fs";
-import { BadArgument, type PlatformError, SystemError } from "@effect/platform/Error";
+import { BadArgument, type PlatformError } from "@effect/platform/Error";
 import * as FileSystem from "@effect/platform/FileSystem";
 import * as ConfigProvider from "effect/ConfigProvider";
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
 import * as Option from "effect/Option";
-import { hasProperty } from "effect/Predicate";
 import * as Stream from "effect/Stream";
 import type { Volume } from "memfs";
-import { Files, Git, Machine, type OperatingSystem, type Platform } from "../../services/Platform.js";
+import { Git, Machine, type OperatingSystem, type Platform } from "../../services/Platform.js";
+import { toFileInfo, toSystemError } from "./files.js";
 import { makeMachine } from "./machine.js";
 
 export interface InMemoryOptions {
@@ -23,35 +22,13 @@ export interface InMemoryOptions {
   readonly beforeCall?: (method: string, path: string) => Effect.Effect<void, unknown>;
 }
 
-const toInfo = (
-  stats: Pick<Stats, "isDirectory" | "mtime" | "atime" | "birthtime" | "ino" | "mode" | "size">,
-): FileSystem.File.Info => ({
-  type: stats.isDirectory() ? "Directory" : "File",
-  mtime: Option.some(stats.mtime),
-  atime: Option.some(stats.atime),
-  birthtime: Option.some(stats.birthtime),
-  dev: 0,
-  ino: Option.some(Number(stats.ino)),
-  mode: Number(stats.mode),
-  size: FileSystem.Size(stats.size),
-  nlink: Option.none(),
-  uid: Option.none(),
-  gid: Option.none(),
-  rdev: Option.none(),
-  blksize: Option.none(),
-  blocks: Option.none(),
-});
-
 const makeFileSystem = ({ volume, beforeCall }: InMemoryOptions): FileSystem.FileSystem => {
   // Yields first, so that concurrent fibers interleave between calls as processes do.
   const call = <A>(method: string, path: string, run: () => A): Effect.Effect<A, PlatformError> =>
     Effect.yieldNow().pipe(
       Effect.zipRight(Effect.suspend(() => beforeCall?.(method, path) ?? Effect.void)),
       Effect.zipRight(Effect.mapError(Effect.try(run), ({ error }) => error)),
-      Effect.mapError((cause) => {
-        const reason = hasProperty(cause, "code") && cause.code === "ENOENT" ? "NotFound" : "Unknown";
-        return new SystemError({ module: "FileSystem", method, reason, pathOrDescriptor: path, cause });
-      }),
+      Effect.mapError((cause) => toSystemError(method, path, cause)),
     );
 
   const toFile = (path: string, fd: number): FileSystem.File => {
@@ -67,7 +44,7 @@ const makeFileSystem = ({ volume, beforeCall }: InMemoryOptions): FileSystem.Fil
     return {
       [FileSystem.FileTypeId]: FileSystem.FileTypeId,
       fd: FileSystem.FileDescriptor(fd),
-      stat: call("fstat", path, () => toInfo(volume.fstatSync(fd))),
+      stat: call("fstat", path, () => toFileInfo(volume.fstatSync(fd))),
       sync: call("sync", path, () => volume.fsyncSync(fd)),
       seek: (offset, from) => Effect.sync(() => void advance(Number(offset) - (from === "start" ? position : 0))),
       truncate: (length = 0) => call("truncate", path, () => volume.ftruncateSync(fd, Number(length))),
@@ -102,7 +79,7 @@ const makeFileSystem = ({ volume, beforeCall }: InMemoryOptions): FileSystem.Fil
     realPath: (path) => call("realPath", path, () => String(volume.realpathSync(path))),
     remove: (path, options) => call("remove", path, () => volume.rmSync(path, options)),
     rename: (from, to) => call("rename", to, () => volume.renameSync(from, to)),
-    stat: (path) => call("stat", path, () => toInfo(volume.statSync(path))),
+    stat: (path) => call("stat", path, () => toFileInfo(volume.statSync(path))),
     utimes: (path, atime, mtime) => call("utimes", path, () => volume.utimesSync(path, atime, mtime)),
     writeFile: (path, data, options) => call("writeFile", path, () => volume.writeFileSync(path, data, options)),
     chown: unsupported,
@@ -135,7 +112,7 @@ export const layerInMemory = (options: InMemoryOptions): Layer.Layer<Platform> =
   };
   return Layer.mergeAll(
     Layer.succeed(FileSystem.FileSystem, fs),
-    Layer.succeed(Files, fs),
+
     Layer.effect(Machine, Effect.withConfigProvider(makeMachine(cwd, system), environment)),
     Layer.succeed(Git, {
       run: (_, command) =>

@@ -1,8 +1,9 @@
 import { dirname } from "node:path";
+import type { FileSystem } from "@effect/platform/FileSystem";
 import * as Effect from "effect/Effect";
 import type { WriteFailed } from "../../schema/errors.js";
 import { type Fields, fieldsOf, parseJson } from "../../schema/text/json.js";
-import type { FileFailure, Files } from "../../services/Platform.js";
+import type { FileFailure } from "../../services/Platform.js";
 import { ifPresent, makePrivateDirectory } from "./files.js";
 
 /** Parses JSON Lines. A truncated line, or one that is not an object, gives no fields. */
@@ -14,7 +15,7 @@ export const parseLines = (text: string): ReadonlyArray<Fields> =>
 
 /** Appends a line in one atomic write, and returns the previous size. The leading newline ends any truncated line. */
 export const appendLine = (
-  fs: Files["Type"],
+  fs: FileSystem,
   path: string,
   value: object,
 ): Effect.Effect<number, FileFailure | WriteFailed> =>

@@ -1,14 +1,38 @@
+import * as fs from "node:fs";
+import type { PlatformError } from "@effect/platform/Error";
 import { FileSystem } from "@effect/platform/FileSystem";
 import * as NodeFileSystem from "@effect/platform-node/NodeFileSystem";
+import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
-import { Files, Git, Machine, type Platform } from "../../services/Platform.js";
+import { Git, Machine, type Platform } from "../../services/Platform.js";
+import { toFileInfo, toSystemError } from "./files.js";
 import { processGit } from "./git.js";
 import { makeNodeMachine } from "./machine.js";
 
+const blocking =
+  <Args extends ReadonlyArray<unknown>, A>(method: string, run: (...args: Args) => A) =>
+  (...args: Args): Effect.Effect<A, PlatformError> =>
+    Effect.try({ try: () => run(...args), catch: (cause) => toSystemError(method, String(args[0]), cause) });
+
+/** For the binary, which has nothing else to do meanwhile. Each trip through Node's thread pool would cost more than the read. */
+export const layerBlockingFiles: Layer.Layer<FileSystem> = Layer.effect(
+  FileSystem,
+  Effect.map(
+    FileSystem,
+    (async): FileSystem => ({
+      ...async,
+      stat: blocking("stat", (path) => toFileInfo(fs.statSync(path))),
+      readFile: blocking("readFile", (path) => fs.readFileSync(path)),
+      readDirectory: blocking("readDirectory", (path) => fs.readdirSync(path)),
+      readLink: blocking("readLink", (path) => fs.readlinkSync(path)),
+      realPath: blocking("realPath", (path) => fs.realpathSync.native(path)),
+      writeFileString: blocking("writeFile", fs.writeFileSync),
+      makeDirectory: blocking("makeDirectory", (path, options) => void fs.mkdirSync(path, options)),
+      remove: blocking("remove", fs.rmSync),
+    }),
+  ),
+).pipe(Layer.provide(NodeFileSystem.layer));
+
 /** A library host must not block its event loop, so only the binary gives other `files`. */
-export const layerNode = (cwd = ".", files?: Files["Type"]): Layer.Layer<Platform> =>
-  Layer.mergeAll(
-    files ? Layer.succeed(Files, files) : Layer.effect(Files, FileSystem),
-    Layer.succeed(Git, processGit),
-    Layer.effect(Machine, makeNodeMachine(cwd)),
-  ).pipe(Layer.provideMerge(NodeFileSystem.layer));
+export const layerNode = (cwd = ".", files: Layer.Layer<FileSystem> = NodeFileSystem.layer): Layer.Layer<Platform> =>
+  Layer.mergeAll(files, Layer.succeed(Git, processGit), Layer.effect(Machine, makeNodeMachine(cwd)));

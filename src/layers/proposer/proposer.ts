@@ -1,16 +1,13 @@
 import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
-import * as Option from "effect/Option";
-import { notesOf } from "../../schema/memory/details.js";
 import { addsToText, changesOnlyCues, draftOfSuggestion } from "../../schema/proposals/drafts.js";
 import { proposalLimits } from "../../schema/proposals/proposals.js";
 import { comparable } from "../../schema/text/text.js";
-import { MemoryStore } from "../../services/MemoryStore.js";
 import { Pools, readPools } from "../../services/Pools.js";
 import { Proposals } from "../../services/Proposals.js";
 import { Proposer } from "../../services/Proposer.js";
-import { loadNotesScanner } from "./notes-summaries.js";
+import { loadParser } from "../markdown/parsed-files.js";
 
 // Loaded on first use, so that a host that only recalls does not wait for the phrase lists.
 const loadConversationScanner = Effect.promise(() => import("./conversation/scan-conversation.js"));
@@ -25,13 +22,8 @@ const comparableTexts = (items: ReadonlyArray<{ readonly content: string }>): Re
 };
 
 const make = Effect.gen(function* () {
-  const store = yield* MemoryStore;
-  // The type of `layerCues` is released, so it cannot come to require `Pools`.
-  const pools = Option.getOrUndefined(yield* Effect.serviceOption(Pools));
-  const team = pools
-    ? Effect.map(pools.visible, (all) => all.filter(({ kind }) => kind === "team"))
-    : Effect.succeed([]);
-  const readSaved = Effect.flatMap(team, (team) => readPools([{ kind: "project", store }, ...team]));
+  const pools = yield* Pools;
+  const readSaved = Effect.flatMap(pools.visible, (all) => readPools(all.filter(({ kind }) => kind !== "global")));
   const proposals = yield* Proposals;
 
   return Proposer.of({
@@ -56,28 +48,13 @@ const make = Effect.gen(function* () {
     fromNotes: Effect.fn("Proposer.fromNotes")(function* (markdown, place) {
       const { memories } = yield* readSaved;
       const saved = comparableTexts(memories);
-      const savedByHand = comparableTexts(memories.filter((memory) => notesOf(memory) === undefined));
-      // A line is not proposed again even if its memory has since been edited.
-      const lines = new Set(
-        memories
-          .map(notesOf)
-          .map((notes) => (notes?.file === place?.file ? (notes?.context ?? notes?.line) : undefined)),
-      );
-      return (yield* loadNotesScanner)
-        .scanNotes(markdown, place)
-        .filter(
-          ({ draft, bare, line }) =>
-            !(
-              saved.has(comparable(draft.content)) ||
-              savedByHand.has(comparable(bare)) ||
-              lines.has(line) ||
-              lines.has(draft.notes?.context ?? line)
-            ),
-        )
+      const { draftsIn } = yield* loadParser;
+      return draftsIn(markdown, { ...place, file: place?.file ?? "" })
+        .filter(({ draft, bare }) => !saved.has(comparable(draft.content)) && !saved.has(comparable(bare)))
         .map(({ draft }) => draft);
     }),
   });
 });
 
 /** Proposes memories by their wording, with no model. */
-export const layerCues: Layer.Layer<Proposer, never, MemoryStore | Proposals> = Layer.effect(Proposer, make);
+export const layerCues: Layer.Layer<Proposer, never, Pools | Proposals> = Layer.effect(Proposer, make);

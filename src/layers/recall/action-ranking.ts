@@ -5,6 +5,7 @@ import type { ActionRequest, Candidate } from "../../schema/recall/recall.js";
 import { defaults } from "../../schema/settings.js";
 import { type Evidence, gatherEvidence, type Signals } from "./action-signals.js";
 import type { MemoryIndex } from "./memory-index.js";
+import { makeAdmitter } from "./prompt-ranking.js";
 
 /** A logistic model of whether a memory is needed. `npm run bench -- fit FOLDER` gives these. */
 export const weights: Readonly<Signals> = {
@@ -51,15 +52,15 @@ export const rankForAction = (
 ): ActionRanking => {
   const bar = barFor(request, index.memories.length);
   const scored = gatherEvidence(index, request, bracketedNames)
-    .filter(({ memory }) => !request.isHeld(memory))
+    .filter(({ memory }) => !request.has(memory))
     .map((evidence) => ({ ...evidence, score: scoreOf(evidence) }))
     // A rare name goes first, because a later action at the same file will not bring it up again.
     .sort((a, b) => Number(b.isRare) - Number(a.isRare) || b.score - a.score || byPool(a.memory, b.memory));
-  let room = request.limit;
+  const admit = makeAdmitter(request.limit);
   return {
     candidates: scored.map(({ memory, reasons: matched, isCertain, isRare, score }) => ({
       ...{ memory, matched, score },
-      verdict: !(isCertain || isRare || score >= bar) ? "weak" : room-- > 0 ? "kept" : "limit",
+      verdict: admit(memory, isCertain || isRare || score >= bar ? "kept" : "weak"),
     })),
     reserved: new Set(scored.filter(({ isRare }) => isRare).map(({ memory }) => memory)),
   };

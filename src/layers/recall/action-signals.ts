@@ -3,6 +3,7 @@ import * as Struct from "effect/Struct";
 import { citedAs } from "../../schema/memory/citations.js";
 import { hasCues, pathsOf, searchedText, whenOf } from "../../schema/memory/details.js";
 import { isExcluded, matchingGlob } from "../../schema/memory/globs.js";
+import { isScoped } from "../../schema/memory/markdown.js";
 import type { Memory } from "../../schema/memory/memory.js";
 import { doneText, normalisedScore, pathWords } from "../../schema/recall/action.js";
 import { vagueNames } from "../../schema/recall/data/shell-words.js";
@@ -200,7 +201,9 @@ export const gatherEvidence = (
   }
   const isRuledOut = (memory: Memory): boolean =>
     files.length > 0 && files.every((file) => isExcluded(pathsOf(memory), file, bracketedNames));
-  return [...found.values()].filter(({ memory }) => !isRuledOut(memory));
+  return [...found.values()].filter(
+    ({ memory, signals }) => !isRuledOut(memory) && (signals.glob > 0 || !isScoped(memory)),
+  );
 };
 
 const emptyEvidence = (memory: Memory, { leanings, edit }: ActionRequest): Evidence => ({

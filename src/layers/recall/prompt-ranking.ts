@@ -1,3 +1,4 @@
+import { textKey } from "../../schema/memory/markdown.js";
 import type { Memory } from "../../schema/memory/memory.js";
 import { byPool } from "../../schema/memory/pools.js";
 import { relatedWords } from "../../schema/recall/data/related-words.js";
@@ -172,3 +173,17 @@ const adaptive: Rule = ({ score }, { weight, storeSize }, rank) => {
 
 /** Decides, for each `matching` setting, whether a match is kept. */
 export const admission: Readonly<Record<Matching, Rule>> = { strict, adaptive };
+
+/** Gives a function that takes the ranked memories in turn, and drops those that repeat a text or are past the limit. */
+export const makeAdmitter = (limit: number): ((memory: Memory, verdict: Verdict) => Verdict) => {
+  const texts = new Set<string>();
+  let room = limit;
+  return (memory, verdict) => {
+    if (verdict !== "kept" && verdict !== "pinned") return verdict;
+    if (verdict === "kept" && room <= 0) return "limit";
+    if (texts.has(textKey(memory))) return "repeat";
+    texts.add(textKey(memory));
+    if (verdict === "kept") room--;
+    return verdict;
+  };
+};

@@ -1,22 +1,19 @@
-import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
 import { isPinned, pathsOf } from "../../schema/memory/details.js";
+import { isScoped } from "../../schema/memory/markdown.js";
 import type { Memory } from "../../schema/memory/memory.js";
 import { actionText, roomForAction } from "../../schema/recall/action.js";
 import { lineOf, pack } from "../../schema/recall/block.js";
 import { type KeywordMemo, keywordsOf } from "../../schema/recall/keywords.js";
-import type { Candidate, Line } from "../../schema/recall/recall.js";
-import { isSafeToSend } from "../../schema/team/team-file.js";
+import type { Candidate, Line, RecallRequest } from "../../schema/recall/recall.js";
 import { Citations } from "../../services/Citations.js";
-import { linesWithWarnings, Notes } from "../../services/Notes.js";
-import { Notifier } from "../../services/Notifier.js";
-import { Pools, readPools } from "../../services/Pools.js";
+import { linesWithWarnings, type Markdown } from "../../services/Markdown.js";
 import { Recall } from "../../services/Recall.js";
 import { rankForAction } from "./action-ranking.js";
 import { addToIndex, emptyIndex, type MemoryIndex } from "./memory-index.js";
 import { holdsAny, missingPrefixes, searchPrefixes } from "./prefilter.js";
-import { admission, matchPrompt } from "./prompt-ranking.js";
+import { admission, makeAdmitter, matchPrompt } from "./prompt-ranking.js";
 
 interface IndexedPool {
   readonly index: MemoryIndex;
@@ -58,11 +55,9 @@ const indexForPrompt = Effect.fnUntraced(function* (memories: ReadonlyArray<Memo
   return missed.length === 0 ? index : yield* indexOf(memories, memo, holdsAny([...prefixes, ...missed]));
 });
 
-export const makeKeywordRecall = Effect.gen(function* () {
-  const pools = yield* Pools;
+const make = Effect.gen(function* () {
+  const context = yield* Effect.context<Citations | Markdown>();
   const citations = yield* Citations;
-  const notes = yield* Notes;
-  const notifier = yield* Notifier;
   // Keyed by the list of memories, so a change to any pool makes a new index.
   const indexes = new WeakMap<ReadonlyArray<Memory>, IndexedPool>();
   let hasRecalled = false;
@@ -77,32 +72,25 @@ export const makeKeywordRecall = Effect.gen(function* () {
     return made;
   });
 
-  const currentIndex = Effect.fnUntraced(function* (text: string) {
-    const { memories, warnings } = yield* Effect.flatMap(pools.visible, readPools);
-    if (warnings.length > 0) yield* notifier.warn(warnings);
-    return indexes.get(memories) ?? (yield* buildIndex(memories, text));
-  });
+  const indexFor = (memories: ReadonlyArray<Memory>, text: string): Effect.Effect<IndexedPool> =>
+    Effect.orElse(Effect.fromNullable(indexes.get(memories)), () => buildIndex(memories, text));
 
   /** Makes the lines of the kept candidates, and drops those for which there is no room. */
   const fitToBudget = Effect.fnUntraced(function* (
     { lines }: IndexedPool,
-    found: ReadonlyArray<Candidate>,
+    { root, maxBytes }: Pick<RecallRequest, "root" | "maxBytes">,
+    ranked: ReadonlyArray<Candidate>,
     budget: number | ((line: Line) => number),
-    maxBytes?: number,
   ) {
     const isWanted = ({ verdict }: Candidate): boolean => verdict === "pinned" || verdict === "kept";
-    const ranked = found.filter((one) => !isWanted(one) || isSafeToSend(one.memory));
+
     const plainLine = (memory: Memory): Line => {
       const line = lines.get(memory) ?? lineOf(memory);
       lines.set(memory, line);
       return line;
     };
-    const offered = yield* linesWithWarnings(
-      ranked.filter(isWanted).map(({ memory }) => memory),
-      citations,
-      notes,
-      plainLine,
-    );
+    const wanted = ranked.filter(isWanted).map(({ memory }) => memory);
+    const offered = yield* Effect.provide(linesWithWarnings(root, wanted, plainLine), context);
     const packed = pack(offered, budget, maxBytes);
     const candidates = ranked.map(
       (one): Candidate =>
@@ -112,48 +100,43 @@ export const makeKeywordRecall = Effect.gen(function* () {
   });
 
   return Recall.of({
-    select: Effect.fnUntraced(function* ({ prompt, budget, limit, matching, maxBytes }) {
-      const indexed = yield* currentIndex(prompt);
+    select: Effect.fnUntraced(function* (request) {
+      const { prompt, memories, has, budget, limit, matching } = request;
+      const indexed = yield* indexFor(memories, prompt);
       const found = matchPrompt(indexed.index, prompt, matching);
-      let room = limit;
-      const isLoaded = yield* notes.notToSend(indexed.index.memories);
+      const admit = makeAdmitter(limit);
       const ranked = indexed.pins
-        .filter((memory) => !isLoaded(memory))
+        .filter((memory) => !isScoped(memory) && !has(memory))
         .map((memory): Candidate => {
           const { matched = [], score = 0 } = found.matches.find((match) => match.memory === memory) ?? {};
-          return { memory, matched, score, verdict: "pinned" };
+          return { memory, matched, score, verdict: admit(memory, "pinned") };
         });
-      const [matches, loaded] = Arr.partition(found.matches, ({ memory }) => isLoaded(memory));
-      for (const [rank, match] of matches.entries()) {
+      let rank = 0;
+      // Those that are passed over stay in the list, since their scores help to rank the turn's actions.
+      for (const match of found.matches) {
         const { memory, matched, score } = match;
-        if (isPinned(memory)) continue;
-        const verdict = admission[matching](match, found, rank);
-        ranked.push({ memory, matched, score, verdict: verdict === "kept" && room-- <= 0 ? "limit" : verdict });
+        if (isScoped(memory) || has(memory))
+          ranked.push({ memory, matched, score, verdict: isScoped(memory) ? "scoped" : "repeat" });
+        else if (isPinned(memory)) rank++;
+        else ranked.push({ memory, matched, score, verdict: admit(memory, admission[matching](match, found, rank++)) });
       }
-      // Their scores still help to rank the turn's actions.
-      for (const { memory, matched, score } of loaded) ranked.push({ memory, matched, score, verdict: "outranked" });
       return {
         keywords: found.keywords,
         weight: found.weight,
-        ...(yield* fitToBudget(indexed, ranked, budget, maxBytes)),
+        ...(yield* fitToBudget(indexed, request, ranked, budget)),
       };
     }),
-
     selectForAction: Effect.fnUntraced(function* (request) {
-      const indexed = yield* currentIndex(actionText(request));
-      const hasBrackets = indexed.index.memories.some((memory) => pathsOf(memory).some((glob) => glob.includes("[")));
-      const bracketedNames = hasBrackets ? yield* citations.bracketedNames(request.files) : [];
-      const isLoaded = yield* notes.notToSend(indexed.index.memories);
-      const isHeld = (memory: Memory): boolean => request.isHeld(memory) || isLoaded(memory);
-      const { candidates, reserved } = rankForAction(indexed.index, { ...request, isHeld }, bracketedNames);
+      const { memories, root, files } = request;
+      const indexed = yield* indexFor(memories, actionText(request));
+      const hasBrackets = memories.some((memory) => pathsOf(memory).some((glob) => glob.includes("[")));
+      const bracketedNames = hasBrackets ? yield* citations.bracketedNames(root, files) : [];
+      const { candidates, reserved } = rankForAction(indexed.index, request, bracketedNames);
       const room = ({ memory }: Line): number => roomForAction(request, reserved.has(memory));
-      return { keywords: [], ...(yield* fitToBudget(indexed, candidates, room, request.maxBytes)) };
+      return { keywords: [], ...(yield* fitToBudget(indexed, request, candidates, room)) };
     }),
   });
 });
 
 /** Ranks by shared keywords, from an index that lasts while the store is unchanged. */
-export const layerKeywords: Layer.Layer<Recall, never, Pools | Citations | Notes | Notifier> = Layer.effect(
-  Recall,
-  makeKeywordRecall,
-);
+export const layerKeywords: Layer.Layer<Recall, never, Citations | Markdown> = Layer.effect(Recall, make);

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
+import { FileSystem } from "@effect/platform/FileSystem";
 import * as Arr from "effect/Array";
 import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
@@ -8,7 +9,7 @@ import { type Replay, sentVersion, startReplay } from "../../schema/recall/repla
 import type { SentLog } from "../../schema/recall/sent.js";
 import { hashOf } from "../../schema/text/hash.js";
 import { type Fields, fieldsOf, itemsOf, textOf } from "../../schema/text/json.js";
-import { Files, Machine } from "../../services/Platform.js";
+import { Machine } from "../../services/Platform.js";
 import { listOrEmpty, modifiedAt, readTextOrEmpty } from "../platform/files.js";
 import { appendLine, parseLines } from "../platform/json-lines.js";
 
@@ -33,7 +34,7 @@ export const conversationKey = ({ agent, session, subagent }: Participant): stri
   hashOf(JSON.stringify([agent, session, subagent]));
 
 /** Removes the files of old conversations, once there are more than `above` of them. */
-const prune = (fs: Files["Type"], directory: string, kind: RegExp, lastsMs: number, above = 0): Effect.Effect<void> =>
+const prune = (fs: FileSystem, directory: string, kind: RegExp, lastsMs: number, above = 0): Effect.Effect<void> =>
   Effect.gen(function* () {
     const now = yield* Clock.currentTimeMillis;
     const names = (yield* listOrEmpty(fs, directory)).filter((name) => kind.test(name));
@@ -47,8 +48,11 @@ const prune = (fs: Files["Type"], directory: string, kind: RegExp, lastsMs: numb
   });
 
 /** Two files for each conversation. Their failures are ignored: the worst that can come of one is a memory sent twice. */
-export const openSentLog = (of: Participant, resendAfter?: number): Effect.Effect<SentLog, never, Files | Machine> =>
-  Effect.map(Effect.all([Files, Machine]), ([fs, { memoryDirectory }]) => {
+export const openSentLog = (
+  of: Participant,
+  resendAfter?: number,
+): Effect.Effect<SentLog, never, FileSystem | Machine> =>
+  Effect.map(Effect.all([FileSystem, Machine]), ([fs, { memoryDirectory }]) => {
     const key = conversationKey(of);
     const [sentFile, turnFile] = [join(memoryDirectory, `sent-${key}`), join(memoryDirectory, `turn-${key}`)];
     const isKnown = of.session !== "";

@@ -1,14 +1,18 @@
+import { FileSystem } from "@effect/platform/FileSystem";
 import * as Arr from "effect/Array";
 import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
+import * as Layer from "effect/Layer";
 import { codecs } from "../../schema/codec.js";
+import { sourceOf } from "../../schema/memory/markdown.js";
 import { limits, type Memory } from "../../schema/memory/memory.js";
 import { type OwnPoolKind, poolKindOf } from "../../schema/memory/pools.js";
 import type { LogEntry } from "../../schema/recall/recall.js";
 import { textHash } from "../../schema/recall/replay.js";
 import { maxQuoteLength } from "../../schema/recall/sent.js";
+import { textOf } from "../../schema/text/json.js";
 import { compareText, truncate } from "../../schema/text/text.js";
-import { Files, type Machine } from "../../services/Platform.js";
+import type { Machine } from "../../services/Platform.js";
 import type { RepoIdentity } from "../../services/RepoIdentity.js";
 import { UseLog } from "../../services/UseLog.js";
 import { readTextOrEmpty } from "../platform/files.js";
@@ -50,42 +54,42 @@ const trimLog = (entries: ReadonlyArray<LogEntry>): ReadonlyArray<LogEntry> => {
   return [...older.filter((entry) => kept.has(entry)).map(withoutTexts), ...newest];
 };
 
-export const makeFileUseLog: Effect.Effect<UseLog["Type"], never, Files | RepoIdentity | Machine> = Effect.gen(
-  function* () {
-    const fs = yield* Files;
-    const fileOf = yield* poolFiles;
-    const readAt = (path: string): Effect.Effect<ReadonlyArray<LogEntry>> =>
-      Effect.flatMap(readTextOrEmpty(fs, path), decodeLog);
-    const addAt = Effect.fnUntraced(function* (pool: OwnPoolKind, entry: object, memories: ReadonlyArray<Memory>) {
-      if (memories.length === 0) return;
-      const path = logOf(yield* fileOf(pool));
-      const time = new Date(yield* Clock.currentTimeMillis).toISOString();
-      const given = memories.map((memory) => ({
-        id: memory.id,
-        text: textHash(memory),
-        ...(poolKindOf(memory) === "team" && { content: truncate(memory.content, maxQuoteLength) }),
-      }));
-      const size = yield* appendLine(fs, path, { version: 1, time, ...entry, given });
-      if (size > maxBytes) yield* fs.writeFileString(path, asLines(trimLog(yield* readAt(path))), { mode: 0o600 });
-    });
-    return UseLog.of({
-      read: (pool) =>
-        Effect.orElseSucceed(
-          Effect.flatMap(fileOf(pool), (file) => readAt(logOf(file))),
-          () => [],
-        ),
-      add: (entry, memories) =>
-        addAt("project", entry, memories).pipe(
-          // A global memory is in use if any project uses it.
-          Effect.zipRight(
-            addAt(
-              "global",
-              entry,
-              memories.filter((memory) => poolKindOf(memory) === "global"),
-            ),
+const make: Effect.Effect<UseLog["Type"], never, FileSystem | RepoIdentity | Machine> = Effect.gen(function* () {
+  const fs = yield* FileSystem;
+  const fileOf = yield* poolFiles;
+  const readAt = (path: string): Effect.Effect<ReadonlyArray<LogEntry>> =>
+    Effect.flatMap(readTextOrEmpty(fs, path), decodeLog);
+  const addAt = Effect.fnUntraced(function* (pool: OwnPoolKind, entry: object, memories: ReadonlyArray<Memory>) {
+    if (memories.length === 0) return;
+    const path = logOf(yield* fileOf(pool));
+    const time = new Date(yield* Clock.currentTimeMillis).toISOString();
+    const given = memories.map((memory) => ({
+      id: memory.id,
+      text: textHash(memory),
+      ...(sourceOf(memory) && { content: truncate(memory.content, maxQuoteLength), file: textOf(memory.file) }),
+    }));
+    const size = yield* appendLine(fs, path, { version: 1, time, ...entry, given });
+    if (size > maxBytes) yield* fs.writeFileString(path, asLines(trimLog(yield* readAt(path))), { mode: 0o600 });
+  });
+  return UseLog.of({
+    read: (pool) =>
+      Effect.orElseSucceed(
+        Effect.flatMap(fileOf(pool), (file) => readAt(logOf(file))),
+        () => [],
+      ),
+    add: (entry, memories) =>
+      addAt("project", entry, memories).pipe(
+        // A global memory is in use if any project uses it.
+        Effect.zipRight(
+          addAt(
+            "global",
+            entry,
+            memories.filter((memory) => poolKindOf(memory) === "global"),
           ),
-          Effect.ignore,
         ),
-    });
-  },
-);
+        Effect.ignore,
+      ),
+  });
+});
+
+export const layerUseLog: Layer.Layer<UseLog, never, FileSystem | RepoIdentity | Machine> = Layer.effect(UseLog, make);

@@ -1,7 +1,7 @@
 import { dirname, join, sep } from "node:path";
 import { FileSystem } from "@effect/platform/FileSystem";
 import * as Effect from "effect/Effect";
-import { Files, Machine } from "../../services/Platform.js";
+import { Machine } from "../../services/Platform.js";
 import { RepoIdentity } from "../../services/RepoIdentity.js";
 import { ifPresent, readTextOrEmpty } from "../platform/files.js";
 import { appendLine, parseLines } from "../platform/json-lines.js";
@@ -13,9 +13,9 @@ const listFile: Effect.Effect<string, never, Machine> = Effect.map(Machine, ({ m
 );
 
 /** Call this before writing a file. */
-export const noteEmptyParent = (path: string): Effect.Effect<void, never, Files | Machine> =>
+export const noteEmptyParent = (path: string): Effect.Effect<void, never, FileSystem | Machine> =>
   Effect.gen(function* () {
-    const fs = yield* Files;
+    const fs = yield* FileSystem;
     const folder = dirname(path);
     const names = yield* ifPresent(fs.readDirectory(folder));
     if (names === undefined) yield* noteEmptyParent(folder);

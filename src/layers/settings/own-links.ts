@@ -1,21 +1,25 @@
 import { basename, dirname, join, resolve, sep } from "node:path";
+import { FileSystem } from "@effect/platform/FileSystem";
 import * as Effect from "effect/Effect";
 import { type GitUnavailable, WriteFailed } from "../../schema/errors.js";
-import { Files, Git, Machine } from "../../services/Platform.js";
-import { checkoutRoot, RepoIdentity } from "../../services/RepoIdentity.js";
+import { Git, Machine } from "../../services/Platform.js";
+import { RepoIdentity, rootOf } from "../../services/RepoIdentity.js";
 
 const maxLinks = 40;
 
 /** The real path of a file that need not exist. Links committed to the repository are refused, since they could lead anywhere. */
-export const followOwnLinks = Effect.fn("followOwnLinks")(function* (file: string) {
-  const fs = yield* Files;
+export const followOwnLinks = Effect.fn("followOwnLinks")(function* (file: string, worktree?: string) {
+  const fs = yield* FileSystem;
   const git = yield* Git;
   const { home } = yield* Machine;
   const identity = yield* RepoIdentity;
   const { kind } = yield* identity.project;
-  const root = yield* checkoutRoot(identity);
+  const root = worktree ?? (yield* rootOf(identity));
   // If the repository is the home folder, its links are the person's own.
-  const isClone = kind !== "directory" && root !== (yield* Effect.orElseSucceed(fs.realPath(home), () => home));
+  // A folder outside git may be an unpacked archive, whose links are no more theirs than a clone's.
+  const isClone =
+    (kind !== "directory" || worktree !== undefined) &&
+    root !== (yield* Effect.orElseSucceed(fs.realPath(home), () => home));
 
   const isCommitted = (link: string): Effect.Effect<boolean, GitUnavailable> =>
     Effect.map(

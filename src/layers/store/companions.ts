@@ -5,10 +5,10 @@ import { codecs } from "../../schema/codec.js";
 import type { FileUnreadable, LockLost, WriteFailed } from "../../schema/errors.js";
 import type { Memory } from "../../schema/memory/memory.js";
 import { decodeLossily } from "../../schema/text/encoding.js";
+import { hashOf } from "../../schema/text/hash.js";
 import type { Lease } from "../../services/FileLock.js";
 import { replaceFile } from "../platform/atomic-file.js";
 import { ifPresent, readBytes, writeFailed } from "../platform/files.js";
-import { nodeHashOf } from "../platform/hash.js";
 import { logOf, purgedLog } from "../recall/use-log.js";
 import { quotesAny, scrub } from "./purge.js";
 import { type Trash, trashOf } from "./trash.js";
@@ -24,7 +24,7 @@ export const copyAside = (
   path: string,
   bytes: Uint8Array,
 ): Effect.Effect<string, CompanionError> => {
-  const copy = `${path}.damaged-${nodeHashOf(bytes, 12)}`;
+  const copy = `${path}.damaged-${hashOf(bytes, 12)}`;
   return Effect.as(replaceFile(fs, lease, copy, bytes), copy);
 };
 
@@ -39,7 +39,7 @@ export const writeTrash = (
     yield* replaceFile(fs, lease, trashOf(store), (yield* codecs).trash.encode({ lastPurge, entries }));
   });
 
-/** Takes purged text out of damaged copies, proposal lists, the inbox and the log. */
+/** Takes purged text out of damaged copies, proposal lists, the inbox, the log and the parsed Markdown. */
 export const purgeCompanions = (
   fs: FileSystem,
   lease: Lease,
@@ -48,11 +48,11 @@ export const purgeCompanions = (
 ): Effect.Effect<void, CompanionError> =>
   Effect.gen(function* () {
     const names = yield* Effect.mapError(fs.readDirectory(dirname(store)), writeFailed(store));
-    const holdsText = /\.(?:damaged-\w+|proposals(?:-\w+)?|inbox|log)$/;
+    const holdsText = /\.(?:damaged-\w+|proposals(?:-\w+)?|inbox|log|parsed)$/;
     for (const name of names.filter((name) => name.startsWith(`${basename(store)}.`) && holdsText.test(name))) {
       const path = join(dirname(store), name);
       const remove = Effect.zipRight(lease.confirm, Effect.mapError(ifPresent(fs.remove(path)), writeFailed(path)));
-      if (purged === "everything") yield* remove;
+      if (purged === "everything" || name.endsWith(".parsed")) yield* remove;
       else {
         const bytes = yield* Effect.orElseSucceed(readBytes(fs, path), () => undefined);
         const text = decodeLossily(bytes ?? new Uint8Array());

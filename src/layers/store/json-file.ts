@@ -11,7 +11,7 @@ import { sharesIdOrText } from "../../schema/memory/pools.js";
 import type { ParsedStore } from "../../schema/memory/store-file.js";
 import { FileLock, type Lease } from "../../services/FileLock.js";
 import { type Decision, MemoryStore } from "../../services/MemoryStore.js";
-import type { Files, Machine } from "../../services/Platform.js";
+import type { Machine } from "../../services/Platform.js";
 import type { RepoIdentity } from "../../services/RepoIdentity.js";
 import { replaceFile } from "../platform/atomic-file.js";
 import { makePrivateDirectory, readBytes } from "../platform/files.js";
@@ -32,7 +32,7 @@ const serialise = (path: string, memories: ReadonlyArray<Memory>): Effect.Effect
 
 export const makeJsonStore = Effect.fnUntraced(function* (
   location: StoreLocation,
-): Effect.fn.Return<MemoryStore["Type"], never, FileSystem | Files | FileLock | Machine> {
+): Effect.fn.Return<MemoryStore["Type"], never, FileSystem | FileLock | Machine> {
   const fs = yield* FileSystem;
   const lock = yield* FileLock;
   const reader = yield* makeStoreReader(location);
@@ -113,5 +113,5 @@ export const makeJsonStore = Effect.fnUntraced(function* (
 });
 
 /** Nanocoder's file, with our trash beside it. */
-export const layerJsonFile: Layer.Layer<MemoryStore, never, FileSystem | Files | FileLock | Machine | RepoIdentity> =
+export const layerJsonFile: Layer.Layer<MemoryStore, never, FileSystem | FileLock | Machine | RepoIdentity> =
   Layer.effect(MemoryStore, Effect.flatMap(projectStoreLocation, makeJsonStore));

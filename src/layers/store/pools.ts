@@ -1,13 +1,20 @@
+import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import * as Effect from "effect/Effect";
-import type { GitUnavailable } from "../../schema/errors.js";
+import * as Layer from "effect/Layer";
+import type { GitUnavailable, WriteError } from "../../schema/errors.js";
+import { editByHand, problemText } from "../../schema/memory/markdown.js";
+import type { Change } from "../../schema/memory/memory.js";
 import type { OwnPoolKind } from "../../schema/memory/pools.js";
-import { MemoryStore } from "../../services/MemoryStore.js";
-import { Machine } from "../../services/Platform.js";
+import type { FileLock } from "../../services/FileLock.js";
+import { Markdown } from "../../services/Markdown.js";
+import { MemoryStore, type Snapshot } from "../../services/MemoryStore.js";
+import { Machine, type Platform } from "../../services/Platform.js";
 import { type Pool, Pools } from "../../services/Pools.js";
-import { RepoIdentity } from "../../services/RepoIdentity.js";
+import { RepoIdentity, rootOf } from "../../services/RepoIdentity.js";
 import { Team } from "../../services/Team.js";
-import type { StoreLocation } from "./reader.js";
+import type { WriteAccess } from "../../services/WriteAccess.js";
+import { makeJsonStore } from "./json-file.js";
 
 /** Gives the path of a pool's store. Our other files for that pool add a suffix to it. */
 export const poolFiles: Effect.Effect<
@@ -20,19 +27,54 @@ export const poolFiles: Effect.Effect<
   return (pool) => (pool === "global" ? globalFile : projectFile);
 });
 
-/** The project's pool is whichever `MemoryStore` the host has. `openStore` opens the global pool's file. */
-export const makePools = <R, TeamR>(
-  openStore: (location: StoreLocation) => Effect.Effect<MemoryStore["Type"], never, R>,
-  teamStore: Effect.Effect<MemoryStore["Type"], never, TeamR>,
-): Effect.Effect<Pools["Type"], never, R | TeamR | MemoryStore | RepoIdentity | Machine | Team> =>
-  Effect.gen(function* () {
-    const project: Pool = { kind: "project", store: yield* MemoryStore };
-    const team: Pool = { kind: "team", store: yield* teamStore };
-    const global: Pool = { kind: "global", store: yield* openStore({ file: (yield* poolFiles)("global") }) };
-    // A host with a store of its own need not be in a folder that git accepts.
-    const isFollowed = Effect.orElseSucceed((yield* Team).isFollowed, () => false);
-    return Pools.of({
-      of: (kind) => ({ project, team, global })[kind],
-      visible: Effect.map(isFollowed, (isOn) => (isOn ? [project, team, global] : [project, global])),
-    });
+/** A pool that is Markdown. It has no trash, and a memory gets its id from the file that it is written to. */
+const markdownStore = (
+  read: Effect.Effect<Snapshot>,
+  write: (change: Change) => Effect.Effect<ReadonlyArray<string>, WriteError, WriteAccess>,
+): MemoryStore["Type"] => ({
+  read,
+  deleted: Effect.succeed([]),
+  earlierPools: Effect.succeed([]),
+  newId: Effect.sync(randomUUID),
+  update: (decide) =>
+    Effect.gen(function* () {
+      const { outcome, change, warnings = [] } = yield* decide((yield* read).memories);
+      return { ...outcome, warnings: [...warnings, ...(change ? yield* write(change) : [])] };
+    }),
+});
+
+const make = Effect.gen(function* () {
+  const identity = yield* RepoIdentity;
+  const markdown = yield* Markdown;
+  const team = yield* Team;
+  const fileOf = yield* poolFiles;
+  const project: Pool = { kind: "project", store: yield* MemoryStore };
+  const global: Pool = { kind: "global", store: yield* makeJsonStore({ file: fileOf("global") }) };
+  const globalMarkdown: Pool = {
+    kind: "global",
+    store: markdownStore(
+      Effect.map(markdown.readGlobal, ({ memories, problems }) => ({ memories, warnings: problems.map(problemText) })),
+      ({ put = [], remove = [] }) => Effect.forEach([...put, ...remove], (memory) => editByHand(memory)),
+    ),
+  };
+  // The team's problems are for `team`, `check` and the notice of a change, and not for every recall.
+  const teamIn = (root: Effect.Effect<string>): Pool => ({
+    kind: "team",
+    store: markdownStore(
+      Effect.map(Effect.flatMap(root, markdown.readTeam), ({ memories }) => ({ memories, warnings: [] })),
+      team.write,
+    ),
   });
+  const here = teamIn(rootOf(identity));
+  const visibleWith = (teams: Pool): Effect.Effect<ReadonlyArray<Pool>> =>
+    Effect.map(team.isFollowed, (isOn) => [project, ...(isOn ? [teams] : []), global, globalMarkdown]);
+  return Pools.of({
+    of: (kind) => ({ project, team: here, global })[kind],
+    visible: visibleWith(here),
+    visibleIn: (root) => visibleWith(teamIn(Effect.succeed(root))),
+  });
+});
+
+/** The project's pool is whichever `MemoryStore` the host has. */
+export const layerPools: Layer.Layer<Pools, never, Platform | FileLock | RepoIdentity | MemoryStore | Markdown | Team> =
+  Layer.effect(Pools, make);

@@ -1,7 +1,7 @@
 import { isMemory, type Memory, purgedPlaceholder } from "../../schema/memory/memory.js";
 import { parseJson, textOf } from "../../schema/text/json.js";
 import { salvage } from "../../schema/text/lenient-json.js";
-import { comparable } from "../../schema/text/text.js";
+import { comparable, escapeRegExp } from "../../schema/text/text.js";
 
 const letters = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "") || text;
 
@@ -19,8 +19,6 @@ export const quotesAny = (json: string, memories: ReadonlyArray<Memory>): boolea
   const prefixes = memories.map((memory) => letters(memory.content).slice(0, prefixLength));
   return prefixes.some((start) => texts.some((text) => text.includes(start)));
 };
-
-const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 
 /** Blanks the memories' text, and that of their other versions, in a copy of a damaged file. The rest stays. */
 export const scrub = (json: string, memories: ReadonlyArray<Memory>): string => {

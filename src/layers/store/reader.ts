@@ -1,3 +1,4 @@
+import { FileSystem } from "@effect/platform/FileSystem";
 import * as Effect from "effect/Effect";
 import { type FileUnreadable, type GitUnavailable, type ReadError, StoreUnreadable } from "../../schema/errors.js";
 import { withoutRestored } from "../../schema/memory/changes.js";
@@ -6,7 +7,7 @@ import { type ParsedStore, parseStore } from "../../schema/memory/store-file.js"
 import { type EarlierPool, isNeighbour, type OtherPool } from "../../schema/project.js";
 import { comparable } from "../../schema/text/text.js";
 import type { MemoryStore, Snapshot } from "../../services/MemoryStore.js";
-import { Files, type Machine } from "../../services/Platform.js";
+import type { Machine } from "../../services/Platform.js";
 import { RepoIdentity } from "../../services/RepoIdentity.js";
 import { cachedReader, readBytes } from "../platform/files.js";
 import { readTrash } from "./trash.js";
@@ -40,7 +41,7 @@ export const projectStoreLocation: Effect.Effect<StoreLocation, never, RepoIdent
 
 /** The other pools of this project that have memories which the current pool has never had. */
 const findEarlierPools = (
-  fs: Files["Type"],
+  fs: FileSystem,
   identity: RepoIdentity["Type"],
   store: Pick<MemoryStore["Type"], "read" | "deleted">,
 ): Effect.Effect<ReadonlyArray<EarlierPool>, ReadError> =>
@@ -70,10 +71,10 @@ export const makeStoreReader = ({
 }: StoreLocation): Effect.Effect<
   Pick<MemoryStore["Type"], "read" | "deleted" | "earlierPools">,
   never,
-  Files | Machine
+  FileSystem | Machine
 > =>
   Effect.gen(function* () {
-    const fs = yield* Files;
+    const fs = yield* FileSystem;
     const readSnapshot = yield* cachedReader(toSnapshot);
 
     const read = Effect.flatMap(file, (path) => Effect.mapError(readSnapshot(path), asStoreError));

@@ -1,3 +1,4 @@
+import type { FileSystem } from "@effect/platform/FileSystem";
 import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
 import { codecs, type TypeOf } from "../../schema/codec.js";
@@ -8,7 +9,6 @@ import type * as stored from "../../schema/stored.js";
 import { decodeLossily } from "../../schema/text/encoding.js";
 import { fieldsOf, parseJson } from "../../schema/text/json.js";
 import { salvage } from "../../schema/text/lenient-json.js";
-import type { Files } from "../../services/Platform.js";
 import { readBytes } from "../platform/files.js";
 
 export const trashOf = (store: string): string => `${store}.trash`;
@@ -25,7 +25,7 @@ const withUniqueEntryIds = (entries: ReadonlyArray<TrashEntry>): ReadonlyArray<T
     Arr.zipWith(removed, withUniqueIds(removed.map(({ memory }) => memory)), (entry, memory) => ({ ...entry, memory })),
   );
 
-export const readTrash = (fs: Files["Type"], store: string): Effect.Effect<Trash, FileUnreadable> =>
+export const readTrash = (fs: FileSystem, store: string): Effect.Effect<Trash, FileUnreadable> =>
   Effect.gen(function* () {
     const path = trashOf(store);
     // Release 0.1.0 let the trash outgrow the limit.

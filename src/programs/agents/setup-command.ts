@@ -5,11 +5,11 @@ import type { Part, SetUp } from "../../schema/agents/setup.js";
 import { type MemoryError, usage } from "../../schema/errors.js";
 import { preview } from "../../schema/text/secrets.js";
 import type { AgentSettings } from "../../services/AgentSettings.js";
-import type { Notes } from "../../services/Notes.js";
+import type { Reading } from "../../services/capabilities.js";
 import { type Command, command, flag, takes } from "../chat/command.js";
 import { okReport } from "../chat/reports.js";
 import { parseSwitch } from "../chat/split-options.js";
-import { notesHints } from "../proposals/propose.js";
+import { missingRulesHints, teamStatus } from "../team/follow.js";
 import { agentsInUse, type SetupOptions, setup } from "./setup.js";
 
 export const partNames: Readonly<Record<Part, string>> = { hook: "hook", mcp: "MCP server" };
@@ -43,7 +43,7 @@ export const setupCommand: Command = command({
     remove: flag("Take the entries out again"),
     "dry-run": flag("Show what would change, and change nothing"),
   },
-  run: ({ option, words }): Effect.Effect<SetUp, MemoryError, AgentSettings | Notes> =>
+  run: ({ option, words }): Effect.Effect<SetUp, MemoryError, AgentSettings | Reading> =>
     Effect.gen(function* () {
       const choice = `Choose from ${names.join(", ")}.`;
       const unknown = words.find((word) => agentNamed(word.toLowerCase()) === undefined);
@@ -63,7 +63,11 @@ export const setupCommand: Command = command({
       return yield* chosen.length > 0 ? setup(chosen, options) : usage(`No agent was found, so name one. ${choice}`);
     }),
   report: (outcome, { option }) =>
-    Effect.map(notesHints, (hints) =>
-      okReport(...rowsOf(outcome, option("remove")), ...(option("remove") ? [] : hints)),
-    ),
+    Effect.gen(function* () {
+      const connected = agents.filter(
+        ({ name }) => !option("remove") && outcome.changes.some(({ agent }) => agent === name),
+      );
+      const hints = connected.length > 0 ? yield* missingRulesHints(connected, yield* teamStatus) : [];
+      return okReport(...rowsOf(outcome, option("remove")), ...hints);
+    }),
 });

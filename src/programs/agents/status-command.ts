@@ -1,20 +1,20 @@
 import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
-import * as Either from "effect/Either";
 import { agents } from "../../schema/agents/known/index.js";
 import { binaryName, type Connection, type HookFailure, type Readiness } from "../../schema/agents/setup.js";
+import { fileAndLine } from "../../schema/memory/markdown.js";
 import { earlierPoolWarning, type Project } from "../../schema/project.js";
 import { counted } from "../../schema/text/text.js";
 import { AgentSettings } from "../../services/AgentSettings.js";
+import { readPools } from "../../services/Pools.js";
 import { type Command, command, noArgs } from "../chat/command.js";
 import { okReport } from "../chat/reports.js";
-import { poolOf } from "../memories/pools.js";
+import { displayOptions, projectMemories, visiblePools } from "../memories/pools.js";
+import { findGoneGlobs, goneGlobMessage } from "../memories/review-findings.js";
 import { status } from "../memories/status.js";
 import { settingRows } from "../recall/config-command.js";
-import { teamStatus } from "../team/follow.js";
-import { waitingChanges } from "../team/sync.js";
+import { coverageOf, missingRulesHints, teamStatus, unreadHints } from "../team/follow.js";
 import { connections } from "./connections.js";
-import { countFromOwnNotes } from "./own-notes.js";
 import { readiness } from "./readiness.js";
 import { agentsInUse } from "./setup.js";
 import { partNames } from "./setup-command.js";
@@ -64,25 +64,32 @@ export const statusCommand: Command = command({
   run: () =>
     Effect.gen(function* () {
       const found = yield* status;
-      const global = yield* Effect.either((yield* poolOf("global")).store.read);
-      const globalWarnings = Either.isLeft(global) ? [global.left.message] : global.right.warnings;
+      const global = yield* readPools((yield* visiblePools).filter(({ kind }) => kind === "global"));
       const team = yield* teamStatus;
       const connected = yield* connections;
+      const inUse = agents.filter(({ name }) => connected.some(({ agent }) => agent === name));
+      const goneGlobs = (yield* findGoneGlobs((yield* projectMemories).memories)).filter(
+        ({ isElsewhere }) => !isElsewhere,
+      );
+      const { shortId } = yield* displayOptions;
       return {
         ...found,
-        team: { isFollowed: team.isFollowed, count: team.memories.length },
+        team: { isFollowed: team.isFollowed, count: team.memories.length, unread: team.unread },
         warnings: [
           ...found.warnings,
-          ...globalWarnings,
+          ...global.warnings,
           ...(team.isFollowed ? team.warnings : []),
-          ...(yield* waitingChanges),
+          ...goneGlobs.map(
+            (gone) =>
+              `${gone.place ? fileAndLine(gone.place) : shortId(gone.memories[0].id)}: ${goneGlobMessage(gone)}`,
+          ),
         ],
-        globalCount: Either.isLeft(global) ? 0 : global.right.memories.length,
+        hints: [...(yield* missingRulesHints(inUse, team)), ...unreadHints(team)],
+        globalCount: global.memories.length,
         agents: connected,
         fromOwnNotes: Object.fromEntries(
-          yield* Effect.forEach(
-            agents.filter(({ name }) => connected.some(({ agent }) => agent === name)),
-            (agent) => Effect.map(countFromOwnNotes(agent), (count) => [agent.name, count] as const),
+          yield* Effect.forEach(team.isFollowed ? inUse : [], (agent) =>
+            Effect.map(coverageOf(agent, team), ({ loaded }) => [agent.name, loaded] as const),
           ),
         ),
         readiness: yield* readiness(found.settings.enabled.value),
@@ -113,6 +120,7 @@ export const statusCommand: Command = command({
                 `  Connect one with: ${binaryName} setup AGENT`,
               ]
             : []),
+          ...found.hints,
           ...failureRows(found.hookFailure),
         ),
         warnings: [...found.warnings, ...found.earlierPools.map(earlierPoolWarning)],

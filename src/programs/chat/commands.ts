@@ -17,16 +17,15 @@ import { acceptCommand, proposeCommand } from "../proposals/commands.js";
 import { configCommand } from "../recall/config-command.js";
 import { logCommand } from "../recall/log-command.js";
 import { recallCommand } from "../recall/recall-command.js";
-import { shareCommand, teamCommand } from "../team/commands.js";
-import { syncCommand } from "../team/sync-command.js";
+import { checkCommand, shareCommand, teamCommand } from "../team/commands.js";
 import type { Command } from "./command.js";
 
 /** As the help lists them. */
 export const commandGroups: ReadonlyArray<readonly [title: string, commands: ReadonlyArray<Command>]> = [
   ["Start here", [setupCommand, rememberCommand, recallCommand, listCommand, deleteCommand]],
   ["Keep memories true", [editCommand, confirmCommand, reviewCommand, restoreCommand, clearCommand]],
-  ["Bring in notes and suggestions", [proposeCommand, acceptCommand]],
-  ["Share and back up", [teamCommand, shareCommand, syncCommand, exportCommand, importCommand]],
+  ["Take suggestions", [proposeCommand, acceptCommand]],
+  ["Share and back up", [teamCommand, shareCommand, checkCommand, exportCommand, importCommand]],
   ["Check and adjust", [statusCommand, logCommand, configCommand]],
   ["Run by your agent", frontEndCommands],
 ];

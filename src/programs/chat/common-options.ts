@@ -27,7 +27,7 @@ export const whenOption: CommandOption<ReadonlyArray<string> | undefined> = repe
 );
 
 export const globalOption: CommandOption<boolean> = flag("Your global memories, which every project recalls");
-export const privateOption: CommandOption<boolean> = flag("Keep it out of share, sync and export");
+export const privateOption: CommandOption<boolean> = flag("Keep it out of share and export");
 export const allowSecret: CommandOption<boolean> = flag("Store text that looks like a credential");
 export const purge: CommandOption<boolean> = flag("Remove the text from every file, the trash included");
 
@@ -35,3 +35,9 @@ export const outcomeReport = (outcome: Outcome): Effect.Effect<Report, never, Me
   Effect.map(displayOptions, (display) => reportOf(outcome, display));
 
 export type ChatCommand = Command<SlashOutcome, Proposing>;
+
+export const beforeOption: CommandOption<ReadonlyArray<string> | undefined> = repeated(
+  "COMMAND",
+  "A command that it governs, such as 'git push' (repeatable)",
+  { mayBeEmpty: true },
+);

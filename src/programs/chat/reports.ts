@@ -1,12 +1,13 @@
 import { knownCategory } from "../../schema/memory/categories.js";
 import { staleWarning } from "../../schema/memory/citations.js";
+import { staleLineWarning } from "../../schema/memory/copies.js";
 import { cueNotes } from "../../schema/memory/cues.js";
 import { isPinned, isPrivate } from "../../schema/memory/details.js";
 import type { ShortId } from "../../schema/memory/ids.js";
+import { fileAndLine } from "../../schema/memory/markdown.js";
 import type { ListedMemory, Memory, Staleness } from "../../schema/memory/memory.js";
 import { poolKindOf } from "../../schema/memory/pools.js";
 import { isRefused, type Outcome, type RefusedOutcome } from "../../schema/outcomes.js";
-import { staleLineWarning } from "../../schema/proposals/notes-files.js";
 import { hashOf } from "../../schema/text/hash.js";
 import { counted, oneLine } from "../../schema/text/text.js";
 
@@ -58,6 +59,7 @@ const listedItem = (memory: ListedMemory, shortId: ShortId): Item => {
     ...item,
     tags: tags.concat(memory.deletedAs ?? []),
     notes: [
+      ...(memory.file ? [fileAndLine({ file: memory.file, line: memory.line ?? 0 })] : []),
       ...cueNotes(memory),
       ...(memory.stale ? [memory.stale] : []),
       ...(memory.usedAt ? [oneLine(`last used: ${memory.usedAt.slice(0, 10)}`)] : []),

@@ -81,7 +81,7 @@ export const runSlashCommand = (
   );
 };
 
-const onlyShows = new Set<SlashResult["_tag"]>(["Listed", "Proposed", "AlreadySaved"]);
+const onlyShows = new Set<SlashResult["_tag"]>(["Listed", "Team", "Proposed", "AlreadySaved"]);
 
 /** The two commands in the shape of Nanocoder's registry, given a way to run a line and to show its result. */
 export const registryCommands = <Shown>(

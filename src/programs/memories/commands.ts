@@ -4,11 +4,12 @@ import type { Outcome } from "../../schema/outcomes.js";
 import { earlierPoolWarning } from "../../schema/project.js";
 import { parseJson } from "../../schema/text/json.js";
 import type { Reading } from "../../services/capabilities.js";
-import { CommandPrefix, Input } from "../../services/Input.js";
+import { Input } from "../../services/Input.js";
 import { MemoryStore } from "../../services/MemoryStore.js";
 import { type Command, command, flag, noArgs, repeated, takes, valued } from "../chat/command.js";
 import {
   allowSecret,
+  beforeOption,
   type ChatCommand,
   category,
   globalOption,
@@ -21,10 +22,8 @@ import {
 } from "../chat/common-options.js";
 import { listReport, okReport, type Report } from "../chat/reports.js";
 import { checkGlobWasQuoted, parseSwitch } from "../chat/split-options.js";
-import { notesHints } from "../proposals/propose.js";
-import { teamStatus } from "../team/follow.js";
 import { unfollowedHints } from "../team/news.js";
-import { confirmMemory, confirmMovedNotes } from "./confirm.js";
+import { confirmMemory } from "./confirm.js";
 import { clearPool, deleteMemory } from "./delete.js";
 import { editMemory } from "./edit.js";
 import { exportPool } from "./export.js";
@@ -33,7 +32,6 @@ import { listMemories } from "./list.js";
 import { displayOptions, ownPool, projectMemories } from "./pools.js";
 import { remember } from "./remember.js";
 import { restoreMemory } from "./restore.js";
-import { hidingWarning } from "./warnings.js";
 
 const savedReport = (outcome: Outcome, isGlobal: boolean): Effect.Effect<Report, never, Reading> =>
   Effect.map(outcomeReport(outcome), (report) =>
@@ -51,10 +49,11 @@ export const rememberCommand: ChatCommand = command({
     category,
     path: pathOption,
     when: whenOption,
+    before: beforeOption,
     pin,
     private: privateOption,
     global: globalOption,
-    team: flag("Save it in the team's file"),
+    team: flag("Save it for the team, in .agents/memory/"),
     "allow-secret": allowSecret,
   },
   run: ({ option, words }) =>
@@ -65,6 +64,7 @@ export const rememberCommand: ChatCommand = command({
         category: option("category"),
         paths: option("path"),
         when: option("when"),
+        before: option("before"),
         pin: option("pin"),
         private: option("private"),
         global: option("global"),
@@ -108,12 +108,8 @@ export const listCommand: ChatCommand = command({
       const kind = option("global") ? "global" : option("team") ? "team" : "project";
       const empty = isFiltered ? "No memories match." : `No ${kind} memories saved.`;
       const report = listReport(memories, empty, (yield* displayOptions).shortId);
-      if (kind === "global") return report;
-      if (kind === "team") {
-        const { hiding } = yield* teamStatus;
-        return { ...report, warnings: hiding.length > 0 ? [hidingWarning(hiding.length, yield* CommandPrefix)] : [] };
-      }
-      const hints = memories.length === 0 && !isFiltered ? [...(yield* unfollowedHints), ...(yield* notesHints)] : [];
+      if (kind !== "project") return report;
+      const hints = memories.length === 0 && !isFiltered ? yield* unfollowedHints : [];
       const warnings = (yield* (yield* MemoryStore).earlierPools).map(earlierPoolWarning);
       return { ...report, rows: [...report.rows, ...hints], warnings };
     }),
@@ -129,6 +125,7 @@ export const editCommand: ChatCommand = command({
     category,
     path: pathOption,
     when: whenOption,
+    before: beforeOption,
     pin,
     unpin: flag("Recall it by keyword again"),
     private: privateOption,
@@ -147,6 +144,7 @@ export const editCommand: ChatCommand = command({
         category: option("category"),
         paths: option("path"),
         when: option("when"),
+        before: option("before"),
         allowSecret: option("allow-secret"),
       });
     }),
@@ -155,16 +153,11 @@ export const editCommand: ChatCommand = command({
 
 export const confirmCommand: ChatCommand = command({
   name: "confirm",
-  args: takes("[ID...]", 0),
+  args: takes("ID...", 0),
   summary: "Say that a memory still holds after its files changed",
   example: "confirm 18d51c0d",
-  options: { notes: flag("Every memory whose line of notes has changed or gone") },
-  run: ({ option, words }) =>
-    !option("notes")
-      ? confirmMemory(words)
-      : words.length > 0
-        ? usage("Give ids or --notes, not both.")
-        : confirmMovedNotes,
+  options: {},
+  run: ({ words }) => confirmMemory(words),
   report: outcomeReport,
 });
 
@@ -211,7 +204,7 @@ export const restoreCommand: ChatCommand = command({
 export const exportCommand: Command = command({
   name: "export",
   args: noArgs,
-  summary: "Print the memories as stable JSON, or as Markdown",
+  summary: "Print the memories as stable JSON, or as Markdown with cues",
   example: "export > project-memory.json",
   options: {
     format: valued("FORMAT", "json (the default) or markdown", { choices: ["json", "markdown"] }),

@@ -3,20 +3,18 @@ import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import type { GitUnavailable, MemoryError } from "../../schema/errors.js";
 import { deadPaths, keepWatching, staleNote } from "../../schema/memory/citations.js";
-import { detailsOf, withCitation, withoutConflict, withoutNotes } from "../../schema/memory/details.js";
+import { detailsOf, withCitation, withoutNotes } from "../../schema/memory/details.js";
 import { resolveIds, type ShortId, shortIds } from "../../schema/memory/ids.js";
 import type { Memory } from "../../schema/memory/memory.js";
 import { revised } from "../../schema/memory/versions.js";
 import type { Ambiguous, Confirmed, NotFound } from "../../schema/outcomes.js";
 import { Citations } from "../../services/Citations.js";
-import type { Writing } from "../../services/capabilities.js";
+import type { Reading, Writing } from "../../services/capabilities.js";
 import type { Decided } from "../../services/MemoryStore.js";
-import { Notes } from "../../services/Notes.js";
 import type { Pool } from "../../services/Pools.js";
 import { requireEnabled } from "../recall/settings.js";
 import { inEachPool } from "./locate.js";
-import { visiblePools } from "./pools.js";
-import { updatePool } from "./update.js";
+import { asWritten, staleCopies, updatePool } from "./pools.js";
 
 type ConfirmOutcome = Confirmed | Ambiguous | NotFound;
 
@@ -40,27 +38,25 @@ const citeAgain = Effect.fnUntraced(function* (pool: Pool, memory: Memory, short
 const confirmIn = (pool: Pool, prefixes: ReadonlyArray<string>): Effect.Effect<ConfirmOutcome, MemoryError, Writing> =>
   Effect.gen(function* () {
     yield* requireEnabled;
-    const notes = yield* Notes;
-    return yield* updatePool(
+    const outcome = yield* updatePool(
       pool,
-      (live): Decided<ConfirmOutcome, GitUnavailable, Citations> =>
+      (live): Decided<ConfirmOutcome, GitUnavailable, Reading> =>
         Effect.gen(function* () {
           const found = resolveIds(live, prefixes);
           if (Either.isLeft(found)) return { outcome: found.left };
           const now = DateTime.formatIso(yield* DateTime.now);
-          const lost = new Set(yield* notes.stale(found.right));
+          const lost = new Set(yield* staleCopies(found.right));
           const cited = yield* Effect.forEach(found.right, (memory) =>
-            citeAgain(
-              pool,
-              revised(memory, withoutConflict(lost.has(memory) ? withoutNotes(memory) : memory), now),
-              shortIds(live),
-            ),
+            citeAgain(pool, revised(memory, lost.has(memory) ? withoutNotes(memory) : memory, now), shortIds(live)),
           );
           const memories = cited.map(({ memory }) => memory);
           const warnings = cited.flatMap(({ warnings }) => warnings);
           return { outcome: { _tag: "Confirmed", memories }, change: { put: memories }, warnings };
         }),
     );
+    return outcome._tag === "Confirmed"
+      ? { ...outcome, memories: outcome.memories.map(yield* asWritten(pool)) }
+      : outcome;
   });
 
 /** Says that these memories still hold: their files are recorded again as they are now. */
@@ -70,29 +66,3 @@ export const confirmMemory = (
   inEachPool<Confirmed, Ambiguous | NotFound, MemoryError, Writing>(ids, "live", confirmIn).pipe(
     Effect.withSpan("confirmMemory"),
   );
-
-/** For notes that were moved here on purpose: unlinks every memory whose line has left its notes file. */
-export const confirmMovedNotes: Effect.Effect<Confirmed, MemoryError, Writing> = Effect.gen(function* () {
-  yield* requireEnabled;
-  const notes = yield* Notes;
-  const confirmed: Array<Confirmed> = [];
-  for (const pool of (yield* visiblePools).filter(({ kind }) => kind !== "global")) {
-    const outcome = yield* updatePool(
-      pool,
-      (live): Decided<Confirmed, GitUnavailable> =>
-        Effect.map(notes.stale(live), (lost) => {
-          const memories = lost.map(withoutNotes);
-          return {
-            outcome: { _tag: "Confirmed", memories },
-            ...(lost.length > 0 ? { change: { put: memories } } : {}),
-          };
-        }),
-    );
-    confirmed.push(outcome);
-  }
-  return {
-    _tag: "Confirmed",
-    memories: confirmed.flatMap(({ memories }) => memories),
-    warnings: confirmed.flatMap(({ warnings }) => warnings),
-  } as const;
-}).pipe(Effect.withSpan("confirmMovedNotes"));

@@ -9,8 +9,7 @@ import type { Reading, Writing } from "../../services/capabilities.js";
 import type { Decided } from "../../services/MemoryStore.js";
 import type { Pool } from "../../services/Pools.js";
 import { inEachPool } from "./locate.js";
-import { liveAndTrashed, poolContents, poolOf, teamMemories, visibleMemories } from "./pools.js";
-import { applyToPool, updatePool } from "./update.js";
+import { applyToPool, liveAndTrashed, poolContents, poolOf, updatePool, visibleMemories } from "./pools.js";
 import { uncoveredWarning } from "./warnings.js";
 
 export interface DeleteOptions {
@@ -34,12 +33,10 @@ const deleteFrom = (
         if (Either.isLeft(found)) return { outcome: found.left };
         const memories = found.right;
         const versions = known.filter(({ id }) => memories.some((memory) => memory.id === id));
-        // Deleting a memory that hides a line of the team's only uncovers it, so no later `sync` may delete that line.
-        const teamIds = new Set(pool.kind === "project" ? (yield* teamMemories).map(({ id }) => id) : []);
-        const removedAs = memories.some(({ id }) => teamIds.has(id)) ? "cleared" : "deleted";
+
         return {
           outcome: { _tag: "Deleted", memories, purged: purge },
-          change: { remove: memories, removedAs, purge: purge ? versions : [] },
+          change: { remove: memories, purge: purge ? versions : [] },
         };
       }),
   );
@@ -50,7 +47,7 @@ const uncoveredWarnings = (deleted: ReadonlyArray<Memory>): Effect.Effect<Readon
     const { memories } = yield* visibleMemories;
     return memories
       .filter((memory) => poolKindOf(memory) !== "project")
-      .filter(sharesIdOrText(deleted))
+      .filter(sharesIdOrText(deleted.filter((memory) => poolKindOf(memory) === "project")))
       .map((memory) => uncoveredWarning(memory, shortIds(memories)));
   }).pipe(Effect.orElseSucceed(() => []));
 

@@ -12,7 +12,6 @@ import {
   isPrivate,
   notesOf,
   withCitation,
-  withoutConflict,
   withoutNotes,
   withPin,
   withPrivacy,
@@ -22,32 +21,22 @@ import type { Cues, Memory } from "../../schema/memory/memory.js";
 import { findSame } from "../../schema/memory/similar.js";
 import { revised } from "../../schema/memory/versions.js";
 import type { Ambiguous, Duplicate, Edited, NotFound } from "../../schema/outcomes.js";
-import { neverSynced } from "../../schema/team/state.js";
-import type { Writing } from "../../services/capabilities.js";
+import type { Reading, Writing } from "../../services/capabilities.js";
 import type { Decided } from "../../services/MemoryStore.js";
-import { Notes } from "../../services/Notes.js";
-import { isOwnPool, type Pool } from "../../services/Pools.js";
-import { SharedFile } from "../../services/SharedFile.js";
+import type { Pool } from "../../services/Pools.js";
 import { requireEnabled } from "../recall/settings.js";
 import { locate } from "./locate.js";
 import { moveToGlobal } from "./move.js";
-import { knownMemories, poolOf } from "./pools.js";
+import { asWritten, knownMemories, poolOf, staleCopies, updatePool } from "./pools.js";
 import { checkCuesAndCite, refusingSecrets } from "./remember.js";
-import { updatePool } from "./update.js";
-import {
-  budgetWarnings,
-  droppedCueWarnings,
-  pinWarnings,
-  stillInNotesWarning,
-  stillSharedWarning,
-} from "./warnings.js";
+import { budgetWarnings, droppedCueWarnings, pinWarnings, stillInNotesWarning } from "./warnings.js";
 
 /** A list of cues replaces the memory's own, and an empty one removes it. */
 export interface EditOptions extends Cues {
   readonly text?: string | undefined;
   readonly category?: string | undefined;
   readonly pin?: boolean | undefined;
-  /** Keeps it out of `sync` and `export`. */
+  /** Keeps it out of `share` and `export`. */
   readonly private?: boolean | undefined;
   /** Moves it to the global pool. */
   readonly global?: boolean | undefined;
@@ -57,12 +46,15 @@ export interface EditOptions extends Cues {
 type EditOutcome = Edited | Duplicate | Ambiguous | NotFound;
 
 const nothingToChange =
-  "Say what to change: new text, a category, --path, --when, --pin, --unpin, --private or --global.";
+  "Say what to change: new text, a category, --path, --when, --before, --pin, --unpin, --private or --global.";
 
 /** Validates the options, and returns a function that applies them to a memory bound for `pool`. */
 const makeEditor = Effect.fnUntraced(function* (pool: Pool, options: EditOptions) {
-  const { text, pin, paths, when, allowSecret } = options;
-  if (!options.global && [text, options.category, pin, paths, when, options.private].every(Predicate.isNullable)) {
+  const { text, pin, paths, when, before, allowSecret } = options;
+  if (
+    !options.global &&
+    [text, options.category, pin, paths, when, before, options.private].every(Predicate.isNullable)
+  ) {
     return yield* usage(nothingToChange);
   }
   const content = text === undefined ? undefined : yield* checkContent(text, allowSecret);
@@ -77,7 +69,7 @@ const makeEditor = Effect.fnUntraced(function* (pool: Pool, options: EditOptions
       yield* checkNotIds(known, content);
       memory = withCitation({ ...memory, content }, git);
       // Editing the text clears the stale-notes flag.
-      if ((yield* (yield* Notes).stale([old])).length > 0) memory = withoutNotes(memory);
+      if ((yield* staleCopies([old])).length > 0) memory = withoutNotes(memory);
     }
     memory = withPrivacy(withCues(memory, cues), options.private ?? isPrivate(old));
     memory = revised(old, memory, DateTime.formatIso(yield* DateTime.now));
@@ -101,7 +93,7 @@ const editInPlace = Effect.fnUntraced(function* (pool: Pool, id: string, options
 
   return yield* updatePool(
     pool,
-    (live): Decided<EditOutcome, BadUsage | TooManyPins | GitUnavailable, Notes> =>
+    (live): Decided<EditOutcome, BadUsage | TooManyPins | GitUnavailable, Reading> =>
       Effect.gen(function* () {
         const found = resolveId(live, id);
         if (Either.isLeft(found)) return { outcome: found.left };
@@ -128,27 +120,24 @@ const editAndMakeGlobal = Effect.fnUntraced(function* (from: Pool, id: string, o
   const found = resolveId((yield* from.store.read).memories, id);
   if (Either.isLeft(found)) return found.left;
   const { memory, warnings } = yield* edit(found.right, (yield* to.store.read).memories);
-  // Citations and conflicts only make sense in this repository. The link to notes stays, so that they are not repeated here.
-  const moved = yield* moveToGlobal(found.right, withCitation(withoutConflict(memory), undefined));
+  // Citations only make sense in this repository. The link to notes stays, so that they are not repeated here.
+  const moved = yield* moveToGlobal(found.right, withCitation(memory, undefined));
   return moved._tag === "Edited" ? { ...moved, warnings: [...moved.warnings, ...warnings] } : moved;
 });
 
-/** The memory keeps its id, its place and its timestamp. The old version goes to the trash. */
+/** The memory keeps its place, and in a store its id and timestamp too. The old version goes to the trash. */
 export const editMemory = (id: string, options: EditOptions): Effect.Effect<EditOutcome, MemoryError, Writing> =>
   Effect.gen(function* () {
     const located = yield* locate(yield* checkIds(id), "live");
     if (Either.isLeft(located)) return located.left;
     const pool = located.right[0]?.pool ?? (yield* poolOf("project"));
-    if (!isOwnPool(pool)) {
-      if (options.global || options.private)
-        return yield* usage(
-          "That memory is the team's, so it cannot be made global or private. Save a copy with remember, and delete it if the team should lose it.",
-        );
-      return yield* refusingSecrets(editInPlace(pool, id, { ...options, allowSecret: false }));
-    }
-    const { revisions } = options.private ? yield* (yield* SharedFile).state(pool.kind) : neverSynced;
-    const isMove = options.global && pool.kind !== "global";
-    const outcome = yield* isMove ? editAndMakeGlobal(pool, id, options) : editInPlace(pool, id, options);
-    const isStillShared = outcome._tag === "Edited" && Object.hasOwn(revisions, outcome.memory.id);
-    return isStillShared ? { ...outcome, warnings: [...outcome.warnings, stillSharedWarning] } : outcome;
+    if (pool.kind === "project" && options.global) return yield* editAndMakeGlobal(pool, id, options);
+    if (pool.kind !== "team") return yield* editInPlace(pool, id, options);
+    if (options.global || options.private)
+      return yield* usage(
+        "That memory is the team's, so it cannot be made global or private. Save a copy with remember, and delete it if the team should lose it.",
+      );
+    const outcome = yield* refusingSecrets(editInPlace(pool, id, { ...options, allowSecret: false }));
+    const written = yield* asWritten(pool);
+    return outcome._tag === "Edited" ? { ...outcome, memory: written(outcome.memory) } : outcome;
   }).pipe(Effect.withSpan("editMemory"));

@@ -3,16 +3,19 @@ import * as Effect from "effect/Effect";
 import { isRecord } from "effect/Predicate";
 import type { ReadError, UnknownCategory } from "../../schema/errors.js";
 import { byAge } from "../../schema/memory/changes.js";
-import { isPinned, isPrivate } from "../../schema/memory/details.js";
+import { isPrivate } from "../../schema/memory/details.js";
 import { shortIds } from "../../schema/memory/ids.js";
+import { sourceOf } from "../../schema/memory/markdown.js";
 import { type Memory, withoutDisplay } from "../../schema/memory/memory.js";
-import { fieldsOf } from "../../schema/text/json.js";
+import { poolKindOf } from "../../schema/memory/pools.js";
+import { fieldsOf, textOf } from "../../schema/text/json.js";
 import { findSecret } from "../../schema/text/secrets.js";
-import { compareText, counted, escapeMarkdown, oneLine, printableJson } from "../../schema/text/text.js";
+import { compareText, counted, oneLine, printableJson } from "../../schema/text/text.js";
 import type { Reading } from "../../services/capabilities.js";
+import { Markdown } from "../../services/Markdown.js";
 import { Notifier } from "../../services/Notifier.js";
 import type { Pool } from "../../services/Pools.js";
-import { poolOf } from "./pools.js";
+import { poolOf, visibleMemories } from "./pools.js";
 
 const withSortedKeys = (value: unknown): unknown =>
   isRecord(value)
@@ -38,37 +41,35 @@ export const toJsonExport = (memories: ReadonlyArray<Memory>): string =>
     })),
   );
 
-export const toMarkdownExport = (memories: ReadonlyArray<Memory>, title = "Project memory"): string => {
-  // Code spans are kept as written. All other Markdown syntax is escaped.
-  const asText = (text: string): string =>
-    oneLine(text).replace(/(`[^`]+`)|[^`]+|`/g, (part, code) => code ?? escapeMarkdown(part));
-  const sections = [...new Set(memories.map(({ category }) => category))].sort().map((category) => {
-    const items = inOrder(memories.filter((memory) => memory.category === category));
-    return `## ${asText(category)}\n\n${items.map((memory) => `- ${asText(memory.content)}${isPinned(memory) ? " (pinned)" : ""}`).join("\n")}`;
-  });
-  return [`# ${title}`, ...sections].join("\n\n");
-};
-
 export const exportPool = (
   pool: Pool,
   format: "json" | "markdown",
 ): Effect.Effect<string, ReadError | UnknownCategory, Reading> =>
   Effect.gen(function* () {
+    const notifier = yield* Notifier;
+    const markdown = yield* Markdown;
     const snapshot = yield* pool.store.read;
-    yield* (yield* Notifier).warn(snapshot.warnings);
+    yield* notifier.warn(snapshot.warnings);
     const [memories, leftOut] = Arr.partition(snapshot.memories.map(withoutDisplay), isPrivate);
     if (leftOut.length > 0)
-      yield* (yield* Notifier).warn([`Left out ${counted(leftOut.length, "private memory", "private memories")}.`]);
+      yield* notifier.warn([`Left out ${counted(leftOut.length, "private memory", "private memories")}.`]);
     const shortId = shortIds(memories);
     const secrets = memories.filter(({ content }) => findSecret(content) !== undefined);
-    yield* (yield* Notifier).warn(
+    yield* notifier.warn(
       secrets.map(({ id }) => `Memory ${shortId(id)} seems to hold a credential. Check before you share this.`),
     );
-    if (format !== "markdown") return toJsonExport(memories);
-    return toMarkdownExport(memories, pool.kind === "global" ? "Global memory" : undefined);
+    const inMarkdown = (yield* visibleMemories).memories.filter(
+      (memory) => sourceOf(memory) && (poolKindOf(memory) === "global") === (pool.kind === "global"),
+    );
+    if (inMarkdown.length > 0) {
+      const which = pool.kind === "global" ? "global" : "team";
+      const why = `Left out ${counted(inMarkdown.length, `${which} memory`, `${which} memories`)}, already in files such as ${oneLine(textOf(inMarkdown[0]?.file))}.`;
+      yield* notifier.warn([memories.length === 0 ? `The export is empty. ${why}` : why]);
+    }
+    return format === "markdown" ? (yield* markdown.format(inOrder(memories))).trimEnd() : toJsonExport(memories);
   }).pipe(Effect.withSpan("exportMemories"));
 
-/** Stable JSON that `importMemories` reads back, or Markdown for people. */
+/** Stable JSON that `importMemories` reads back, or Markdown with cues, as a team keeps it. */
 export const exportMemories = (
   format: "json" | "markdown" = "json",
 ): Effect.Effect<string, ReadError | UnknownCategory, Reading> =>

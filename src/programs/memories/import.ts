@@ -10,12 +10,12 @@ import { checkDepth } from "../../schema/text/lenient-json.js";
 import { counted } from "../../schema/text/text.js";
 import type { Writing } from "../../services/capabilities.js";
 import { CommandPrefix } from "../../services/Input.js";
+import { Markdown } from "../../services/Markdown.js";
 import type { Decided } from "../../services/MemoryStore.js";
 import type { Pool } from "../../services/Pools.js";
 import { requireEnabled } from "../recall/settings.js";
 import { merge } from "./merge.js";
-import { poolOf } from "./pools.js";
-import { updatePool } from "./update.js";
+import { poolOf, updatePool } from "./pools.js";
 import { evictionWarnings, pinWarnings } from "./warnings.js";
 
 export interface ImportOptions {
@@ -35,7 +35,12 @@ export const importInto = (
     const text = yield* checkDepth(name, decodeLossily(bytes));
     // A file that was cut off in the middle of a character is only damaged.
     if (decodeText(bytes) === undefined && /[\0\ufffd]./s.test(text)) return yield* notUtf8(name);
-    const { memories, damage } = parseStore(bytes);
+    const markdown = yield* Markdown;
+    const oldFile = /^\s*\[/.test(text) ? undefined : yield* markdown.parseOldFile(text);
+    const { memories, damage } = oldFile ? { ...oldFile, damage: undefined } : parseStore(bytes);
+    const badLines = (oldFile?.problems ?? [])
+      .filter(({ kind }) => kind !== "conflict")
+      .map(({ line, message }) => ({ id: `line${line}`, reason: message }));
     // An empty file is what a failed export leaves. An export of nothing is "[]".
     if (memories.length === 0 && (damage !== undefined || text.trim() === "")) {
       const reason =
@@ -50,7 +55,7 @@ export const importInto = (
       const { leftOut, unpinned, ...result } = merge(live, memories, { allowSecret, now, trash });
       const put = [...result.added, ...result.updated];
       return Effect.succeed({
-        outcome: { _tag: "Imported", ...result },
+        outcome: { _tag: "Imported", ...result, refused: [...badLines, ...result.refused] },
         ...(put.length > 0 ? { change: { put, remove: result.evicted, removedAs: "evicted" } } : {}),
         warnings: [
           ...(damage === undefined ? [] : [`${name} ${damage}.`]),
@@ -69,7 +74,7 @@ export const importInto = (
     });
   }).pipe(Effect.withSpan("importMemories"));
 
-/** Merges a JSON export, or another pool's file. */
+/** Merges a JSON export, another pool's file, or a JSON Lines file of an earlier release. */
 export const importMemories = (
   data: string | Uint8Array,
   options: ImportOptions = {},

@@ -2,12 +2,20 @@ import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import type { ReadError, UnknownCategory } from "../../schema/errors.js";
 import { categoryKey, parseCategory } from "../../schema/memory/categories.js";
+import { isTeamBackup, versionOf } from "../../schema/memory/changes.js";
 import { staleNote } from "../../schema/memory/citations.js";
+import { staleLineNote } from "../../schema/memory/copies.js";
 import { isPinned, searchedText } from "../../schema/memory/details.js";
 import { memoriesWithId } from "../../schema/memory/ids.js";
-import { type ListedMemory, type Memory, withoutDisplay } from "../../schema/memory/memory.js";
+import { sourceOf } from "../../schema/memory/markdown.js";
+import {
+  type ListedMemory,
+  type Memory,
+  markdownSource,
+  type TrashEntry,
+  withoutDisplay,
+} from "../../schema/memory/memory.js";
 import { poolKindOf } from "../../schema/memory/pools.js";
-import { staleLineNote } from "../../schema/proposals/notes-files.js";
 import { termsOf } from "../../schema/recall/keywords.js";
 import type { LogEntry } from "../../schema/recall/recall.js";
 import { textOf } from "../../schema/text/json.js";
@@ -15,11 +23,10 @@ import { compareText, folded } from "../../schema/text/text.js";
 import { Citations } from "../../services/Citations.js";
 import type { Reading } from "../../services/capabilities.js";
 import { CommandPrefix } from "../../services/Input.js";
-import { Notes } from "../../services/Notes.js";
 import { Notifier } from "../../services/Notifier.js";
-import { isOwnPool, readPools } from "../../services/Pools.js";
+import { type Pool, readPools } from "../../services/Pools.js";
 import { UseLog } from "../../services/UseLog.js";
-import { poolOf, trashIn, visiblePools } from "./pools.js";
+import { staleCopies, visiblePools } from "./pools.js";
 import { notFollowing } from "./warnings.js";
 
 export interface ListOptions {
@@ -52,28 +59,41 @@ const containsWord = (content: string, word: string): boolean => {
   return wanted.length > 0 && wanted.every((term) => terms.has(term));
 };
 
-const forListing = (memory: Memory): ListedMemory => ({
-  ...withoutDisplay(memory),
-  ...(poolKindOf(memory) === "team" && { team: true }),
+const forListing = (memory: Memory): ListedMemory => {
+  const source = sourceOf(memory);
+  return {
+    ...withoutDisplay(memory),
+    ...(poolKindOf(memory) === "team" && { team: true }),
+    ...(source && { file: source.file, line: source.line, [markdownSource]: source }),
+  };
+};
+
+/** The trash, without the backups of what the team's files still hold. */
+const listTrash = Effect.fnUntraced(function* (pools: ReadonlyArray<Pool>, live: ReadonlyArray<Memory>) {
+  const trash = (yield* Effect.forEach(pools, ({ store }) => store.deleted)).flat();
+  const versionKey = (memory: Memory): string => versionOf({ ...memory, id: "" });
+  const present = new Set(live.map(versionKey));
+  // A backup of the same memory may be there twice: as it was added, and as it was removed or shared.
+  const isNew = ({ memory }: TrashEntry): boolean =>
+    !present.has(versionKey(memory)) && Boolean(present.add(versionKey(memory)));
+  return trash
+    .toReversed()
+    .filter((entry) => !isTeamBackup(entry) || isNew(entry))
+    .reverse()
+    .map(({ memory, deletedAt, reason }): ListedMemory => ({ ...forListing(memory), deletedAt, deletedAs: reason }));
 });
 
 /** The memories that the filters start from. */
 const listedFrom = Effect.fnUntraced(function* ({ global, team, deleted }: ListOptions) {
   const pools = (yield* visiblePools).filter(({ kind }) => (kind === "global") === Boolean(global));
-  const { memories, warnings } = yield* global ? (yield* poolOf("global")).store.read : readPools(pools);
+  const { memories, warnings } = yield* readPools(pools);
   const { warn } = yield* Notifier;
   yield* warn(warnings);
-  if (team && pools.every(isOwnPool)) {
+  if (team && pools.every(({ kind }) => kind !== "team")) {
     yield* warn([notFollowing(yield* CommandPrefix)]);
     return [];
   }
-  const trash = deleted
-    ? (yield* Effect.forEach(pools, trashIn)).flat().sort((a, b) => compareText(a.deletedAt, b.deletedAt))
-    : undefined;
-  const listed =
-    trash?.map(
-      ({ memory, deletedAt, reason }): ListedMemory => ({ ...forListing(memory), deletedAt, deletedAs: reason }),
-    ) ?? memories.map(forListing);
+  const listed = deleted ? yield* listTrash(pools, memories) : memories.map(forListing);
   return listed.filter((memory) => !team || poolKindOf(memory) === "team");
 });
 
@@ -108,9 +128,10 @@ export const listMemories = (
         .sort((a, b) => compareText(b.usedAt ?? "", a.usedAt ?? ""));
     }
     if (!options.stale) return memories;
+    const citations = yield* Citations;
 
-    const staleness = kind === "global" ? [] : yield* Effect.forEach(memories, (yield* Citations).staleness);
-    const lost = new Set(kind === "global" ? [] : yield* (yield* Notes).stale(memories));
+    const staleness = kind === "global" ? [] : yield* Effect.forEach(memories, (memory) => citations.staleness(memory));
+    const lost = new Set(kind === "global" ? [] : yield* staleCopies(memories));
     return memories.flatMap((memory, at) => {
       const notes = [staleness[at] && staleNote(staleness[at]), lost.has(memory) && staleLineNote(memory)];
       return notes.some(Boolean) ? [{ ...memory, stale: notes.filter(Boolean).join(" ") }] : [];

@@ -47,7 +47,7 @@ const ownersOf = (pools: ReadonlyArray<PoolContents>, id: string, among: Among):
   if (among === "trashed") return Arr.fromNullable(latestTrash(pools, ({ memory }) => memory.id === id));
   const holders = pools.filter((contents) => memoriesAmong(contents, among).some((memory) => memory.id === id));
   if (among === "live") return holders.slice(0, 1);
-  // A purge of the person's own memory is no reason to delete the team's line that it hides.
+  // A purge of the person's own copy is no reason to delete the team's memory that has its id.
   const isOwn = holders.some(({ pool, live }) => pool.kind === "project" && live.some((memory) => memory.id === id));
   return holders.filter(({ pool }) => !(isOwn && pool.kind === "team"));
 };

@@ -9,20 +9,18 @@ import type { Duplicate, Edited } from "../../schema/outcomes.js";
 import type { Writing } from "../../services/capabilities.js";
 import type { Decided } from "../../services/MemoryStore.js";
 import type { Pool } from "../../services/Pools.js";
-import type { SharedFile } from "../../services/SharedFile.js";
 import type { WriteAccess } from "../../services/WriteAccess.js";
-import { poolOf } from "./pools.js";
-import { updatePool } from "./update.js";
+import { poolOf, updatePool } from "./pools.js";
 
 /**
  * The second half of a move. The new pool is written first, so a refusal changes nothing and a kill leaves a memory in
- * both. One that somebody has changed since it was read stays. `sync` sees no deletion.
+ * both. One that somebody has changed since it was read stays.
  */
 export const leavePool = (
   from: Pool,
   memories: ReadonlyArray<Memory>,
-  removedAs: "evicted" | "cleared",
-): Effect.Effect<ReadonlyArray<string>, WriteError, WriteAccess | SharedFile> =>
+  removedAs: "evicted" | "shared",
+): Effect.Effect<ReadonlyArray<string>, WriteError, WriteAccess> =>
   updatePool(from, (live): Decided<object> => {
     const asRead = new Map(memories.map((memory) => [memory.id, JSON.stringify(memory)]));
     const [changed, remove] = Arr.partition(

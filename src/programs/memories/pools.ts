@@ -1,12 +1,17 @@
 import * as Effect from "effect/Effect";
-import { type BadUsage, type GitUnavailable, type ReadError, usage } from "../../schema/errors.js";
+import { type BadUsage, type GitUnavailable, type ReadError, usage, type WriteError } from "../../schema/errors.js";
 import { shortIds } from "../../schema/memory/ids.js";
-import type { Memory, TrashEntry } from "../../schema/memory/memory.js";
-import { type PoolKind, poolKindOf } from "../../schema/memory/pools.js";
+import { canWrite } from "../../schema/memory/markdown.js";
+import type { Change, Memory, TrashEntry } from "../../schema/memory/memory.js";
+import type { PoolKind } from "../../schema/memory/pools.js";
+import type { Reading } from "../../services/capabilities.js";
 import { CommandPrefix } from "../../services/Input.js";
-import { MemoryStore, type Snapshot } from "../../services/MemoryStore.js";
-import { isOwnPool, type OwnPool, type Pool, Pools, readPools } from "../../services/Pools.js";
+import { Markdown } from "../../services/Markdown.js";
+import { type Decision, MemoryStore, type Snapshot } from "../../services/MemoryStore.js";
+import { type Pool, Pools, readPools } from "../../services/Pools.js";
+import { projectRoot } from "../../services/RepoIdentity.js";
 import { Team } from "../../services/Team.js";
+import { WriteAccess } from "../../services/WriteAccess.js";
 import type { DisplayOptions } from "../chat/reports.js";
 import { notFollowing } from "./warnings.js";
 
@@ -16,10 +21,8 @@ export const poolOf = (kind: PoolKind): Effect.Effect<Pool, never, Pools | Memor
     ? Effect.map(MemoryStore, (store) => ({ kind, store }))
     : Effect.map(Pools, (pools) => pools.of(kind));
 
-export const ownPool = (isGlobal = false): Effect.Effect<OwnPool, never, Pools | MemoryStore> => {
-  const kind = isGlobal ? "global" : "project";
-  return Effect.map(poolOf(kind), ({ store }) => ({ kind, store }));
-};
+export const ownPool = (isGlobal = false): Effect.Effect<Pool, never, Pools | MemoryStore> =>
+  poolOf(isGlobal ? "global" : "project");
 
 /** The team's pool, for a program that is refused unless the person follows it. */
 export const teamPool: Effect.Effect<Pool, GitUnavailable | BadUsage, Pools | MemoryStore | Team> = Effect.gen(
@@ -32,7 +35,7 @@ export const teamPool: Effect.Effect<Pool, GitUnavailable | BadUsage, Pools | Me
 /** The pools that recall reads, the nearest first. */
 export const visiblePools: Effect.Effect<ReadonlyArray<Pool>, ReadError, Pools | MemoryStore> = Effect.flatMap(
   Effect.flatMap(Pools, ({ visible }) => visible),
-  (pools) => Effect.forEach(pools, ({ kind }) => poolOf(kind)),
+  (pools) => Effect.forEach(pools, (pool) => (pool.kind === "project" ? poolOf("project") : Effect.succeed(pool))),
 );
 
 /** The memories that recall can send. */
@@ -40,14 +43,6 @@ export const visibleMemories: Effect.Effect<Snapshot, ReadError, Pools | MemoryS
   visiblePools,
   readPools,
 );
-
-/** A pool's trash. The team's old versions are in the project's, and count as the project's own unless the team is followed. */
-export const trashIn = (pool: Pool): Effect.Effect<ReadonlyArray<TrashEntry>, ReadError, Pools | MemoryStore> =>
-  Effect.zipWith(pool.store.deleted, visiblePools, (trash, pools) =>
-    pool.kind !== "project" || pools.every(isOwnPool)
-      ? trash
-      : trash.filter(({ memory }) => poolKindOf(memory) !== "team"),
-  );
 
 /** The memories of this project: the person's own, then the team's that those do not hide. */
 export const projectMemories: Effect.Effect<Snapshot, ReadError, Pools | MemoryStore> = Effect.flatMap(
@@ -73,7 +68,7 @@ export const poolContents: Effect.Effect<ReadonlyArray<PoolContents>, never, Poo
           onFailure: ({ message }) => ({ live: [], failure: message }),
           onSuccess: ({ memories }) => ({ live: memories }),
         }),
-        Effect.orElseSucceed(trashIn(pool), () => []),
+        Effect.orElseSucceed(pool.store.deleted, () => []),
         (contents, trash): PoolContents => ({ pool, ...contents, trash }),
       ),
     ),
@@ -100,3 +95,37 @@ export const teamMemories: Effect.Effect<ReadonlyArray<Memory>, never, Pools | M
   Effect.flatMap((pools) => readPools(pools.filter(({ kind }) => kind === "team"))),
   Effect.match({ onFailure: () => [], onSuccess: ({ memories }) => memories }),
 );
+
+/** Those of the imported copies whose line in the notes has been rewritten or is gone. */
+export const staleCopies = (memories: ReadonlyArray<Memory>): Effect.Effect<ReadonlyArray<Memory>, never, Reading> =>
+  Effect.flatMap(Effect.all([Markdown, projectRoot]), ([markdown, root]) => markdown.staleCopies(root, memories));
+
+type Updated<Result> = Result & { readonly warnings: ReadonlyArray<string> };
+
+/** Reads a pool, decides and writes. It refuses a read-only host, whichever store that has. */
+export const updatePool = <Result extends object, E = never, R = never>(
+  { store }: Pool,
+  decide: (live: ReadonlyArray<Memory>) => Effect.Effect<Decision<Result>, E, R>,
+): Effect.Effect<Updated<Result>, E | WriteError, R | WriteAccess> =>
+  Effect.gen(function* () {
+    const access = yield* WriteAccess;
+    yield* access.check;
+    const context = yield* Effect.context<R>();
+    return yield* store.update((live) => Effect.provide(decide(live), context));
+  });
+
+/** Makes a change that needs no decision. */
+export const applyToPool = (pool: Pool, change: Change): Effect.Effect<Updated<object>, WriteError, WriteAccess> =>
+  updatePool(pool, () => Effect.succeed({ outcome: {}, change }));
+
+/** Gives a function that finds a memory which was just written to a pool. In Markdown it has a new id, a file and a line. */
+export const asWritten = (pool: Pool): Effect.Effect<(memory: Memory) => Memory, ReadError> =>
+  pool.kind !== "team"
+    ? Effect.succeed((memory) => memory)
+    : Effect.map(pool.store.read, ({ memories }) => {
+        const ours = memories.filter(canWrite);
+        return (memory) =>
+          ours.find(({ file, line }) => file === memory.file && line === memory.line) ??
+          ours.find(({ content }) => content === memory.content) ??
+          memory;
+      });

@@ -25,8 +25,7 @@ import { type Pool, readPools } from "../../services/Pools.js";
 import { RepoIdentity } from "../../services/RepoIdentity.js";
 import { inherited, type Origin, replacedBy, replacementWarnings } from "../proposals/replacement.js";
 import { requireEnabled } from "../recall/settings.js";
-import { ownPool, teamPool, visiblePools } from "./pools.js";
-import { updatePool } from "./update.js";
+import { asWritten, ownPool, teamPool, updatePool, visiblePools } from "./pools.js";
 import {
   budgetWarnings,
   evictionWarnings,
@@ -40,11 +39,11 @@ export interface RememberOptions extends Cues {
   /** Inferred from the text when left out. */
   readonly category?: string | undefined;
   readonly pin?: boolean | undefined;
-  /** Keeps it out of `sync` and `export`. */
+  /** Keeps it out of `share` and `export`. */
   readonly private?: boolean | undefined;
   /** Saves to the person's own pool, which every project recalls. */
   readonly global?: boolean | undefined;
-  /** Saves to the team's file, which the person must follow. */
+  /** Saves to the team's Markdown, which the person must follow. */
   readonly team?: boolean | undefined;
   readonly allowSecret?: boolean | undefined;
   readonly sourceSessionId?: string | undefined;
@@ -95,7 +94,7 @@ export const save = (
       onSuccess: ({ memories }) => memories,
     });
 
-    return yield* updatePool(
+    const outcome = yield* updatePool(
       pool,
       (live): Decided<Saved | AlreadySaved, BadUsage | TooManyPins> =>
         Effect.gen(function* () {
@@ -124,7 +123,7 @@ export const save = (
             ...(pin ? { pinned: true } : {}),
             ...(options.private ? { private: true } : {}),
             ...cueFields(cues),
-            ...inherited(origin, old),
+            ...inherited(old),
             ...(pool.kind === "team" && { team: true }),
           };
           if (hasTooManyPins(memories, [memory])) return yield* new TooManyPins();
@@ -151,9 +150,11 @@ export const save = (
           };
         }),
     );
+    const written = yield* asWritten(pool);
+    return outcome._tag === "Saved" ? { ...outcome, memory: written(outcome.memory) } : outcome;
   }).pipe(Effect.withSpan("remember"));
 
-/** Nothing that looks like a credential goes into the team's file, so the usual way out is not offered. */
+/** Nothing that looks like a credential goes into the team's files, so the usual way out is not offered. */
 export const refusingSecrets = <A, R>(program: Effect.Effect<A, MemoryError, R>): Effect.Effect<A, MemoryError, R> =>
   Effect.catchTag(program, "SecretRefused", ({ kind }) => new SecretRefused({ kind, isForTeam: true }));
 

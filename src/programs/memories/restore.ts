@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import { type MemoryError, type ReadError, TooManyPins } from "../../schema/errors.js";
-import { hasTooManyPins } from "../../schema/memory/changes.js";
+import { hasTooManyPins, isTeamBackup } from "../../schema/memory/changes.js";
 import { resolveIds, shortIds } from "../../schema/memory/ids.js";
 import { type Memory, type TrashEntry, withoutDisplay } from "../../schema/memory/memory.js";
 import type { Ambiguous, NotFound, NothingToRestore, Restored } from "../../schema/outcomes.js";
@@ -12,9 +12,8 @@ import type { Decided, MemoryStore } from "../../services/MemoryStore.js";
 import type { Pool, Pools } from "../../services/Pools.js";
 import { requireEnabled } from "../recall/settings.js";
 import { inEachPool, latestTrash } from "./locate.js";
-import { poolContents, poolOf, teamMemories, trashIn } from "./pools.js";
-import { applyToPool, updatePool } from "./update.js";
-import { hidingWarning, overCapWarnings } from "./warnings.js";
+import { applyToPool, poolContents, poolOf, updatePool } from "./pools.js";
+import { overCapWarnings } from "./warnings.js";
 
 type RestoreOutcome = Restored | NothingToRestore | Ambiguous | NotFound;
 
@@ -26,7 +25,7 @@ const lastOperation = (
   trash: ReadonlyArray<TrashEntry>,
   isUseful: (memory: Memory) => boolean,
 ): ReadonlyArray<Memory> => {
-  const undoable = trash.filter(({ reason }) => reason !== "undone");
+  const undoable = trash.filter((entry) => entry.reason !== "undone" && !isTeamBackup(entry));
   const last = undoable.findLast(({ memory }) => isUseful(memory)) ?? undoable.at(-1);
   return undoable.filter(({ operation }) => operation === last?.operation).map(({ memory }) => memory);
 };
@@ -48,7 +47,7 @@ const restoreIn = (pool: Pool, prefixes?: ReadonlyArray<string>): Effect.Effect<
       pool,
       (live): Decided<RestoreOutcome, ReadError | TooManyPins, Pools | MemoryStore> =>
         Effect.gen(function* () {
-          const trash = yield* trashIn(pool);
+          const trash = yield* pool.store.deleted;
           const holders = new Map(live.map(({ id, content }) => [comparable(content), id]));
           const isUseful = ({ id, content }: Memory): boolean => (holders.get(comparable(content)) ?? id) === id;
           const trashed = trash.map(({ memory }) => memory).reverse();
@@ -57,9 +56,7 @@ const restoreIn = (pool: Pool, prefixes?: ReadonlyArray<string>): Effect.Effect<
           if (Either.isLeft(chosen)) return { outcome: chosen.left };
           if (chosen.right.length === 0)
             return { outcome: { _tag: "NothingToRestore", message: "There is nothing to restore." } };
-          const memories = chosen.right
-            .filter(isUseful)
-            .map((memory) => (pool.kind === "team" ? memory : withoutDisplay(memory)));
+          const memories = chosen.right.filter(isUseful).map(withoutDisplay);
           if (hasTooManyPins(live, memories)) return yield* new TooManyPins();
           return {
             outcome: { _tag: "Restored", memories },
@@ -68,19 +65,14 @@ const restoreIn = (pool: Pool, prefixes?: ReadonlyArray<string>): Effect.Effect<
               ...chosen.right
                 .filter((memory) => !isUseful(memory))
                 .map(({ id }) => `${shortId(id)} stays in the trash, because the same text has been saved again.`),
-              ...(pool.kind === "team"
-                ? []
-                : overCapWarnings(new Set([...live, ...memories].map(({ id }) => id)).size)),
+              ...overCapWarnings(new Set([...live, ...memories].map(({ id }) => id)).size),
             ],
           };
         }),
     );
     if (outcome._tag !== "Restored" || pool.kind !== "project") return outcome;
     yield* undoMoves(outcome.memories.filter(({ id }) => evicted.has(id)));
-    const hidden = (yield* teamMemories).filter(({ id }) => outcome.memories.some((memory) => memory.id === id));
-    return hidden.length === 0
-      ? outcome
-      : { ...outcome, warnings: [...outcome.warnings, hidingWarning(hidden.length, yield* CommandPrefix)] };
+    return outcome;
   });
 
 /** Brings back the latest trashed version of each id. With none, undoes the last removal or edit. Never evicts. */
@@ -95,6 +87,12 @@ export const restoreMemory = (
         restoreIn,
       );
     }
-    const latest = latestTrash(yield* poolContents, ({ reason }) => reason !== "undone");
+    const isUndoable = ({ reason }: TrashEntry): boolean => reason !== "undone";
+    const latest = latestTrash(yield* poolContents, isUndoable);
+    const last = latest?.trash.findLast(isUndoable);
+    if (last && isTeamBackup(last)) {
+      const message = `The last change was to the team's files, and git is the undo for those. To keep a text as your own, find it with ${yield* CommandPrefix} list --deleted, and restore it by its id.`;
+      return { _tag: "NothingToRestore", message } as const;
+    }
     return yield* restoreIn(latest?.pool ?? (yield* poolOf("project")));
   }).pipe(Effect.withSpan("restoreMemory"));

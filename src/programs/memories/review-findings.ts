@@ -1,15 +1,16 @@
 import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
-import { detailsOf, isPinned, lastTouched, notesFilesOf, pathsOf } from "../../schema/memory/details.js";
+import { detailsOf, isPinned, lastTouched, pathsOf } from "../../schema/memory/details.js";
+import type { DeadGlob } from "../../schema/memory/globs.js";
+import { sourceOf, withoutLocation } from "../../schema/memory/markdown.js";
 import { limits, type Memory } from "../../schema/memory/memory.js";
 import { poolKindOf } from "../../schema/memory/pools.js";
-import { findSimilar, withoutNotesPrefix } from "../../schema/memory/similar.js";
+import { findSimilar } from "../../schema/memory/similar.js";
 import { toMillis, writtenAt } from "../../schema/memory/versions.js";
 import { type KeywordMemo, termsOf } from "../../schema/recall/keywords.js";
 import type { LogEntry } from "../../schema/recall/recall.js";
+import { oneLine } from "../../schema/text/text.js";
 import { Citations } from "../../services/Citations.js";
-import { Notes } from "../../services/Notes.js";
-import { draftsOfNotes } from "../proposals/propose.js";
 import { lastUses } from "./list.js";
 
 export const unusedDays = 90;
@@ -38,7 +39,15 @@ export const longUnused = (
   );
 };
 
-/** Likely duplicates and contradictions, the older first. Confirming the older after the newer was written settles one. */
+/** Confirming the older after the newer was written settles a pair. Markdown has no such time, so there the other's counts. */
+const isSettled = (older: Memory, newer: Memory): boolean => {
+  const wasConfirmed = (memory: Memory, since: Memory): boolean =>
+    detailsOf(memory).updatedAt !== undefined && lastTouched(memory) > writtenAt(since);
+  if (sourceOf(older) ?? sourceOf(newer)) return wasConfirmed(older, older) || wasConfirmed(newer, newer);
+  return wasConfirmed(older, newer);
+};
+
+/** Likely duplicates and contradictions, the older first. */
 export const similarPairs = (memories: ReadonlyArray<Memory>): ReadonlyArray<readonly [Memory, Memory]> => {
   const memo: KeywordMemo = new Map();
   const holders = new Map<string, Array<Memory>>();
@@ -46,7 +55,7 @@ export const similarPairs = (memories: ReadonlyArray<Memory>): ReadonlyArray<rea
     .toSorted((a, b) => toMillis(writtenAt(a)) - toMillis(writtenAt(b)))
     .flatMap((newer) => {
       const shared = new Map<Memory, number>();
-      for (const term of termsOf(withoutNotesPrefix(newer.content).slice(0, 300), memo)) {
+      for (const term of termsOf(withoutLocation(newer.content).slice(0, 300), memo)) {
         const earlier = holders.get(term) ?? [];
         for (const older of earlier.slice(-limits.memories)) shared.set(older, (shared.get(older) ?? 0) + 1);
         earlier.push(newer);
@@ -56,38 +65,41 @@ export const similarPairs = (memories: ReadonlyArray<Memory>): ReadonlyArray<rea
         .sort((a, b) => b[1] - a[1])
         .slice(0, maxCompared)
         .map(([older]) => older);
-      const open = closest.filter(
-        (older) => detailsOf(older).updatedAt === undefined || lastTouched(older) <= writtenAt(newer),
-      );
+      const open = closest.filter((older) => !isSettled(older, newer));
       return findSimilar(open, newer, memo).map((older) => [older, newer] as const);
     });
 };
 
-/** The files and globs of each memory that are gone, and not merely on another branch. */
-export const findGone = Effect.fnUntraced(function* (memories: ReadonlyArray<Memory>) {
+/** A glob of one or more memories that matches nothing. In Markdown, several memories may share the line that holds it. */
+export interface GoneGlob extends DeadGlob {
+  readonly memories: Arr.NonEmptyReadonlyArray<Memory>;
+  readonly place: { readonly file: string; readonly line: number } | undefined;
+}
+
+export const findGoneGlobs = Effect.fnUntraced(function* (memories: ReadonlyArray<Memory>) {
   const citations = yield* Citations;
-  const unmatched = yield* citations.deadGlobs([...new Set(memories.flatMap(pathsOf))]);
-  const dead = new Set(Arr.difference(unmatched, yield* citations.onOtherBranches(unmatched)));
-  const found = yield* Effect.forEach(memories, (memory) =>
-    Effect.map(citations.staleness(memory), (staleness) => ({
-      memory,
-      files: Arr.difference(staleness?.deleted ?? [], staleness?.elsewhere ?? []),
-      globs: pathsOf(memory).filter((glob) => dead.has(glob)),
-    })),
-  );
-  return found.filter(({ files, globs }) => files.length + globs.length > 0);
+  // A nested file's own folder is not written anywhere.
+  const written = memories.filter((memory) => sourceOf(memory)?.pathsLine !== 0);
+  const dead = yield* citations.traceDeadGlobs([...new Set(written.flatMap(pathsOf))]);
+  const placeOf = (memory: Memory): GoneGlob["place"] => {
+    const source = sourceOf(memory);
+    return source && { file: source.file, line: source.pathsLine };
+  };
+  return dead.flatMap((one) => {
+    const users = written.filter((memory) => pathsOf(memory).includes(one.glob));
+    const groups = Object.values(Arr.groupBy(users, (memory) => JSON.stringify(placeOf(memory) ?? memory.id)));
+    return groups.map((group): GoneGlob => ({ ...one, memories: group, place: placeOf(group[0]) }));
+  });
 });
 
-/** Each memory whose line of notes has changed, with the new line where there is one. */
-export const findRewritten = Effect.fnUntraced(function* (memories: ReadonlyArray<Memory>) {
-  const notes = yield* Notes;
-  const stale = yield* notes.stale(memories);
-  const files =
-    stale.length === 0
-      ? []
-      : (yield* notes.readTracked).files.filter(({ file }) =>
-          stale.some((memory) => notesFilesOf(memory).includes(file ?? "")),
-        );
-  const drafts = yield* draftsOfNotes(files, stale);
-  return stale.map((memory) => ({ memory, rewrite: drafts.find(({ replaces }) => replaces === memory.id) }));
+export const goneGlobMessage = ({ glob, renamedTo }: DeadGlob): string =>
+  oneLine(`The glob ${glob} matches no file.${renamedTo ? ` Git saw a rename, so it may now be ${renamedTo}` : ""}`);
+
+/** Each memory that cites files which are not there, with what git knows of them. */
+export const findGoneFiles = Effect.fnUntraced(function* (memories: ReadonlyArray<Memory>) {
+  const citations = yield* Citations;
+  const found = yield* Effect.forEach(memories, (memory) =>
+    Effect.map(citations.staleness(memory), (staleness) => (staleness?.deleted.length ? [{ memory, staleness }] : [])),
+  );
+  return found.flat();
 });

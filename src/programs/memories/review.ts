@@ -2,41 +2,58 @@ import * as Arr from "effect/Array";
 import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
 import type { MemoryError } from "../../schema/errors.js";
+import { redundantCopies, staleLineNote, withWholeRules } from "../../schema/memory/copies.js";
 import { cuesOf, withCues } from "../../schema/memory/cues.js";
 import { pathsOf } from "../../schema/memory/details.js";
 import type { ShortId } from "../../schema/memory/ids.js";
-import type { Memory } from "../../schema/memory/memory.js";
+import { canWrite, fileAndLine, isInTeamFolder, sourceOf } from "../../schema/memory/markdown.js";
+import type { Memory, Staleness } from "../../schema/memory/memory.js";
 import { poolKindOf } from "../../schema/memory/pools.js";
 import type { Outcome } from "../../schema/outcomes.js";
 import { changesOnlyCues, draftOfSuggestion } from "../../schema/proposals/drafts.js";
-import { staleLineNote } from "../../schema/proposals/notes-files.js";
 import type { Draft } from "../../schema/proposals/proposals.js";
-import { oneLine, shellWord } from "../../schema/text/text.js";
+import { textOf } from "../../schema/text/json.js";
+import { counted, escapeRegExp, oneLine, shellWord } from "../../schema/text/text.js";
 import type { Proposing } from "../../services/capabilities.js";
 import { Proposals } from "../../services/Proposals.js";
+import { Team } from "../../services/Team.js";
 import { UseLog } from "../../services/UseLog.js";
 import { saveDraft } from "../proposals/accept.js";
 import { editCues } from "../proposals/edit-cues.js";
-import { conflictsIn } from "../team/plan.js";
 import { confirmMemory } from "./confirm.js";
 import { deleteMemory } from "./delete.js";
 import { editMemory } from "./edit.js";
-import { displayOptions, poolContents, visibleMemories } from "./pools.js";
-import { findGone, findRewritten, longUnused, similarPairs, unusedDays } from "./review-findings.js";
-import { applyToPool } from "./update.js";
+import { applyToPool, displayOptions, poolContents, staleCopies, teamMemories, visibleMemories } from "./pools.js";
+import {
+  findGoneFiles,
+  findGoneGlobs,
+  type GoneGlob,
+  goneGlobMessage,
+  longUnused,
+  similarPairs,
+  unusedDays,
+} from "./review-findings.js";
 
 export interface Choice {
   /** The key that picks it on a terminal. */
   readonly key: string;
   readonly label: string;
-  /** The command that does the same, without the binary's name. */
-  readonly command: string;
+  /** The command that does the same, without the binary's name. Undefined where it takes an editor. */
+  readonly command: string | undefined;
   readonly run: Effect.Effect<Outcome | undefined, MemoryError, Proposing>;
 }
 
+/** Replaces one of the globs that stand on a line of the team's Markdown, or in the list under that line. */
+const replaceGlobAt = (text: string, line: number, from: string, to: string): string => {
+  const start = text.split("\n", line - 1).join("\n").length;
+  const before = text.slice(0, start);
+  const whole = new RegExp(`(?<=[\\s,:"'[])${escapeRegExp(from)}(?=[\\s,;"'\\]]|-->|$)`);
+  return before + text.slice(start).replace(whole, () => to);
+};
+
 /** Something that only the person can decide. */
 export interface Question {
-  readonly kind: "suggestion" | "cues" | "notes" | "conflict" | "similar" | "gone" | "unused";
+  readonly kind: "suggestion" | "cues" | "notes" | "copies" | "similar" | "gone" | "unused";
   readonly about: string;
   readonly memories: ReadonlyArray<Memory>;
   readonly suggestion?: Draft;
@@ -87,98 +104,144 @@ const ofCues = (drafts: ReadonlyArray<Draft>, memories: ReadonlyArray<Memory>): 
   };
 };
 
-const choicesWith = (shortId: ShortId) => ({
-  deleting: (key: string, label: string, { id }: Memory): Choice => ({
+const deleting = (
+  key: string,
+  label: string,
+  memories: ReadonlyArray<Memory>,
+  shortId: ShortId,
+): ReadonlyArray<Choice> => {
+  const ids = memories.map(({ id }) => id);
+  return memories.every(canWrite)
+    ? [{ key, label, command: `delete ${ids.map(shortId).join(" ")}`, run: deleteMemory(ids) }]
+    : [];
+};
+
+/** Only a store can note that a memory was kept. */
+const keeping = (label: string, memories: ReadonlyArray<Memory>, shortId: ShortId): ReadonlyArray<Choice> => {
+  const ids = memories.filter((memory) => !sourceOf(memory)).map(({ id }) => id);
+  return ids.length === 0
+    ? []
+    : [{ key: "k", label, command: `confirm ${ids.map(shortId).join(" ")}`, run: confirmMemory(ids) }];
+};
+
+const ofGoneGlob = (gone: GoneGlob, shortId: ShortId): Question => {
+  const { glob, renamedTo, memories, place } = gone;
+  const [first] = memories;
+  const withGlobs = (key: string, label: string, paths: ReadonlyArray<string>): Choice => ({
     key,
     label,
-    command: `delete ${shortId(id)}`,
-    run: deleteMemory(id),
-  }),
-  keeping: (label: string, memories: ReadonlyArray<Memory>): Choice => {
-    const ids = memories.map(({ id }) => id);
-    return { key: "k", label, command: `confirm ${ids.map(shortId).join(" ")}`, run: confirmMemory(ids) };
-  },
-  narrowing: ({ id }: Memory, paths: ReadonlyArray<string>): Choice => ({
-    key: "g",
-    label: "drop those globs",
-    command: `edit ${(paths.length > 0 ? paths : [""]).map((glob) => `--path=${shellWord(glob)}`).join(" ")} ${shortId(id)}`,
-    run: editMemory(id, { paths }),
-  }),
-});
+    command: `edit ${(paths.length > 0 ? paths : [""]).map((one) => `--path=${shellWord(one)}`).join(" ")} ${shortId(first.id)}`,
+    run: editMemory(first.id, { paths }),
+  });
+  const renaming = (to: string): Choice => {
+    const choice = withGlobs(
+      "r",
+      `use ${to}`,
+      pathsOf(first).map((one) => (one === glob ? to : one)),
+    );
+    if (place === undefined || !isInTeamFolder(place.file)) return choice;
+    const rename = Effect.flatMap(Team, (team) =>
+      team.editFile(place.file, (text) => replaceGlobAt(text, place.line, glob, to)),
+    );
+    return {
+      ...choice,
+      command: memories.length === 1 ? choice.command : undefined,
+      run: Effect.as(rename, undefined),
+    };
+  };
+  const others = [
+    ...deleting("d", "delete it", memories, shortId),
+    withGlobs("g", "drop that glob", Arr.difference(pathsOf(first), [glob])),
+  ];
+  return {
+    kind: "gone",
+    about: `${place ? `${fileAndLine(place)}: ` : ""}${goneGlobMessage(gone)}`,
+    memories,
+    choices: canWrite(first)
+      ? [...(renamedTo ? [renaming(renamedTo)] : []), ...(memories.length === 1 ? others : [])]
+      : [],
+  };
+};
+
+const ofGoneFiles = (memory: Memory, staleness: Staleness, shortId: ShortId): Question => {
+  const { deleted, moved = [] } = staleness;
+  const followed = moved.reduce((text, { from, to }) => text.replaceAll(from, to), memory.content);
+  const renaming: Choice = {
+    key: "r",
+    label: `use ${moved.map(({ to }) => to).join(", ")}`,
+    command: `edit ${shortId(memory.id)} ${shellWord(followed)}`,
+    run: editMemory(memory.id, { text: followed }),
+  };
+  return {
+    kind: "gone",
+    about: oneLine(
+      [`No file matches these: ${deleted.join(", ")}`, ...moved.map(({ from, to }) => `${from} is now ${to}`)].join(
+        ". ",
+      ),
+    ),
+    memories: [memory],
+    choices: [
+      ...(moved.length > 0 && canWrite(memory) ? [renaming] : []),
+      ...deleting("d", "delete it", [memory], shortId),
+    ],
+  };
+};
 
 /** What needs a decision, the most pressing first. It changes nothing. */
 export const openQuestions: Effect.Effect<ReadonlyArray<Question>, MemoryError, Proposing> = Effect.gen(function* () {
+  const useLog = yield* UseLog;
+  const proposals = yield* Proposals;
+  const { shortId } = yield* displayOptions;
   const { memories: visible } = yield* visibleMemories;
   const memories = visible.filter((memory) => poolKindOf(memory) !== "global");
-  const { deleting, keeping, narrowing } = choicesWith((yield* displayOptions).shortId);
-  const ofPair =
-    (kind: Question["kind"], about: string) =>
-    ([first, second]: readonly [Memory, Memory]): Question => ({
-      kind,
-      about,
-      memories: [first, second],
-      choices: [
-        deleting("1", "keep the first", second),
-        deleting("2", "keep the second", first),
-        keeping("keep both", [first, second]),
-      ],
-    });
-  const conflicts = conflictsIn(memories);
-  const log = yield* (yield* UseLog).read("project");
-  const suggested = (yield* (yield* Proposals).suggestions).flatMap(
+  const own = memories.filter((memory) => poolKindOf(memory) === "project");
+  const copies = redundantCopies(own, yield* teamMemories);
+  const log = yield* useLog.read("project");
+  const suggested = (yield* proposals.suggestions).flatMap(
     (suggestion) => draftOfSuggestion(suggestion, memories) ?? [],
   );
-  const [facts, cues] = Arr.partition(suggested, changesOnlyCues);
+  const [texts, cues] = Arr.partition(suggested, changesOnlyCues);
+  const keepOrDelete = (kind: Question["kind"], about: string, memory: Memory): Question => ({
+    kind,
+    about,
+    memories: [memory],
+    choices: [...deleting("d", "delete it", [memory], shortId), ...keeping("keep it", [memory], shortId)],
+  });
+  const ofCopies: Question = {
+    kind: "copies",
+    about: `The checkout holds ${counted(copies.length)} of which you have a copy that adds nothing.`,
+    memories: copies,
+    choices: deleting("y", "drop your copies", copies, shortId),
+  };
+  const ofPair = ([first, second]: readonly [Memory, Memory]): Question => ({
+    kind: "similar",
+    about: `These may repeat or contradict each other.${(sourceOf(first) ?? sourceOf(second)) ? "" : " The second is newer."}`,
+    memories: [first, second],
+    choices: [
+      ...deleting("1", "keep the first", [second], shortId),
+      ...deleting("2", "keep the second", [first], shortId),
+      ...keeping("keep both", [first, second], shortId),
+    ],
+  });
+  const unused = oneLine(
+    `This has not been sent for ${unusedDays} days. The log starts on ${log[0]?.time.slice(0, 10)}.`,
+  );
   return [
-    ...facts.map(ofSuggestion),
+    ...texts.map(ofSuggestion),
     ...(cues.length > 0 ? [ofCues(cues, memories)] : []),
-    ...(yield* findRewritten(memories)).map(
-      ({ memory, rewrite }): Question => ({
-        kind: "notes",
-        about: staleLineNote(memory),
-        memories: [memory],
-        ...(rewrite && { suggestion: rewrite }),
-        choices: [
-          ...(rewrite
-            ? [
-                {
-                  key: "y",
-                  label: "take the new line",
-                  command: "propose --notes, then accept N",
-                  run: saveDraft(rewrite),
-                },
-              ]
-            : []),
-          keeping("keep it as it is", [memory]),
-          deleting("d", "delete it", memory),
-        ],
-      }),
-    ),
-    ...conflicts.map(ofPair("conflict", "Two people changed one memory.")),
-    ...similarPairs(visible)
+    ...(copies.length > 0 ? [ofCopies] : []),
+    ...(yield* staleCopies(own)).map((memory) => keepOrDelete("notes", staleLineNote(memory), memory)),
+    ...similarPairs(withWholeRules(visible).filter((memory) => !copies.includes(memory)))
       .filter((pair) => pair.some((memory) => poolKindOf(memory) !== "global"))
-      .filter((pair) => !conflicts.some((rivals) => rivals.every((memory) => pair.includes(memory))))
-      .map(ofPair("similar", "These may repeat or contradict each other. The second is newer.")),
-    ...(yield* findGone(memories)).map(
-      ({ memory, files, globs }): Question => ({
-        kind: "gone",
-        about: oneLine(`No file matches these: ${[...files, ...globs].join(", ")}`),
-        memories: [memory],
-        choices: [
-          deleting("d", "delete it", memory),
-          ...(globs.length > 0 ? [narrowing(memory, Arr.difference(pathsOf(memory), globs))] : []),
-        ],
-      }),
-    ),
-    ...longUnused(memories, log, yield* Clock.currentTimeMillis).map(
-      (memory): Question => ({
-        kind: "unused",
-        about: oneLine(
-          `This has not been sent for ${unusedDays} days. The log starts on ${log[0]?.time.slice(0, 10)}.`,
-        ),
-        memories: [memory],
-        choices: [deleting("d", "delete it", memory), keeping("keep it", [memory])],
-      }),
+      .map(ofPair),
+    ...(yield* findGoneGlobs(memories))
+      .filter(({ isElsewhere }) => !isElsewhere)
+      .map((gone) => ofGoneGlob(gone, shortId)),
+    ...(yield* findGoneFiles(memories))
+      .filter(({ staleness: { deleted, elsewhere = [] } }) => deleted.length > elsewhere.length)
+      .map(({ memory, staleness }) => ofGoneFiles(memory, staleness, shortId)),
+    ...longUnused(memories, log, yield* Clock.currentTimeMillis).map((memory) =>
+      keepOrDelete("unused", unused, memory),
     ),
   ];
 }).pipe(Effect.withSpan("openQuestions"));
@@ -189,11 +252,16 @@ export const choose = Effect.fn("choose")(function* (
   { run }: Choice,
 ) {
   const proposals = yield* Proposals;
-  const before = yield* poolContents;
+  const team = yield* Team;
+  const before = (yield* poolContents).filter(({ pool }) => pool.kind !== "team");
+  const teamFiles = [...new Set(asked.map(({ file }) => textOf(file)).filter(isInTeamFolder))];
+  const readTeamFiles = Effect.forEach(teamFiles, (file) => team.editFile(file, (text) => text));
+  const textsBefore = yield* readTeamFiles;
   const waiting = (yield* proposals.suggestions).filter(({ content }) =>
     [suggestion?.content, ...settles].includes(oneLine(content)),
   );
   const outcome = yield* run;
+  const textsAfter = yield* readTeamFiles;
   const saved = outcome?._tag === "Saved" ? outcome : undefined;
   const undo = Effect.gen(function* () {
     for (const { pool, live } of before) {
@@ -205,6 +273,9 @@ export const choose = Effect.fn("choose")(function* (
       if (put.length + remove.length > 0)
         yield* applyToPool(pool, { put, remove, removedAs: "undone", replacedAs: "undone" });
     }
+    // A file that somebody has changed since is left as it is.
+    for (const [at, file] of teamFiles.entries())
+      yield* team.editFile(file, (text) => (text === textsAfter[at] ? (textsBefore[at] ?? text) : text));
     if (waiting.length > 0) yield* proposals.suggest(waiting);
   });
   return { outcome, undo };

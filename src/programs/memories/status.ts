@@ -3,7 +3,7 @@ import type { ReadError } from "../../schema/errors.js";
 import { isPinned } from "../../schema/memory/details.js";
 import { limits } from "../../schema/memory/memory.js";
 import { earlierPoolWarning, type Status, sharedPoolWarnings } from "../../schema/project.js";
-import type { Reading, RecallServices } from "../../services/capabilities.js";
+import type { Reading } from "../../services/capabilities.js";
 import { MemoryStore } from "../../services/MemoryStore.js";
 import { RepoIdentity } from "../../services/RepoIdentity.js";
 import { readSettings } from "../recall/settings.js";
@@ -30,7 +30,7 @@ export const status: Effect.Effect<Status, ReadError, Reading> = Effect.gen(func
 }).pipe(Effect.withSpan("status"));
 
 /** Where the memories probably are, when there are none here. For the person, never for a model. */
-export const emptyPoolHints: Effect.Effect<ReadonlyArray<string>, never, RecallServices> = Effect.gen(function* () {
+export const emptyPoolHints: Effect.Effect<ReadonlyArray<string>, never, Reading> = Effect.gen(function* () {
   const store = yield* MemoryStore;
   if (!(yield* readSettings).enabled.value || (yield* store.read).memories.length > 0) return [];
   return (yield* store.earlierPools).map(earlierPoolWarning);

@@ -1,7 +1,8 @@
 import * as Arr from "effect/Array";
-import { isPinned, isPrivate, pathsOf, whenOf } from "../../schema/memory/details.js";
+import { detailsOf, isPinned, isPrivate, pathsOf, whenOf } from "../../schema/memory/details.js";
 import type { ShortId } from "../../schema/memory/ids.js";
-import { type Cues, limits, type Memory } from "../../schema/memory/memory.js";
+import { canWrite } from "../../schema/memory/markdown.js";
+import { type Cues, cueNames, limits, type Memory } from "../../schema/memory/memory.js";
 import { poolKindOf } from "../../schema/memory/pools.js";
 import { lineOf, measure } from "../../schema/recall/block.js";
 import { preview } from "../../schema/text/secrets.js";
@@ -26,7 +27,9 @@ export const pinWarnings = (memories: ReadonlyArray<Memory>, budget: number): Re
 };
 
 export const similarWarning = (older: Memory, commandPrefix: string, shortId: ShortId): string =>
-  `Possibly outdated: ${quoted(older, shortId)}\nRemove it with: ${commandPrefix} delete ${shortId(older.id)}`;
+  canWrite(older)
+    ? `Possibly outdated: ${quoted(older, shortId)}\nRemove it with: ${commandPrefix} delete ${shortId(older.id)}`
+    : otherPoolWarning(older, shortId);
 
 /** Suggests no deletion, because each memory may be right in its own pool. */
 export const otherPoolWarning = (other: Memory, shortId: ShortId): string =>
@@ -62,6 +65,7 @@ export const unappliedWarnings = (
     private: wantsPrivate,
     paths = [],
     when = [],
+    before = [],
   }: Cues & Readonly<Record<"pin" | "private", boolean | undefined>>,
   edit: string,
   shortId: ShortId,
@@ -74,7 +78,11 @@ export const unappliedWarnings = (
     wanted.every((cue) => existing.includes(cue))
       ? []
       : [...new Set([...existing, ...wanted])].map((cue) => `--${name}=${shellWord(cue)}`);
-  const cues = [...option("path", pathsOf(saved), paths), ...option("when", whenOf(saved), when)];
+  const cues = [
+    ...option("path", pathsOf(saved), paths),
+    ...option("when", whenOf(saved), when),
+    ...option("before", detailsOf(saved).before, before),
+  ];
   return [
     ...(pin && !isPinned(saved) ? [`It is not pinned. Pin it with: ${edit} --pin ${shortId(saved.id)}`] : []),
     ...(wantsPrivate && !isPrivate(saved)
@@ -84,11 +92,8 @@ export const unappliedWarnings = (
   ];
 };
 
-export const stillSharedWarning =
-  "It has been shared, so the team still has it. To take it from them, delete it, sync, and save it again with --private. Git's history keeps it even then.";
-
 export const uncoveredWarning = (memory: Memory, shortId: ShortId): string =>
-  `This uncovers a ${poolKindOf(memory)} memory, which is recalled from now on: ${quoted(memory, shortId)}`;
+  `A ${poolKindOf(memory)} memory says the same, and is still recalled: ${quoted(memory, shortId)}`;
 
 export const notFollowing = (commandPrefix: string): string =>
   `You do not follow this repository's team memories. Start with: ${commandPrefix} team on`;
@@ -98,13 +103,10 @@ export const stillInNotesWarning = (file: string): string =>
     `Its old line is still in ${file}. An agent that loads that file gets the line and not your edit, so change it there too.`,
   );
 
-export const hidingWarning = (count: number, commandPrefix: string): string =>
-  `Your own version hides ${counted(count, "team memory", "team memories")}. For the way out, run: ${commandPrefix} team`;
-
 /** A list of cues replaces the old one, which is easy to miss. */
 export const droppedCueWarnings = (old: Memory, memory: Memory): ReadonlyArray<string> => {
-  const dropped = [pathsOf, whenOf].flatMap((cuesIn) =>
-    cuesIn(memory).length === 0 ? [] : Arr.difference(cuesIn(old), cuesIn(memory)),
+  const dropped = cueNames.flatMap((name) =>
+    detailsOf(memory)[name].length === 0 ? [] : Arr.difference(detailsOf(old)[name], detailsOf(memory)[name]),
   );
   return dropped.length === 0 ? [] : [oneLine(`The new cues replace the old. No longer there: ${dropped.join(", ")}`)];
 };

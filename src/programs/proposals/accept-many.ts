@@ -9,7 +9,6 @@ import { shortIds } from "../../schema/memory/ids.js";
 import { limits, type Memory } from "../../schema/memory/memory.js";
 import type { Accepted, AcceptOutcome } from "../../schema/outcomes.js";
 import { changesOnlyCues } from "../../schema/proposals/drafts.js";
-import { isGeneralNotes } from "../../schema/proposals/notes-files.js";
 import { type Proposal, proposalLimits } from "../../schema/proposals/proposals.js";
 import { comparable } from "../../schema/text/text.js";
 import { Citations } from "../../services/Citations.js";
@@ -17,8 +16,7 @@ import type { Proposing, Writing } from "../../services/capabilities.js";
 import { CommandPrefix } from "../../services/Input.js";
 import type { Pool } from "../../services/Pools.js";
 import { Proposals, type ProposalsChange } from "../../services/Proposals.js";
-import { poolOf } from "../memories/pools.js";
-import { updatePool } from "../memories/update.js";
+import { poolOf, updatePool } from "../memories/pools.js";
 import { budgetWarnings } from "../memories/warnings.js";
 import { requireEnabled } from "../recall/settings.js";
 import { afterAccepting, noSuchProposal } from "./accept.js";
@@ -42,13 +40,10 @@ export interface AcceptedMany {
 const needsReview = (proposal: Proposal): boolean =>
   proposal.warnings.length > 0 || (proposal.replaces !== undefined && !changesOnlyCues(proposal));
 
-/** Lower is saved first when not all fit: rules for some paths, and last the notes that most agents load anyway. */
-const priorityOf = ({ paths, notes }: Proposal): number =>
-  paths ? 0 : !isGeneralNotes(notes?.file ?? "") ? 1 : notes?.file === "AGENTS.md" ? 3 : 2;
-
 const saveAll = Effect.fnUntraced(function* (pool: Pool, chosen: ReadonlyArray<Proposal>, budget: number) {
   const room = limits.memories - proposalLimits.spareRoom - (yield* pool.store.read).memories.length;
-  const proposals = chosen.length <= room ? chosen : chosen.toSorted((a, b) => priorityOf(a) - priorityOf(b));
+  // When not all fit, the rules for particular paths are saved first.
+  const proposals = chosen.length <= room ? chosen : Arr.partition(chosen, ({ paths }) => paths === undefined).flat();
   const contents = yield* Effect.forEach(proposals.slice(0, limits.memories), ({ content }) => checkContent(content));
   const citations = yield* (yield* Citations).citeEach(contents);
   return yield* updatePool(pool, (live) =>
@@ -67,7 +62,9 @@ const saveAll = Effect.fnUntraced(function* (pool: Pool, chosen: ReadonlyArray<P
           live.filter((memory) => !replaced.includes(memory)),
         );
         const same = byText.get(comparable(content));
-        const isFull = live.length + added.length - replaced.length >= limits.memories - proposalLimits.spareRoom;
+        const isFull =
+          pool.kind !== "team" &&
+          live.length + added.length - replaced.length >= limits.memories - proposalLimits.spareRoom;
         if (same && same !== old) outcomes.push({ _tag: "Accepted", number, memory: same, evicted: [], warnings: [] });
         else if (content === "" || (isFull && !old)) left.push(number);
         else {
@@ -77,7 +74,7 @@ const saveAll = Effect.fnUntraced(function* (pool: Pool, chosen: ReadonlyArray<P
             category,
             timestamp,
             ...cuesOf(proposal),
-            ...inherited(proposal, old),
+            ...inherited(old),
           };
           const memory = withCitation(fields, citations[at]);
           byText.set(comparable(content), memory);

@@ -3,13 +3,12 @@ import { binaryName } from "../../schema/agents/setup.js";
 import { type MemoryError, usage } from "../../schema/errors.js";
 import { limits, type Memory } from "../../schema/memory/memory.js";
 import type { AcceptOutcome } from "../../schema/outcomes.js";
-import { staleLineNote } from "../../schema/proposals/notes-files.js";
 import { type Proposed, proposalLimits } from "../../schema/proposals/proposals.js";
 import { counted, oneLine } from "../../schema/text/text.js";
 import type { Proposing } from "../../services/capabilities.js";
 import { command, flag, noArgs, repeated, takes } from "../chat/command.js";
 import type { ChatCommand } from "../chat/common-options.js";
-import { type DisplayOptions, memoryItem, okReport, type Report, reportOf } from "../chat/reports.js";
+import { type DisplayOptions, okReport, type Report, reportOf } from "../chat/reports.js";
 import { displayOptions } from "../memories/pools.js";
 import { acceptEach } from "./accept.js";
 import { type AcceptedMany, acceptMany } from "./accept-many.js";
@@ -17,71 +16,40 @@ import { discardProposals, type ProposedFromFiles, propose, proposeFromFiles } f
 import { formatRanges, parseRanges } from "./ranges.js";
 import { proposalsReport } from "./reports.js";
 
-const filesReport = (
-  { files, loadedBy, lost, warnings }: ProposedFromFiles,
-  { shortId, commandPrefix }: DisplayOptions,
-): Report => ({
-  ...okReport(
-    ...files.map((file) =>
-      oneLine(
-        `Read ${file}, which ${loadedBy[file]?.length ? `is already loaded by: ${loadedBy[file].join(", ")}` : "none of your agents loads"}.`,
-      ),
-    ),
-    ...(Object.values(loadedBy).flat().length > 0
-      ? [
-          "An agent is not sent what it loads itself. Saving a line gives it to your other agents, and lets you take it out of the file.",
-        ]
-      : []),
-    ...lost.map((memory) => ({ ...memoryItem(memory, shortId), notes: [staleLineNote(memory)] })),
-    ...(lost.length > 0 ? [`If you moved those notes here on purpose, run: ${commandPrefix} confirm --notes`] : []),
-  ),
-  warnings,
-});
-
 const suggestHint = "An agent finds far more in its own conversation. Ask it with :memory suggest";
-
-const noNotes = "Git tracks no AGENTS.md, CLAUDE.md, GEMINI.md or rule file here. Name any other notes with --from.";
 
 type ProposeResult = { readonly _tag: "Discarded" } | ({ readonly _tag: "Proposed" } & (Proposed | ProposedFromFiles));
 
 export const proposeCommand: ChatCommand = command({
   name: "propose",
   args: noArgs,
-  summary: "Find facts worth saving in the latest conversation, or in notes",
-  example: "propose --notes",
+  summary: "List suggestions, and what the latest conversation settled",
+  example: "propose --from ../wiki/conventions.md",
   options: {
-    notes: flag("Read the tracked AGENTS.md, CLAUDE.md and rule files"),
-    from: repeated("PATH", "Notes, a folder of them, a transcript, or - (repeatable)"),
+    from: repeated("PATH", "Markdown, a folder of it, a transcript, or - (repeatable)"),
     discard: flag("Drop the current list"),
   },
   run: ({ option }): Effect.Effect<ProposeResult, MemoryError, Proposing> =>
     Effect.gen(function* () {
-      const readsFiles = option("notes") || option("from") !== undefined;
-      if (option("discard") && readsFiles) return yield* usage("Give --discard without --from and --notes.");
+      const from = option("from");
+      if (option("discard") && from) return yield* usage("Give --discard without --from.");
       if (option("discard")) return yield* Effect.as(discardProposals, { _tag: "Discarded" } as const);
-      const proposed = yield* readsFiles ? proposeFromFiles(option("from") ?? [], option("notes")) : propose();
-      return { _tag: "Proposed", ...proposed } as const;
+      return { _tag: "Proposed", ...(yield* from ? proposeFromFiles(from) : propose()) } as const;
     }),
   json: (result) => ({
     proposals: result._tag === "Proposed" ? result.proposals : [],
-    ...("files" in result && result.files.length + result.lost.length > 0
-      ? { files: result.files, loadedBy: result.loadedBy, stale: result.lost.map(({ id }) => id) }
-      : {}),
+    ...("files" in result && result.files.length > 0 && { files: result.files }),
   }),
-  report: (result, { option }) =>
+  report: (result) =>
     Effect.map(displayOptions, (display) => {
       if (result._tag === "Discarded") return okReport("Discarded the proposal list.");
-      const list = proposalsReport(result, display);
-      if (!("files" in result) || (!option("notes") && result.files.length === 0)) {
-        const warnings = "files" in result ? result.warnings : [];
-        return result.proposals.length === 0
-          ? { ...list, warnings: [...warnings, suggestHint] }
-          : { ...list, rows: [...list.rows, suggestHint], warnings };
-      }
-      return [
-        filesReport(result, display),
-        option("notes") && result.files.length + result.proposals.length === 0 ? okReport(noNotes) : list,
-      ];
+      const { files = [], warnings = [] } = "files" in result ? result : {};
+      const { rows } = proposalsReport(result, display);
+      if (files.length > 0)
+        return { ok: true, rows: [...files.map((file) => oneLine(`Read ${file}.`)), ...rows], warnings };
+      return result.proposals.length === 0
+        ? { ok: true, rows, warnings: [...warnings, suggestHint] }
+        : { ok: true, rows: [...rows, suggestHint], warnings };
     }),
 });
 

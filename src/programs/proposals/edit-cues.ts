@@ -4,8 +4,9 @@ import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import * as Struct from "effect/Struct";
 import type { ReadError, WriteError } from "../../schema/errors.js";
-import { cuesOf, withCues } from "../../schema/memory/cues.js";
+import { cueNotes, cuesOf, withCues } from "../../schema/memory/cues.js";
 import { shortIds } from "../../schema/memory/ids.js";
+import { canWrite, editByHand } from "../../schema/memory/markdown.js";
 import type { Memory } from "../../schema/memory/memory.js";
 import { poolKindOf } from "../../schema/memory/pools.js";
 import { revised } from "../../schema/memory/versions.js";
@@ -13,8 +14,7 @@ import type { Draft } from "../../schema/proposals/proposals.js";
 import type { Writing } from "../../services/capabilities.js";
 import type { MemoryStore } from "../../services/MemoryStore.js";
 import type { Pools } from "../../services/Pools.js";
-import { poolOf, projectMemories } from "../memories/pools.js";
-import { updatePool } from "../memories/update.js";
+import { poolOf, projectMemories, updatePool } from "../memories/pools.js";
 import { replacedBy, replacementWarnings } from "./replacement.js";
 
 /** Parts the drafts that replace a team memory from the rest, which go to the project's pool. */
@@ -49,12 +49,14 @@ export const editCues = (
           const old = replacedBy(draft, live);
           return old ? Either.right(revised(old, withCues(old, cuesOf(draft)), now)) : Either.left(draft);
         });
-        const warnings = skipped.flatMap((draft) => replacementWarnings(draft, undefined, shortIds(live)));
-        return Effect.succeed({
-          outcome: { edited },
-          warnings,
-          ...(edited.length > 0 ? { change: { put: edited } } : {}),
-        });
+        const [byHand, put] = Arr.partition(edited, canWrite);
+        const warnings = [
+          ...skipped.flatMap((draft) => replacementWarnings(draft, undefined, shortIds(live))),
+          ...byHand.map(
+            (memory) => `${editByHand(memory).message} End it with: <!-- ${cueNotes(memory).join("; ")} -->`,
+          ),
+        ];
+        return Effect.succeed({ outcome: { edited: put }, warnings, ...(put.length > 0 && { change: { put } }) });
       }),
     );
     return { edited: results.flatMap(({ edited }) => edited), warnings: results.flatMap(({ warnings }) => warnings) };

@@ -1,20 +1,17 @@
 import * as Effect from "effect/Effect";
 import { FileUnreadable, type WriteError } from "../../schema/errors.js";
-import { notesFilesOf } from "../../schema/memory/details.js";
-import { limits, type Memory } from "../../schema/memory/memory.js";
-import { distinctDrafts, withDeletedWarnings, withRewrites } from "../../schema/proposals/drafts.js";
-import { notesHint } from "../../schema/proposals/notes-files.js";
+import { limits } from "../../schema/memory/memory.js";
+import { distinctDrafts } from "../../schema/proposals/drafts.js";
 import { type Draft, emptyList, type NotesFile, type Proposed } from "../../schema/proposals/proposals.js";
 import { byteLength } from "../../schema/text/text.js";
 import { toMessages } from "../../schema/transcripts/reader.js";
+import { Citations } from "../../services/Citations.js";
 import { Conversation } from "../../services/Conversation.js";
 import type { Proposing } from "../../services/capabilities.js";
-import { CommandPrefix, Input } from "../../services/Input.js";
-import { Notes } from "../../services/Notes.js";
+import { Input } from "../../services/Input.js";
+import { Markdown, type NotesRead } from "../../services/Markdown.js";
 import { Proposals } from "../../services/Proposals.js";
 import { Proposer } from "../../services/Proposer.js";
-import { agentsLoading } from "../agents/own-notes.js";
-import { poolContents, projectMemories } from "../memories/pools.js";
 
 const replaceList = (drafts: ReadonlyArray<Draft>): Effect.Effect<Proposed, WriteError, Proposals> =>
   Effect.gen(function* () {
@@ -34,19 +31,16 @@ export const propose = (messages?: ReadonlyArray<unknown>): Effect.Effect<Propos
     return yield* replaceList(yield* (yield* Proposer).fromConversation(conversation));
   }).pipe(Effect.withSpan("propose"));
 
-/** The statements of these files that are not saved yet. One that rewrites the line of a `stale` memory replaces it. */
-export const draftsOfNotes = Effect.fnUntraced(function* (
-  files: ReadonlyArray<NotesFile>,
-  stale: ReadonlyArray<Memory>,
-) {
+/** The rules of these files that are not saved yet. */
+const draftsOfNotes = Effect.fnUntraced(function* (files: ReadonlyArray<NotesFile>) {
   if (files.length === 0) return [];
   const proposer = yield* Proposer;
-  const matchesFile = yield* (yield* Notes).matchesFile;
+  const citations = yield* Citations;
+  const matchesFile = yield* citations.matchesFile;
   const drafts = yield* Effect.forEach(files, ({ text, file, folder }) =>
     proposer.fromNotes(text, { file, folder, matchesFile }),
   );
-  const trash = (yield* poolContents).flatMap(({ trash }) => trash);
-  return withDeletedWarnings(withRewrites(drafts.flat(), stale), trash);
+  return drafts.flat();
 });
 
 /** Proposes every statement of Markdown notes, such as an AGENTS.md, as a numbered list. */
@@ -58,7 +52,7 @@ export const proposeFromNotes = (markdown: string): Effect.Effect<Proposed, Writ
         reason: "they are over 4 MB, the limit. Give a part of them.",
       });
     }
-    return yield* replaceList(yield* draftsOfNotes([{ name: "", text: markdown }], []));
+    return yield* replaceList(yield* draftsOfNotes([{ name: "", text: markdown }]));
   }).pipe(Effect.withSpan("proposeFromNotes"));
 
 /** A host calls this on `/clear`. It drops the list, whose evidence can no longer be seen. */
@@ -77,46 +71,29 @@ export const discardProposals: Effect.Effect<void, WriteError, Proposals> = Effe
 }).pipe(Effect.withSpan("discardProposals"));
 
 export interface ProposedFromFiles extends Proposed {
-  /** The notes files that were read. */
+  /** The Markdown files that were read. */
   readonly files: ReadonlyArray<string>;
-  /** By file, the names of the person's agents that load it by themselves. */
-  readonly loadedBy: Readonly<Record<string, ReadonlyArray<string>>>;
-  /** The memories whose line in the notes has been rewritten or is gone. */
-  readonly lost: ReadonlyArray<Memory>;
   readonly warnings: ReadonlyArray<string>;
 }
 
-/** One list from the files and folders named, and from the repository's own notes if `withTracked`. */
-export const proposeFromFiles = (
+/** One list from the files and folders named, which are Markdown or transcripts. */
+export const proposeFromFiles = Effect.fn("proposeFromFiles")(function* (
   paths: ReadonlyArray<string>,
-  withTracked: boolean,
-): Effect.Effect<ProposedFromFiles, WriteError, Proposing> =>
-  Effect.gen(function* () {
-    const input = yield* Input;
-    const notes = yield* Notes;
-    const proposer = yield* Proposer;
-    const read = withTracked ? [yield* notes.readTracked] : [];
-    const fromTranscripts: Array<Draft> = [];
-    for (const path of new Set(paths)) {
-      const found = yield* Effect.flatMap(input.path(path), notes.readAt);
-      if (found) read.push(found);
-      else fromTranscripts.push(...(yield* proposer.fromConversation(toMessages(yield* input.transcript(path)))));
-    }
-    const files = [...new Map(read.flatMap(({ files }) => files).map((file) => [file.name, file])).values()];
-    const { memories } = yield* projectMemories;
-    const isRead = (memory: Memory): boolean =>
-      withTracked || files.some(({ file }) => notesFilesOf(memory).includes(file ?? ""));
-    const lost = yield* notes.stale(memories.filter(isRead));
-    return {
-      ...(yield* replaceList([...(yield* draftsOfNotes(files, lost)), ...fromTranscripts])),
-      files: files.map(({ name }) => name),
-      loadedBy: yield* agentsLoading(files),
-      lost,
-      warnings: read.flatMap(({ warnings }) => warnings),
-    };
-  }).pipe(Effect.withSpan("proposeFromFiles"));
-
-/** A hint for new users that the repository has notes to propose memories from. */
-export const notesHints: Effect.Effect<ReadonlyArray<string>, never, Notes> = Effect.gen(function* () {
-  return notesHint(yield* Effect.orElseSucceed((yield* Notes).tracked, () => []), yield* CommandPrefix);
+): Effect.fn.Return<ProposedFromFiles, WriteError, Proposing> {
+  const input = yield* Input;
+  const markdown = yield* Markdown;
+  const proposer = yield* Proposer;
+  const read: Array<NotesRead> = [];
+  const fromTranscripts: Array<Draft> = [];
+  for (const path of new Set(paths)) {
+    const found = yield* Effect.flatMap(input.path(path), markdown.readAt);
+    if (found) read.push(found);
+    else fromTranscripts.push(...(yield* proposer.fromConversation(toMessages(yield* input.transcript(path)))));
+  }
+  const files = [...new Map(read.flatMap(({ files }) => files).map((file) => [file.name, file])).values()];
+  return {
+    ...(yield* replaceList([...(yield* draftsOfNotes(files)), ...fromTranscripts])),
+    files: files.map(({ name }) => name),
+    warnings: read.flatMap(({ warnings }) => warnings),
+  };
 });

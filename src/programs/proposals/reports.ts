@@ -2,7 +2,7 @@ import * as Arr from "effect/Array";
 import { cueNotes } from "../../schema/memory/cues.js";
 import { pathsOf, whenOf } from "../../schema/memory/details.js";
 import type { ShortId } from "../../schema/memory/ids.js";
-import { withoutNotesPrefix } from "../../schema/memory/similar.js";
+import { withoutLocation } from "../../schema/memory/markdown.js";
 import { changesOnlyCues } from "../../schema/proposals/drafts.js";
 import type { Proposal, Proposed } from "../../schema/proposals/proposals.js";
 import { oneLine, truncate } from "../../schema/text/text.js";
@@ -25,7 +25,7 @@ export const proposalItem = (proposal: Proposal, shortId: ShortId): Item => ({
 const cueTable = (proposals: ReadonlyArray<Proposal>): ReadonlyArray<string> => {
   const cells = proposals.map((proposal) => [
     `${proposal.number}.`,
-    truncate(oneLine(withoutNotesPrefix(proposal.content)), 48),
+    truncate(oneLine(withoutLocation(proposal.content)), 48),
     oneLine(pathsOf(proposal).join(" ")),
     oneLine(whenOf(proposal).join(" ")),
   ]);

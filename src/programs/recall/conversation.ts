@@ -1,22 +1,25 @@
 import * as Effect from "effect/Effect";
+import type { Recipient } from "../../schema/agents/loaded-notes.js";
 import type { ReadError } from "../../schema/errors.js";
 import { isPinned } from "../../schema/memory/details.js";
+import { isScoped, textKey } from "../../schema/memory/markdown.js";
 import type { Memory } from "../../schema/memory/memory.js";
 import { actionBudgets, promptScoresOf, turnReserve, turnTotal } from "../../schema/recall/action.js";
 import { blockHeading, measure, pack, toRecalled } from "../../schema/recall/block.js";
-import type { Action, Cap, Line } from "../../schema/recall/recall.js";
+import type { Action, ActionRequest, Cap, Line, RecallRequest } from "../../schema/recall/recall.js";
 import { isStillSent, lineHash, textHash } from "../../schema/recall/replay.js";
-import type { SentLog } from "../../schema/recall/sent.js";
+import type { Sent, SentLog } from "../../schema/recall/sent.js";
 import { oneLine } from "../../schema/text/text.js";
 import { withoutOurBlock } from "../../schema/transcripts/typed-text.js";
+import type { Reading } from "../../services/capabilities.js";
+import { Markdown } from "../../services/Markdown.js";
 import { Recall } from "../../services/Recall.js";
 import { UseLog } from "../../services/UseLog.js";
-import { visibleMemories } from "../memories/pools.js";
 import { tellTeamNews } from "../team/news.js";
-import { type Delivery, type DeliveryServices, deliver, linesOf, noDelivery } from "./deliver.js";
-import { type RecallError, recallRequest } from "./recall.js";
+import { type Delivery, deliver, linesOf, noDelivery } from "./deliver.js";
+import { type Audience, type RecallError, recallRequest } from "./recall.js";
 import { readAction, selectForAction } from "./recall-action.js";
-import { actionPath, inWorktreeOf } from "./worktree.js";
+import { readSettings } from "./settings.js";
 
 const keptAtEachEnd = 50_000;
 
@@ -24,13 +27,17 @@ const keptAtEachEnd = 50_000;
 const shortened = (prompt: string): string =>
   prompt.length <= 2 * keptAtEachEnd ? prompt : `${prompt.slice(0, keptAtEachEnd)} ${prompt.slice(-keptAtEachEnd)}`;
 
-const requestWithin = Effect.fnUntraced(function* (prompt: string, { tokens = Infinity, bytes }: Cap) {
-  const request = yield* recallRequest(shortened(prompt));
-  return { ...request, budget: Math.min(request.budget, tokens), maxBytes: bytes };
+/** The other end of a conversation. */
+export interface Listening extends Pick<Audience, "root" | "agent"> {
+  readonly cap?: Cap;
+}
+
+const requestWithin = Effect.fnUntraced(function* (prompt: string, { cap = {}, ...audience }: Listening & Audience) {
+  const request = yield* recallRequest(shortened(prompt), {}, audience);
+  return { ...request, budget: Math.min(request.budget, cap.tokens ?? Infinity), maxBytes: cap.bytes };
 });
 
-export interface TurnOptions {
-  readonly cap?: Cap;
+export interface TurnOptions extends Listening {
   readonly promptId?: string;
   /** Text that reaches the model anyway, whose lines need not be sent. */
   readonly alreadyIn?: string;
@@ -67,14 +74,14 @@ const markLost = Effect.fnUntraced(function* (
 export const recallForTurn = (
   log: SentLog,
   prompt: string,
-  { cap = {}, promptId = "", alreadyIn = "", forTurn, transcript }: TurnOptions = {},
-): Effect.Effect<Delivery, RecallError, DeliveryServices> =>
+  { promptId = "", alreadyIn = "", forTurn, transcript, ...to }: TurnOptions = {},
+): Effect.Effect<Delivery, RecallError, Reading> =>
   Effect.gen(function* () {
-    const request = yield* requestWithin(prompt, cap);
+    const { lines, turn, wasCompacted, filesRead } = yield* log.read;
+    const request = yield* requestWithin(prompt, { ...to, filesRead });
     if (!request.enabled) return noDelivery;
-    yield* tellTeamNews;
+    yield* tellTeamNews(request.root);
     const selection = yield* (yield* Recall).select(request);
-    const { lines, turn, wasCompacted } = yield* log.read;
     // A conversation that has been sent nothing needs no file.
     const hasLog = lines.size > 0 || turn > 0 || wasCompacted;
     if (hasLog || selection.candidates.length > 0) yield* log.record({ kind: "prompt", id: promptId });
@@ -86,46 +93,69 @@ export const recallForTurn = (
     yield* log.noteTurn({ leanings: promptScoresOf(selection), wanted: alreadySent.map(({ memory }) => memory.id) });
     return yield* deliver(log, yield* log.read, selection.lines, {
       event: "prompt",
-      budget: request.budget,
-      cap,
+      request,
+      cap: to.cap ?? {},
       alreadyIn,
       forTurn,
     });
   }).pipe(Effect.withSpan("recallForTurn"));
 
 /** The pins that a prompt would get. After a compaction they cannot wait for one. */
-const pinLines = (budget: number): Effect.Effect<ReadonlyArray<Line>, ReadError, DeliveryServices> =>
-  Effect.flatMap(visibleMemories, ({ memories }) =>
-    Effect.map(linesOf(memories.filter(isPinned)), (lines) => pack(lines, budget)),
+const pinLines = (request: RecallRequest): Effect.Effect<ReadonlyArray<Line>, ReadError, Reading> =>
+  Effect.map(
+    linesOf(
+      request,
+      request.memories.filter((memory) => isPinned(memory) && !isScoped(memory)),
+    ),
+    (lines) => pack(lines, request.budget),
   );
+
+/** Notes an action that makes the agent load more of its own notes, and gives every file that has done so. */
+const noteFilesRead = Effect.fnUntraced(function* (
+  log: SentLog,
+  { filesRead }: Sent,
+  agent: Recipient | undefined,
+  { command, searched }: Action,
+  { root, files }: Pick<ActionRequest, "root" | "files">,
+) {
+  const markdown = yield* Markdown;
+  const isRead = command === undefined ? searched === undefined : agent?.notes.loadingCommand?.test(command);
+  if (agent === undefined || !isRead || files.length === 0) return filesRead;
+  const all = [...filesRead, ...files];
+  const [before, after] = yield* Effect.forEach([filesRead, all], (read) => markdown.loadedBy(agent, root, read));
+  if (before?.files.size === after?.files.size) return filesRead;
+  return yield* Effect.as(log.record({ kind: "read", files }), all);
+});
 
 /** The memories for an action, within what is left of the turn's total, and without those already sent. */
 export const recallForToolCall = (
   log: SentLog,
   action: Action,
-  cap: Cap = {},
-): Effect.Effect<Delivery, RecallError, DeliveryServices> =>
+  { cap = {}, agent }: Listening = {},
+): Effect.Effect<Delivery, RecallError, Reading> =>
   Effect.gen(function* () {
-    const request = yield* requestWithin("", cap);
-    if (!request.enabled) return noDelivery;
-    yield* tellTeamNews;
-    const { budget } = request;
+    if (!(yield* readSettings).enabled.value) return noDelivery;
+    const done = yield* readAction(action);
     const sent = yield* log.read;
+    const filesRead = yield* noteFilesRead(log, sent, agent, action, done);
+    const request = yield* requestWithin("", { cap, agent, root: done.root, filesRead });
+    yield* tellTeamNews(request.root);
+    const { budget } = request;
     const alreadySent = new Set(
       [...sent.lines.values()]
         .filter(({ print }) => isStillSent(sent, print, log.resendAfter))
-        .map(({ id, text }) => id + text),
+        .flatMap(({ id, text, key }) => [id + text, key]),
     );
-    const isSent = (memory: Memory): boolean => alreadySent.size > 0 && alreadySent.has(memory.id + textHash(memory));
-    const pins = sent.wasCompacted ? (yield* pinLines(budget)).filter(({ memory }) => !isSent(memory)) : [];
-    const done = yield* readAction(action);
+    const isSent = (memory: Memory): boolean =>
+      alreadySent.size > 0 && (alreadySent.has(memory.id + textHash(memory)) || alreadySent.has(textKey(memory)));
+    const pins = sent.wasCompacted ? (yield* pinLines(request)).filter(({ memory }) => !isSent(memory)) : [];
     const { lines } = yield* selectForAction({
       ...request,
       ...done,
       leanings: (yield* log.turn).leanings,
       spent: sent.spent,
       maxTokens: Math.min(actionBudgets * budget, cap.tokens ?? Infinity) - measure(pins).tokens,
-      isHeld: (memory) => isSent(memory) || pins.some((pin) => pin.memory === memory),
+      has: (memory) => request.has(memory) || isSent(memory) || pins.some((pin) => pin.memory === memory),
     });
     const offered = [...pins, ...lines];
     // Hooks that run at once may not share out the reserve, unless the ranker has drawn on it.
@@ -133,14 +163,11 @@ export const recallForToolCall = (
     return yield* deliver(log, sent, offered, {
       event: action.command !== undefined ? "command" : action.edit !== undefined ? "edit" : "read",
       file: done.files[0],
-      budget,
+      request,
       cap,
       turnLimit: turnTotal(budget) + (usesReserve ? turnReserve(budget) : 0),
     });
-  }).pipe(
-    inWorktreeOf(actionPath(action), action.cwd),
-    Effect.withSpan("recallForToolCall", { captureStackTrace: false }),
-  );
+  }).pipe(Effect.withSpan("recallForToolCall", { captureStackTrace: false }));
 
 /** After a compaction or a clear the conversation no longer holds what it was sent. */
 export const forgetSent = (log: SentLog): Effect.Effect<void> =>
@@ -152,10 +179,10 @@ export const forgetSent = (log: SentLog): Effect.Effect<void> =>
 export const recallForSubagent = (
   log: SentLog,
   task: string,
-  cap: Cap = {},
-): Effect.Effect<string, RecallError, DeliveryServices> =>
+  to: Listening,
+): Effect.Effect<string, RecallError, Reading> =>
   Effect.gen(function* () {
-    const request = yield* requestWithin(withoutOurBlock(task), cap);
+    const request = yield* requestWithin(withoutOurBlock(task), to);
     if (!request.enabled) return "";
     const { lines } = yield* (yield* Recall).select(request);
     // A second hook may have added them already.
@@ -168,13 +195,15 @@ export const recallForSubagent = (
  * A compaction can follow the prompt's hook in the same turn, and drop memories that the hook left out as already sent.
  * This sends them again. They do not count as sent, since the compaction may also have come between turns.
  */
-export const recallAfterCompaction = (log: SentLog, cap: Cap): Effect.Effect<string, RecallError, DeliveryServices> =>
+export const recallAfterCompaction = (log: SentLog, to: Listening): Effect.Effect<string, RecallError, Reading> =>
   Effect.gen(function* () {
     const { wanted } = yield* log.turn;
-    const { enabled, budget, maxBytes } = yield* requestWithin("", cap);
-    if (!enabled || wanted.length === 0) return "";
-    const { memories } = yield* visibleMemories;
-    const lines = yield* linesOf(memories.filter(({ id }) => wanted.includes(id)));
+    const request = yield* requestWithin("", to);
+    const { budget, maxBytes, memories } = request;
+    const lines = yield* linesOf(
+      request,
+      memories.filter(({ id }) => wanted.includes(id)),
+    );
     const recalled = toRecalled(pack(lines, budget, maxBytes));
     yield* (yield* UseLog).add({ ...log.who, event: "compaction" }, recalled.memories);
     return recalled.block;

@@ -1,23 +1,22 @@
 import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
 import type { GitUnavailable, ReadError } from "../../schema/errors.js";
+import { textKey } from "../../schema/memory/markdown.js";
 import type { Memory } from "../../schema/memory/memory.js";
 import { poolKindOf } from "../../schema/memory/pools.js";
 import { measure, pack, recallNotice, toRecalled } from "../../schema/recall/block.js";
-import type { Cap, Line, LogEntry } from "../../schema/recall/recall.js";
+import type { Cap, Choices, Line, LogEntry, RecallRequest } from "../../schema/recall/recall.js";
 import { isStillSent, lineHash, textHash } from "../../schema/recall/replay.js";
 import type { Sent, SentLog } from "../../schema/recall/sent.js";
-import { isSafeToSend } from "../../schema/team/team-file.js";
 import { hashOf } from "../../schema/text/hash.js";
 import { counted } from "../../schema/text/text.js";
-import { Citations } from "../../services/Citations.js";
-import { linesWithWarnings, Notes } from "../../services/Notes.js";
+import type { Reading } from "../../services/capabilities.js";
+import { linesWithWarnings } from "../../services/Markdown.js";
 import { Notifier } from "../../services/Notifier.js";
-import { isOwnPool, readPools } from "../../services/Pools.js";
-import { checkoutRoot, RepoIdentity } from "../../services/RepoIdentity.js";
+import { readPools } from "../../services/Pools.js";
+import { RepoIdentity } from "../../services/RepoIdentity.js";
 import { UseLog } from "../../services/UseLog.js";
-import { poolContents, visibleMemories, visiblePools } from "../memories/pools.js";
-import type { ActionServices } from "./recall-action.js";
+import { poolContents, poolOf, visiblePools } from "../memories/pools.js";
 import { changedSinceSent, withdrawalsOf } from "./withdrawals.js";
 
 export interface Delivery {
@@ -30,24 +29,18 @@ export interface Delivery {
 
 export const noDelivery: Delivery = { block: "", memoryCount: 0 };
 
-export type DeliveryServices = ActionServices | UseLog | Notes;
-
-/** The lines of memories that are sent without being ranked, less those that must not be sent. */
+/** The lines of memories that are sent without being ranked, less those that the agent has. */
 export const linesOf = (
+  { root, has }: Choices,
   memories: ReadonlyArray<Memory>,
-): Effect.Effect<ReadonlyArray<Line>, GitUnavailable, Citations | Notes> =>
-  Effect.gen(function* () {
-    const notes = yield* Notes;
-    const isLoaded = yield* notes.notToSend(memories);
-    return yield* linesWithWarnings(
-      memories.filter((memory) => isSafeToSend(memory) && !isLoaded(memory)),
-      yield* Citations,
-      notes,
-    );
-  });
+): Effect.Effect<ReadonlyArray<Line>, GitUnavailable, Reading> =>
+  linesWithWarnings(
+    root,
+    memories.filter((memory) => !has(memory)),
+  );
 
 export interface DeliveryOptions extends Pick<LogEntry, "event" | "file"> {
-  readonly budget: number;
+  readonly request: RecallRequest;
   readonly cap: Cap;
   readonly turnLimit?: number;
   /** The block goes into a system prompt, which lasts one turn. */
@@ -56,16 +49,19 @@ export interface DeliveryOptions extends Pick<LogEntry, "event" | "file"> {
   readonly alreadyIn?: string;
 }
 
-const findWithdrawals = Effect.fnUntraced(function* (sent: Sent, sources: ReadonlyArray<string>) {
-  if (sent.lines.size === 0) return [];
-  const { memories } = yield* visibleMemories;
+const findWithdrawals = Effect.fnUntraced(function* (
+  sent: Sent,
+  sources: ReadonlyArray<string>,
+  { memories }: Choices,
+) {
   const changed = changedSinceSent(sent, sources, memories);
   if (changed.length === 0) return [];
+  const useLog = yield* UseLog;
   const pools = yield* visiblePools;
   // What is missing from a damaged store was not deleted.
-  if ((yield* readPools(pools.filter(isOwnPool))).warnings.length > 0) return [];
-  // Once the person has stopped following, nothing from the team's file is quoted.
-  const log = pools.every(isOwnPool) ? [] : yield* (yield* UseLog).read("project");
+  if ((yield* readPools([yield* poolOf("project"), yield* poolOf("global")])).warnings.length > 0) return [];
+  // Once the person has stopped following, nothing from the team's files is quoted.
+  const log = pools.some(({ kind }) => kind === "team") ? yield* useLog.read("project") : yield* useLog.read("global");
   const trash = (yield* poolContents).flatMap(({ trash }) => trash);
   return withdrawalsOf(
     changed,
@@ -80,20 +76,21 @@ export const deliver = (
   log: SentLog,
   sent: Sent,
   offered: ReadonlyArray<Line>,
-  { budget, cap, turnLimit, forTurn, alreadyIn = "", ...trigger }: DeliveryOptions,
-): Effect.Effect<Delivery, ReadError, DeliveryServices> =>
+  { request, cap, turnLimit, forTurn, alreadyIn = "", ...trigger }: DeliveryOptions,
+): Effect.Effect<Delivery, ReadError, Reading> =>
   Effect.gen(function* () {
     const identity = yield* RepoIdentity;
     const project = hashOf((yield* identity.project).file, 8);
-    const checkout = hashOf(project + (yield* checkoutRoot(identity)), 8);
-    const sourceOf = ({ memory }: Line): string => (poolKindOf(memory) === "team" ? checkout : project);
-    const withdrawals = yield* findWithdrawals(sent, [project, checkout]);
+    const checkout = hashOf(project + request.root, 8);
+    const poolOfLine = ({ memory }: Line): string => (poolKindOf(memory) === "team" ? checkout : project);
+    const withdrawals = yield* findWithdrawals(sent, [project, checkout], request);
     const corrections = yield* linesOf(
+      request,
       withdrawals
         .flatMap(({ corrected }) => corrected ?? [])
         .filter(({ id }) => offered.every(({ memory }) => memory.id !== id)),
     );
-    const unsent = [...pack(corrections, budget), ...offered].filter(
+    const unsent = [...pack(corrections, request.budget), ...offered].filter(
       (line) => !isStillSent(sent, lineHash(line), log.resendAfter),
     );
     const fitting = pack([...withdrawals.map(({ line }) => line), ...unsent], cap.tokens ?? Infinity, cap.bytes);
@@ -107,7 +104,8 @@ export const deliver = (
         print: lineHash(line),
         id: line.memory.id,
         text: textHash(line.memory),
-        pool: sourceOf(line),
+        key: textKey(line.memory),
+        pool: poolOfLine(line),
         // A correction does not count against the turn's total. The other lines add up to the size of their block.
         tokens: corrections.includes(line)
           ? 0

@@ -1,6 +1,8 @@
-import { notesOf, pathsOf } from "../../schema/memory/details.js";
+import { pathsOf } from "../../schema/memory/details.js";
 import type { ShortId } from "../../schema/memory/ids.js";
+import { isAgentNotes } from "../../schema/memory/notes-files.js";
 import type { Candidate, Explanation, Verdict } from "../../schema/recall/recall.js";
+import { textOf } from "../../schema/text/json.js";
 import { findSecret } from "../../schema/text/secrets.js";
 import { counted, oneLine, truncate } from "../../schema/text/text.js";
 import { type Item, memoryItem, okReport, type Report } from "../chat/reports.js";
@@ -14,6 +16,8 @@ const reasons = ({ keywords, limit, budget }: Explanation): Readonly<Record<Verd
   "single-hit": `dropped: single hit, it has only one of the ${keywords.length} keywords`,
   weak: "dropped: weak, the score is too low for a prompt of this length",
   outranked: "dropped: outranked, the score is too low to follow the better matches",
+  scoped: "dropped: scoped, its file applies only to work on the files that its paths match",
+  repeat: "dropped: repeat, another memory says the same",
   limit: `dropped: limit, only the best ${limit} are considered`,
   budget: `dropped: budget, it does not fit in what is left of ${budget} tokens`,
 });
@@ -34,8 +38,8 @@ const candidateRows = (
       ...(verdict === "weak" && pathsOf(memory).length > 0 && keywords.length === 0
         ? [oneLine(`Its paths do not match: ${pathsOf(memory).join(", ")}`)]
         : []),
-      ...(notesOf(memory)
-        ? [oneLine(`It is from ${notesOf(memory)?.file}. An agent that loads that file is not sent it.`)]
+      ...(isAgentNotes(textOf(memory.file))
+        ? [oneLine(`An agent that loads ${memory.file} itself is not sent it.`)]
         : []),
     ],
   });
@@ -85,7 +89,7 @@ export const actionReport = (explanation: Explanation, shortId: ShortId): Report
     ...candidateRows(explanation, shortId, because, "; "),
     ...(candidates.length === 0
       ? [
-          "No memory has a glob, a file name or a word in common with it. Files outside the project, and commands that only look around, bring nothing.",
+          "No memory has a glob, a file name or a word in common with it. FileSystem outside the project, and commands that only look around, bring nothing.",
         ]
       : []),
     ...(memories.length === 0

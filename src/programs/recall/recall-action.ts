@@ -1,6 +1,7 @@
 import * as Effect from "effect/Effect";
 import * as Predicate from "effect/Predicate";
 import type { ReadError } from "../../schema/errors.js";
+import type { Memory } from "../../schema/memory/memory.js";
 import { actionText, promptScoresOf, roomForAction } from "../../schema/recall/action.js";
 import { toRecalled } from "../../schema/recall/block.js";
 import {
@@ -13,13 +14,12 @@ import {
   type Selection,
 } from "../../schema/recall/recall.js";
 import { Citations } from "../../services/Citations.js";
-import type { RecallServices } from "../../services/capabilities.js";
+import type { Reading } from "../../services/capabilities.js";
 import { Recall } from "../../services/Recall.js";
-import type { RepoIdentity } from "../../services/RepoIdentity.js";
 import { tellTeamNews } from "../team/news.js";
 import { announce, type RecallError, recallRequest } from "./recall.js";
 import { readShell } from "./shell.js";
-import { actionPath, inWorktreeOf } from "./worktree.js";
+import { actionPath, worktreeOf } from "./worktree.js";
 
 const max = { files: 20, words: 60, editLength: 3000 } as const;
 
@@ -32,22 +32,21 @@ export interface ActionOptions extends RecallOptions {
   readonly spent?: number | undefined;
 }
 
-export type ActionServices = RecallServices | Citations | RepoIdentity;
-
-type Turn = Pick<ActionRequest, "leanings" | "spent" | "isHeld">;
-
 /** The action's files as paths from the project's root. Text written to a file outside the project is dropped. */
-export const readAction = Effect.fnUntraced(function* ({ files = [], searched = [], edit, command = "", cwd }: Action) {
+export const readAction = Effect.fnUntraced(function* (action: Action) {
+  const { files = [], searched = [], edit, command = "", cwd } = action;
   const { locate } = yield* Citations;
+  const root = yield* worktreeOf(actionPath(action), cwd);
   const { calls, paths } = readShell(command);
   const located = [
-    ...(yield* Effect.forEach(files.slice(0, max.files), (path) => locate(path, { cwd, mustExist: false }))),
+    ...(yield* Effect.forEach(files.slice(0, max.files), (path) => locate(path, { root, cwd, mustExist: false }))),
     ...(yield* Effect.forEach([...searched, ...paths].slice(0, max.words), (path) =>
-      locate(path, { cwd, mustExist: true }),
+      locate(path, { root, cwd, mustExist: true }),
     )),
   ].filter(Predicate.isString);
   const isElsewhere = files.length > 0 && located.length === 0;
   return {
+    root,
     files: [...new Set(located)].slice(0, max.files),
     edit: isElsewhere ? undefined : edit?.slice(0, max.editLength),
     calls,
@@ -63,7 +62,7 @@ export const selectForAction = (request: ActionRequest): Effect.Effect<Selection
       service.select({ ...request, prompt: actionText(request), budget: roomForAction(request) }),
       (found) => ({
         ...found,
-        lines: found.lines.filter(({ memory }) => !request.isHeld(memory)),
+        lines: found.lines.filter(({ memory }) => !request.has(memory)),
       }),
     );
   });
@@ -72,7 +71,7 @@ export const selectForAction = (request: ActionRequest): Effect.Effect<Selection
 export const explainAction = (
   action: Action,
   options: ActionOptions = {},
-): Effect.Effect<Explanation, RecallError, ActionServices> =>
+): Effect.Effect<Explanation, RecallError, Reading> =>
   Effect.map(selectWithOptions(action, options), ({ request: { enabled, matching, budget, limit }, selection }) => ({
     ...toRecalled(selection.lines),
     ...{
@@ -86,27 +85,26 @@ export const explainAction = (
     },
   })).pipe(Effect.withSpan("explainAction"));
 
-const selectWithOptions = Effect.fnUntraced(
-  function* (action: Action, { prompt = "", given = [], spent = 0, ...options }: ActionOptions) {
-    const request = yield* recallRequest(prompt, options);
-    if (!request.enabled) return { request, selection: noSelection };
-
-    const leanings = request.prompt === "" ? {} : promptScoresOf(yield* (yield* Recall).select(request));
-    const turn: Turn = { leanings, spent, isHeld: ({ id }) => given.includes(id) };
-    return { request, selection: yield* selectForAction({ ...request, ...turn, ...(yield* readAction(action)) }) };
-  },
-  (program, action) => inWorktreeOf(actionPath(action), action.cwd)(program),
-);
+const selectWithOptions = Effect.fnUntraced(function* (
+  action: Action,
+  { prompt = "", given = [], spent = 0, ...options }: ActionOptions,
+) {
+  const ranker = yield* Recall;
+  const done = yield* readAction(action);
+  const request = yield* recallRequest(prompt, options, done);
+  if (!request.enabled) return { request, selection: noSelection };
+  const leanings = request.prompt === "" ? {} : promptScoresOf(yield* ranker.select(request));
+  const has = ({ id }: Memory): boolean => given.includes(id);
+  return { request, selection: yield* selectForAction({ ...request, ...done, leanings, spent, has }) };
+});
 
 /** The block for a file that the agent has read or changed, or a command that it has run, with a notice to the host. */
 export const recallForAction = (
   action: Action,
   options: ActionOptions = {},
-): Effect.Effect<Recalled, RecallError, ActionServices> =>
+): Effect.Effect<Recalled, RecallError, Reading> =>
   selectWithOptions(action, options).pipe(
-    Effect.tap(({ request }) =>
-      request.enabled ? inWorktreeOf(actionPath(action), action.cwd)(tellTeamNews) : Effect.void,
-    ),
+    Effect.tap(({ request }) => (request.enabled ? tellTeamNews(request.root) : Effect.void)),
     Effect.flatMap(({ selection }) => announce(selection.lines)),
     Effect.withSpan("recallForAction"),
   );

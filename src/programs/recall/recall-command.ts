@@ -1,9 +1,9 @@
 import * as Effect from "effect/Effect";
 import { type BadUsage, usage } from "../../schema/errors.js";
 import { parseSetting } from "../../schema/settings.js";
+import type { Reading } from "../../services/capabilities.js";
 import { Input } from "../../services/Input.js";
 import { Notifier } from "../../services/Notifier.js";
-import type { Team } from "../../services/Team.js";
 import { type Command, command, flag, repeated, takes, valued } from "../chat/command.js";
 import { okReport } from "../chat/reports.js";
 import { displayOptions } from "../memories/pools.js";
@@ -11,12 +11,12 @@ import { emptyPoolHints } from "../memories/status.js";
 import { unfollowedHints } from "../team/news.js";
 import { actionReport, explanationReport } from "./explain-report.js";
 import { explainRecall, recall } from "./recall.js";
-import { type ActionServices, explainAction, recallForAction } from "./recall-action.js";
+import { explainAction, recallForAction } from "./recall-action.js";
 
 const numberFor = (name: "budget" | "limit", given: string | undefined): Effect.Effect<number | undefined, BadUsage> =>
   given === undefined ? Effect.succeed(undefined) : Effect.as(parseSetting(name, given), Number(given));
 
-export const recallCommand: Command<unknown, ActionServices | Team> = command({
+export const recallCommand: Command<unknown, Reading> = command({
   name: "recall",
   args: takes("[PROMPT...]", 0),
   summary: "Show what your agent is sent for a prompt, a file or a command",

@@ -1,10 +1,16 @@
 import * as Effect from "effect/Effect";
+import type { Recipient } from "../../schema/agents/loaded-notes.js";
 import { type BadUsage, type ReadError, TooLarge } from "../../schema/errors.js";
-import { limits } from "../../schema/memory/memory.js";
+import { withWholeRules } from "../../schema/memory/copies.js";
+import { notesFilesOf, notesOf } from "../../schema/memory/details.js";
+import { sourceOf } from "../../schema/memory/markdown.js";
+import { limits, type Memory } from "../../schema/memory/memory.js";
+import { poolKindOf } from "../../schema/memory/pools.js";
 import { recallNotice, toRecalled } from "../../schema/recall/block.js";
 import { complaintWords } from "../../schema/recall/data/stop-words.js";
 import { keywordsOf } from "../../schema/recall/keywords.js";
 import {
+  type Choices,
   type Explanation,
   type Line,
   noSelection,
@@ -15,9 +21,12 @@ import {
 import { clampWarning, parseSetting, type SettingName, type SettingValues } from "../../schema/settings.js";
 import { byteLength } from "../../schema/text/text.js";
 import { notification, taskLabel } from "../../schema/transcripts/data/noise.js";
-import type { RecallServices } from "../../services/capabilities.js";
+import type { Reading } from "../../services/capabilities.js";
+import { Markdown } from "../../services/Markdown.js";
 import { Notifier } from "../../services/Notifier.js";
+import { Pools, readPools } from "../../services/Pools.js";
 import { Recall } from "../../services/Recall.js";
+import { projectRoot } from "../../services/RepoIdentity.js";
 import { tellTeamNews } from "../team/news.js";
 import { readSettings } from "./settings.js";
 
@@ -45,27 +54,61 @@ const override = <Name extends SettingName>(
     return parsed.value;
   });
 
-/** The prompt with the settings that apply to it. */
-export const recallRequest: (
+/** Who a recall is for, and where they work. The default is the person, in the host's own worktree. */
+export interface Audience {
+  readonly root?: string | undefined;
+  readonly agent?: Recipient | undefined;
+  /** The files whose reading made the agent load nested or scoped notes. */
+  readonly filesRead?: ReadonlyArray<string> | undefined;
+}
+
+/** The memories of every visible pool, and a test for those that the agent has from elsewhere. */
+export const choicesFor = Effect.fnUntraced(function* ({ agent, filesRead = [], ...audience }: Audience) {
+  const pools = yield* Pools;
+  const markdown = yield* Markdown;
+  const notifier = yield* Notifier;
+  const root = audience.root ?? (yield* projectRoot);
+  const read = yield* Effect.flatMap(pools.visibleIn(root), readPools);
+  if (read.warnings.length > 0) yield* notifier.warn(read.warnings);
+  const memories = withWholeRules(read.memories);
+  const isBuiltIn = (memory: Memory): boolean => agent?.hasProjectPool === true && poolKindOf(memory) === "project";
+  if (agent === undefined || !memories.some((memory) => sourceOf(memory) ?? notesOf(memory)))
+    return { root, memories, has: isBuiltIn } satisfies Choices;
+  const loaded = yield* markdown.loadedBy(agent, root, filesRead);
+  // The agent reads the new line itself, and the imported old one would contradict it.
+  const copies = memories.filter((memory) => notesFilesOf(memory).some((file) => loaded.files.has(file)));
+  const contradicted = new Set(copies.length > 0 ? yield* markdown.staleCopies(root, copies) : []);
+  return {
+    root,
+    memories,
+    has: (memory) => isBuiltIn(memory) || loaded.has(memory) || contradicted.has(memory),
+  } satisfies Choices;
+});
+
+const noChoices: Choices = { root: "", memories: [], has: () => false };
+
+/** The prompt with the settings that apply to it, and the memories to choose from. */
+export const recallRequest = Effect.fnUntraced(function* (
   prompt: string,
-  options?: RecallOptions,
-) => Effect.Effect<RecallRequest & { readonly enabled: boolean }, RecallError, RecallServices> = Effect.fnUntraced(
-  function* (prompt: string, { budget, limit, matching }: RecallOptions = {}) {
-    // No character takes more than three bytes for each of its code units.
-    if (prompt.length * 3 > limits.promptBytes && byteLength(prompt) > limits.promptBytes) {
-      return yield* new TooLarge({ what: "prompt" });
-    }
-    const settings = yield* readSettings;
-    if (settings.warnings.length > 0) yield* (yield* Notifier).warn(settings.warnings);
-    return {
-      prompt: queryOf(prompt),
-      enabled: settings.enabled.value,
-      budget: budget === undefined ? settings.budget.value : yield* override("budget", budget),
-      limit: limit === undefined ? settings.limit.value : yield* override("limit", limit),
-      matching: matching === undefined ? settings.matching.value : yield* override("matching", matching),
-    };
-  },
-);
+  { budget, limit, matching }: RecallOptions = {},
+  audience: Audience = {},
+): Effect.fn.Return<RecallRequest & { readonly enabled: boolean }, RecallError, Reading> {
+  // No character takes more than three bytes for each of its code units.
+  if (prompt.length * 3 > limits.promptBytes && byteLength(prompt) > limits.promptBytes) {
+    return yield* new TooLarge({ what: "prompt" });
+  }
+  const notifier = yield* Notifier;
+  const settings = yield* readSettings;
+  if (settings.warnings.length > 0) yield* notifier.warn(settings.warnings);
+  return {
+    prompt: queryOf(prompt),
+    enabled: settings.enabled.value,
+    budget: budget === undefined ? settings.budget.value : yield* override("budget", budget),
+    limit: limit === undefined ? settings.limit.value : yield* override("limit", limit),
+    matching: matching === undefined ? settings.matching.value : yield* override("matching", matching),
+    ...(settings.enabled.value ? yield* choicesFor(audience) : noChoices),
+  };
+});
 
 /** Makes the block, and gives the host its "Recalling N project memories..." notice. */
 export const announce = (lines: ReadonlyArray<Line>): Effect.Effect<Recalled, never, Notifier> =>
@@ -75,11 +118,11 @@ export const announce = (lines: ReadonlyArray<Line>): Effect.Effect<Recalled, ne
   );
 
 /** The block for a prompt, with a notice to the host. */
-export const recall = (prompt: string, options?: RecallOptions): Effect.Effect<Recalled, RecallError, RecallServices> =>
+export const recall = (prompt: string, options?: RecallOptions): Effect.Effect<Recalled, RecallError, Reading> =>
   Effect.gen(function* () {
     const request = yield* recallRequest(prompt, options);
     if (!request.enabled) return toRecalled([]);
-    yield* tellTeamNews;
+    yield* tellTeamNews(request.root);
     const { lines } = yield* (yield* Recall).select(request);
     return yield* announce(lines);
   }).pipe(Effect.withSpan("recall", { captureStackTrace: false }));
@@ -93,7 +136,7 @@ export interface ContextSection {
 export const buildProjectContextSection = (
   prompt: string,
   options?: RecallOptions,
-): Effect.Effect<ContextSection, never, RecallServices> =>
+): Effect.Effect<ContextSection, never, Reading> =>
   recall(prompt, options).pipe(
     Effect.map(({ block, memories }) => ({ content: block, memoryCount: memories.length })),
     Effect.tapError(({ message }) => Effect.flatMap(Notifier, (notifier) => notifier.warn([message]))),
@@ -111,7 +154,7 @@ export const appendProjectContext = (
   systemPrompt: string,
   prompt: string,
   options?: RecallOptions,
-): Effect.Effect<SystemPrompt, never, RecallServices> =>
+): Effect.Effect<SystemPrompt, never, Reading> =>
   buildProjectContextSection(prompt, options).pipe(
     Effect.map(({ content, memoryCount }) => ({
       systemPrompt: [systemPrompt, content].filter(Boolean).join("\n\n"),
@@ -124,7 +167,7 @@ export const appendProjectContext = (
 export const explainRecall = (
   prompt: string,
   options?: RecallOptions,
-): Effect.Effect<Explanation, RecallError, RecallServices> =>
+): Effect.Effect<Explanation, RecallError, Reading> =>
   Effect.gen(function* () {
     const request = yield* recallRequest(prompt, options);
     const { enabled, matching, budget, limit } = request;

@@ -13,7 +13,7 @@ import type { Reading } from "../../services/capabilities.js";
 import { CommandPrefix } from "../../services/Input.js";
 import { Notifier } from "../../services/Notifier.js";
 import { forgetSent, recallForToolCall, recallForTurn } from "./conversation.js";
-import { type Delivery, type DeliveryServices, noDelivery } from "./deliver.js";
+import { type Delivery, noDelivery } from "./deliver.js";
 import type { ContextSection, RecallError, SystemPrompt } from "./recall.js";
 import { otherRepositoryNotices } from "./worktree.js";
 
@@ -68,15 +68,13 @@ const checkArguments = (
 /** Gives a host what the hook gives an agent: recall on prompts and actions, each memory once, and withdrawals. */
 export const startConversation = (): Effect.Effect<MemoryConversation, never, Reading> =>
   Effect.gen(function* () {
-    const context = yield* Effect.context<DeliveryServices>();
+    const context = yield* Effect.context<Reading>();
     const { warn } = yield* Notifier;
     const log = logInMemory(hashOf(String(yield* Random.next), 8));
     // A host may run tool calls side by side, and each must see what the others have spent.
     const oneAtATime = (yield* Effect.makeSemaphore(1)).withPermits(1);
 
-    const safely = (
-      program: () => Effect.Effect<Delivery, RecallError, DeliveryServices>,
-    ): Effect.Effect<ActionContext> =>
+    const safely = (program: () => Effect.Effect<Delivery, RecallError, Reading>): Effect.Effect<ActionContext> =>
       Effect.suspend(program).pipe(
         oneAtATime,
         Effect.provideService(CommandPrefix, "/memory"),
@@ -90,7 +88,7 @@ export const startConversation = (): Effect.Effect<MemoryConversation, never, Re
     const beginTurn = (prompt: string, forTurn: boolean): Effect.Effect<ActionContext> =>
       safely(() => Effect.zipRight(checkArguments([prompt], "text"), recallForTurn(log, prompt, { forTurn })));
 
-    const recallOn = (action: Action | undefined): Effect.Effect<Delivery, RecallError, DeliveryServices> =>
+    const recallOn = (action: Action | undefined): Effect.Effect<Delivery, RecallError, Reading> =>
       action === undefined
         ? Effect.succeed(noDelivery)
         : Effect.zipLeft(recallForToolCall(log, action), Effect.flatMap(otherRepositoryNotices(action), warn));

@@ -1,5 +1,7 @@
 import * as Arr from "effect/Array";
+import { statementKey, textKey } from "../../schema/memory/markdown.js";
 import type { Memory, TrashEntry } from "../../schema/memory/memory.js";
+import { closestTo } from "../../schema/memory/similar.js";
 import { lineOf } from "../../schema/recall/block.js";
 import type { Line, LogEntry } from "../../schema/recall/recall.js";
 import { textHash } from "../../schema/recall/replay.js";
@@ -25,9 +27,12 @@ export const changedSinceSent = (
   const byId = new Map(live.map((memory) => [memory.id, memory]));
   const hasText = (memory: Memory | undefined, { text }: SentLine): boolean =>
     memory !== undefined && textHash(memory) === text;
+  // A rule that only moved still holds.
+  const stillSays = (memory: Memory, line: SentLine): boolean =>
+    hasText(memory, line) || (memory.id !== line.id && statementKey(textKey(memory)) === statementKey(line.key ?? ""));
   return [...lines.values()].filter(
     (one) =>
-      pools.includes(one.pool) && !hasText(byId.get(one.id), one) && !live.some((memory) => hasText(memory, one)),
+      pools.includes(one.pool) && !hasText(byId.get(one.id), one) && !live.some((memory) => stillSays(memory, one)),
   );
 };
 
@@ -42,10 +47,12 @@ export const withdrawalsOf = (
     .flatMap((versions): ReadonlyArray<Withdrawal> => {
       const [{ id, text }] = versions;
       const old = trash.findLast(({ memory }) => memory.id === id && textHash(memory) === text);
-      const corrected = live.find((memory) => memory.id === id);
+      const quoted = logged.findLast((one) => one.id === id && one.text === text && one.content);
+      const oldText = old?.memory.content ?? quoted?.content;
+      // In Markdown an edit changes the id, so the new version is known by its file and its words.
+      const neighbours = quoted ? live.filter(({ file }) => file === quoted.file) : [];
+      const corrected = live.find((memory) => memory.id === id) ?? closestTo(neighbours, oldText ?? "");
       if (old?.reason === "evicted" && corrected === undefined) return [];
-      const oldText =
-        old?.memory.content ?? logged.findLast((one) => one.id === id && one.text === text && one.content)?.content;
       const content = oldText
         ? `[WITHDRAWN: this earlier memory was ${corrected ? "edited" : "deleted"} and no longer holds.] ${truncate(oneLine(oldText), maxQuoteLength)}`
         : "[WITHDRAWN: a memory that you were given earlier was removed and no longer holds. Verify before relying on one.]";

@@ -3,22 +3,18 @@ import type { GitUnavailable } from "../../schema/errors.js";
 import type { Action } from "../../schema/recall/recall.js";
 import { oneLine } from "../../schema/text/text.js";
 import { Citations } from "../../services/Citations.js";
-import { OtherWorktree, RepoIdentity } from "../../services/RepoIdentity.js";
+import { RepoIdentity } from "../../services/RepoIdentity.js";
 import { readShell } from "./shell.js";
 
-/**
- * Runs a program in the worktree that holds `path`, or else `cwd`, so that globs, stale warnings and the team's file are
- * that worktree's.
- */
-export const inWorktreeOf =
-  (path: string, cwd?: string) =>
-  <A, E, R>(program: Effect.Effect<A, E, R>): Effect.Effect<A, E | GitUnavailable, R | Citations | RepoIdentity> =>
-    Effect.gen(function* () {
-      if ((yield* (yield* RepoIdentity).project).kind === "directory") return yield* program;
-      const { checkoutOf } = yield* Citations;
-      const found = (yield* checkoutOf(path, cwd)) ?? (yield* checkoutOf(".", cwd));
-      return yield* found ? Effect.provideService(program, OtherWorktree, found.root) : program;
-    });
+/** The root of the worktree that holds `path`, or else `cwd`. Globs, stale warnings and the team's memories are that worktree's. */
+export const worktreeOf = Effect.fnUntraced(function* (path: string, cwd?: string) {
+  const identity = yield* RepoIdentity;
+  const { checkoutOf } = yield* Citations;
+  const { kind, root } = yield* identity.project;
+  return kind === "directory"
+    ? root
+    : (((yield* checkoutOf(path, cwd)) ?? (yield* checkoutOf(".", cwd)))?.root ?? root);
+});
 
 /** The path that says where an action took place: its first file, or the last path in its command, or its folder. */
 export const actionPath = ({ files = [], searched = [], command = "" }: Action): string =>

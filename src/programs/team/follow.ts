@@ -1,100 +1,86 @@
+import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
-import * as Either from "effect/Either";
+import type { Agent } from "../../schema/agents/description.js";
+import { binaryName } from "../../schema/agents/setup.js";
 import type { ReadError, WriteError } from "../../schema/errors.js";
-import { isPinned, isPrivate } from "../../schema/memory/details.js";
+import { pathsOf } from "../../schema/memory/details.js";
+import { examplePath } from "../../schema/memory/globs.js";
+import {
+  isScoped,
+  type ProblemInFile,
+  problemText,
+  sourceOf,
+  teamFolder,
+  textKey,
+} from "../../schema/memory/markdown.js";
 import type { Memory } from "../../schema/memory/memory.js";
-import { sharesIdOrText } from "../../schema/memory/pools.js";
-import { labelsOf, labelText } from "../../schema/team/entries.js";
-import { isStampOf, readRevisions } from "../../schema/team/revisions.js";
-import type { SyncState } from "../../schema/team/state.js";
-import type { TeamFile } from "../../schema/team/team-file.js";
-import { textOf } from "../../schema/text/json.js";
-import { printable } from "../../schema/text/text.js";
+import type { TeamStatus } from "../../schema/outcomes.js";
+import { actionBudgets } from "../../schema/recall/action.js";
+import { lineOf, measure } from "../../schema/recall/block.js";
+import { counted, oneLine } from "../../schema/text/text.js";
 import type { Reading, Writing } from "../../services/capabilities.js";
-import { MemoryStore } from "../../services/MemoryStore.js";
-import { SharedFile } from "../../services/SharedFile.js";
+import { Markdown } from "../../services/Markdown.js";
+import { projectRoot, RepoIdentity } from "../../services/RepoIdentity.js";
 import { Team } from "../../services/Team.js";
-import { WriteAccess } from "../../services/WriteAccess.js";
-import { leavePool } from "../memories/move.js";
-import { ownPool } from "../memories/pools.js";
+import { readSettings } from "../recall/settings.js";
 
-export interface TeamStatus {
-  readonly isFollowed: boolean;
-  readonly file: string;
-  /** What the file holds in this checkout, followed or not. */
-  readonly memories: ReadonlyArray<Memory>;
-  /** The person's own memories that have a team memory's id or text, and so hide it. */
-  readonly hiding: ReadonlyArray<Memory>;
-  readonly warnings: ReadonlyArray<string>;
-}
-
-/** What became of the copies that `sync` had made. */
-export interface Handover {
-  /** Unchanged copies of lines, now in the trash. */
-  readonly trashed: ReadonlyArray<Memory>;
-  /** Those of `trashed` that were pinned, while their line is not. */
-  readonly lostPins: ReadonlyArray<Memory>;
-  /** Team memories that the person deleted after the last `sync`, and that now hold again. */
-  readonly unsyncedDeletions: ReadonlyArray<Memory>;
-  /** Synced memories that this branch's file lacks. They stay the person's own. */
-  readonly notInFile: ReadonlyArray<Memory>;
-  /** Memories that the person changed while the team deleted them. They stay too. */
-  readonly deletedByTeam: ReadonlyArray<Memory>;
-}
+/** A memory that no event has room for is left out too. */
+const tooLong = (memory: Memory, budget: number): ReadonlyArray<ProblemInFile> => {
+  const source = sourceOf(memory);
+  const room = actionBudgets * budget;
+  const { tokens } = memory.content.length > room / 2 ? measure([lineOf(memory)]) : { tokens: 0 };
+  const message = `It needs ${tokens} tokens, and one event brings at most ${room}. Split it, or raise the budget.`;
+  return source && tokens > room ? [{ file: source.file, line: source.line, kind: "left-out", message }] : [];
+};
 
 export const teamStatus: Effect.Effect<TeamStatus, ReadError, Reading> = Effect.gen(function* () {
   const team = yield* Team;
-  const { memories, warnings } = yield* Effect.catchTag(team.read, "FileUnreadable", ({ message }) =>
-    Effect.succeed({ memories: [], warnings: [message] }),
-  );
-  const isFollowed = yield* team.isFollowed;
-
-  const own = (yield* (yield* MemoryStore).read).memories;
-  const hiding = isFollowed ? own.filter(sharesIdOrText(memories)) : [];
-  return { isFollowed, file: yield* team.path, memories, hiding, warnings };
-});
-
-const isUnchanged = (memory: Memory, { revisions }: SyncState): boolean => {
-  const [revision = [], labelRevision = []] = readRevisions(textOf(revisions[memory.id])) ?? [];
-  return (
-    !isPrivate(memory) &&
-    isStampOf(revision.at(-1), printable(memory.content).trim()) &&
-    isStampOf(labelRevision.at(-1), labelText(labelsOf(memory)))
-  );
-};
-
-/** Moves the unchanged copies of lines to the trash. They go as "cleared", so that no later `sync` deletes the lines. */
-const handOver = Effect.gen(function* () {
-  const file = Either.getOrUndefined(yield* Effect.either((yield* Team).read));
-  const entries: TeamFile["entries"] = file?.entries ?? new Map();
-  const state = yield* (yield* SharedFile).state("project");
-  const pool = yield* ownPool();
-  const synced = (yield* pool.store.read).memories.filter(({ id }) => Object.hasOwn(state.revisions, id));
-  const trashed = synced.filter((memory) => entries.has(memory.id) && isUnchanged(memory, state));
-  const warnings = trashed.length === 0 ? [] : yield* leavePool(pool, trashed, "cleared");
-  const isDeleted = ({ id }: Memory): boolean => entries.has(id) && entries.get(id)?.content === undefined;
-  const handover: Handover = {
-    trashed,
-    lostPins: trashed.filter(
-      (memory) => isPinned(memory) && !isDeleted(memory) && !entries.get(memory.id)?.extras?.pinned,
-    ),
-    unsyncedDeletions: file?.memories.filter(({ id }) => state.deleted.includes(id)) ?? [],
-    notInFile: synced.filter(({ id }) => !entries.has(id)),
-    deletedByTeam: synced.filter((memory) => isDeleted(memory) && !trashed.includes(memory)),
+  const markdown = yield* Markdown;
+  const identity = yield* RepoIdentity;
+  const { root } = yield* identity.project;
+  const { budget } = yield* readSettings;
+  const { memories, files, unread, ...read } = yield* markdown.readTeam(root);
+  const problems = [...read.problems, ...memories.flatMap((memory) => tooLong(memory, budget.value))];
+  const byFile = Arr.groupBy(memories, ({ file }) => `#${file}`);
+  return {
+    isFollowed: yield* team.isFollowed,
+    file: `${root}/${teamFolder}`,
+    files: [...files.keys()].map((file) => ({ file, count: byFile[`#${file}`]?.length ?? 0 })),
+    ...{ memories, problems, unread },
+    warnings: problems.map(problemText),
   };
-  return { ...handover, warnings };
 });
 
-const noHandover: Handover = { trashed: [], lostPins: [], unsyncedDeletions: [], notInFile: [], deletedByTeam: [] };
+export const unreadHints = ({ unread }: TeamStatus): ReadonlyArray<string> =>
+  unread.map(({ file, linkedFrom, add }) =>
+    oneLine(`${linkedFrom} links to ${file}, which is not read. To add it, put this line there: ${add}`),
+  );
 
-/** Starts or stops following the team's file of this project. It changes no byte of the file. */
-export const followTeam = (isOn = true): Effect.Effect<TeamStatus & Handover, WriteError, Writing> =>
-  Effect.gen(function* () {
-    yield* (yield* WriteAccess).check;
-    const team = yield* Team;
-    // Following starts first, so that a kill leaves a memory in both pools and not in neither.
-    yield* team.setFollowed(isOn);
-    const { warnings, ...handover } = isOn ? yield* handOver : { ...noHandover, warnings: [] };
-    const status = yield* teamStatus;
-    return { ...status, ...handover, warnings: [...status.warnings, ...warnings] };
-  }).pipe(Effect.withSpan("followTeam"));
+/** Starts or stops following the team's memories in this project. It changes no file of the checkout. */
+export const followTeam = (isOn = true): Effect.Effect<TeamStatus, WriteError, Writing> =>
+  Effect.flatMap(Team, (team) => team.setFollowed(isOn)).pipe(
+    Effect.zipRight(teamStatus),
+    Effect.withSpan("followTeam"),
+  );
+
+/** How many of the team's memories an agent loads by itself, if it comes to read their files, and how many it does not. */
+export const coverageOf = Effect.fnUntraced(function* ({ notes }: Agent, { memories }: TeamStatus) {
+  const markdown = yield* Markdown;
+  const everyFile = memories.filter(isScoped).flatMap((memory) => pathsOf(memory).slice(0, 1).map(examplePath));
+  const loaded = yield* markdown.loadedBy({ notes, startedIn: "." }, yield* projectRoot, [...new Set(everyFile)]);
+  const missing = new Set(memories.filter((memory) => !loaded.has(memory)).map(textKey)).size;
+  return { loaded: memories.filter(loaded.has).length, missing };
+});
+
+/** For somebody who does not follow: how many of the repository's rules each of these agents is missing. */
+export const missingRulesHints = Effect.fnUntraced(function* (agents: ReadonlyArray<Agent>, status: TeamStatus) {
+  const hints: Array<string> = [];
+  for (const agent of status.isFollowed ? [] : agents) {
+    const { missing } = yield* coverageOf(agent, status);
+    if (missing > 0)
+      hints.push(
+        `${agent.title} is missing ${counted(missing, "rule", "rules")} of this repository's notes. To send ${missing === 1 ? "it" : "them"} when needed, run: ${binaryName} team on`,
+      );
+  }
+  return hints;
+});

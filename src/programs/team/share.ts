@@ -3,71 +3,61 @@ import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import { type MemoryError, SecretRefused, TooManyPins, usage } from "../../schema/errors.js";
 import { hasTooManyPins } from "../../schema/memory/changes.js";
-import { cueNotes, withCues } from "../../schema/memory/cues.js";
+import { checkContent } from "../../schema/memory/content.js";
+import { checkCues, cueNotes, cuesOf, withCues } from "../../schema/memory/cues.js";
 import { detailsOf, isPinned, isPrivate, pathsOf, whenOf, withCitation, withPin } from "../../schema/memory/details.js";
 import { checkIds, resolveIds, shortIds } from "../../schema/memory/ids.js";
+import { canWrite, secretMessage, textKey } from "../../schema/memory/markdown.js";
 import { limits, type Memory } from "../../schema/memory/memory.js";
 import { poolKindOf } from "../../schema/memory/pools.js";
-import type { Ambiguous, NotFound } from "../../schema/outcomes.js";
-import { reasonNotToShare } from "../../schema/team/read-lines.js";
+import type { Ambiguous, NotFound, SharedMemories } from "../../schema/outcomes.js";
 import { findSecret } from "../../schema/text/secrets.js";
-import { comparable } from "../../schema/text/text.js";
 import { Citations } from "../../services/Citations.js";
 import type { Writing } from "../../services/capabilities.js";
 import type { Decided } from "../../services/MemoryStore.js";
 import type { Pool } from "../../services/Pools.js";
 import { WriteAccess } from "../../services/WriteAccess.js";
 import { leavePool } from "../memories/move.js";
-import { ownPool, teamPool, visibleMemories } from "../memories/pools.js";
-import { updatePool } from "../memories/update.js";
+import { asWritten, ownPool, teamPool, updatePool, visibleMemories } from "../memories/pools.js";
 import { requireEnabled } from "../recall/settings.js";
-
-export interface SharedMemories {
-  readonly _tag: "Shared";
-  /** As the team's file now holds them. */
-  readonly memories: ReadonlyArray<Memory>;
-  /** What `all` could not share, each with the reason. Private memories are passed over without one. */
-  readonly refused: ReadonlyArray<{ readonly id: string; readonly reason: string }>;
-  readonly warnings: ReadonlyArray<string>;
-}
 
 const reasonToKeep = (memory: Memory): string | undefined => {
   if (poolKindOf(memory) === "global")
     return "It is global, and so your own. Save it for the team with remember --team.";
   if (isPrivate(memory)) return "It is private. Change that with edit --shared.";
-  return reasonNotToShare(memory);
+  const checked = Either.andThen(checkContent(memory.content), () => checkCues(cuesOf(memory), ""));
+  if (Either.isRight(checked)) return undefined;
+  return checked.left._tag === "SecretRefused" ? secretMessage(checked.left.kind) : checked.left.message;
 };
 
 const withCuesAndPinOf = (own: Memory, line: Memory): Memory =>
   withCues(withPin(line, isPinned(own) || isPinned(line)), {
     paths: Arr.union(pathsOf(line), pathsOf(own)).slice(0, limits.cues),
     when: Arr.union(whenOf(line), whenOf(own)).slice(0, limits.cues),
+    before: Arr.union(detailsOf(line).before, detailsOf(own).before).slice(0, limits.cues),
   });
 
-/** Writes the lines. A text that the file has under another id keeps that line, which gains its cues and pin. */
-const addToFile = Effect.fnUntraced(function* (pool: Pool, memories: ReadonlyArray<Memory>) {
-  const citations = yield* (yield* Citations).citeEach(
-    memories.map((memory) => (detailsOf(memory).git ? "" : memory.content)),
-  );
-  return yield* updatePool(pool, (live): Decided<Pick<SharedMemories, "memories">, TooManyPins> => {
-    const byText = new Map(live.map((memory) => [comparable(memory.content), memory]));
-    const put: Array<Memory> = [];
-    const lines = memories.map((memory, at) => {
-      const same = byText.get(comparable(memory.content));
-      const line =
-        same && same.id !== memory.id
-          ? withCuesAndPinOf(memory, same)
-          : { ...withCitation(memory, detailsOf(memory).git ?? citations[at]), team: true };
-      put.push(line);
-      return line;
+/** Writes one new file. A text that the team's folder has already keeps its place there, and gains the cues and the pin. */
+const addToTeam = Effect.fnUntraced(function* (pool: Pool, memories: ReadonlyArray<Memory>) {
+  const citations = yield* Citations;
+  const cited = yield* citations.citeEach(memories.map((memory) => (detailsOf(memory).git ? "" : memory.content)));
+  const shared = yield* updatePool(pool, (live): Decided<Pick<SharedMemories, "memories">, TooManyPins> => {
+    const byText = new Map(live.filter(canWrite).map((memory) => [textKey(memory), memory]));
+    const put = memories.map((memory, at) => {
+      const same = byText.get(textKey(memory));
+      return same
+        ? withCuesAndPinOf(memory, same)
+        : withCitation({ ...memory, id: `new ${memory.id}` }, detailsOf(memory).git ?? cited[at]);
     });
-    if (hasTooManyPins(live, put)) return new TooManyPins();
-    return Effect.succeed({ outcome: { memories: lines }, ...(put.length > 0 ? { change: { put } } : {}) });
+    return hasTooManyPins(live, put)
+      ? new TooManyPins()
+      : Effect.succeed({ outcome: { memories: put }, change: { put } });
   });
+  return { ...shared, memories: shared.memories.map(yield* asWritten(pool)) };
 });
 
 /**
- * Moves the person's own memories into the team's file. Each keeps its id, and goes to the person's trash as "cleared".
+ * Moves the person's own memories into the team's folder, where each gets a new id. The old one stays in the trash.
  * Of named ids, all are shared or none.
  */
 export const shareMemories = (
@@ -94,8 +84,8 @@ export const shareMemories = (
       return yield* usage(`${shortIds(asked)(refused[0].id)} cannot be shared, so nothing was. ${refused[0].reason}`);
     }
     if (own.length === 0) return { _tag: "Shared", memories: alreadyShared, refused, warnings: [] } as const;
-    const { memories, warnings } = yield* addToFile(team, own);
-    const leftWith = yield* leavePool(project, own, "cleared");
+    const { memories, warnings } = yield* addToTeam(team, own);
+    const leftWith = yield* leavePool(project, own, "shared");
     return {
       _tag: "Shared",
       memories: [...alreadyShared, ...memories],

@@ -20,6 +20,8 @@ interface HookSource {
   readonly workingIn: string;
   readonly session: string;
   readonly subagent: string;
+  /** The kind of the subagent that acts, or that is being given a task. */
+  readonly subagentType: string;
   readonly transcript: string;
   /** The conversation itself, from an agent that has no transcript file. */
   readonly messages: unknown;
@@ -109,6 +111,7 @@ export const readHookEvent = (
       promptId: String(fields.prompt_id ?? fields.turn_id ?? ""),
       session: textOf(fields.session_id) || transcript,
       subagent: textOf(fields.agent_id),
+      subagentType: textOf(found.kind === "task" ? found.input.subagent_type : fields.agent_id && fields.agent_type),
     }
   );
 };

@@ -1,5 +1,5 @@
 /** When an agent's rule file applies, by its front matter. With "unscoped" it says nothing, and agents differ. */
-export type RuleTrigger = "always" | "paths" | "unscoped";
+export type RuleTrigger = "always" | "paths" | "unscoped" | "manual";
 
 /** A notes file that an agent loads by its name. */
 export interface NamedNotes {
@@ -19,6 +19,10 @@ export interface LoadedNotes {
   readonly files: ReadonlyArray<NamedNotes>;
   /** Its folder of rule files, in the root. */
   readonly rules?: { readonly folder: string; readonly ending: string; readonly triggers: ReadonlyArray<RuleTrigger> };
+  /** A plain shell command that loads a nested or scoped file, as reading or editing with its own tools does. */
+  readonly loadingCommand?: RegExp;
+  /** The kinds of subagent that load no notes. */
+  readonly subagentsWithout?: ReadonlyArray<string>;
   /** It cuts its notes off after this many bytes in all. */
   readonly maxBytes?: number;
 }
@@ -32,3 +36,5 @@ export interface Recipient {
   /** It has just recalled from the project's pool by itself. */
   readonly hasProjectPool?: boolean;
 }
+
+export const noNotes: LoadedNotes = { files: [] };

@@ -2,10 +2,11 @@ import { byteLength } from "../text/text.js";
 import { cuesOf } from "./cues.js";
 import { isPinned, isPrivate } from "./details.js";
 import { type Change, limits, type Memory, type RemovalReason, type TrashEntry } from "./memory.js";
+import { poolKindOf } from "./pools.js";
 import { toMillis } from "./versions.js";
 
 /** A key that is equal for two memories that look the same to the person. */
-const versionOf = (memory: Memory): string =>
+export const versionOf = (memory: Memory): string =>
   JSON.stringify([memory.id, memory.content, memory.category, isPinned(memory), isPrivate(memory), cuesOf(memory)]);
 
 export const byAge = (a: Memory, b: Memory): number => toMillis(a.timestamp) - toMillis(b.timestamp);
@@ -54,19 +55,26 @@ export const withoutRestored = (
   return entries.filter((entry) => !versions.has(versionOf(entry.memory)));
 };
 
-/** Keeps the newest entries, and the whole of the latest operation even when it alone is over the limit. */
+/** Whether an entry only backs up a change to the team's files, for which git is the undo. */
+export const isTeamBackup = ({ memory, reason }: TrashEntry): boolean =>
+  reason === "shared" || poolKindOf(memory) === "team";
+
+/** Makes room by dropping the team's backups, then the oldest entries. The person's latest removal always stays whole. */
 export const addToTrash = (
   entries: ReadonlyArray<TrashEntry>,
   added: ReadonlyArray<TrashEntry>,
 ): ReadonlyArray<TrashEntry> => {
-  const all = [...entries, ...added].slice(-Math.max(limits.trash, added.length));
+  const all = [...entries, ...added];
+  const sizeOf = (entry: TrashEntry): number => byteLength(JSON.stringify(entry));
   // Half of a file's limit, which leaves room for the indentation.
-  let room = limits.fileBytes / 2;
-  const lastDropped = all.findLastIndex((entry) => {
-    room -= byteLength(JSON.stringify(entry));
-    return room < 0;
-  });
-  return all.slice(Math.min(lastDropped + 1, all.length - added.length));
+  let excessBytes = all.reduce((sum, entry) => sum + sizeOf(entry), -limits.fileBytes / 2);
+  const dropped = new Set<TrashEntry>();
+  for (const entry of [...all.filter(isTeamBackup), ...entries.filter((one) => !isTeamBackup(one))]) {
+    if (all.length - dropped.size <= limits.trash && excessBytes <= 0) break;
+    dropped.add(entry);
+    excessBytes -= sizeOf(entry);
+  }
+  return all.filter((entry) => !dropped.has(entry));
 };
 
 /** Whether saving these memories would add pins beyond the limit. */

@@ -104,7 +104,9 @@ export const staleWarning = ({
     ...(events.length > 0 ? [`${events.join(" and ")} since`] : []),
     ...clause(elsewhere, "is not on this branch", "are not on this branch"),
   ].join(" and ");
-  return oneLine(`[WARNING: recorded at ${commit.slice(0, 7)}, ${what}. Verify before trusting.]`);
+  // Markdown records the hashes of files, and no commit.
+  const since = commit === noCommit ? "checked earlier" : `recorded at ${commit.slice(0, 7)}`;
+  return oneLine(`[WARNING: ${since}, ${what}. Verify before trusting.]`);
 };
 
 /** The warning for the person, which also says where files moved. */

@@ -3,9 +3,9 @@ import { type BadUsage, SecretRefused, usage } from "../errors.js";
 import type { Fields } from "../text/json.js";
 import { findSecret, preview } from "../text/secrets.js";
 import { oneLine } from "../text/text.js";
-import { pathsOf, whenOf } from "./details.js";
+import { detailsOf } from "./details.js";
 import { expandBraces, isExclusion, maxAlternatives } from "./globs.js";
-import { type Cues, limits, type Memory } from "./memory.js";
+import { type Cues, cueNames, limits, type Memory } from "./memory.js";
 
 const distinct = (cues: ReadonlyArray<string>): ReadonlyArray<string> => [...new Set(cues.filter(Boolean))];
 
@@ -17,15 +17,15 @@ const asGlob = (written: string, root: string): string => {
   return root !== "" && glob.startsWith(inRoot) ? glob.slice(inRoot.length) : glob.replace(/^(?:\.?\/)+(?=.)/, "");
 };
 
-const problemOf = (paths: ReadonlyArray<string>, when: ReadonlyArray<string>): string | undefined => {
+const problemOf = ({ paths = [], when = [], before = [] }: Cues): string | undefined => {
   // Matches a home path, a drive letter or a `..` segment.
   const outside = paths.find((glob) => /^(?:~\/|[A-Za-z]:\/)|(?:^|\/)\.\.(?:\/|$)/.test(glob.replace(/^!/, "")));
   if (outside !== undefined) return `The glob ${preview(outside)} leads out of the repository. Write it from the root.`;
   if (
-    Math.max(paths.length, when.length) > limits.cues ||
-    [...paths, ...when].some(({ length }) => length > limits.cueLength)
+    Math.max(paths.length, when.length, before.length) > limits.cues ||
+    [...paths, ...when, ...before].some(({ length }) => length > limits.cueLength)
   ) {
-    return `A memory takes at most ${limits.cues} globs and ${limits.cues} words, of ${limits.cueLength} characters each.`;
+    return `A memory takes at most ${limits.cues} globs, ${limits.cues} words and ${limits.cues} commands, of ${limits.cueLength} characters each.`;
   }
   if (paths.length > 0 && paths.every(isExclusion))
     return "A glob that opens with ! only excludes. Add one that includes, such as --path '**'.";
@@ -42,34 +42,33 @@ export const checkCues = (
 ): Either.Either<Cues, BadUsage | SecretRefused> => {
   const paths = cues.paths && distinct(cues.paths.map((glob) => asGlob(glob, root)));
   const when = cues.when && distinct(cues.when.flatMap((words) => oneLine(words).split(/[\s,、，]+/)));
-  const problem = problemOf(paths ?? [], when ?? []);
+  const before = cues.before && distinct(cues.before.map(oneLine));
+  const problem = problemOf({ paths, when, before });
   if (problem !== undefined) return usage(problem);
-  const kind = allowSecret ? undefined : findSecret([...(paths ?? []), ...(when ?? [])].join("\n"));
-  return kind === undefined ? Either.right({ paths, when }) : Either.left(new SecretRefused({ kind }));
+  const kind = allowSecret ? undefined : findSecret([paths, when, before].flat().join("\n"));
+  return kind === undefined ? Either.right({ paths, when, before }) : Either.left(new SecretRefused({ kind }));
 };
 
 /** Cues in their stored form, without empty lists. */
-export const cueFields = ({
-  paths = [],
-  when = [],
-}: Cues): { paths?: ReadonlyArray<string>; when?: ReadonlyArray<string> } => ({
-  ...(paths.length > 0 ? { paths } : {}),
-  ...(when.length > 0 ? { when } : {}),
+export const cueFields = ({ paths = [], when = [], before = [] }: Cues): Cues => ({
+  ...(paths.length > 0 && { paths }),
+  ...(when.length > 0 && { when }),
+  ...(before.length > 0 && { before }),
 });
 
-export const cuesOf = (record: Fields): Cues => cueFields({ paths: pathsOf(record), when: whenOf(record) });
+export const cuesOf = (record: Fields): Cues => cueFields(detailsOf(record));
 
 /** Each list in `cues` replaces the memory's own, and an empty one removes it. */
 export const withCues = (memory: Memory, cues: Cues): Memory => {
-  if (cues.paths === undefined && cues.when === undefined) return memory;
-  const { paths: _paths, when: _when, ...rest } = memory;
-  return { ...rest, ...cueFields({ paths: cues.paths ?? pathsOf(memory), when: cues.when ?? whenOf(memory) }) };
+  if (cueNames.every((name) => cues[name] === undefined)) return memory;
+  const own = detailsOf(memory);
+  const { paths = own.paths, when = own.when, before = own.before } = cues;
+  const { paths: _paths, when: _when, before: _before, ...rest } = memory;
+  return { ...rest, ...cueFields({ paths, when, before }) };
 };
 
 export const cueNotes = (record: Fields): ReadonlyArray<string> =>
-  Object.entries({ paths: pathsOf(record), when: whenOf(record) })
-    .filter(([, cues]) => cues.length > 0)
-    .map(([name, cues]) => oneLine(`${name}: ${cues.join(", ")}`));
+  Object.entries(cuesOf(record)).map(([name, cues]) => oneLine(`${name}: ${cues.join(", ")}`));
 
 export const deadGlobWarning = (glob: string): string =>
   `The glob ${glob} matches no file. Globs start at the repository's root${glob.includes("/") ? "" : `: for any folder, write **/${glob}`}.`;

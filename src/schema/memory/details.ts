@@ -1,8 +1,8 @@
 import { isRecord, isString } from "effect/Predicate";
 import { type Fields, hasText, itemsOf, textOf } from "../text/json.js";
-import { type Citation, limits, type Memory } from "./memory.js";
+import { type Citation, cueNames, limits, type Memory } from "./memory.js";
 
-/** The line of a notes file that a memory was made from. `line` is a hash. */
+/** The line of a notes file that release 0.2.0 imported a memory from. `line` is a hash. */
 export interface NotesSource {
   readonly file: string;
   readonly line: string;
@@ -18,6 +18,7 @@ export interface Details {
   readonly private: boolean;
   readonly paths: ReadonlyArray<string>;
   readonly when: ReadonlyArray<string>;
+  readonly before: ReadonlyArray<string>;
   readonly git: Citation | undefined;
   readonly notes: NotesSource | undefined;
   /** When it was last edited or confirmed. */
@@ -26,8 +27,6 @@ export interface Details {
   readonly editedAt: string | undefined;
   /** Hashes of its earlier texts, oldest first. */
   readonly was: ReadonlyArray<string>;
-  /** The id of the memory that this one conflicts with, after a `sync`. */
-  readonly conflicts: string | undefined;
 }
 
 const isCitation = (value: unknown): value is Citation =>
@@ -55,22 +54,22 @@ const decodeNotes = (notes: unknown): NotesSource | undefined =>
 
 const decoded = new WeakMap<Fields, Details>();
 
-/** Decodes a memory, a proposal or a line of the shared file. Each is decoded once, since none is ever mutated. */
+/** Decodes a memory or a proposal. Each is decoded once, since none is ever mutated. */
 export const detailsOf = (record: Fields): Details => {
   const known = decoded.get(record);
   if (known) return known;
-  const { pinned, paths, when, git, notes, updatedAt, editedAt, was, conflicts } = record;
+  const { pinned, paths, when, git, notes, updatedAt, editedAt, was } = record;
   const details: Details = {
     pinned: pinned === true,
     private: record.private === true,
     paths: decodeCues(paths),
     when: decodeCues(when),
+    before: decodeCues(record.before),
     git: isCitation(git) ? git : undefined,
     notes: decodeNotes(notes),
     updatedAt: textOf(updatedAt) || undefined,
     editedAt: textOf(editedAt) || undefined,
     was: was === undefined ? none : itemsOf(was).filter(isString),
-    conflicts: textOf(conflicts) || undefined,
   };
   decoded.set(record, details);
   return details;
@@ -87,7 +86,7 @@ export const notesFilesOf = (record: Fields): ReadonlyArray<string> => {
   return notes ? [notes.file, ...(notes.alsoIn ?? [])] : none;
 };
 
-export const hasCues = (memory: Memory): boolean => pathsOf(memory).length + whenOf(memory).length > 0;
+export const hasCues = (memory: Memory): boolean => cueNames.some((name) => detailsOf(memory)[name].length > 0);
 
 /** When the memory was last saved, edited or confirmed. */
 export const lastTouched = (memory: Memory): string => detailsOf(memory).updatedAt ?? memory.timestamp;
@@ -105,5 +104,4 @@ export const withPrivacy = ({ private: _, ...memory }: Memory, isPrivate: boolea
 export const withCitation = ({ git: _, ...memory }: Memory, git: Citation | undefined): Memory =>
   git ? { ...memory, git } : memory;
 
-export const withoutConflict = ({ conflicts: _, ...memory }: Memory): Memory => memory;
 export const withoutNotes = ({ notes: _, ...memory }: Memory): Memory => memory;

@@ -1,4 +1,6 @@
+import * as Arr from "effect/Array";
 import picomatch from "picomatch/posix.js";
+import type { Move } from "./memory.js";
 
 // picomatch makes one regular expression of a glob, and that can backtrack for hours. So it reads only the [a-z]
 // classes here, and the wildcards are matched by a loop whose cost is at most the glob's length times the path's.
@@ -123,3 +125,28 @@ export const globsInUse = (globs: ReadonlyArray<string>, files: ReadonlyArray<st
   const bracketedNames = [...new Set(names.filter((name) => name.includes("[")))];
   return globs.filter((glob) => files.some((file) => globMatches(glob, file, bracketedNames)));
 };
+
+/** A glob that matches no file of the checkout. */
+export interface DeadGlob {
+  readonly glob: string;
+  /** The glob for where git saw its files move. */
+  readonly renamedTo: string | undefined;
+  /** Only another branch has files that it matches. */
+  readonly isElsewhere: boolean;
+}
+
+/** The folders with which a glob starts, or all of it if it has no wildcard. */
+export const literalPrefix = (glob: string): string => glob.replace(/[^/]*[*?[{].*/s, "");
+
+/** The glob that follows most of its files to where they were renamed. */
+export const followRenames = (glob: string, renames: ReadonlyArray<Move>): string | undefined => {
+  const prefix = literalPrefix(glob);
+  const followed = renames
+    .filter(({ from, to }) => globMatches(glob, from) && to.endsWith(from.slice(prefix.length)))
+    .map(({ from, to }) => to.slice(0, to.length - from.length + prefix.length) + glob.slice(prefix.length));
+  return Object.values(Arr.groupBy(followed, (one) => `#${one}`)).sort((a, b) => b.length - a.length)[0]?.[0];
+};
+
+/** A path that the glob would match. */
+export const examplePath = (glob: string): string =>
+  (expandBraces(glob)[0] ?? "").replace(/\*+|\?/g, "x").replace(/\/$/, "");

@@ -2,12 +2,15 @@ import type { TypeOf } from "../codec.js";
 import type * as stored from "../stored.js";
 import { hasText } from "../text/json.js";
 import type { Details } from "./details.js";
+import type { MarkdownSource } from "./markdown.js";
 
 export const categories = ["architecture", "bugFix", "refactor", "todo", "codingStyle", "project"] as const;
 export type Category = (typeof categories)[number];
 
 export const limits = {
   memories: 500,
+  /** In a checkout's Markdown. */
+  teamMemories: 10_000,
   pins: 50,
   trash: 2000,
   contentLength: 16_000,
@@ -19,17 +22,24 @@ export const limits = {
   fileBytes: 64 * 1024 * 1024,
 } as const;
 
+/** The key of a memory's place in Markdown. A symbol survives a copy of the memory, and stays out of its JSON. */
+export const markdownSource: unique symbol = Symbol.for("nanocoder-memory/markdownSource");
+
 /** A memory as Nanocoder's store holds it. Anybody may have written the optional fields, so read them with `detailsOf`. */
 export interface Memory extends Readonly<Partial<Record<keyof Details | "sourceSessionId", unknown>>> {
   readonly id: string;
   readonly content: string;
   readonly category: string;
   readonly timestamp: string;
+  readonly [markdownSource]?: MarkdownSource;
   readonly [field: string]: unknown;
 }
 
 /** A memory with the fields that `list` adds for display, which are never stored. */
 export interface ListedMemory extends Memory {
+  /** For a memory in Markdown: its file, and the line on which it starts. */
+  readonly file?: string;
+  readonly line?: number;
   readonly stale?: string;
   readonly deletedAt?: string;
   readonly deletedAs?: RemovalReason;
@@ -77,7 +87,7 @@ export interface Change {
   readonly removedAs?: RemovalReason;
   /** Why a replaced memory goes to the trash. The default is "edited". */
   readonly replacedAs?: RemovalReason;
-  /** Old versions of the team's memories, which have no trash but the person's. */
+  /** What was added to the team's files, or left them. They have no trash but the person's. */
   readonly trashed?: ReadonlyArray<{ readonly memory: Memory; readonly reason: RemovalReason }>;
   /** Memories whose text must be erased from every file. */
   readonly purge?: ReadonlyArray<Memory> | "everything";
@@ -85,22 +95,23 @@ export interface Change {
 
 export const isMemory = (value: unknown): value is Memory => hasText(value, "id", "content", "category", "timestamp");
 
-export const withoutDisplay = ({
-  stale: _,
-  deletedAt: _at,
-  deletedAs: _as,
-  usedAt: _used,
-  global: _global,
-  team: _team,
-  ...record
-}: Memory): ListedMemory => record;
+/** The memory as a store holds it, without what says where it was found. */
+export const withoutDisplay = ({ [markdownSource]: source, ...memory }: Memory): ListedMemory => {
+  const { stale, deletedAt, deletedAs, usedAt, global, team, ...stored } = memory;
+  const { file, line, ...unplaced } = stored;
+  return source ? unplaced : stored;
+};
 
-/** When a memory applies. Neither is ever shown to a model. */
+/** When a memory applies. None is ever shown to a model. */
 export interface Cues {
   /** Globs, from the repository's root. */
   readonly paths?: ReadonlyArray<string> | undefined;
   /** Words that count as the memory's own keywords. */
   readonly when?: ReadonlyArray<string> | undefined;
+  /** The opening words of the commands that it governs. */
+  readonly before?: ReadonlyArray<string> | undefined;
 }
+
+export const cueNames = ["paths", "when", "before"] as const;
 
 export const purgedPlaceholder = "[purged]";

@@ -1,4 +1,5 @@
 import { comparable } from "../text/text.js";
+import { isScoped } from "./markdown.js";
 import { type Memory, withoutDisplay } from "./memory.js";
 
 export type PoolKind = "project" | "team" | "global";
@@ -34,7 +35,10 @@ const mergeOne = (nearer: ReadonlyArray<Memory>, { kind, memories }: PoolMemorie
   });
   const marked = memories.every(isMarked) ? memories : memories.map(mark);
   if (nearer.length === 0) return marked;
-  const isHidden = sharesIdOrText(nearer);
+  // A team memory with the text of a nearer one stays, since its cues may differ. Equal texts are sent once all the same.
+  const ids = new Set(nearer.map(({ id }) => id));
+  const isHidden =
+    kind === "team" ? ({ id }: Memory) => ids.has(id) : sharesIdOrText(nearer.filter((one) => !isScoped(one)));
   return [...nearer, ...marked.filter((memory) => !isHidden(memory))];
 };
 
@@ -42,7 +46,7 @@ const none: ReadonlyArray<Memory> = [];
 const merges = new WeakMap<ReadonlyArray<Memory>, WeakMap<ReadonlyArray<Memory>, ReadonlyArray<Memory>>>();
 
 /**
- * Joins pools, the nearest first. A memory is hidden by a nearer one with its id or text, and is marked with its pool,
+ * Joins pools, the nearest first. A memory is hidden by a nearer one with its id (a global one also by its text), and is marked with its pool,
  * as in `global: true`. Unchanged pools give the same array again, which lets the ranker keep its index.
  */
 export const mergePools = (pools: ReadonlyArray<PoolMemories>): ReadonlyArray<Memory> =>

@@ -3,15 +3,12 @@ import { comparable } from "../text/text.js";
 import { announcesChange, givenUp } from "./data/change-words.js";
 import { notesOf, pathsOf } from "./details.js";
 import { isExclusion } from "./globs.js";
+import { isScoped, sourceOf, textKey, textKeyOf, withoutLocation } from "./markdown.js";
 import type { Memory } from "./memory.js";
 
 const minSimilarity = 0.6;
 /** Only the opening of a text is compared, which keeps a save quick in a store of long memories. */
-const opening = (text: string): string => withoutNotesPrefix(text).slice(0, 300);
-
-/** Strips the `In FILE, under "HEADING": ` prefix, which all memories from one section of the notes share. */
-export const withoutNotesPrefix = (content: string): string =>
-  content.replace(/^(?:(?:In [^:]{1,200}, u|U)nder ".{0,2000}?"|In [\w.@/-]{1,200}):? /, "");
+const opening = (text: string): string => withoutLocation(text).slice(0, 300);
 
 /** Two items of one list share their lead-in, up to its colon or full stop. That makes them siblings, and not alike. */
 const sharedLeadIn = (a: string, b: string): number => {
@@ -28,7 +25,10 @@ const wordsOf = (text: string): ReadonlySet<string> => new Set(comparable(text).
 
 export const findSame = (memories: ReadonlyArray<Memory>, content: string): Memory | undefined => {
   const wanted = comparable(content);
-  return memories.find((memory) => comparable(memory.content) === wanted);
+  const key = textKeyOf(content);
+  return memories.find((memory) =>
+    sourceOf(memory) ? textKey(memory) === key && !isScoped(memory) : comparable(memory.content) === wanted,
+  );
 };
 
 /** The place that a text starts by naming, as in "packages/a: ..." or "In apps/web, ...". */
@@ -87,3 +87,7 @@ export const findSimilar = (
     .slice(0, 3)
     .map(({ memory }) => memory);
 };
+
+/** The memory that is most likely a new version of a text. */
+export const closestTo = (memories: ReadonlyArray<Memory>, text: string): Memory | undefined =>
+  findSimilar(memories, { id: "", category: "", timestamp: "", content: text })[0];

@@ -47,7 +47,5 @@ export interface NotesFile extends NotesPlace {
   readonly text: string;
 }
 
-export const deletedWarning = "You deleted this before.";
-export const onRequestWarning = "Its own agent applies this rule only when asked to.";
 export const leadInWarning = (leadIn: string): string =>
   `It may stand under "${leadIn}", which could change its meaning.`;

@@ -1,8 +1,8 @@
 import { estimateTokenCount } from "tokenx";
 import { staleWarning } from "../memory/citations.js";
+import { staleLineWarning } from "../memory/copies.js";
 import type { Memory, Staleness } from "../memory/memory.js";
 import { poolKindOf } from "../memory/pools.js";
-import { staleLineWarning } from "../proposals/notes-files.js";
 import { byteLength, counted, oneLine } from "../text/text.js";
 import type { Line, Recalled } from "./recall.js";
 
@@ -16,12 +16,24 @@ const habitLabel = " [the person's general habit]";
 const fenced = (body: string, length: number): string =>
   `${blockHeading}\n\n${"`".repeat(length)}\n${body}${"`".repeat(length)}`;
 
+/** The length of a fence that the text cannot break out of. */
+export const fenceLengthFor = (text: string): number =>
+  (text.match(/`+/g) ?? []).reduce((length, run) => Math.max(length, run.length + 1), shortestFence);
+
 export const lineOf = (memory: Memory, staleness?: Staleness, isLineStale = false): Line => {
-  const warnings = [staleness && staleWarning(staleness), isLineStale && staleLineWarning(memory)];
+  const warning = [staleness && staleWarning(staleness), isLineStale && staleLineWarning(memory)]
+    .filter(Boolean)
+    .join(" ");
   const content = oneLine(memory.content).replace(/^(?:[-*+•]|\d{1,2}[.)]) /, "");
-  const text = `- ${[...warnings.filter(Boolean), content].join(" ")}${poolKindOf(memory) === "global" ? habitLabel : ""}\n`;
-  const fence = (text.match(/`+/g) ?? []).reduce((length, run) => Math.max(length, run.length + 1), shortestFence);
-  return { memory, text, tokens: estimateTokenCount(text), bytes: byteLength(text), fence };
+  const text = `- ${warning && `${warning} `}${content}${poolKindOf(memory) === "global" ? habitLabel : ""}\n`;
+  return {
+    memory,
+    text,
+    warning,
+    tokens: estimateTokenCount(text),
+    bytes: byteLength(text),
+    fence: fenceLengthFor(text),
+  };
 };
 
 const plainFrameTokens = estimateTokenCount(fenced("", shortestFence));

@@ -22,7 +22,17 @@ export interface Cap {
   readonly tokens?: number;
 }
 
-export interface RecallRequest {
+/** What one recall chooses from. */
+export interface Choices {
+  /** The root of the worktree in which the agent works. */
+  readonly root: string;
+  /** Those of every visible pool. The same array for as long as none of them changes. */
+  readonly memories: ReadonlyArray<Memory>;
+  /** Whether the agent has a memory already, so that it must take no room. */
+  readonly has: (memory: Memory) => boolean;
+}
+
+export interface RecallRequest extends Choices {
   readonly prompt: string;
   readonly budget: number;
   readonly limit: number;
@@ -32,7 +42,8 @@ export interface RecallRequest {
 }
 
 /** "pinned" and "kept" are in the block. The others name the rule that dropped the memory. */
-export type Verdict = "pinned" | "kept" | "coverage" | "single-hit" | "weak" | "outranked" | "limit" | "budget";
+export type Verdict =
+  "pinned" | "kept" | "coverage" | "single-hit" | "weak" | "outranked" | "limit" | "budget" | "scoped" | "repeat";
 
 export interface Candidate {
   readonly memory: Memory;
@@ -46,6 +57,8 @@ export interface Candidate {
 export interface Line {
   readonly memory: Memory;
   readonly text: string;
+  /** The stale warning in `text`, or "". */
+  readonly warning?: string;
   readonly tokens: number;
   readonly bytes: number;
   /** The length of the fence that this line cannot break out of. */
@@ -101,7 +114,6 @@ export interface ActionRequest extends Omit<RecallRequest, "prompt"> {
   readonly spent: number;
   /** The most tokens for this action. The default is one budget. */
   readonly maxTokens?: number;
-  readonly isHeld: (memory: Memory) => boolean;
 }
 
 /** One program that a command runs. */

@@ -1,4 +1,5 @@
 import { lastTouched } from "../memory/details.js";
+import { sourceOf, textKey } from "../memory/markdown.js";
 import type { Memory } from "../memory/memory.js";
 import { hashOf } from "../text/hash.js";
 import { type Fields, fieldsOf, itemsOf, textOf } from "../text/json.js";
@@ -15,6 +16,7 @@ interface State extends Sent {
   turn: number;
   spent: number;
   wasCompacted: boolean;
+  filesRead: Array<string>;
   /** What the next prompt takes back, because it stood in this turn's system prompt. */
   undo: Array<() => void>;
 }
@@ -37,12 +39,22 @@ const applyClaim = (
     if (forTurn) state.undo.push(() => state.lines.set(print, line));
     won.push(print);
   }
-  for (const { print: hash, id, text, pool, tokens } of itemsOf(lines).map(fieldsOf)) {
+  for (const { print: hash, id, text, key, pool, tokens } of itemsOf(lines).map(fieldsOf)) {
     const print = textOf(hash);
     const spent = state.spent + (turnLimit === undefined ? 0 : Number(tokens));
+    const isRepeat = (line: SentLine): boolean =>
+      line.key === key && line.id !== id && line.print !== print && isStillSent(state, line.print, resendAfter);
+    if ([...state.lines.values()].some(isRepeat)) continue;
     if (isStillSent(state, print, resendAfter) || (spent > state.spent && spent > Number(turnLimit))) continue;
     state.spent = spent;
-    state.lines.set(print, { print, id: textOf(id), text: textOf(text), pool: textOf(pool), turn: state.turn });
+    state.lines.set(print, {
+      print,
+      id: textOf(id),
+      text: textOf(text),
+      key: textOf(key),
+      pool: textOf(pool),
+      turn: state.turn,
+    });
     if (forTurn) state.undo.push(() => state.lines.delete(print));
     won.push(print);
   }
@@ -57,7 +69,7 @@ export interface Replay {
 
 /** Works out what a conversation has been sent, an entry at a time. */
 export const startReplay = (resendAfter?: number): Replay => {
-  const fresh = (): State => ({ lines: new Map(), turn: 0, spent: 0, wasCompacted: false, undo: [] });
+  const fresh = (): State => ({ lines: new Map(), turn: 0, spent: 0, wasCompacted: false, filesRead: [], undo: [] });
   const parent = fresh();
   const subagents: Array<State> = [];
   const current = (): State => subagents.at(-1) ?? parent;
@@ -73,11 +85,12 @@ export const startReplay = (resendAfter?: number): Replay => {
   const apply: Replay["apply"] = (entry) => {
     // Version 1 is one line: how many prompts ago each line was sent.
     for (const [print, age] of Object.entries(entry.version === 1 ? fieldsOf(entry.sent) : {})) {
-      parent.lines.set(print, { print, id: "", text: "", pool: "", turn: -Number(age) });
+      parent.lines.set(print, { print, id: "", text: "", key: "", pool: "", turn: -Number(age) });
     }
     if (entry.version !== sentVersion) return [];
     if (entry.kind === "claim") return applyClaim(current(), entry, resendAfter);
-    if (entry.kind === "delegate") subagents.push(fresh());
+    if (entry.kind === "read") current().filesRead.push(...itemsOf(entry.files).map(textOf));
+    else if (entry.kind === "delegate") subagents.push(fresh());
     else if (entry.kind === "return") subagents.pop();
     else if (entry.kind === "compact") parent.wasCompacted = true;
     else if (entry.kind === "prompt" && !(entry.id && entry.id === promptId)) beginTurn(entry.id);
@@ -101,6 +114,9 @@ export const textHash = (memory: Memory): string => {
   return found;
 };
 
-/** Must not change, or a conversation that is running during an upgrade would be sent everything again. */
-export const lineHash = ({ memory, text }: Line): string =>
-  hashOf(JSON.stringify([memory.id, lastTouched(memory), text]));
+/**
+ * A memory in Markdown goes by its text, since its id and time change when it moves. For the others this must not
+ * change, or a conversation that is running during an upgrade would be sent everything again.
+ */
+export const lineHash = ({ memory, text, warning }: Line): string =>
+  hashOf(JSON.stringify(sourceOf(memory) ? [textKey(memory), warning] : [memory.id, lastTouched(memory), text]));

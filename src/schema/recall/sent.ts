@@ -8,6 +8,8 @@ export interface SentLine {
   readonly id: string;
   /** A hash of the memory's text. */
   readonly text: string;
+  /** Its `textKey`, by which another memory that says the same is not sent too. */
+  readonly key?: string;
   /** A hash that names the project, since a conversation may move between projects. For a team memory it names the checkout. */
   readonly pool: string;
 }
@@ -30,6 +32,8 @@ export type SessionEvent =
   | { readonly kind: "delegate" | "return" }
   /** The conversation turns out to lack these lines of earlier turns, as after a rewind. */
   | { readonly kind: "lost"; readonly prints: ReadonlyArray<string> }
+  /** Reading these files made the agent load more of its own notes. */
+  | { readonly kind: "read"; readonly files: ReadonlyArray<string> }
   | { readonly kind: "resume" | "compact" };
 
 /** What a conversation has been sent. */
@@ -41,6 +45,8 @@ export interface Sent {
   readonly spent: number;
   /** There has been a compaction since the last prompt. */
   readonly wasCompacted: boolean;
+  /** The files whose reading made the agent load nested or scoped notes. */
+  readonly filesRead: ReadonlyArray<string>;
 }
 
 /** What is kept of a turn's prompt. It holds none of the prompt's words. */

@@ -1,6 +1,5 @@
-import { sha256 } from "@noble/hashes/sha2.js";
-import { bytesToHex } from "@noble/hashes/utils.js";
+import { createHash } from "node:crypto";
 
 /** A truncated SHA-256. Hashes are stored in files, so the algorithm must never change. */
-export const hashOf = (text: string, length = 16): string =>
-  bytesToHex(sha256(new TextEncoder().encode(text))).slice(0, length);
+export const hashOf = (data: string | Uint8Array, length = 16): string =>
+  createHash("sha256").update(data).digest("hex").slice(0, length);

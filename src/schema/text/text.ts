@@ -52,3 +52,5 @@ export const shellWord = (word: string): string =>
   /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 
 export const escapeMarkdown = (text: string): string => text.replace(/[\\`*_[\]<>|~&#]/g, "\\$&");
+
+export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");

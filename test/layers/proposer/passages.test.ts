@@ -1,5 +1,5 @@
 import { expect, it } from "@effect/vitest";
-import { passagesOf } from "../../../src/layers/proposer/notes/passages.js";
+import { passagesOf } from "../../../src/layers/markdown/passages.js";
 
 const fence = "```sh\ngit push\n```";
 const table = "| a | b |\n|-|-|\n| c | d |";

@@ -1,6 +1,6 @@
 import type { Message } from "../../../schema/proposals/proposals.js";
 import { termsOf } from "../../../schema/recall/keywords.js";
-import type { Passage } from "../notes/passages.js";
+import type { Passage } from "../../markdown/passages.js";
 import { agreement, negation, position, pushback, technicalEvidence, willCheckFirst } from "./data/reversal-phrases.js";
 
 export interface Turn extends Message {

@@ -9,8 +9,8 @@ import {
 import { termsOf } from "../../../schema/recall/keywords.js";
 import { findSecret } from "../../../schema/text/secrets.js";
 import { comparable, truncate } from "../../../schema/text/text.js";
-import { type Passage, passagesOf } from "../notes/passages.js";
-import { sentencesOf } from "../notes/sentences.js";
+import { type Passage, passagesOf } from "../../markdown/passages.js";
+import { sentencesOf } from "../../markdown/sentences.js";
 import { codeLine, logLine } from "./data/output-lines.js";
 import { negation, pushback, saysNo, turnedDown } from "./data/reversal-phrases.js";
 import { asksForOptions, generalQuestion } from "./data/statement-phrases.js";

@@ -1,7 +1,7 @@
 import * as Struct from "effect/Struct";
 import { categoryWords } from "../../../schema/memory/data/category-words.js";
-import { withLeadIns } from "../notes/passages.js";
-import { endsInColon, joinWhen } from "../notes/sentences.js";
+import { withLeadIns } from "../../markdown/passages.js";
+import { endsInColon, joinWhen } from "../../markdown/sentences.js";
 import {
   announcement,
   aside,

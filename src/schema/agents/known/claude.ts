@@ -98,6 +98,8 @@ export const claude: Agent = {
       importHops: 4,
     })),
     rules: { folder: ".claude/rules", ending: ".md", triggers: everyTrigger },
+    loadingCommand: /^\s*(?:cat|sed -n|grep) [^;&|<>$`\n]*$/,
+    subagentsWithout: ["Plan", "Explore"],
   },
   versionNote:
     "It needs Claude Code 2.1.118 or later. An older one may ignore the whole settings file, your own hooks included: upgrade it, or run setup with --prompts-only.",
@@ -127,7 +129,7 @@ export const claude: Agent = {
       after: ["PostToolUse", "PostToolUseFailure"],
       // Copilot CLI reads these settings too, and drops them all for an mcp_tool hook on an event that it knows.
       afterBatch: "PostToolBatch",
-      serverFields: ["hook_event_name", "session_id", "cwd", "agent_id", "tool_calls"],
+      serverFields: ["hook_event_name", "session_id", "cwd", "agent_id", "agent_type", "tool_calls"],
       task: { event: "PreToolUse", key: "updatedInput" },
     },
     hidePrompt: { hookSpecificOutput: { hookEventName: "UserPromptSubmit", suppressOriginalPrompt: true } },

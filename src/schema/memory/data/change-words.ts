@@ -20,3 +20,5 @@ export const givenUp: ReadonlyArray<RegExp> = [
   `\\b${dropped} (?!by |with )${thing}${end}`,
   `^${thing} (?:is|are|was|were|has been|have been) (?:no longer|gone|replaced|removed|dropped|retired)`,
 ].map((source) => new RegExp(source, "i"));
+
+export const forbids = /\b(?:never|not|no|don['’]t|avoid|banned|forbidden|prohibited|disallowed|deprecated)\b/i;

@@ -1,0 +1,145 @@
+import { posix } from "node:path";
+import * as Arr from "effect/Array";
+import * as Effect from "effect/Effect";
+import * as Either from "effect/Either";
+import type { FileUnreadable } from "../../schema/errors.js";
+import { pathsOf } from "../../schema/memory/details.js";
+import { isInTeamFolder, isScoped, type MarkdownMemories, type ProblemInFile } from "../../schema/memory/markdown.js";
+import { limits, type Memory, markdownSource } from "../../schema/memory/memory.js";
+import { folderOfNotes, hasNotesName, isAgentNotes } from "../../schema/memory/notes-files.js";
+import type { Placement } from "./parse.js";
+import type { ParsedFiles } from "./parsed-files.js";
+
+// Finds the files that hold a pool's Markdown, and reads them into memories.
+
+export interface OpenedFile {
+  /** With links resolved. */
+  readonly realPath: string;
+  readonly bytes: Uint8Array;
+  readonly time: string;
+}
+
+/** A folder of Markdown. Paths are relative to it, with forward slashes. */
+export interface MarkdownFolder {
+  /** Undefined for a file that is not there. */
+  readonly open: (file: string) => Effect.Effect<OpenedFile | undefined, FileUnreadable>;
+  readonly parse: ParsedFiles["parse"];
+  /** The files that an import may name. */
+  readonly importable: ReadonlySet<string>;
+}
+
+/** A file to read. A notes file that is nested or has globs is scoped, and so is what it imports. */
+export interface Wanted extends Placement {
+  readonly isScoped?: boolean;
+}
+
+const maxImports = 200;
+
+/** The files that a path in `from` names: one file, or the Markdown beneath a folder. It may also start at the root. */
+const filesNamed = (importable: ReadonlySet<string>, from: string, path: string): ReadonlyArray<string> => {
+  for (const target of [posix.join(posix.dirname(from), path), posix.join(".", path)]) {
+    if (importable.has(target)) return [target];
+    const folder = `${target.replace(/\/$/, "")}/`;
+    const beneath = posix.extname(target) === "" ? [...importable].filter((file) => file.startsWith(folder)) : [];
+    if (beneath.length > 0) return beneath.filter(hasNotesName);
+  }
+  return [];
+};
+
+const leftOut = (file: string, message: string): ProblemInFile => ({ file, line: 0, kind: "left-out", message });
+
+/** Reads the files and all that they import. */
+export const readMarkdown = Effect.fnUntraced(function* (
+  { open, parse, importable }: MarkdownFolder,
+  first: ReadonlyArray<Wanted>,
+  kind: "team" | "global",
+): Effect.fn.Return<MarkdownMemories> {
+  const memories = new Map<string, Memory>();
+  const files = new Map<string, string>();
+  const problems = new Map<string, ReadonlyArray<ProblemInFile>>();
+  const links: Array<readonly [from: string, path: string]> = [];
+  const done = new Set<string>();
+
+  /** A file that is read for two scopes gives each memory once, for both. */
+  const add = (memory: Memory): void => {
+    const known = memories.get(memory.id);
+    if (known === undefined || !isScoped(memory)) memories.set(memory.id, memory);
+    else if (isScoped(known)) memories.set(memory.id, { ...known, paths: Arr.union(pathsOf(known), pathsOf(memory)) });
+  };
+
+  const queue = [...first];
+  for (const wanted of queue) {
+    const { file, folder = "", globs = [] } = wanted;
+    if (memories.size >= limits.teamMemories || files.size >= limits.teamMemories) {
+      problems.set("", [
+        leftOut(file, `At most ${limits.teamMemories} memories are read, so this file and later ones are not.`),
+      ]);
+      break;
+    }
+    const opened = yield* Effect.either(open(file));
+    if (Either.isLeft(opened)) problems.set(file, [leftOut(file, `It is not read: ${opened.left.reason}`)]);
+    if (Either.isLeft(opened) || opened.right === undefined) continue;
+    const { realPath, bytes, time } = opened.right;
+    const reading = [realPath, folder, ...globs].join("\n");
+    if (done.has(reading)) continue;
+    done.add(reading);
+    const parsed = yield* parse(bytes, { file, folder, globs });
+    files.set(file, parsed.hash);
+    problems.set(
+      file,
+      parsed.problems.map((problem) => ({ ...problem, file })),
+    );
+    if (parsed.trigger === "manual") {
+      problems.set(file, [
+        ...(problems.get(file) ?? []),
+        leftOut(file, "Its own agent uses it only when asked to, so it is never sent."),
+      ]);
+      continue;
+    }
+    const isScoped = wanted.isScoped === true || (isAgentNotes(file) && parsed.trigger === "paths");
+    for (const { fields, ...source } of parsed.memories)
+      add({
+        timestamp: time,
+        ...fields,
+        file,
+        [kind]: true,
+        [markdownSource]: { ...source, file, line: fields.line, isScoped },
+      });
+    for (const path of parsed.imports.slice(0, maxImports)) {
+      const named = filesNamed(importable, file, path);
+      for (const imported of named)
+        queue.push({ file: imported, folder, globs: parsed.globs.length > 0 ? parsed.globs : globs, isScoped });
+      if (named.length === 0 && hasNotesName(path))
+        problems.set(`${file} ${path}`, [
+          leftOut(file, `Its import of ${path} is not read, since git tracks no such file here.`),
+        ]);
+    }
+    for (const path of parsed.links.slice(0, maxImports)) links.push([file, path]);
+  }
+
+  const queued = new Set(queue.map(({ file }) => file));
+  const unread = new Map<string, MarkdownMemories["unread"][number]>();
+  for (const [linkedFrom, path] of links) {
+    const named = filesNamed(importable, linkedFrom, path).filter(hasNotesName);
+    const target = named.length === 1 ? named.join("") : posix.join(posix.dirname(linkedFrom), path);
+    if (named.some((file) => !queued.has(file)) && !unread.has(target))
+      unread.set(target, {
+        file: target,
+        linkedFrom,
+        add: `@${named.length === 1 ? posix.relative(posix.dirname(linkedFrom), target) : path}`,
+      });
+  }
+  return {
+    memories: [...memories.values()],
+    files,
+    problems: [...problems.values()].flat(),
+    unread: [...unread.values()],
+  };
+});
+
+/** The notes that agents keep among these files, the nearest to the root first. */
+export const notesAmong = (files: Iterable<string>): ReadonlyArray<Wanted> =>
+  [...files]
+    .filter((file) => isAgentNotes(file) && !isInTeamFolder(file))
+    .map((file) => ({ file, folder: folderOfNotes(file), isScoped: folderOfNotes(file) !== "" }))
+    .sort((a, b) => a.folder.length - b.folder.length);
