@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
-import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { binary } from "../scripts/scratch.mjs";
@@ -100,85 +100,55 @@ export const benchGrowth = () => {
   table("Ten times the input, above the cost of the least input", ["Input", "ms", "ratio", "MB", "ratio"], rows);
 };
 
-export const benchSync = () => {
-  const timed = (project, ...args) => run(project, [binary, ...args]).ms;
-  const synced = (count) => {
-    const project = projectWith(count);
-    timed(project, "sync");
-    return project;
-  };
-  const [usual, tenfold] = [500, 5000].map(synced);
-  const rounds = Array.from({ length: 15 }, () => [
-    timed(usual, "list"),
-    timed(usual, "sync"),
-    timed(projectWith(500), "sync"),
-    timed(tenfold, "sync"),
-  ]);
-  const ms = (column) => median(rounds.map((round) => round[column]));
-  const names = ["`list`, 500", "`sync`, 500", "`sync`, 500, the first time", "`sync`, 5,000"];
-  table(
-    "Sync",
-    ["Command, memories", "ms", "times `list`"],
-    names.map((name, column) => [name, ms(column).toFixed(0), (ms(column) / ms(0)).toFixed(1)]),
-  );
-};
-
-/** The same prompts in each project, in turns. The ratio is to the first. */
-const compareHooks = (agent, projects) => {
-  const short = prompts.filter(({ kind }) => kind !== "long");
-  const rounds = Array.from({ length: 61 }, (_, round) =>
-    Object.values(projects).map((project) =>
-      run(
-        project,
-        [binary, "hook", agent],
-        JSON.stringify({ prompt: short.at(round * 2).text, session_id: randomUUID() }),
-      ),
-    ),
-  );
-  if (!rounds.some((round) => round.every(({ stdout }) => stdout.includes("Project Context"))))
-    throw new Error("A hook recalled nothing.");
-  const ms = (column) => median(rounds.map((round) => round[column].ms));
-  table(
-    "A hook, by where its memories are from",
-    ["Memories", "ms", "ratio"],
-    Object.keys(projects).map((name, column) => [name, ms(column).toFixed(0), (ms(column) / ms(0)).toFixed(2)]),
-  );
-};
-
+/** The same 2,000 memories in the project's pool, and in 200 files of Markdown. */
 export const benchTeam = () => {
-  const [own, shared] = [projectWith(500), projectWith(500)];
-  for (const args of [
-    ["team", "on"],
-    ["share", "--all"],
-  ])
-    run(shared, [binary, ...args]);
-  compareHooks("codex", { "in the project's pool": own, "in the team's file": shared });
-};
-
-export const benchNotes = () => {
-  // Claude Code loads one of the two files.
-  const [saved, unlinked] = [0, 1].map(() => {
-    const project = projectWith(0);
-    const lines = (records) => records.map(({ content }) => `- ${content}\n`).join("");
-    const { records } = projectWith(450);
-    writeFileSync(join(project.cwd, "CLAUDE.md"), lines(records.slice(0, 150)));
-    writeFileSync(join(project.cwd, "GEMINI.md"), lines(records.slice(150)));
-    for (const args of [
-      ["propose", "--from", "CLAUDE.md", "--from", "GEMINI.md"],
-      ["accept", "--all"],
-    ])
-      run(project, [binary, ...args]);
-    return project;
-  });
+  const [pool, markdown] = [projectWith(2000), projectWith(0)];
+  const folder = join(markdown.cwd, ".agents/memory");
+  const globOf = (at) => `src/part${Math.floor(at / 10)}/**`;
   writeFileSync(
-    unlinked.store,
+    pool.store,
     JSON.stringify(
-      JSON.parse(readFileSync(unlinked.store, "utf8")).map(({ notes: _, ...memory }) => memory),
+      pool.records.map((record, at) => ({ ...record, paths: [globOf(at)] })),
       null,
       2,
     ),
   );
-  compareHooks("claude", { "saved by hand": unlinked, "imported from notes": saved });
+  mkdirSync(folder, { recursive: true });
+  for (let at = 0; at < 2000; at += 10) {
+    const items = pool.records.slice(at, at + 10).map(
+      ({ content }) => `- ${content}
+`,
+    );
+    writeFileSync(
+      join(folder, `part${at}.md`),
+      `---
+paths: ${globOf(at)}
+---
+${items.join("")}`,
+    );
+  }
+  run(markdown, [binary, "team", "on"]);
+  const short = prompts.filter(({ kind }) => kind !== "long");
+  const events = {
+    "A prompt": (round) => ({ prompt: short.at(round * 2).text }),
+    "A read": (round) => ({
+      hook_event_name: "PostToolUse",
+      tool_name: "Read",
+      tool_input: { file_path: `src/part${round}/a.ts` },
+    }),
+  };
+  const rows = Object.entries(events).map(([name, event]) => {
+    const rounds = Array.from({ length: 31 }, (_, round) =>
+      [pool, markdown].map((project) =>
+        run(project, [binary, "hook", "claude"], JSON.stringify({ ...event(round), session_id: randomUUID() })),
+      ),
+    );
+    if (!rounds.some((round) => round.every(({ stdout }) => stdout.includes("Project Context"))))
+      throw new Error("A hook recalled nothing.");
+    const [inPool, inFiles] = [0, 1].map((column) => median(rounds.map((round) => round[column].ms)));
+    return [name, inPool.toFixed(0), inFiles.toFixed(0), (inFiles / inPool).toFixed(2)];
+  });
+  table("A hook at 2,000 memories", ["Event", "ms, in a pool", "ms, in 200 files", "ratio"], rows);
 };
 
 export const benchTranscript = () => {

@@ -3,7 +3,7 @@ import { cpus } from "node:os";
 import { chart } from "./chart.mjs";
 import { benchEvents } from "./events.mjs";
 import { benchDaemon, benchWarm } from "./library.mjs";
-import { benchGrowth, benchNotes, benchStartUp, benchSync, benchTeam, benchTranscript } from "./processes.mjs";
+import { benchGrowth, benchStartUp, benchTeam, benchTranscript } from "./processes.mjs";
 import { benchQuality } from "./quality.mjs";
 
 // These score sets that are not part of the project, and take their path. `chart` redraws the picture in the docs.
@@ -27,9 +27,7 @@ const parts = {
   events: benchEvents,
   warm: benchWarm,
   growth: benchGrowth,
-  sync: benchSync,
   team: benchTeam,
-  notes: benchNotes,
   daemon: benchDaemon,
   transcript: benchTranscript,
 };

@@ -1,14 +1,18 @@
-import { type KeywordMemo, termsOf } from "../recall/keywords.js";
+import { type KeywordMemo, keywordsOf, termsOf } from "../recall/keywords.js";
 import { comparable } from "../text/text.js";
 import { announcesChange, givenUp } from "./data/change-words.js";
-import { notesOf, pathsOf } from "./details.js";
+import { pathsOf } from "./details.js";
 import { isExclusion } from "./globs.js";
 import { isScoped, sourceOf, textKey, textKeyOf, withoutLocation } from "./markdown.js";
 import type { Memory } from "./memory.js";
 
 const minSimilarity = 0.6;
+const maxChangeTerms = 12;
+
+/** Rules in Markdown were reviewed side by side, and neighbours share many words. So only near twins count there. */
+const minSimilarityInMarkdown = 0.9;
 /** Only the opening of a text is compared, which keeps a save quick in a store of long memories. */
-const opening = (text: string): string => withoutLocation(text).slice(0, 300);
+const opening = (text: string): string => withoutLocation(text).replaceAll("**", "").slice(0, 300);
 
 /** Two items of one list share their lead-in, up to its colon or full stop. That makes them siblings, and not alike. */
 const sharedLeadIn = (a: string, b: string): number => {
@@ -47,6 +51,23 @@ const isAboutAnotherPlace = (a: Memory, b: Memory): boolean => {
   return ours.length > 0 && theirs.length > 0 && !overlaps;
 };
 
+/** Code spans, paths and identifiers. */
+const namesIn = (text: string): ReadonlyArray<string> =>
+  text.match(/`[^`]{1,100}`|\b[\w-]{1,40}[/_.][\w/.-]{0,80}\w|\b[a-z]{1,40}[A-Z]\w*/g) ?? [];
+
+/** How many separate stretches of words one text has that the other lacks. */
+const differences = (text: string, other: ReadonlySet<string>, memo: KeywordMemo): number =>
+  keywordsOf(text, memo).filter(
+    ({ term }, at, all) => !other.has(term) && (at === 0 || other.has(all[at - 1]?.term ?? "")),
+  ).length;
+
+/** A correction changes one thing. Texts that each say two things of their own, as in "Test with `a`" and "Lint with `b`", are siblings. */
+const areSiblings = (a: string, b: string, memo: KeywordMemo): boolean => {
+  const counts = [differences(a, termsOf(b, memo), memo), differences(b, termsOf(a, memo), memo)];
+  const ownNames = [namesIn(a).filter((name) => !b.includes(name)), namesIn(b).filter((name) => !a.includes(name))];
+  return Math.min(...counts) > 1 || Math.min(...ownNames.map(({ length }) => length)) > 1;
+};
+
 /** Gives a function that says how alike another text is to this one, from 0 up. */
 const similarityTo = (text: string, memo: KeywordMemo): ((other: string) => number) => {
   const terms = termsOf(text.replace(announcesChange, " "), memo);
@@ -61,10 +82,32 @@ const similarityTo = (text: string, memo: KeywordMemo): ((other: string) => numb
     if (shared === 0) return 0;
     const alike = Math.max(dice(terms, theirs), dice(words, wordsOf(other)));
     const usesDropped =
-      droppedTerms.some((old) => old.every((term) => theirs.has(term))) && !announcesChange.test(other);
-    const isSameSubject = isChange && shared >= 2 && dice(terms, theirs) >= minSimilarity / 2;
-    return usesDropped || isSameSubject ? minSimilarity + alike : alike;
+      droppedTerms.some((old) => old.every((term) => theirs.has(term))) &&
+      !announcesChange.test(other) &&
+      namesIn(text).filter((name) => other.includes(name)).length < 2;
+    // A long text may say "now" or "update" in passing.
+    const isSameSubject =
+      isChange &&
+      !/\binstead of\b/i.test(text) &&
+      terms.size <= maxChangeTerms &&
+      shared >= 2 &&
+      dice(terms, theirs) >= minSimilarity / 2;
+    if ((usesDropped && terms.size <= maxChangeTerms) || isSameSubject) return minSimilarity + alike;
+    return alike >= minSimilarity && areSiblings(text, other, memo) ? 0 : alike;
   };
+};
+
+/** Numbers count for nothing, and neither does "not", so a contradiction is a twin too. */
+const twinSimilarity = (a: Memory, b: Memory, memo: KeywordMemo): number => {
+  const [here, there] = [sourceOf(a), sourceOf(b)];
+  const [text, other] = [a.content.slice(here?.prefixLength), b.content.slice(there?.prefixLength)];
+  const wordsIn = (own: string): ReadonlySet<string> => termsOf(own.slice(0, 1000).replace(/\d+/g, ""), memo);
+  const alike = dice(wordsIn(text), wordsIn(other));
+  const namesDiffer =
+    namesIn(text).some((name) => !other.includes(name)) && namesIn(other).some((name) => !text.includes(name));
+  // A short line takes its meaning from its heading.
+  const isOtherSection = here?.prefixLength !== there?.prefixLength && wordsIn(text).size < 4;
+  return alike < minSimilarityInMarkdown || namesDiffer || isOtherSection ? 0 : alike;
 };
 
 /** The memories that `newer` may replace, closest first: they say nearly the same, or still use what it drops. */
@@ -73,12 +116,13 @@ export const findSimilar = (
   newer: Memory,
   memo: KeywordMemo = new Map(),
 ): ReadonlyArray<Memory> => {
-  const toNewer = similarityTo(opening(newer.content), memo);
+  const text = opening(newer.content);
+  const toNewer = similarityTo(text, memo);
   const similarity = (memory: Memory): number => {
-    const from = notesOf(memory) && notesOf(newer) ? sharedLeadIn(memory.content, newer.content) : 0;
-    return (from === 0 ? toNewer : similarityTo(opening(newer.content.slice(from)), memo))(
-      opening(memory.content.slice(from)),
-    );
+    const other = opening(memory.content);
+    if (sourceOf(memory) && sourceOf(newer)) return twinSimilarity(memory, newer, memo);
+    const from = sharedLeadIn(text, other);
+    return from === 0 ? toNewer(other) : similarityTo(text.slice(from), memo)(other.slice(from));
   };
   return memories
     .map((memory) => ({ memory, similarity: similarity(memory) }))

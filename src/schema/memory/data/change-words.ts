@@ -7,7 +7,7 @@ const dropped = anyOf(
 
 /** The text says that something used to be otherwise. */
 export const announcesChange = new RegExp(
-  `\\b(?:${moved}|${dropped}|${anyOf("now, no longer, any ?more, these days, correction, update")})\\b`,
+  `\\b(?:${moved}|${dropped}|${anyOf("now, no longer, any ?more, these days, correction, update(?=:)")})\\b`,
   "i",
 );
 
