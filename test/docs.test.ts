@@ -7,6 +7,7 @@ import { binary, sandbox } from "./support/sandbox.js";
 const read = (page) => readFileSync(page, "utf8");
 const pages = [
   "README.md",
+  "CHANGELOG.md",
   ...readdirSync("docs", { recursive: true })
     .filter((name) => name.endsWith(".md"))
     .map((name) => `docs/${name}`),
