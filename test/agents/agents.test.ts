@@ -135,20 +135,38 @@ it.each([[["claude"]], [["claude", "copilot"]], [["copilot", "--local"]]])(
   },
 );
 
-it.each(["claude", "codex"])("%s gets each fact of imported notes exactly once", async (agent) => {
+it.each(["claude", "codex"])("%s gets each rule of the notes exactly once after team on", async (agent) => {
   const { box, model, run, read } = await connected(agent);
-  const facts = ["Invoices are numbered without gaps.", "Ledger entries are never updated."];
-  box.write("CLAUDE.md", `- ${facts[0]}\n`);
-  box.write(".cursor/rules/ledger.mdc", `---\nglobs: ledger/**\n---\n- ${facts[1]}\n`);
+  const rules = ["Invoices are numbered without gaps.", "Ledger entries are never updated.", "Invoices are in euros."];
+  box.write("CLAUDE.md", `- ${rules[0]}\n`);
+  box.write(".cursor/rules/ledger.mdc", `---\nglobs: ledger/**\n---\n- ${rules[1]}\n`);
+  box.write("AGENTS.md", `- ${rules[2]}\n`);
   box.commit();
-  for (const args of [
-    ["propose", "--notes"],
-    ["accept", "--all"],
-  ])
-    expect(box.run(args).status).toBe(0);
+  expect(box.run(["team", "on"]).status).toBe(0);
   model.script.push(read("ledger/sum.go"));
-  const requests = await run("numbered invoices");
-  expect(facts.map((one) => timesIn(requests, one))).toEqual([1, 1]);
+  const requests = await run("numbered invoices in euros");
+  expect(rules.map((one) => timesIn(requests, one))).toEqual([1, 1, 1]);
+});
+
+it("Codex gets a rule from a nested AGENTS.md after nothing but setup and team on", async () => {
+  const project = await scratchProject();
+  const { box, model } = project;
+  const { run, read } = recipes.codex(project);
+  const [rule, elsewhere] = ["Ledger entries are never updated.", "Carriers bill by volume."];
+  box.write("ledger/sum.go", "package ledger");
+  box.write("ledger/AGENTS.md", `- ${rule}\n`);
+  box.write("shipping/AGENTS.md", `- ${elsewhere}\n`);
+  box.commit();
+  const requestsOnRead = () => {
+    model.script.push(read("ledger/sum.go"));
+    return run("Add a discount.");
+  };
+  expect(box.run(["setup", "codex"]).status).toBe(0);
+  expect(holding(await requestsOnRead(), rule)).toEqual([false, false]);
+  expect(box.run(["team", "on"]).status).toBe(0);
+  const requests = await requestsOnRead();
+  expect(holding(requests, rule)).toEqual([false, true]);
+  expect([timesIn(requests, rule), timesIn(requests, elsewhere)]).toEqual([1, 0]);
 });
 
 it("keeps compiled code on Node 22, but not in a folder that others can write", async () => {

@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it, vi } from "@effect/vitest";
 import * as FastCheck from "effect/FastCheck";
@@ -7,72 +7,108 @@ import { contents } from "../../support/records.js";
 import { sandbox } from "../../support/sandbox.js";
 import { runs } from "../../support/sweeps.js";
 
-const file = ".nanocoder-memory.jsonl";
-const moves = ["add", "add", "share", "edit", "edit", "delete", "merge", "merge", "revert", "branch"];
-const step = FastCheck.tuple(FastCheck.nat(1), FastCheck.constantFrom(...moves), FastCheck.nat(20));
+const folder = ".agents/memory";
 
-const play = async (steps) => {
+/** Two worktrees of one repository, each with a host that stays open, so that a stale cache would show. */
+const twoWorktrees = async () => {
   const box = sandbox();
   for (const [name, value] of Object.entries(box.env)) vi.stubEnv(name, value);
-  box.write(file, '{"format":"nanocoder-memory","version":1}\n');
   box.commit();
-  // A first revert then takes this back, and not the file itself.
-  box.write("main.go", "");
+  // Neighbouring lines, so that edits on two branches conflict.
+  box.write(`${folder}/first.md`, "- Fact a.\n- Fact b.\n- Fact c.\n");
   box.commit();
   const roots = [box.cwd, join(box.root, "second")];
   box.git("worktree", "add", "-q", "-b", "second", roots[1]);
-  const branches = ["main", "second"];
-  const hosts = await Promise.all(roots.map((cwd) => openMemory({ host: "daemon", cwd })));
-  await hosts[0].followTeam();
-  // Read with no code of the product's.
-  const textsIn = (text) =>
-    [...new Set(Array.from(text.matchAll(/"content":"([^"]*)"/g), ([, content]) => content))].sort();
-  const checkedOut = (root) => (existsSync(join(root, file)) ? textsIn(box.read(join(root, file))) : []);
-  const removed = new Set();
-
-  for (const [at, [where, move, pick]] of steps.entries()) {
-    const [root, host] = [roots[where], hosts[where]];
-    const git = (...args) => box.git("-C", root, ...args);
-    const succeeds = (...args) => {
-      try {
-        return git(...args) !== undefined;
-      } catch {
-        return false;
-      }
-    };
-    const memories = await host.listMemories({ team: true });
-    const memory = memories[pick % memories.length];
-    const text = `Fact ${at}.`;
-    let owed = contents(memories);
-    if (move === "add") await host.remember(text, { team: true });
-    else if (move === "share") await host.shareMemories((await host.remember(text)).memory.id);
-    else if ((move === "edit" || move === "delete") && memory) {
-      await (move === "edit" ? host.editMemory(memory.id, { text }) : host.deleteMemory(memory.id));
-      removed.add(memory.content);
-      expect(contents(await host.listMemories({ deleted: true }))).toContain(memory.content);
-    } else if (move === "merge") {
-      const other = branches[pick % branches.length];
-      owed = [...owed, ...textsIn(git("show", `${other}:${file}`))];
-      if (!succeeds("merge", "--no-edit", other)) await box.run(["sync"], { cwd: root });
-    } else if (move === "revert" && succeeds("revert", "--no-edit", "HEAD")) {
-      for (const lost of owed.filter((text) => !checkedOut(root).includes(text))) removed.add(lost);
-    } else if (move === "branch") {
-      git("switch", "-qc", `b${at}`, branches[pick % branches.length]);
-      branches.push(`b${at}`);
-      owed = [];
-    }
-    // A move that changed nothing makes no commit, so that a revert has something to undo.
-    git("add", "-A");
-    succeeds("commit", "-qm", move);
-    expect(checkedOut(root)).toEqual(expect.arrayContaining(owed.filter((text) => !removed.has(text))));
-    for (const [which, one] of hosts.entries())
-      expect([...new Set(contents(await one.listMemories()))].sort()).toEqual(checkedOut(roots[which]));
-  }
-  await Promise.all(hosts.map((host) => host.close()));
+  const trees = await Promise.all(
+    roots.map(async (root) => {
+      const git = (...args) => box.git("-C", root, ...args);
+      const succeeds = (...args) => {
+        try {
+          return git(...args) !== undefined;
+        } catch {
+          return false;
+        }
+      };
+      // Read with no code of the product's.
+      const files = () => (existsSync(join(root, folder)) ? readdirSync(join(root, folder)) : []);
+      const checkedOut = () => files().flatMap((name) => box.read(join(root, folder, name)).match(/Fact \w+\./g) ?? []);
+      const commit = () => succeeds("add", "-A") && succeeds("commit", "-qm", "work");
+      const host = await openMemory({ host: "daemon", cwd: root });
+      return { host, git, succeeds, commit, checkedOut };
+    }),
+  );
+  await trees[0].host.followTeam();
+  return { box, trees, close: () => Promise.all(trees.map(({ host }) => host.close())) };
 };
 
-it("a follower's memories are the checked-out file's, and no text is lost, through branches, merges, reverts and worktrees", () =>
-  FastCheck.assert(FastCheck.asyncProperty(FastCheck.array(step, { minLength: 12, maxLength: 24 }), play), {
+const distinct = (texts) => [...new Set(texts)].sort();
+
+const expectPoolToBeCheckout = async ({ host, checkedOut }) =>
+  expect(distinct(contents(await host.listMemories()))).toEqual(distinct(checkedOut()));
+
+const moves = ["add", "share", "edit", "edit", "delete", "merge", "merge", "revert", "branch"];
+const step = FastCheck.tuple(FastCheck.nat(1), FastCheck.constantFrom(...moves), FastCheck.nat(20));
+
+const play = async (steps) => {
+  const { box, trees, close } = await twoWorktrees();
+  const branches = ["main", "second"];
+  for (const [at, [where, move, pick]] of steps.entries()) {
+    const { host, git, succeeds, commit, checkedOut } = trees[where];
+    const memories = await host.listMemories({ team: true });
+    const memory = memories[pick % memories.length];
+    const branch = branches[pick % branches.length];
+    const text = `Fact ${at}.`;
+    const before = checkedOut();
+    if (move === "add" || move === "share") {
+      if (move === "add") await host.remember(text, { team: true });
+      else await host.shareMemories((await host.remember(text)).memory.id);
+      expect(checkedOut().sort()).toEqual([...before, text].sort());
+    } else if ((move === "edit" || move === "delete") && memory) {
+      await (move === "edit" ? host.editMemory(memory.id, { text }) : host.deleteMemory(memory.id));
+      const others = before.toSpliced(before.indexOf(memory.content), 1);
+      expect(checkedOut().sort()).toEqual((move === "edit" ? [...others, text] : others).sort());
+    } else if (move === "merge" && !succeeds("merge", "--no-edit", branch)) {
+      // Both sides count until a person settles the conflict, here by keeping both.
+      await expectPoolToBeCheckout(trees[where]);
+      for (const file of git("diff", "--name-only", "--diff-filter=U").split("\n")) {
+        const path = join(git("rev-parse", "--show-toplevel"), file);
+        if (existsSync(path)) box.write(path, box.read(path).replace(/^[<=>]{7}.*\n/gm, ""));
+      }
+    } else if (move === "revert") succeeds("revert", "--no-edit", "HEAD");
+    else if (move === "branch") {
+      git("switch", "-qc", `b${at}`, branch);
+      branches.push(`b${at}`);
+    }
+    for (const tree of trees) await expectPoolToBeCheckout(tree);
+    commit();
+  }
+  await close();
+};
+
+it("the team's pool equals the checkout through writes, branches, merges, reverts and worktrees", () =>
+  FastCheck.assert(FastCheck.asyncProperty(FastCheck.array(step, { minLength: 12, maxLength: 18 }), play), {
     seed: 19,
-    numRuns: runs(40),
+    numRuns: runs(30),
   }));
+
+// All open with the same words, which name the file. Both branches may also add the very same text.
+const additions = FastCheck.uniqueArray(
+  FastCheck.nat(4).map((n) => `The one rule that every branch must keep is Fact ${n}.`),
+  { minLength: 1, maxLength: 3 },
+);
+
+it("two branches that each add memories never conflict", () =>
+  FastCheck.assert(
+    FastCheck.asyncProperty(FastCheck.tuple(additions, additions), async (added) => {
+      const { trees, close } = await twoWorktrees();
+      const before = trees[0].checkedOut();
+      for (const [at, { host, commit }] of trees.entries()) {
+        for (const text of added[at]) await host.remember(text, { team: true });
+        commit();
+      }
+      trees[0].git("merge", "--no-edit", "second");
+      expect(contents(await trees[0].host.listMemories()).sort()).toEqual(distinct([...before, ...added.flat()]));
+      await close();
+    }),
+    { seed: 25, numRuns: runs(30) },
+  ));
