@@ -50,20 +50,21 @@ it("restores from its trash", async () => {
   expect(contents((await box.json(["restore"])).memories)).toEqual(["Invoices are sent by fax."]);
 });
 
-it("syncs the deletion that was waiting, and leaves the other lines as they are, with none that is private", async () => {
-  const box = upgraded();
-  const { cameIn, wentOut, conflicts, badLines } = await box.json(["sync"]);
-  expect([cameIn, conflicts, badLines]).toEqual([[], [], []]);
-  expect(wentOut).toMatchObject([{ change: "deleted", content: "Receipts are printed in duplicate." }]);
-  const others = (text) => text.split("\n").filter((line) => !line.includes(wentOut[0].id));
-  expect(others(box.read(shared))).toEqual(others(fixture(shared.slice(1))));
-});
-
-it("brings its shared file into an empty pool, without the deleted line", async () => {
+it.each([
+  ["followed", [["team", "on"]]],
+  ["imported", [["import", shared]]],
+  [
+    "converted",
+    [
+      ["team", "on"],
+      ["team", "convert"],
+    ],
+  ],
+])("opens its shared file when %s, without the deleted line", async (how, commands) => {
   const box = sandbox();
   box.write(shared, fixture(shared.slice(1)));
-  await box.run(["sync"]);
-  const memories = await box.json(["list"]);
+  for (const command of commands) expect((await box.run(command)).status).toBe(0);
+  const memories = await box.json(how === "imported" ? ["list"] : ["list", "--team"]);
   expect(contents(memories).sort()).toEqual(
     [pin, deploys, cited, cued, noted, "Receipts are printed in duplicate."].sort(),
   );
@@ -71,7 +72,8 @@ it("brings its shared file into an empty pool, without the deleted line", async 
     paths: ["billing/**"],
     when: ["chargeback"],
   });
-  expect(box.read(shared)).toBe(fixture(shared.slice(1)));
+  if (how === "converted") expect(readdirSync(box.cwd)).not.toContain(shared);
+  else expect(box.read(shared)).toBe(fixture(shared.slice(1)));
 });
 
 it("opens its log", async () => {
@@ -90,7 +92,7 @@ it("opens its proposal list and its inbox", async () => {
   expect((await box.json(["accept", "1"]))._tag).toBe("AlreadyAccepted");
   expect((await box.json(["accept", "2"])).memory).toMatchObject({
     content: 'Under "Notes": Feature flags must expire after ninety days.',
-    notes: { file: "AGENTS.md" },
+    category: "project",
   });
   expect((await box.json(["propose"])).proposals).toMatchObject([
     { content: "Webhooks are retried five times.", paths: ["hooks/**"] },

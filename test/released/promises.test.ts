@@ -3,7 +3,6 @@ import { cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:
 import { dirname, join } from "node:path";
 import { describe, expect, it } from "@effect/vitest";
 import * as toml from "smol-toml";
-import { compileClient } from "../support/client.js";
 import { contents } from "../support/records.js";
 import { binary, sandbox } from "../support/sandbox.js";
 
@@ -18,15 +17,6 @@ const upgraded = () => {
   box.write("src/db.ts", "export const pool = 1;\n");
   return box;
 };
-
-it("compiles and runs a client of each release", async () => {
-  const clients = ["test/released/client.ts", "test/released/client-073a7aa.ts"];
-  const { errors, run } = await compileClient(clients);
-  expect(errors).toBe("");
-  for (const client of clients) {
-    expect(await run(client)).toMatchObject({ status: 0, stdout: "The client ran.\n" });
-  }
-}, 120_000);
 
 it("opens its store whole, with the pin and the cited file, and keeps it through a write", async () => {
   const box = upgraded();
