@@ -46,11 +46,11 @@ export const hookEntry = (
     groupsOf(text, event)
       .map((group) => (isFlat ? [group] : itemsOf(fieldsOf(group).hooks)).map(fieldsOf))
       .flatMap((inGroup, group) =>
-        inGroup.flatMap(({ command, server, tool, timeout }, at) => {
+        inGroup.flatMap(({ command, server, tool, timeout, input }, at) => {
           const ours = readHookCommand(textOf(command), agent);
           const isMcpHandler = server === binaryName && tool === eventTool;
           const path = ["hooks", event, group, ...(isFlat ? [] : ["hooks", at])];
-          return ours || isMcpHandler ? [{ ours, command, timeout, path, isAlone: inGroup.length === 1 }] : [];
+          return ours || isMcpHandler ? [{ ours, command, timeout, input, path, isAlone: inGroup.length === 1 }] : [];
         }),
       )
       .reverse();
@@ -74,7 +74,14 @@ export const hookEntry = (
         ["hooks", event, groupsOf(text, event).length],
         isFlat ? { ...fields, matcher } : { matcher, hooks: [fields] },
       );
-    if (found.ours === undefined) return text;
+    // An MCP handler of an earlier release may pass fewer of the event's fields.
+    if (found.ours === undefined)
+      return fields.input === undefined
+        ? text
+        : setIfChanged(text, [...found.path, "input"], found.input, {
+            ...fieldsOf(found.input),
+            ...fieldsOf(fields.input),
+          });
     const whole = textOf(fields.command) || commands.guarded;
     let updated = setIfChanged(
       text,
