@@ -6,7 +6,6 @@ import { matchingGlob } from "../../schema/memory/globs.js";
 import { type ParsedMemory, textKey } from "../../schema/memory/markdown.js";
 import type { Loaded } from "../../services/Markdown.js";
 import type { MarkdownFolder } from "./find.js";
-import type { ParsedFile } from "./parsed-files.js";
 
 /** The root, then each folder down to this one. */
 const foldersDownTo = (folder: string): ReadonlyArray<string> => {
@@ -15,13 +14,6 @@ const foldersDownTo = (folder: string): ReadonlyArray<string> => {
 };
 
 const maxImports = 200;
-
-/** The memories that end within a file's first bytes. */
-const memoriesWithin = ({ memories }: ParsedFile, bytes: Uint8Array, room: number): ReadonlyArray<ParsedMemory> => {
-  if (bytes.length <= room) return memories;
-  const cutLine = bytes.subarray(0, room).filter((byte) => byte === 10).length + 1;
-  return memories.filter((_, at) => (memories[at + 1]?.fields.line ?? Infinity) <= cutLine);
-};
 
 /** Works out what an agent loads when it starts in the folder `start`, and reads some files. All paths are from the root. */
 export const findLoaded = Effect.fnUntraced(function* (
@@ -49,7 +41,12 @@ export const findLoaded = Effect.fnUntraced(function* (
       if (found === undefined) return false;
       hopsTaken.set(file, hops);
       files.add(file);
-      for (const memory of memoriesWithin(found.parsed, found.bytes, room)) memories.push(memory);
+      // The part that fits is parsed under a name of its own, so that the cache keeps the whole file too.
+      const loaded =
+        found.bytes.length <= room
+          ? found.parsed
+          : yield* parse(found.bytes.subarray(0, room), { file: `cut/${file}`, folder });
+      for (const memory of loaded.memories) memories.push(memory);
       room = Math.max(0, room - found.bytes.length);
       for (const path of hops > 0 ? found.parsed.imports.slice(0, maxImports) : [])
         yield* load(posix.join(posix.dirname(file), path), folder, hops - 1);

@@ -3,7 +3,7 @@ import { FileUnreadable, type WriteError } from "../../schema/errors.js";
 import { limits } from "../../schema/memory/memory.js";
 import { distinctDrafts } from "../../schema/proposals/drafts.js";
 import { type Draft, emptyList, type NotesFile, type Proposed } from "../../schema/proposals/proposals.js";
-import { byteLength } from "../../schema/text/text.js";
+import { byteLength, comparable } from "../../schema/text/text.js";
 import { toMessages } from "../../schema/transcripts/reader.js";
 import { Citations } from "../../services/Citations.js";
 import { Conversation } from "../../services/Conversation.js";
@@ -12,6 +12,7 @@ import { Input } from "../../services/Input.js";
 import { Markdown, type NotesRead } from "../../services/Markdown.js";
 import { Proposals } from "../../services/Proposals.js";
 import { Proposer } from "../../services/Proposer.js";
+import { poolContents } from "../memories/pools.js";
 
 const replaceList = (drafts: ReadonlyArray<Draft>): Effect.Effect<Proposed, WriteError, Proposals> =>
   Effect.gen(function* () {
@@ -40,7 +41,11 @@ const draftsOfNotes = Effect.fnUntraced(function* (files: ReadonlyArray<NotesFil
   const drafts = yield* Effect.forEach(files, ({ text, file, folder }) =>
     proposer.fromNotes(text, { file, folder, matchesFile }),
   );
-  return drafts.flat();
+  const trash = (yield* poolContents).flatMap(({ trash }) => trash).filter(({ reason }) => reason === "deleted");
+  const deleted = new Set(trash.map(({ memory }) => comparable(memory.content)));
+  // The warning keeps `accept --all` from bringing back what the person has deleted.
+  const warned = (draft: Draft): Draft => ({ ...draft, warnings: [...draft.warnings, "You deleted this before."] });
+  return drafts.flat().map((draft) => (deleted.has(comparable(draft.content)) ? warned(draft) : draft));
 });
 
 /** Proposes every statement of Markdown notes, such as an AGENTS.md, as a numbered list. */

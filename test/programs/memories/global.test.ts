@@ -25,9 +25,8 @@ it("finds ids in either pool, and touches the global one otherwise only with --g
   expect((await box.json(["delete", own, global])).memories).toHaveLength(2);
   await box.run(["restore", own, global]);
   expect(await counts()).toEqual([1, 1]);
-  expect((await box.run(["export"])).stdout + (await box.run(["sync"])).stdout).not.toContain("diffs");
-  expect((await box.run(["sync", "--global"])).status).toBe(2);
-  expect((await box.run(["sync", "--global", "../mine.jsonl"])).stdout).toContain("tiny diffs");
+  expect(contents(JSON.parse((await box.run(["export"])).stdout))).toEqual(["Reviews need two approvals."]);
+  expect(contents(JSON.parse((await box.run(["export", "--global"])).stdout))).toEqual(["Reviews need tiny diffs."]);
   await box.run(["edit", "--global", own]);
   await box.run(["clear"]);
   expect(await counts()).toEqual([0, 2]);

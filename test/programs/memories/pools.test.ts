@@ -2,20 +2,9 @@ import { mkdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, it } from "@effect/vitest";
 import { Effect, Fiber, Layer, TestClock } from "effect";
-import {
-  deleteMemory,
-  listMemories,
-  openMemory,
-  Pools,
-  propose,
-  Recall,
-  recall,
-  remember,
-} from "../../../src/index.js";
-import { poolOf } from "../../../src/programs/memories/pools.js";
-import { sync } from "../../../src/programs/team/sync.js";
+import { openMemory, Pools, propose, Recall, recall, remember } from "../../../src/index.js";
 import { inMemoryDisk } from "../../../src/testing.js";
-import { fault, simulatedMachine } from "../../support/processes.js";
+import { simulatedMachine } from "../../support/processes.js";
 import { contents, record, storePath } from "../../support/records.js";
 import { sandbox } from "../../support/sandbox.js";
 
@@ -68,22 +57,11 @@ describe("a move to the global pool", () => {
     expect(box.read(`${box.store}.trash`)).not.toContain(fact);
   });
 
-  it("is purged once, and says that the team still has a synced memory", async () => {
+  it("is purged once", async () => {
     const box = shop();
     const id = await box.save(fact);
-    await box.run(["sync"]);
-    expect((await box.run(["edit", "--global", "--private", id])).stderr).toContain("the team still has it");
+    await box.run(["edit", "--global", id]);
     expect((await box.json(["delete", "--purge", id])).memories).toHaveLength(1);
-  });
-
-  it("is not undone by sync, and a delete then leaves the team's line", async () => {
-    const box = shop();
-    const id = await box.save(fact);
-    for (const args of [["sync"], ["edit", "--global", id], ["sync"]]) await box.run(args);
-    expect(await box.pools()).toEqual([[], [fact]]);
-    for (const args of [["delete", id], ["sync"]]) await box.run(args);
-    expect((await box.json(["recall", "reviews"])).memories).toEqual([]);
-    expect(box.read(".nanocoder-memory.jsonl")).toContain(fact);
   });
 });
 
@@ -105,7 +83,9 @@ it("names a global and a project memory that may disagree", async () => {
 it("says that a delete uncovers the same text in the global pool", async () => {
   const box = shop();
   await box.save("--global", fact);
-  expect((await box.run(["delete", await box.save(fact)])).stderr).toContain("uncovers a global memory");
+  expect((await box.run(["delete", await box.save(fact)])).stderr).toContain(
+    "A global memory says the same, and is still recalled",
+  );
 });
 
 it.effect("shows every pool to a replaced ranker", () =>
@@ -142,65 +122,20 @@ it.effect("does not call a failed conversation callback an unreadable file", () 
   }),
 );
 
-describe("a deleted memory that was synced", () => {
-  const memory = record(1, fact);
-  const syncProject = Effect.flatMap(poolOf("project"), (pool) => sync(pool));
-  const synced = () =>
-    Effect.gen(function* () {
-      const machine = simulatedMachine([memory]);
-      yield* machine.spawn().run(syncProject);
-      return machine;
-    });
-
-  it.live("stays deleted if nothing is written after the store", () =>
-    Effect.gen(function* () {
-      const { spawn, stored, alive } = yield* synced();
-      const killed = spawn(() => (stored().length === 0 ? fault("EIO") : Effect.void));
-      yield* Effect.ignore(killed.run(deleteMemory(memory.id, { purge: true })));
-      alive.delete(killed.pid);
-      expect((yield* spawn().run(syncProject)).wentOut).toEqual([{ id: memory.id, change: "deleted" }]);
-      expect(stored()).toEqual([]);
-    }),
-  );
-
-  it.live("stays deleted when a sync runs at the same time", () =>
-    Effect.gen(function* () {
-      const { spawn } = yield* synced();
-      yield* Effect.all([spawn().run(deleteMemory(memory.id)), spawn().run(syncProject)], { concurrency: 2 });
-      expect(yield* spawn().run(Effect.zipRight(syncProject, listMemories()))).toEqual([]);
-    }),
-  );
-
-  it.live("is not brought back in silence after damage to the state, or by a newer state", () =>
-    Effect.gen(function* () {
-      const { spawn, volume } = yield* synced();
-      yield* spawn().run(deleteMemory(memory.id, { purge: true }));
-      volume.writeFileSync(`${storePath}.sync`, '{"version":2}');
-      expect((yield* Effect.flip(spawn().run(syncProject))).message).toContain("a newer nanocoder-memory");
-      volume.writeFileSync(`${storePath}.sync`, "{oops");
-      expect((yield* spawn().run(syncProject)).warnings).toEqual([expect.stringContaining("may come in again")]);
-      expect((yield* spawn().run(syncProject)).warnings).toEqual([]);
-    }),
-  );
-});
-
-it.effect.each([false, true])(
-  "gives ten writers of one process 15 seconds between them for a held lock (synced: %s)",
-  (isSynced) =>
-    Effect.gen(function* () {
-      const { spawn, volume } = simulatedMachine([record(99)]);
-      if (isSynced) yield* spawn().run(Effect.flatMap(poolOf("project"), (pool) => sync(pool)));
-      const [holder, writer] = [spawn(), spawn()];
-      volume.writeFileSync(`${storePath}.lock`, String(holder.pid));
-      const saves = Array.from({ length: 10 }, (_, at) => Effect.flip(remember(`Fact number${at}`)));
-      const all = yield* Effect.fork(writer.run(Effect.all(saves, { concurrency: "unbounded" })));
-      for (let second = 0; second < 17; second++) {
-        volume.utimesSync(`${storePath}.lock`, second, second);
-        yield* TestClock.adjust(1000);
-      }
-      expect((yield* Fiber.poll(all))._tag).toBe("Some");
-      expect((yield* Fiber.join(all)).map(({ _tag }) => _tag)).toEqual(Array(10).fill("LockTimeout"));
-    }),
+it.effect("gives ten writers of one process 15 seconds between them for a held lock", () =>
+  Effect.gen(function* () {
+    const { spawn, volume } = simulatedMachine([record(99)]);
+    const [holder, writer] = [spawn(), spawn()];
+    volume.writeFileSync(`${storePath}.lock`, String(holder.pid));
+    const saves = Array.from({ length: 10 }, (_, at) => Effect.flip(remember(`Fact number${at}`)));
+    const all = yield* Effect.fork(writer.run(Effect.all(saves, { concurrency: "unbounded" })));
+    for (let second = 0; second < 17; second++) {
+      volume.utimesSync(`${storePath}.lock`, second, second);
+      yield* TestClock.adjust(1000);
+    }
+    expect((yield* Fiber.poll(all))._tag).toBe("Some");
+    expect((yield* Fiber.join(all)).map(({ _tag }) => _tag)).toEqual(Array(10).fill("LockTimeout"));
+  }),
 );
 
 it("names an unreadable global pool when an id is not found, and saves no global id as a text", async () => {

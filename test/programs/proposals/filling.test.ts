@@ -41,14 +41,25 @@ it("finds the tracked notes and their imports, and nothing outside the repositor
   symlinkSync(join(box.root, "outside.md"), join(box.cwd, "GEMINI.md"));
   box.commit();
   box.write("AGENTS.md", "- Not tracked.");
-  for (const args of [["list"], ["setup", "codex"]]) expect((await box.run(args)).stdout).toContain("propose --notes");
-  const { files, proposals } = await box.json(["propose", "--notes"]);
-  expect(files).toEqual(["CLAUDE.md", "web/AGENTS.md", "docs/rules.md"]);
-  expect(contents(proposals)).toEqual(["In web: Use Vitest.", "Use tabs."]);
+  expect((await box.run(["setup", "codex"])).stdout).toContain("team on");
+  await box.run(["team", "on"]);
+  expect(contents(await box.json(["list"])).sort()).toEqual(["In web: Use Vitest.", "Use tabs."]);
+  await box.run(["team", "off"]);
   expect(contents((await box.json(["propose", "--from", "docs", "--from", "AGENTS.md"])).proposals)).toEqual([
     "Use tabs.",
     "Not tracked.",
   ]);
+});
+
+it("does not bring back a deleted fact unasked", async () => {
+  const box = withNotes({ "notes.md": "- Use tabs." });
+  const proposeAndAccept = async () => {
+    await box.run(["propose", "--from", "notes.md"]);
+    await box.run(["accept", "--all"]);
+    return box.json(["list"]);
+  };
+  await box.run(["delete", (await proposeAndAccept())[0].id]);
+  expect(await proposeAndAccept()).toEqual([]);
 });
 
 it("refuses an exported chat", async () => {
@@ -63,7 +74,7 @@ it("refuses an exported chat", async () => {
 it("accepts in bulk up to 50 short of the cap, and can be undone", async () => {
   const box = withNotes({ "AGENTS.md": Array.from({ length: 30 }, (_, n) => `- Rule ${n} holds.`).join("\n") });
   box.write(box.store, JSON.stringify(records(425)));
-  expect((await box.json(["propose", "--notes"])).proposals).toHaveLength(30);
+  expect((await box.json(["propose", "--from", "AGENTS.md"])).proposals).toHaveLength(30);
   expect((await box.run(["accept", "1-99"])).status).toBe(1);
   expect(await box.json(["accept", "1-2", "4"])).toHaveLength(3);
   const { stdout, stderr } = await box.run(["accept", "--all"]);
@@ -73,22 +84,7 @@ it("accepts in bulk up to 50 short of the cap, and can be undone", async () => {
   ]);
   await box.run(/nanocoder-memory (delete .*)/.exec(stdout)[1].split(" "));
   expect(await box.json(["list"])).toHaveLength(428);
-  expect((await box.json(["propose", "--notes"])).proposals).toHaveLength(27);
-});
-
-it("notices a line that is rewritten or gone, until that is confirmed", async () => {
-  const box = withNotes({ "AGENTS.md": "- Deploy the shop on Monday.\n- Use tabs.\n- Squash merges." });
-  await box.run(["propose", "--notes"]);
-  await box.run(["accept", "--all"]);
-  box.write("AGENTS.md", "- Squash merges.\n- Deploy the shop on Friday.");
-  expect(contents(await box.json(["list", "--stale"]))).toEqual(["Deploy the shop on Monday.", "Use tabs."]);
-  expect((await box.json(["propose", "--notes"])).proposals).toMatchObject([
-    { replacedText: "Deploy the shop on Monday." },
-  ]);
-  expect((await box.run(["accept", "--all"])).stderr).toContain("passes over");
-  await box.run(["accept", "1"]);
-  expect(contents((await box.json(["confirm", "--notes"])).memories)).toEqual(["Use tabs."]);
-  expect(await box.json(["list", "--stale"])).toEqual([]);
+  expect((await box.json(["propose", "--from", "AGENTS.md"])).proposals).toHaveLength(27);
 });
 
 it("an agent's replacement waits, is announced once, and takes the old one's place when accepted", async () => {
