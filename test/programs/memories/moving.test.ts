@@ -18,10 +18,13 @@ it("exports the same bytes whatever the order, and imports them back whole", asy
   expect(await run(exportMemories(), disk)).toBe(exported);
 });
 
-it("exports Markdown by category", async () => {
-  const disk = diskWith([record(1, "Use `a_b`, not <a>", { pinned: true }), record(2, "Later", { category: "todo" })]);
+it("exports Markdown with cues", async () => {
+  const disk = diskWith([
+    record(1, "Use `a_b`, not <a>", { pinned: true }),
+    record(2, "Later", { category: "architecture" }),
+  ]);
   expect(await run(exportMemories("markdown"), disk)).toBe(
-    "# Project memory\n\n## project\n\n- Use `a_b`, not \\<a\\> (pinned)\n\n## todo\n\n- Later",
+    "- Use `a_b`, not <a> <!-- pin: true -->\n- Later <!-- category: architecture -->",
   );
 });
 

@@ -58,9 +58,9 @@ it("on a terminal, takes one key a step, and undoes a step", async () => {
     ["keep the first", "u"],
     ["y = save it", "s"],
     ["keep the first", "1"],
-    ["drop those globs", "u"],
+    ["drop that glob", "u"],
     ["keep the first", "2"],
-    ["drop those globs", "d"],
+    ["drop that glob", "d"],
     ["k = keep it", "k"],
     ["That was all", "q"],
   ]);
