@@ -138,6 +138,9 @@ export const blocksOf = (markdown: string): ReadonlyArray<Block> => {
       const named = cells.flatMap((cell, column) => (cell ? [header[column], cell].filter(Boolean).join(": ") : []));
       if (openTags.get("thead")) header = cells.map((cell) => truncate(cell, 80));
       else add("row", named.join("; "));
+      // With no row under it, a header is all that the table says.
+      if (tokens[at + 1]?.type === "thead_close" && tokens[at + 2]?.type === "table_close")
+        add("row", cells.join("; "));
       cells = [];
     } else if (type !== "inline") continue;
     else if (openTags.get("tr")) cells.push(content);

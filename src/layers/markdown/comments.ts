@@ -35,19 +35,21 @@ export const separateComments = (
   const comments: Array<Comment> = [];
   const isFenced = fenceTracker();
   const lastCloser = lines.findLastIndex((line) => line.includes("-->"));
+  // Where the last search for a closer gave up, so that no line is searched twice.
+  let searchedTo = 0;
   for (let at = 0; at <= lastCloser; at++) {
     const line = lines[at] ?? "";
     if (isFenced(line) || !line.includes("<!--")) continue;
-    const rest = line.replace(/(`[^`]{0,500}`)|[ \t]?<!--(.{0,20000}?)-->/gs, (_, code, text) => {
-      if (code === undefined) comments.push({ line: at, text });
-      return code ?? "";
+    const rest = line.replace(/(`[^`]{0,500}`)|[ \t]?<!--(.*?)(-->|$)/gs, (found, _code, text, closer) => {
+      if (closer) comments.push({ line: at, text });
+      return closer ? "" : found;
     });
     lines[at] = rest;
     const opening = rest.replace(/`[^`]{0,500}`/g, (code) => "`".repeat(code.length)).indexOf("<!--");
     if (opening < 0) continue;
     // A comment that opens after text cannot reach past its paragraph.
     const isInline = rest.slice(0, opening).trim() !== "";
-    let end = at + 1;
+    let end = isInline ? Math.max(at + 1, searchedTo) : at + 1;
     while (
       end <= lastCloser &&
       !lines[end]?.includes("-->") &&
@@ -55,7 +57,10 @@ export const separateComments = (
     )
       end++;
     const closing = lines[end]?.indexOf("-->") ?? -1;
-    if (closing < 0) continue;
+    if (closing < 0) {
+      searchedTo = end;
+      continue;
+    }
     const inside = [rest.slice(opening + 4), ...lines.slice(at + 1, end), lines[end]?.slice(0, closing)];
     comments.push({ line: at, text: inside.join("\n") });
     lines[end] = lines[end]?.slice(closing + 3) ?? "";

@@ -67,8 +67,9 @@ export const scopeOf = (
   const mode = wordAt("inclusion") || wordAt("trigger");
   const isCursorsManual = wordAt("alwaysapply") === "false" && globs.length === 0 && wordAt("description") === "";
   if (mode === "manual" || isCursorsManual) return { trigger: "manual", paths: [] };
-  // Another agent's glob for all files means "always". In our own files it is a cue like any other.
-  const matchesAll = isAgentNotes(file) && globs.some((glob) => /^[*/]+$/.test(glob)) && !globs.some(isExclusion);
+  // Another agent's glob for all files means "always". Under our own key in our own files, it is a cue like any other.
+  const isTheirs = isAgentNotes(file) || wordAt("paths") === "";
+  const matchesAll = isTheirs && globs.some((glob) => /^[*/]+$/.test(glob)) && !globs.some(isExclusion);
   if (matchesAll || mode.startsWith("always") || wordAt("alwaysapply") === "true")
     return { trigger: "always", paths: [] };
   return { trigger: globs.length > 0 ? "paths" : "unscoped", paths };

@@ -44,14 +44,15 @@ export interface Placement {
 
 export const cueKeys: ReadonlyArray<string> = ["paths", "when", "before", "category", "pin", "checked"];
 
-/** Each line with its own ending. */
-export const splitLines = (text: string): ReadonlyArray<string> => text.match(/[^\r\n]*(?:\r\n?|\n)|[^\r\n]+/g) ?? [];
+export const byteOrderMarkOf = (text: string): string => (text.startsWith("\ufeff") ? "\ufeff" : "");
+
+/** Each line with its own ending. A byte order mark is part of none. */
+export const splitLines = (text: string): ReadonlyArray<string> =>
+  text.slice(byteOrderMarkOf(text).length).match(/[^\r\n]*(?:\r\n?|\n)|[^\r\n]+/g) ?? [];
 
 /** A file taken apart. Front matter, comments and conflict markers are blank in `lines`. */
 const readDocument = (markdown: string) => {
-  const written = splitLines(markdown.replace(/^\ufeff/, "")).map((line) =>
-    printable(line.replace(/\r?\n?$/, "")).replaceAll("\n", " "),
-  );
+  const written = splitLines(markdown).map((line) => printable(line.replace(/\r?\n?$/, "")).replaceAll("\n", " "));
   const { lines: settled, conflicts } = withoutConflictMarkers(written);
   const front = readFrontMatter(settled);
   const { lines, comments } = separateComments(settled.map((line, at) => (at < front.length ? "" : line)));
@@ -73,7 +74,7 @@ const placeComments = ({ comments, rules, passages, lines }: Document) => {
     const before = lines[comment.line]?.trim() === "" ? ruleAt.get(comment.line - 1) : undefined;
     const owner = ruleAt.get(comment.line) ?? before ?? headingLines[passed - 1] ?? -1;
     if (!entries.has(owner)) entries.set(owner, []);
-    entries.get(owner)?.push(...entriesOfComment(comment));
+    for (const entry of entriesOfComment(comment)) entries.get(owner)?.push(entry);
   }
   return entries;
 };

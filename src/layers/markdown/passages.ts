@@ -66,6 +66,8 @@ const piecesOf = (block: Block, isProse: (line: string) => boolean): ReadonlyArr
 /** Whether `lead` introduces `piece`, given that it introduces everything up to `previous`, the piece before. */
 const isUnder = (piece: Piece, lead: Piece, previous: Piece): boolean => {
   if (piece.kind === "heading") return false;
+  // The next item may open with code or a list, so kind and depth alone do not show that it is another.
+  if (lead.depth > 0 && piece.top !== lead.top) return false;
   if (piece.depth > lead.depth) return true;
   if (lead.kind === "item") return piece.depth === lead.depth && piece.kind !== "item";
   if (lead.kind !== "paragraph" || piece.depth < lead.depth || (piece.kind === "item" && lead.depth > 0)) return false;
@@ -161,7 +163,7 @@ export const passagesOf = (
     previous = piece;
     reaches = reaches.filter(({ endsAt }) => !endsAt(piece, next));
     const sectionDepth = headings.findLast(({ depth }) => depth < boldDepth)?.depth ?? tagDepth;
-    const [, closes, tag] = tagLine.exec(piece.source) ?? [];
+    const [, closes, tag] = (piece.kind === "paragraph" && tagLine.exec(piece.source)) || [];
     if (tag !== undefined) {
       const opened = headings.findLastIndex(({ text, depth }) => depth === tagDepth && text === tag);
       if (closes) headings = opened < 0 ? headings : headings.slice(0, opened);

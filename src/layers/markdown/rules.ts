@@ -52,7 +52,8 @@ const unitsOf = (passages: Arr.NonEmptyReadonlyArray<Passage>): ReadonlyArray<Un
   return Arr.groupWith(passages, (a, b) => !isOneRuleALine && a.kind !== "heading" && b.kind !== "heading").map(asUnit);
 };
 
-const labelOf = ({ text }: Passage): string => /^([\p{L} ]{1,24})[:：](?: |$)/u.exec(text)?.[1]?.toLowerCase() ?? "";
+const labelOf = ({ kind, text }: Passage): string =>
+  kind === "code" ? "" : (/^([\p{L} ]{1,24})[:：](?: |$)/u.exec(text)?.[1]?.toLowerCase() ?? "");
 
 const labelsOf = (units: ReadonlyArray<Unit>): ReadonlyArray<string> =>
   units.flatMap(({ passages }) => passages.map(labelOf)).filter(Boolean);
@@ -112,7 +113,7 @@ const textOfUnit = (lines: ReadonlyArray<string>, unit: Unit, isAlone: boolean):
   const { kind, from, to, headerLine = from, passages } = unit;
   const [first = "", ...rest] = lines.slice(from, to);
   if (kind === "row") {
-    const header = cellsOf(lines[headerLine] ?? "");
+    const header = from === headerLine ? [] : cellsOf(lines[headerLine] ?? "");
     return cellsOf(first)
       .flatMap((cell, column) => (cell ? [[header[column], cell].filter(Boolean).join(": ")] : []))
       .join("; ");
@@ -144,21 +145,31 @@ const ruleOf = (lines: ReadonlyArray<string>, group: Group): Rule => {
   };
 };
 
+/** A link's definition, a badge or link by reference, a tag that only lays out, an address, and an import. */
+const pointer = new RegExp(
+  [
+    /\[[^[\]]{1,80}\]: (?:\S+$|(?=\S{0,200}[/.#]\w)\S+)/,
+    /!?\[(?:[^[\]]|\[[^[\]]{0,200}\]){0,200}\]\[[^[\]]{0,80}\]/,
+    /<\/?(?:a|img|source|picture)\b[^<>]{0,500}>/,
+    /https?:\/\/\S+/,
+    /(?<!\S)@\S+/,
+  ]
+    .map(({ source }) => source)
+    .join("|"),
+  "g",
+);
+
 /** False for badges, bare links and imports. */
 const saysSomething = ({ passages }: Rule): boolean =>
-  passages.some(
-    ({ kind, unlinked }) =>
-      kind === "code" ||
-      /[\p{L}\p{N}]/u.test(
-        unlinked.replace(/^\[[^\]]{1,80}\]: \S+$|https?:\/\/\S+|(?<!\S)@\S+|!?\[[^[\]]{0,200}\]\[[^[\]]{0,80}\]/g, ""),
-      ),
-  );
+  passages.some(({ kind, unlinked }) => kind === "code" || /[\p{L}\p{N}]/u.test(unlinked.replace(pointer, "")));
 
 /** A line that only introduces, and that the next rule carries whole, need not be a rule too. */
 const isCarried = (rule: Rule, next: Rule | undefined): boolean => {
   const [only, ...others] = rule.passages;
   if (only === undefined || others.length > 0 || next === undefined) return false;
   if (only.kind === "heading") return next.headings.some(({ line }) => line === only.line);
+  // A lead-in leaves out the text of an image.
+  if (only.source.includes("![")) return false;
   const introduces = !isSentence(only.text) || pointsForward.test(only.text);
   return introduces && only.text.length <= maxLeadInLength && next.leadIns.includes(asLeadIn(only.text));
 };

@@ -9,7 +9,7 @@ import { printable } from "../../schema/text/text.js";
 import type { LineRange } from "./blocks.js";
 import { entriesAsWritten, keyOfEntry, separateComments } from "./comments.js";
 import { readFrontMatter } from "./front-matter.js";
-import { cueKeys, type Placement, type ReadRule, rulesIn, splitLines } from "./parse.js";
+import { byteOrderMarkOf, cueKeys, type Placement, type ReadRule, rulesIn, splitLines } from "./parse.js";
 import { type Rule, verbatimInfo } from "./rules.js";
 
 // Writes memories as Markdown. Each text is read back before it is trusted, so the writer cannot disagree with the reader.
@@ -113,7 +113,7 @@ export const withoutMemories = (markdown: string, place: Placement, ids: Readonl
   const rest = lines.filter(Boolean).map((line) => line.trimEnd());
   const body = separateComments(rest.slice(readFrontMatter(rest).length));
   const isEmpty = body.lines.join("").trim() === "" && body.comments.every(({ text }) => isCueComment(text));
-  return isEmpty ? "" : lines.join("");
+  return isEmpty ? "" : byteOrderMarkOf(markdown) + lines.join("");
 };
 
 /** The ways to write a text in a rule's place, the plainest first. */
@@ -151,7 +151,13 @@ export const withMemory = (markdown: string, place: Placement, memory: Memory, t
   const { from, to } = rangeOf(lines, old.rule);
   const ending = /\r\n?|\n/.exec(markdown)?.[0] ?? "\n";
   const replace = (own: ReadonlyArray<string>): string =>
-    [...lines.slice(0, from), own.join(ending), /[\r\n]*$/.exec(lines[to - 1] ?? "")?.[0], ...lines.slice(to)].join("");
+    [
+      byteOrderMarkOf(markdown),
+      ...lines.slice(0, from),
+      own.join(ending),
+      /[\r\n]*$/.exec(lines[to - 1] ?? "")?.[0],
+      ...lines.slice(to),
+    ].join("");
 
   const written = separateComments(lines.slice(from, to).map((line) => line.replace(/[\r\n]+$/, "")));
   const entries = written.comments.flatMap((one) => entriesAsWritten(one.text));
@@ -164,7 +170,8 @@ export const withMemory = (markdown: string, place: Placement, memory: Memory, t
     const isRight = ({ rule, memory: { fields } }: ReadRule, nth: number): boolean =>
       nth === at
         ? rule.text === text && hasSameCues(fields, memory)
-        : rule.text === before[nth]?.rule.text && pathsOf(fields).join() === pathsOf(before[nth].memory.fields).join();
+        : fields.content === before[nth]?.memory.fields.content &&
+          pathsOf(fields).join() === pathsOf(before[nth].memory.fields).join();
     if (after.length === before.length && after.every(isRight)) return changed;
   }
   return undefined;
