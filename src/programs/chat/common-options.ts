@@ -38,6 +38,6 @@ export type ChatCommand = Command<SlashOutcome, Proposing>;
 
 export const beforeOption: CommandOption<ReadonlyArray<string> | undefined> = repeated(
   "COMMAND",
-  "A command that it governs, such as 'git push' (repeatable)",
+  "A command it governs, such as 'git push' (repeatable)",
   { mayBeEmpty: true },
 );

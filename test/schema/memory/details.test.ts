@@ -33,5 +33,12 @@ it("takes a citation that has a commit and a hash for each file", () =>
 
 it("reads a field of the wrong type as absent", () => {
   const odd = { pinned: "yes", private: 1, paths: [7, "src/**"], when: "cache", notes: [], updatedAt: 5, was: {} };
-  expect(detailsOf(odd)).toEqual({ pinned: false, private: false, paths: ["src/**"], when: ["cache"], was: [] });
+  expect(detailsOf(odd)).toEqual({
+    pinned: false,
+    private: false,
+    paths: ["src/**"],
+    when: ["cache"],
+    before: [],
+    was: [],
+  });
 });
