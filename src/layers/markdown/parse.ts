@@ -9,6 +9,7 @@ import { checkCues, cueFields } from "../../schema/memory/cues.js";
 import { forbids } from "../../schema/memory/data/change-words.js";
 import { isExclusion } from "../../schema/memory/globs.js";
 import {
+  idText,
   markdownId,
   type ParsedMarkdown,
   type ParsedMemory,
@@ -16,7 +17,7 @@ import {
   secretMessage,
   textKeyOf,
 } from "../../schema/memory/markdown.js";
-import type { Citation } from "../../schema/memory/memory.js";
+import { type Citation, limits } from "../../schema/memory/memory.js";
 import { isGeneralNotes } from "../../schema/memory/notes-files.js";
 import { findSecret } from "../../schema/text/secrets.js";
 import { printable } from "../../schema/text/text.js";
@@ -53,11 +54,12 @@ export const splitLines = (text: string): ReadonlyArray<string> =>
 /** A file taken apart. Front matter, comments and conflict markers are blank in `lines`. */
 const readDocument = (markdown: string) => {
   const written = splitLines(markdown).map((line) => printable(line.replace(/\r?\n?$/, "")).replaceAll("\n", " "));
-  const { lines: settled, conflicts } = withoutConflictMarkers(written);
+  const { lines: settled, conflicts } = withoutConflictMarkers(written.slice(0, limits.notesLines));
   const front = readFrontMatter(settled);
   const { lines, comments } = separateComments(settled.map((line, at) => (at < front.length ? "" : line)));
   const passages = passagesOf(lines.join("\n"));
-  return { lines, conflicts, front: front.entries, comments, passages, rules: rulesOf(lines, passages) };
+  const isCut = written.length > limits.notesLines;
+  return { isCut, lines, conflicts, front: front.entries, comments, passages, rules: rulesOf(lines, passages) };
 };
 
 type Document = ReturnType<typeof readDocument>;
@@ -154,7 +156,16 @@ export const secretProblem = (kind: string, line: number): Problem => ({
   message: secretMessage(kind),
 });
 
-const fileProblems = ({ conflicts, comments, front }: Document): ReadonlyArray<Problem> => [
+const fileProblems = ({ isCut, conflicts, comments, front }: Document): ReadonlyArray<Problem> => [
+  ...(isCut
+    ? [
+        {
+          line: limits.notesLines + 1,
+          kind: "left-out",
+          message: "A file is read only up to this line. Split it.",
+        } as const,
+      ]
+    : []),
   ...conflicts.map(conflictProblem),
   ...comments.flatMap(({ text, line }) => Arr.fromNullable(findSecret(text)).map((kind) => secretProblem(kind, line))),
   ...[...front, ...comments.flatMap(entriesOfComment)].flatMap(({ key, line }) =>
@@ -205,7 +216,11 @@ const readRules = (document: Document, place: Placement): ReadonlyArray<ReadRule
     const entriesAt = (key: string): ReadonlyArray<CueEntry> =>
       nearestFirst.map((entries) => entries.filter((entry) => entry.key === key)).find(({ length }) => length > 0) ??
       [];
-    const valuesAt = (key: string): ReadonlyArray<string> => entriesAt(key).flatMap(({ values }) => values);
+    const valuesAt = (key: string): ReadonlyArray<string> =>
+      // One past the limit is enough to refuse them, and a section's cues are checked once for each of its rules.
+      entriesAt(key)
+        .slice(0, limits.cues + 1)
+        .flatMap(({ values }) => values.slice(0, limits.cues + 1));
 
     const prefix = prefixOf(rule, folder, dropsTitle);
     const content = prefix + rule.text;
@@ -217,8 +232,8 @@ const readRules = (document: Document, place: Placement): ReadonlyArray<ReadRule
     const cues = Either.andThen(checkContent(content), () => checkCues(written, ""));
     const git = checkedFiles(valuesAt("checked"));
     const isPinned = entriesAt("pin").some(({ values: [word = "true"] }) => /^(?:true|yes|on)$/i.test(word));
-    const repeat = repeats.get(rule.text) ?? 0;
-    repeats.set(rule.text, repeat + 1);
+    const repeat = repeats.get(idText(rule.text)) ?? 0;
+    repeats.set(idText(rule.text), repeat + 1);
     const memory: ParsedMemory = {
       fields: {
         id: markdownId(file, rule.text, repeat),

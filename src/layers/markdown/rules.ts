@@ -113,7 +113,7 @@ const textOfUnit = (lines: ReadonlyArray<string>, unit: Unit, isAlone: boolean):
   const { kind, from, to, headerLine = from, passages } = unit;
   const [first = "", ...rest] = lines.slice(from, to);
   if (kind === "row") {
-    const header = from === headerLine ? [] : cellsOf(lines[headerLine] ?? "");
+    const header = from === headerLine ? [] : cellsOf(lines[headerLine]?.slice(0, maxSectionLength) ?? "");
     return cellsOf(first)
       .flatMap((cell, column) => (cell ? [[header[column], cell].filter(Boolean).join(": ")] : []))
       .join("; ");

@@ -79,9 +79,12 @@ export const sourceOf = (memory: Memory): MarkdownSource | undefined => memory[m
 
 export const isScoped = (memory: Memory): boolean => sourceOf(memory)?.isScoped === true;
 
+/** An editor that changes only spaces or the form of accents changes no id. */
+export const idText = (text: string): string => text.normalize().replace(/\s+/g, " ");
+
 /** `repeat` counts the earlier memories of the file that have the same text. */
 export const markdownId = (file: string, text: string, repeat = 0): string =>
-  derivedId(`${file}\n${text}${repeat > 0 ? `\n${repeat}` : ""}`);
+  derivedId(`${file}\n${idText(text)}${repeat > 0 ? `\n${repeat}` : ""}`);
 
 /** Matches the `In FOLDER, under "HEADINGS": ` that opens a memory from notes. */
 const locationPattern = /^(?:(?:In ([^:]{1,200}), u|U)nder "(.{0,2000}?)"(?=[: ])|In ([\w.@/-]{1,200})(?=:)):? /;

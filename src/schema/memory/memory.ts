@@ -18,6 +18,7 @@ export const limits = {
   cueLength: 200,
   depth: 100,
   notesBytes: 4 * 1024 * 1024,
+  notesLines: 50_000,
   promptBytes: 4 * 1024 * 1024,
   fileBytes: 64 * 1024 * 1024,
 } as const;
