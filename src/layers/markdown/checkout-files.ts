@@ -69,7 +69,7 @@ export const makeWatcher: Effect.Effect<Watcher, never, Platform> = Effect.gen(f
         if (checkout) yield* isPresent(checkout.index);
         else stamps.set(root, undefined);
         const files = checkout
-          ? (yield* git.run(root, "ls-files", "-z", "--", ...notesPathspecs)).stdout.split("\0")
+          ? (yield* git.run(root, "ls-files", "-z", "--", ...notesPathspecs)).stdout.split("\0").filter(Boolean)
           : (yield* filesBeneath(fs, root)).filter(hasNotesName);
         return new Set(files);
       },

@@ -35,15 +35,16 @@ export interface Wanted extends Placement {
 
 const maxImports = 200;
 
-/** The files that a path in `from` names: one file, or the Markdown beneath a folder. It may also start at the root. */
-const filesNamed = (importable: ReadonlySet<string>, from: string, path: string): ReadonlyArray<string> => {
-  for (const target of [posix.join(posix.dirname(from), path), posix.join(".", path)]) {
-    if (importable.has(target)) return [target];
-    const folder = `${target.replace(/\/$/, "")}/`;
-    const beneath = posix.extname(target) === "" ? [...importable].filter((file) => file.startsWith(folder)) : [];
-    if (beneath.length > 0) return beneath.filter(hasNotesName);
+/** Each file by its own path, and the Markdown beneath each folder by that folder's. */
+const byPath = (files: ReadonlySet<string>): ReadonlyMap<string, ReadonlyArray<string>> => {
+  const index = new Map<string, Array<string>>();
+  for (const file of files) {
+    index.set(file, [file]);
+    if (!hasNotesName(file)) continue;
+    for (let folder = posix.dirname(file); folder !== "."; folder = posix.dirname(folder))
+      if (!index.get(folder)?.push(file)) index.set(folder, [file]);
   }
-  return [];
+  return index;
 };
 
 const leftOut = (file: string, message: string): ProblemInFile => ({ file, line: 0, kind: "left-out", message });
@@ -66,6 +67,13 @@ export const readMarkdown = Effect.fnUntraced(function* (
     if (known === undefined || !isScoped(memory)) memories.set(memory.id, memory);
     else if (isScoped(known)) memories.set(memory.id, { ...known, paths: Arr.union(pathsOf(known), pathsOf(memory)) });
   };
+
+  const filesAt = byPath(importable);
+  /** The file or folder that a path in `from` names. The path may also start at the root. */
+  const targetOf = (from: string, path: string): string =>
+    [posix.dirname(from), "."]
+      .map((base) => posix.join(base, path).replace(/\/$/, ""))
+      .find((target) => filesAt.has(target)) ?? "";
 
   const queue = [...first];
   for (const wanted of queue) {
@@ -106,7 +114,7 @@ export const readMarkdown = Effect.fnUntraced(function* (
         [markdownSource]: { ...source, file, line: fields.line, isScoped },
       });
     for (const path of parsed.imports.slice(0, maxImports)) {
-      const named = filesNamed(importable, file, path);
+      const named = filesAt.get(targetOf(file, path)) ?? [];
       for (const imported of named)
         queue.push({ file: imported, folder, globs: parsed.globs.length > 0 ? parsed.globs : globs, isScoped });
       if (named.length === 0 && hasNotesName(path))
@@ -120,14 +128,10 @@ export const readMarkdown = Effect.fnUntraced(function* (
   const queued = new Set(queue.map(({ file }) => file));
   const unread = new Map<string, MarkdownMemories["unread"][number]>();
   for (const [linkedFrom, path] of links) {
-    const named = filesNamed(importable, linkedFrom, path).filter(hasNotesName);
-    const target = named.length === 1 ? named.join("") : posix.join(posix.dirname(linkedFrom), path);
-    if (named.some((file) => !queued.has(file)) && !unread.has(target))
-      unread.set(target, {
-        file: target,
-        linkedFrom,
-        add: `@${named.length === 1 ? posix.relative(posix.dirname(linkedFrom), target) : path}`,
-      });
+    const target = targetOf(linkedFrom, path);
+    if (unread.has(target) || !filesAt.get(target)?.some((file) => hasNotesName(file) && !queued.has(file))) continue;
+    const fromThere = posix.relative(posix.dirname(linkedFrom), target);
+    unread.set(target, { file: target, linkedFrom, add: `@${fromThere || "."}${hasNotesName(target) ? "" : "/"}` });
   }
   return {
     memories: [...memories.values()],

@@ -81,7 +81,7 @@ export const readOldFile = (text: string): OldFile => {
     const same = found.get(content);
     const ownId = textOf(fields.id);
     const id = same?.memory.id ?? (ownId === "" || ids.has(ownId) ? derivedId(content) : ownId);
-    const { pinned, git, notes, paths, when } = detailsOf(fields);
+    const { pinned, git, notes, paths, when, before } = detailsOf(fields);
     const memory: Memory = {
       ...same?.memory,
       ...{ id, content, line, timestamp: textOf(fields.timestamp) || noTime },
@@ -89,6 +89,7 @@ export const readOldFile = (text: string): OldFile => {
       ...cueFields({
         paths: Arr.union(pathsOf(same?.memory ?? {}), paths),
         when: Arr.union(whenOf(same?.memory ?? {}), when),
+        before: Arr.union(detailsOf(same?.memory ?? {}).before, before),
       }),
       ...(pinned && { pinned }),
       ...(git && { git }),

@@ -119,13 +119,7 @@ const make = Effect.gen(function* () {
     rewrite(
       file,
       Effect.fnUntraced(function* (original) {
-        const { parseMarkdown, withMemory, withoutMemories } = yield* loadParser;
-        const conflict = parseMarkdown(original, { file }).problems.find(({ kind }) => kind === "conflict");
-        if (conflict)
-          return yield* new WriteFailed({
-            path: fileAndLine({ ...conflict, file }),
-            reason: "it has conflict markers. Settle them first.",
-          });
+        const { withMemory, withoutMemories } = yield* loadParser;
         let text = original;
         const trashed: Array<ReturnType<typeof backupOf>> = [];
         for (const [old, next] of pairs) {
@@ -167,13 +161,23 @@ const make = Effect.gen(function* () {
 
   const write = Effect.fn("Team.write")(function* (change: Change) {
     const { append = [], put = [], remove = [] } = change;
-    const byId = new Map((yield* readMemories).map((memory) => [memory.id, memory]));
+    const { memories, problems } = yield* Effect.flatMap(rootOf(identity), markdown.readTeam);
+    const byId = new Map(memories.map((memory) => [memory.id, memory]));
     let pairs = [...put, ...remove].flatMap((memory, at) => {
       const old = byId.get(memory.id);
       return old ? [[old, at < put.length ? memory : undefined] as const] : [];
     });
     const foreign = pairs.find(([old]) => !canWrite(old));
     if (foreign) return yield* editByHand(foreign[0]);
+    // Converting the old file settles its conflicts.
+    const conflict = problems.find(
+      ({ kind, file }) => kind === "conflict" && file !== oldTeamFile && pairs.some(([old]) => old.file === file),
+    );
+    if (conflict)
+      return yield* new WriteFailed({
+        path: fileAndLine(conflict),
+        reason: "it has conflict markers. Settle them first.",
+      });
     const warnings: Array<string> = [];
     if (pairs.some(([old]) => old.file === oldTeamFile)) {
       const converted = yield* convert;

@@ -1,8 +1,9 @@
 import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
-import type { BadUsage } from "../../schema/errors.js";
+import type { BadUsage, WriteFailed } from "../../schema/errors.js";
 import { checkIds, resolveIds } from "../../schema/memory/ids.js";
+import { canWrite, editByHand } from "../../schema/memory/markdown.js";
 import type { Memory, TrashEntry } from "../../schema/memory/memory.js";
 import {
   type Ambiguous,
@@ -25,6 +26,8 @@ export type Among = "live" | "trashed" | "anywhere";
 export interface Located {
   readonly pool: Pool;
   readonly ids: ReadonlyArray<string>;
+  /** One of them that is in Markdown which we never change. */
+  readonly readOnly?: Memory | undefined;
 }
 
 /** The pool whose trash has the latest matching entry. The global pool wins a tie, since moves go there. */
@@ -70,7 +73,8 @@ export const locate = (
     return Either.map(resolveIds(all, prefixes), (found) =>
       pools.flatMap((contents) => {
         const ids = found.map(({ id }) => id).filter((id) => ownersOf(pools, id, among).includes(contents));
-        return ids.length === 0 ? [] : [{ pool: contents.pool, ids }];
+        const readOnly = contents.live.find((memory) => ids.includes(memory.id) && !canWrite(memory));
+        return ids.length === 0 ? [] : [{ pool: contents.pool, ids, readOnly }];
       }),
     );
   });
@@ -82,10 +86,15 @@ export const inEachPool = <Done extends WithMemories, Refused extends RefusedOut
   ids: string | ReadonlyArray<string>,
   among: Among,
   program: (pool: Pool, ids: ReadonlyArray<string>) => Effect.Effect<Done | Refused, E, R>,
-): Effect.Effect<Done | Refused | Ambiguous | NotFound, E | BadUsage, R | Pools | MemoryStore | Notifier> =>
+): Effect.Effect<
+  Done | Refused | Ambiguous | NotFound,
+  E | BadUsage | WriteFailed,
+  R | Pools | MemoryStore | Notifier
+> =>
   Effect.gen(function* () {
     const located = yield* locate(yield* checkIds(ids), among);
     if (Either.isLeft(located)) return located.left;
+    for (const { readOnly } of located.right) if (readOnly) return yield* editByHand(readOnly);
     const wasRefused = (outcome: Done | Refused): outcome is Refused => isRefused(outcome);
     const done: Array<Done> = [];
     for (const { pool, ids } of located.right) {

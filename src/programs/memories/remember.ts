@@ -88,7 +88,9 @@ export const save = (
     const commandPrefix = yield* CommandPrefix;
     const { cues, git, warnings: globWarnings } = yield* checkCuesAndCite(pool, content, options);
     const poolWarnings = pool.kind === "project" ? sharedPoolWarnings(yield* (yield* RepoIdentity).project) : [];
-    const otherPools = (yield* Effect.orElseSucceed(visiblePools, () => [])).filter(({ kind }) => kind !== pool.kind);
+    const otherPools = (yield* Effect.orElseSucceed(visiblePools, () => [])).filter(
+      ({ store }) => store !== pool.store,
+    );
     const elsewhere = yield* Effect.match(readPools(otherPools), {
       onFailure: () => [],
       onSuccess: ({ memories }) => memories,

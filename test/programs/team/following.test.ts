@@ -1,100 +1,63 @@
-import { existsSync, readdirSync, symlinkSync } from "node:fs";
+import { existsSync, mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "@effect/vitest";
-import * as Effect from "effect/Effect";
-import {
-  followTeam,
-  listMemories,
-  remember,
-  runSlashCommand,
-  shareMemories,
-  startConversation,
-} from "../../../src/index.js";
-import { contents, diskWith, records } from "../../support/records.js";
-import { sandbox } from "../../support/sandbox.js";
+import { clone, conflict, fact, file, folder, follower, secret } from "./clone.js";
 
-const file = ".nanocoder-memory.jsonl";
-const fact = "Deploys go out on Monday.";
-const secret = "The deploy password is FAKEpw123";
-const linesOf = (...lines) =>
-  lines.map((line) => `${typeof line === "string" ? line : JSON.stringify(line)}\n`).join("");
+const silence = { context: "", notice: "" };
 
-const clone = () => {
-  const box = sandbox();
-  const hook = async (event) =>
-    JSON.parse(
-      (await box.run(["hook", "claude"], { input: JSON.stringify({ session_id: "s", cwd: box.cwd, ...event }) }))
-        .stdout || "{}",
-    );
-  const reply = ({ hookSpecificOutput, systemMessage }) => ({
-    context: hookSpecificOutput?.additionalContext ?? "",
-    notice: systemMessage ?? "",
-  });
-  return {
-    ...box,
-    save: async (...args) => (await box.json(["remember", ...args])).memory.id,
-    listed: async (...args) => contents(await box.json(["list", ...args])).sort(),
-    lines: () =>
-      box
-        .read(file)
-        .trim()
-        .split("\n")
-        .map((line) => JSON.parse(line)),
-    prompt: async (prompt, more = {}) => reply(await hook({ prompt, ...more })),
-    readFile: async (file_path) =>
-      reply(await hook({ hook_event_name: "PostToolUse", tool_name: "Read", tool_input: { file_path } })),
-  };
-};
-const follower = async () => {
-  const box = clone();
-  await box.run(["team", "on"]);
-  return box;
-};
-
-describe("while it is off", () => {
-  it("sends nothing, and tells the person once for each version of the file", async () => {
-    const box = clone();
-    box.write(file, linesOf({ content: fact }));
+describe("somebody who does not follow", () => {
+  it("is sent nothing, and is told once for each version of the team's folder", async () => {
+    const box = clone({ [file]: `- ${fact}\n` });
     expect(await box.prompt("deploys")).toEqual({ context: "", notice: expect.stringContaining("team on") });
-    expect(await box.prompt("deploys", { session_id: "other" })).toEqual({ context: "", notice: "" });
-    box.write(file, linesOf({ content: fact }, { content: "Use tabs." }));
+    expect(await box.prompt("deploys", { session_id: "other" })).toEqual(silence);
+    box.write(`${folder}/more.md`, "- Use tabs.\n");
     expect((await box.prompt("deploys")).notice).toContain("2 memories");
-    expect([await box.listed(), await box.listed("--team")]).toEqual([[], []]);
+    expect(await box.listed()).toEqual([]);
+    expect(await box.said("recall", "--explain", "deploys")).toContain("team on");
   });
 
-  it("refuses to share", async () => {
-    const box = clone();
-    for (const args of [
-      ["share", await box.save(fact)],
-      ["remember", "--team", "Use tabs."],
-    ])
-      expect((await box.run(args)).stderr).toContain("team on");
-    expect(existsSync(join(box.cwd, file))).toBe(false);
+  it("gets no notice for other notes, but setup and status count the missing rules", async () => {
+    const box = clone({ ".cursorrules": `- ${fact}\n- Use tabs.\n` });
+    expect(await box.prompt("deploys")).toEqual(silence);
+    for (const args of [["setup", "claude"], ["status"]]) expect(await box.said(...args)).toContain("missing 2 rules");
   });
 });
 
 describe("a follower", () => {
-  it("gets a pulled fact at once, is told once, and has it withdrawn with its text", async () => {
+  it("gets a new file at once, is told its name once, and has its text withdrawn when it goes", async () => {
     const box = await follower();
-    box.write(file, linesOf({ content: fact }));
+    box.write(file, `- ${fact}\n`);
     expect(await box.prompt("deploys")).toEqual({
       context: expect.stringContaining(fact),
-      notice: expect.stringContaining("1 added"),
+      notice: expect.stringContaining(file),
     });
-    expect(await box.prompt("deploys")).toEqual({ context: "", notice: "" });
+    expect(await box.prompt("deploys")).toEqual(silence);
     box.write(file, "");
     expect((await box.prompt("the weather")).context).toMatch(/WITHDRAWN.*Monday/);
     expect(existsSync(box.store)).toBe(false);
   });
 
-  it("gets each worktree's own memories, with no notice or withdrawal for moving between them", async () => {
+  it("is not told of their own changes, and gets nothing after team off", async () => {
     const box = await follower();
-    await box.save("--team", "--path", "a.go", "Amounts are whole cents.");
-    box.write("a.go", "");
-    box.commit();
+    await box.run(["delete", await box.save("--team", "Use tabs.")]);
+    await box.save("--team", fact);
+    expect((await box.prompt("the weather")).notice).toBe("");
+    await box.run(["team", "off"]);
+    expect(await box.prompt("deploys")).toEqual(silence);
+  });
+
+  it("from an earlier release is told once which notes are now read", async () => {
+    const box = clone({ ".cursorrules": `- ${fact}\n` });
+    box.write(`${box.store}.team`, JSON.stringify({ version: 1, follows: true }));
+    expect((await box.prompt("the weather")).notice).toContain("now include these notes: .cursorrules");
+    expect(await box.prompt("the weather")).toEqual(silence);
+  });
+
+  it("gets each worktree's own memories, with no notice or withdrawal for moving between them", async () => {
+    const box = await follower({ "a.go": "", [file]: "- Amounts are whole cents. <!-- paths: a.go -->\n" });
     const other = join(box.root, "other");
     box.git("worktree", "add", "-q", other);
-    box.write(join(other, file), linesOf({ content: "Amounts are decimals.", paths: ["a.go"] }));
+    box.write(join(other, file), "- Amounts are decimals. <!-- paths: a.go -->\n");
     const replies = [];
     for (const root of [box.cwd, other, box.cwd, other]) replies.push(await box.readFile(join(root, "a.go")));
     expect(replies.map(({ context }) => context.match(/^- .*/gm))).toEqual([
@@ -103,244 +66,109 @@ describe("a follower", () => {
       null,
       null,
     ]);
-    expect(replies.map(({ notice }) => notice).join()).not.toContain("changed");
+    expect(replies.map(({ notice }) => notice).join()).not.toMatch(/changed|withdr/i);
   });
 
-  it("uses the rest of a file with bad lines, secrets and conflict markers, and writes nothing into a conflict", async () => {
+  it("gets all but the secret, past conflict markers and a file that is not UTF-8", async () => {
     const box = await follower();
-    box.write(
-      file,
-      linesOf(
-        "oops",
-        { content: secret, pinned: true },
-        "<<<<<<< a",
-        { content: fact },
-        "=======",
-        { content: "Deploys need a tag." },
-        ">>>>>>> b",
-      ),
-    );
+    box.write(file, `- ${fact}\n- ${secret} <!-- pin: true -->\n${conflict}`);
+    box.write(`${folder}/latin.md`, Buffer.from("- Caf\xe9 deploys.\n", "latin1"));
     const { context, notice } = await box.prompt("deploys");
-    expect([context.match(/^- /gm).length, context.includes("FAKE"), notice.includes("not used")]).toEqual([
-      2,
-      false,
-      true,
-    ]);
+    expect(context.match(/^- /gm)).toHaveLength(3);
+    expect(context + notice).not.toContain("FAKE");
+    expect(await box.said("team")).toContain("latin.md:");
     for (const command of ["team", "status"])
-      expect((await box.run([command])).stderr).toMatch(/Line 1 .*Line 2 .*conflict markers/s);
-    expect((await box.run(["remember", "--team", "Use tabs."])).stderr).toContain("Settle them first");
+      expect(await box.said(command)).toMatch(/rules\.md:2.*rules\.md:3.*conflict markers/s);
+    expect(box.read(`${box.store}.parsed`)).not.toContain("FAKE");
   });
 
-  it("neither reads nor writes through a committed link", async () => {
-    const box = await follower();
-    const outside = box.write("../outside", linesOf({ content: fact }));
-    symlinkSync(outside, join(box.cwd, file));
-    box.commit();
-    expect([(await box.prompt("deploys")).context, await box.listed()]).toEqual(["", []]);
-    expect((await box.run(["remember", "--team", "Use tabs."])).stderr).toContain("as a link");
-    expect(box.read(outside)).not.toContain("tabs");
-  });
-
-  it("changes one line for one memory, and can undo that", async () => {
-    const box = await follower();
-    const untouched = '{ "content": "Use tabs.", "note": 1 }\r\noops\r\n';
-    box.write(file, `${untouched}${JSON.stringify({ content: fact })}`);
-    const [{ id }] = await box.json(["list", "Deploys"]);
-    expect((await box.run(["edit", id, "Deploys go out on Friday."])).stderr).toContain("Commit it");
-    await box.run(["delete", id]);
-    expect(box.read(file).replace(untouched, "")).toMatch(/^\{"id":"[^"]+","deleted":true,[^\n]*\r\n$/);
-    expect(await box.listed("--deleted")).toEqual(["Deploys go out on Friday.", fact]);
-    await box.run(["restore", id]);
-    expect(await box.listed("--team")).toEqual(["Deploys go out on Friday.", "Use tabs."]);
-    await box.run(["delete", "--purge", id]);
-    const data = join(box.store, "..");
-    for (const name of readdirSync(data)) expect(box.read(join(data, name))).not.toContain("Deploys");
-  });
-
-  it("shares a stale warning, and its confirmation, with the team", async () => {
-    const [one, two] = [await follower(), await follower()];
-    one.write("src/rates.ts", "1");
-    one.commit();
-    const id = await one.save("--team", "--pin", "Rates are in src/rates.ts.");
-    for (const box of [one, two]) box.write("src/rates.ts", "2");
-    two.write(file, one.read(file));
-    expect((await two.json(["recall", "anything"])).block).toContain("src/rates.ts has changed");
-    await two.run(["confirm", id]);
-    one.write(file, two.read(file));
-    expect((await one.json(["recall", "anything"])).block).toMatch(/^- Rates are in/m);
-  });
-
-  it("is the nearer of the team and the global pool, and is left alone by clear and export", async () => {
-    const box = await follower();
+  it("has the team's memories between their own and the global ones, and clear leaves them", async () => {
+    const box = await follower({ [file]: `- ${fact}\n` });
     await box.save("--global", fact);
-    await box.save("--team", fact);
     const own = await box.save(fact);
-    expect((await box.json(["list"])).map(({ id }) => id)).toEqual([own]);
-    expect((await box.run(["delete", own])).stderr).toContain("uncovers a team memory");
+    expect((await box.json(["recall", "deploys"])).memories).toMatchObject([{ id: own }]);
     await box.run(["clear"]);
-    expect([await box.json(["export"]), (await box.json(["recall", "deploys"])).memories]).toMatchObject([
-      [],
-      [{ team: true }],
-    ]);
-  });
-
-  it("settles conflicts with sync, by any name of the file, and copies nothing", async () => {
-    const box = await follower();
-    await box.save("Mine alone.");
-    const id = await box.save("--team", fact);
-    const [header, before] = box.read(file).trim().split("\n");
-    await box.run(["edit", "--pin", id]);
-    const after = box.read(file).trim().split("\n")[1];
-    const spaced = '{ "id": "z", "content": "Use tabs." }';
-    box.write(
-      file,
-      linesOf(header, "<<<<<<< a", after, "=======", before, ">>>>>>> b", spaced, { content: "Squash merges." }),
-    );
-    symlinkSync(join(box.cwd, file), join(box.root, "alias"));
-    await box.run(["sync", "../alias"]);
-    expect(box.read(file).split("\n")).toEqual([header, after, spaced, expect.stringMatching(/^\{"id".*Squash/), ""]);
-    expect(contents(JSON.parse(box.read(box.store)))).toEqual(["Mine alone."]);
+    expect((await box.json(["recall", "deploys"])).memories).toMatchObject([{ team: true }]);
   });
 });
 
-it.each(["merge", "diff3"])("lets a revert stand when it conflicts (%s)", async (style) => {
-  const box = await follower();
-  box.git("config", "merge.conflictStyle", style);
-  box.write(
-    file,
-    linesOf({ id: "a", content: "Alpha is one." }, { id: "b", content: "Beta is two." }, { content: "Typed." }),
-  );
-  for (const args of [
-    ["sync"],
-    ["edit", "a", "Alpha is wrong."],
-    ["edit", "--pin", "a"],
-    ["edit", "b", "Beta is three."],
-  ]) {
-    await box.run(args);
+describe("imports", () => {
+  it("read tracked files and folders, round a loop, and name what they leave out", async () => {
+    const box = await follower({
+      "AGENTS.md": "@docs/one.md\n@docs/rules/\n@docs/local.md\n@../outside.md\n",
+      "docs/one.md": "- One.\n\n@../AGENTS.md\n",
+      "docs/rules/two.md": "- Two.\n",
+      "docs/rules/deep/three.md": "- Three.\n",
+      "docs/other.md": "- Not imported.\n",
+    });
+    for (const path of ["docs/local.md", "docs/rules/local.md", "../outside.md", "web/AGENTS.md"])
+      box.write(path, "- Not tracked.\n");
+    expect(await box.listed()).toEqual(["One.", "Three.", "Two."]);
+    expect(await box.said("team")).toMatch(/docs\/local\.md is not read.*outside\.md is not read/s);
+  });
+
+  it.each([
+    ["../docs/a.md#top", ["docs/a.md"]],
+    ["/docs/a.md", ["docs/a.md"]],
+    ["../docs/", ["docs/a.md", "docs/b.md"]],
+    ["/docs", ["docs/a.md", "docs/b.md"]],
+    ["../docs/v1.2", ["docs/v1.2/a.md", "docs/v1.2/b.md"]],
+  ])("are offered for a link to %s, and the offered line works", async (link, targets) => {
+    const notes = `[More](${link})\n`;
+    const box = await follower({
+      "web/AGENTS.md": notes,
+      ...Object.fromEntries(targets.map((path, at) => [path, `- Rule ${at}.\n`])),
+    });
+    const hint = await box.said("team");
+    expect(hint).toContain("web/AGENTS.md links to docs");
+    box.write("web/AGENTS.md", `${notes}\n${hint.match(/put this line there: (.*)/)[1]}\n`);
+    expect(await box.listed()).toEqual(targets.map((_, at) => `In web: Rule ${at}.`));
+    expect(await box.said("team")).not.toContain("not read");
+  });
+});
+
+describe("a committed link", () => {
+  it("is read only if it leads to a tracked file", async () => {
+    const box = await follower({ ".gitignore": "local.md\n", "docs/a.md": "- Tracked.\n", [file]: "- Plain.\n" });
+    const targets = [box.write("../outside.md", "- Outside.\n"), box.write("local.md", "- Ignored.\n")];
+    for (const [at, target] of [...targets, "../../docs/a.md"].entries())
+      symlinkSync(target, join(box.cwd, folder, `${at}.md`));
+    symlinkSync(targets[0], join(box.cwd, "AGENTS.md"));
     box.commit();
-  }
-  expect(() => box.git("revert", "HEAD~2")).toThrow();
-  await box.run(["sync"]);
-  expect(await box.listed()).toEqual(["Alpha is one.", "Beta is three.", "Typed."]);
-  expect(await box.listed("--pinned")).toEqual(["Alpha is one."]);
-});
-
-it("merges edits of neighbouring hand-typed lines", async () => {
-  const box = await follower();
-  const [alpha, beta] = [
-    ["Alpha is one.", "Alpha is 1."],
-    ["Beta is two.", "Beta is 2."],
-  ].map((texts) => texts.map((content) => ({ content })));
-  box.write(
-    file,
-    linesOf(
-      "<<<<<<< a",
-      alpha[1],
-      beta[0],
-      "||||||| base",
-      alpha[0],
-      beta[0],
-      "=======",
-      alpha[0],
-      beta[1],
-      ">>>>>>> b",
-    ),
-  );
-  await box.run(["sync"]);
-  expect(await box.listed()).toEqual(["Alpha is 1.", "Beta is 2."]);
-});
-
-describe("share", () => {
-  it("gives its cues and pin to a line with the same text", async () => {
-    const box = await follower();
-    const id = await box.save("--team", fact);
-    await box.run(["share", await box.save("--pin", "--when", "release", fact)]);
-    expect(await box.json(["list"])).toMatchObject([{ id, pinned: true, when: ["release"] }]);
+    expect(await box.listed()).toEqual(["Plain.", "Tracked."]);
+    expect((await box.said("team")).match(/it is a link/g)).toHaveLength(3);
+    expect((await box.run(["delete", await box.idOf("Tracked")])).status).not.toBe(0);
+    expect(box.git("status", "-s")).toBe("");
   });
 
-  it("passes over private memories and secrets, and restore brings back what was thrown away", async () => {
+  it("to a folder outside is not read, listed or written through", async () => {
     const box = await follower();
-    const id = await box.save(fact);
-    const hidden = await box.save("--private", "My box is otter.");
-    const leak = await box.save("--allow-secret", secret);
-    for (const args of [
-      ["share", id, hidden],
-      ["share", id, leak],
-      ["remember", "--team", "--allow-secret", `${secret}4`],
-    ])
-      expect((await box.run(args)).status).not.toBe(0);
-    expect(existsSync(join(box.cwd, file))).toBe(false);
-    expect(await box.json(["share", "--all"])).toMatchObject({ memories: [{ id }], refused: [{ id: leak }] });
-    expect(await box.json(["list", "--deleted"])).toMatchObject([{ id, deletedAs: "cleared" }]);
-    box.write(file, "");
-    await box.run(["restore", id]);
-    expect(await box.listed("Monday")).toEqual([fact]);
+    box.write("../outside/diary.md", `- ${fact}\n`);
+    mkdirSync(join(box.cwd, ".agents"));
+    symlinkSync(join(box.root, "outside"), join(box.cwd, folder));
+    box.commit();
+    expect(await box.listed()).toEqual([]);
+    expect(await box.said("team")).toContain("it is a link");
+    expect(await box.said("remember", "--team", "Use tabs.")).toContain("as a link");
+    expect(box.teamFiles()).toHaveLength(1);
   });
-
-  it.effect("works in the library and the chat, past the cap of a pool", () =>
-    Effect.gen(function* () {
-      yield* followTeam();
-      yield* shareMemories({ all: true });
-      yield* remember(fact, { team: true });
-      expect(yield* listMemories({ team: true })).toHaveLength(501);
-      const chat = yield* startConversation();
-      expect((yield* chat.buildProjectContextSection("deploys")).content).toContain(fact);
-      expect((yield* runSlashCommand("/memory team off")).ok).toBe(true);
-      expect(yield* listMemories()).toEqual([]);
-    }).pipe(Effect.provide(diskWith(records(500)).layer())),
-  );
 });
 
-it("hands sync's copies over at team on, names the rest, and no later sync deletes a line", async () => {
+it("reads Markdown in the config folder as global memories, and never writes it", async () => {
   const box = clone();
-  const ids = {};
-  for (const name of ["same", "changed", "deleted", "absent"]) ids[name] = await box.save("--pin", `The ${name} fact.`);
-  await box.run(["sync"]);
-  box.write(file, box.read(file).replace(/.*absent.*\n/, ""));
-  await box.run(["edit", ids.changed, "The altered fact."]);
-  await box.run(["delete", ids.deleted]);
-  const before = box.read(file);
-  const of = (name) => [{ id: ids[name] }];
-  expect(await box.json(["team", "on"])).toMatchObject({
-    trashed: of("same"),
-    lostPins: of("same"),
-    hiding: of("changed"),
-    unsyncedDeletions: of("deleted"),
-    notInFile: of("absent"),
-  });
-  expect(box.read(file)).toBe(before);
-  for (const args of [["delete", ids.changed], ["team", "off"], ["sync"]]) await box.run(args);
-  expect(box.lines().filter(({ deleted }) => deleted)).toMatchObject(of("deleted"));
-});
-
-it("converges with somebody who syncs, whose sync carries pins and drops outdated hashes", async () => {
-  const [one, two] = [await follower(), clone()];
-  one.write("a.ts", "1");
-  const id = await one.save("--team", "--pin", "Rates are in a.ts.");
-  const pass = async () => {
-    two.write(file, one.read(file));
-    await two.run(["sync"]);
-    one.write(file, two.read(file));
-  };
-  const written = one.read(file);
-  await pass();
-  expect([one.read(file), (await two.json(["list"]))[0].pinned]).toEqual([written, undefined]);
-  await two.run(["edit", id, "Prices are in a.ts."]);
-  await one.run(["edit", "--when", "money", id]);
-  await pass();
-  expect(one.lines()[1]).toMatchObject({ content: "Prices are in a.ts.", when: ["money"], pinned: true });
-  expect(one.lines()[1].git).toBeUndefined();
-  await one.run(["delete", id]);
-  await pass();
-  expect(await two.listed()).toEqual([]);
-});
-
-it("says why a team memory is missing: not followed, or hidden by a restore", async () => {
-  const box = await follower();
-  await box.run(["share", await box.save(fact)]);
-  await box.run(["team", "off"]);
-  expect((await box.run(["recall", "--explain", "deploys"])).stderr).toContain("team on");
-  await box.run(["team", "on"]);
-  for (const args of [["restore"], ["list", "--team"]])
-    expect((await box.run(args)).stderr).toContain("hides 1 team memory");
+  const path = box.write("../config/memory/me.md", `- ${fact}\n- ${secret}\n`);
+  expect(await box.json(["list", "--global"])).toMatchObject([{ content: fact, file: path, line: 1 }]);
+  expect((await box.prompt("deploys")).context).toContain(fact);
+  const id = await box.idOf(fact, "--global");
+  for (const args of [
+    ["delete", id],
+    ["edit", id, "Never."],
+    ["edit", "--pin", id],
+  ])
+    expect(await box.said(...args)).toContain("me.md:1");
+  expect(await box.said("remember", "--global", fact)).toContain(id.slice(0, 8));
+  await box.run(["clear", "--global"]);
+  expect(await box.listed("--global")).toEqual([fact]);
+  expect(await box.said("list", "--global")).toContain("me.md:2");
+  expect(await box.said("export", "--global")).toContain("The export is empty");
 });
