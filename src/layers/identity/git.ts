@@ -13,7 +13,7 @@ import { findCheckout, folderHashesOf } from "./checkout.js";
 import { findOtherPools } from "./pool-leads.js";
 import { addUse } from "./pool-users.js";
 
-export const makeGitRepoIdentity = Effect.gen(function* () {
+const makeGitRepoIdentity = Effect.gen(function* () {
   const fs = yield* FileSystem;
   const git = yield* Git;
   const machine = yield* Machine;

@@ -104,19 +104,24 @@ export const readMarkdown = Effect.fnUntraced(function* (
       ]);
       continue;
     }
-    const isScoped = wanted.isScoped === true || (isAgentNotes(file) && parsed.trigger === "paths");
+    const hasScope = wanted.isScoped === true || (isAgentNotes(file) && parsed.trigger === "paths");
     for (const { fields, ...source } of parsed.memories)
       add({
         timestamp: time,
         ...fields,
         file,
         [kind]: true,
-        [markdownSource]: { ...source, file, line: fields.line, isScoped },
+        [markdownSource]: { ...source, file, line: fields.line, isScoped: hasScope },
       });
     for (const path of parsed.imports.slice(0, maxImports)) {
       const named = filesAt.get(targetOf(file, path)) ?? [];
       for (const imported of named)
-        queue.push({ file: imported, folder, globs: parsed.globs.length > 0 ? parsed.globs : globs, isScoped });
+        queue.push({
+          file: imported,
+          folder,
+          globs: parsed.globs.length > 0 ? parsed.globs : globs,
+          isScoped: hasScope,
+        });
       if (named.length === 0 && hasNotesName(path))
         problems.set(`${file} ${path}`, [
           leftOut(file, `Its import of ${path} is not read, since git tracks no such file here.`),
@@ -131,7 +136,11 @@ export const readMarkdown = Effect.fnUntraced(function* (
     const target = targetOf(linkedFrom, path);
     if (unread.has(target) || !filesAt.get(target)?.some((file) => hasNotesName(file) && !queued.has(file))) continue;
     const fromThere = posix.relative(posix.dirname(linkedFrom), target);
-    unread.set(target, { file: target, linkedFrom, add: `@${fromThere || "."}${hasNotesName(target) ? "" : "/"}` });
+    unread.set(target, {
+      file: target,
+      linkedFrom,
+      add: `@${fromThere.replaceAll(" ", "\\ ") || "."}${hasNotesName(target) ? "" : "/"}`,
+    });
   }
   return {
     memories: [...memories.values()],

@@ -179,16 +179,16 @@ const fileProblems = ({ isCut, conflicts, comments, front }: Document): Readonly
   ),
 ];
 
-const importPattern = /(?<=^|\s)@([\w./-]{1,200})/g;
+const importPattern = /(?<=^|\s)@((?:[\p{L}\p{M}\p{N}_./-]|\\ ){1,200})/gu;
 const linkPattern = /\]\(<?([^\s()#:<>]{1,200})[^()]{0,200}\)|`([\w./-]{1,200}\.mdc?)`/g;
 
 /** The paths that the prose imports with `@`, and those that it links to. A word such as "@api" is a path only alone. */
 const referencesOf = (passages: ReadonlyArray<Passage>): Pick<ParsedMarkdown, "imports" | "links"> => {
   const prose = passages.filter(({ kind }) => kind !== "code");
   const imports = prose.flatMap(({ text }) =>
-    Array.from(text.replace(/`[^`]*`/g, "").matchAll(importPattern), ([, path = ""]) => path.replace(/\.$/, "")).filter(
-      (path) => /[./]/.test(path) || text === `@${path}`,
-    ),
+    Array.from(text.replace(/`[^`]*`/g, "").matchAll(importPattern), ([, path = ""]) =>
+      path.replace(/\.$/, "").replaceAll("\\ ", " "),
+    ).filter((path) => /[./]/.test(path) || text === `@${path}`),
   );
   const links = prose.flatMap(({ source }) =>
     Array.from(source.matchAll(linkPattern), ([, link, quoted = ""]) => decodeUrlPart(link ?? quoted)),

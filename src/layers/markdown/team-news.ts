@@ -2,7 +2,7 @@ import { dirname, join } from "node:path";
 import { FileSystem } from "@effect/platform/FileSystem";
 import * as Effect from "effect/Effect";
 import type { WriteError } from "../../schema/errors.js";
-import { type MarkdownMemories, oldTeamFile } from "../../schema/memory/markdown.js";
+import { type MarkdownMemories, oldTeamFile, type Problem } from "../../schema/memory/markdown.js";
 import { decodeLossily } from "../../schema/text/encoding.js";
 import { hashOf } from "../../schema/text/hash.js";
 import { type Fields, fieldsOf, parseJson } from "../../schema/text/json.js";
@@ -72,9 +72,10 @@ export const makeFollowing: Effect.Effect<Following, never, Platform | RepoIdent
       if (switched.knowsOfNotes !== true && notes.length > 0)
         return yield* Effect.as(writeSwitch(true), { _tag: "NotesAreRead", files: notes } as const);
       if (changed.length === 0) return undefined;
-      const newProblems = problems.filter(
-        ({ file, kind, line }) => changed.includes(file) && (before || line > 0 || kind !== "left-out"),
-      );
+      // A manual rule is as its author meant it, so that alone is no news at first sight.
+      const isWorthTelling = ({ kind, line }: Problem): boolean =>
+        before !== undefined || line > 0 || kind !== "left-out";
+      const newProblems = problems.filter((problem) => changed.includes(problem.file) && isWorthTelling(problem));
       // The first sight of a checkout has nothing to be compared with.
       return { _tag: "Changed", files: before ? changed : [], problems: newProblems };
     });

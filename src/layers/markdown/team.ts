@@ -163,10 +163,12 @@ const make = Effect.gen(function* () {
     const { append = [], put = [], remove = [] } = change;
     const { memories, problems } = yield* Effect.flatMap(rootOf(identity), markdown.readTeam);
     const byId = new Map(memories.map((memory) => [memory.id, memory]));
-    let pairs = [...put, ...remove].flatMap((memory, at) => {
-      const old = byId.get(memory.id);
-      return old ? [[old, at < put.length ? memory : undefined] as const] : [];
-    });
+    const pairWith = (memory: Memory, next: Memory | undefined) =>
+      Arr.fromNullable(byId.get(memory.id)).map((old) => [old, next] as const);
+    let pairs = [
+      ...put.flatMap((memory) => pairWith(memory, memory)),
+      ...remove.flatMap((memory) => pairWith(memory, undefined)),
+    ];
     const foreign = pairs.find(([old]) => !canWrite(old));
     if (foreign) return yield* editByHand(foreign[0]);
     // Converting the old file settles its conflicts.

@@ -85,7 +85,7 @@ const linesOfNew = ({ memory, extra = {} }: NewMemory): ReadonlyArray<string> =>
     next?.memory.fields.content === "Next." &&
     next.rule.doubtfulLeadIn === undefined &&
     // Such a text would import a file, or open a comment that a later item closes.
-    !/(?:^|\s)@[\w.-]*[./]|<!--/.test(content) &&
+    !/(?:^|\s)@[^\s./]*[./]|<!--/.test(content) &&
     (first.problem !== undefined || hasSameCues(first.memory.fields, memory));
   return isFaithful ? plain : withComment(asVerbatimItem(content, "- "), entries);
 };

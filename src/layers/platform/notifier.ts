@@ -8,7 +8,7 @@ import { Notifier } from "../../services/Notifier.js";
 const callListener = (listener: Listener | undefined, text: string): Effect.Effect<void> =>
   Effect.ignore(Effect.try(() => void Promise.resolve(listener?.(printable(text))).catch(() => undefined)));
 
-export const makeCallbackNotifier = (onNotice?: Listener, onWarning?: Listener): Notifier["Type"] => {
+const makeCallbackNotifier = (onNotice?: Listener, onWarning?: Listener): Notifier["Type"] => {
   const warned = new Set<string>();
   const warnOnce = (text: string) =>
     Effect.when(callListener(onWarning, text), () => !warned.has(text) && Boolean(warned.add(text)));

@@ -4,20 +4,78 @@ import { FileSystem } from "@effect/platform/FileSystem";
 import * as DateTime from "effect/DateTime";
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
-import { WriteFailed } from "../../schema/errors.js";
+import {
+  type FileUnreadable,
+  type GitUnavailable,
+  type ReadError,
+  StoreUnreadable,
+  WriteFailed,
+} from "../../schema/errors.js";
 import { addToTrash, applyChange, remainingChange, withoutRestored } from "../../schema/memory/changes.js";
+import { withUniqueIds } from "../../schema/memory/ids.js";
 import { type Change, limits, type Memory } from "../../schema/memory/memory.js";
 import { sharesIdOrText } from "../../schema/memory/pools.js";
-import type { ParsedStore } from "../../schema/memory/store-file.js";
+import { type ParsedStore, parseStore } from "../../schema/memory/store-file.js";
+import { type EarlierPool, isNeighbour, type OtherPool } from "../../schema/project.js";
+import { comparable } from "../../schema/text/text.js";
 import { FileLock, type Lease } from "../../services/FileLock.js";
-import { type Decision, MemoryStore } from "../../services/MemoryStore.js";
+import { type Decision, MemoryStore, type Snapshot } from "../../services/MemoryStore.js";
 import type { Machine } from "../../services/Platform.js";
-import type { RepoIdentity } from "../../services/RepoIdentity.js";
+import { RepoIdentity } from "../../services/RepoIdentity.js";
 import { replaceFile } from "../platform/atomic-file.js";
-import { makePrivateDirectory, readBytes } from "../platform/files.js";
-import { copyAside, purgeCompanions, writeTrash } from "./companions.js";
-import { asStoreError, makeStoreReader, parsePool, projectStoreLocation, type StoreLocation } from "./reader.js";
-import { emptyTrash, readTrash, type Trash } from "./trash.js";
+import { cachedReader, makePrivateDirectory, readBytes } from "../platform/files.js";
+import { copyAside, emptyTrash, purgeCompanions, readTrash, type Trash, writeTrash } from "./companions.js";
+
+const asStoreError = ({ path, reason }: FileUnreadable): StoreUnreadable => new StoreUnreadable({ path, reason });
+
+const parsePool = (bytes: Uint8Array = new Uint8Array()): ParsedStore => {
+  const parsed = parseStore(bytes);
+  return { ...parsed, memories: withUniqueIds(parsed.memories) };
+};
+
+const toSnapshot = (bytes: Uint8Array | undefined, file: string): Snapshot => {
+  const { memories, damage } = parsePool(bytes);
+  return { memories, warnings: damage ? [`${file} ${damage}. The next write keeps a copy of it and repairs it.`] : [] };
+};
+
+export interface StoreLocation {
+  readonly file: Effect.Effect<string, GitUnavailable>;
+  /** Only the project's pool has an identity, which may have had other pools before. */
+  readonly identity?: RepoIdentity["Type"];
+}
+
+const projectStoreLocation: Effect.Effect<StoreLocation, never, RepoIdentity> = Effect.map(
+  RepoIdentity,
+  (identity) => ({
+    file: Effect.map(identity.project, ({ file }) => file),
+    identity,
+  }),
+);
+
+/** The other pools of this project that have memories which the current pool has never had. */
+const findEarlierPools = (
+  fs: FileSystem,
+  identity: RepoIdentity["Type"],
+  store: Pick<MemoryStore["Type"], "read" | "deleted">,
+): Effect.Effect<ReadonlyArray<EarlierPool>, ReadError> =>
+  Effect.gen(function* () {
+    const leads: ReadonlyArray<OtherPool> = identity.leads
+      ? yield* identity.leads
+      : (yield* identity.earlierFiles).map((file) => ({ file }));
+    if (leads.length === 0) return [];
+    const { memories } = yield* store.read;
+    const everStored = [...memories, ...(yield* store.deleted).map(({ memory }) => memory)];
+    const known = new Set(everStored.map(({ content }) => comparable(content)));
+    const pools: Array<EarlierPool> = [];
+    for (const lead of leads) {
+      if (memories.length > 0 && isNeighbour(lead)) continue;
+      const bytes = yield* Effect.orElseSucceed(readBytes(fs, lead.file), () => undefined);
+      const theirs = parseStore(bytes ?? new Uint8Array()).memories;
+      const count = theirs.filter(({ content }) => !known.has(comparable(content))).length;
+      if (count > 0) pools.push({ ...lead, count });
+    }
+    return pools;
+  }).pipe(Effect.withSpan("MemoryStore.earlierPools"));
 
 const serialise = (path: string, memories: ReadonlyArray<Memory>): Effect.Effect<Uint8Array, WriteFailed> =>
   Effect.try({
@@ -35,7 +93,14 @@ export const makeJsonStore = Effect.fnUntraced(function* (
 ): Effect.fn.Return<MemoryStore["Type"], never, FileSystem | FileLock | Machine> {
   const fs = yield* FileSystem;
   const lock = yield* FileLock;
-  const reader = yield* makeStoreReader(location);
+  const { identity } = location;
+  const readSnapshot = yield* cachedReader(toSnapshot);
+  const read = Effect.flatMap(location.file, (path) => Effect.mapError(readSnapshot(path), asStoreError));
+  const deleted = Effect.gen(function* () {
+    const { entries } = yield* readTrash(fs, yield* location.file);
+    return withoutRestored(entries, (yield* read).memories);
+  }).pipe(Effect.withSpan("MemoryStore.deleted"));
+  const earlierPools = identity ? findEarlierPools(fs, identity, { read, deleted }) : Effect.succeed([]);
 
   const trashOrEmpty = (file: string): Effect.Effect<Trash> =>
     Effect.orElseSucceed(readTrash(fs, file), () => emptyTrash);
@@ -96,12 +161,12 @@ export const makeJsonStore = Effect.fnUntraced(function* (
       const parsed = parsePool(bytes);
       const decision = yield* stored ? decisionToRetry(stored) : decide(parsed.memories);
       const { outcome, change, warnings = [] } = decision;
-      if (change === undefined) return { ...outcome, warnings: [...(yield* reader.read).warnings, ...warnings] };
+      if (change === undefined) return { ...outcome, warnings: [...(yield* read).warnings, ...warnings] };
       const { repairs, trash } = yield* commit(lease, file, bytes, parsed, change);
       stored = { ...decision, warnings: [...repairs, ...warnings], trash };
       // Nanocoder may have broken the lock and read the store just before the rename. Then the change is made again.
       yield* Effect.catchTag(lease.confirm, "WriteFailed", () => Effect.void);
-      if (location.identity) yield* location.identity.noteUse;
+      if (identity) yield* identity.noteUse;
       return { ...outcome, warnings: stored.warnings };
     });
     return yield* Effect.catchAll(lock.withLock(file, write), (error) =>
@@ -109,7 +174,7 @@ export const makeJsonStore = Effect.fnUntraced(function* (
     );
   });
 
-  return MemoryStore.of({ ...reader, update, newId: Effect.sync(randomUUID) });
+  return MemoryStore.of({ read, deleted, earlierPools, update, newId: Effect.sync(randomUUID) });
 });
 
 /** Nanocoder's file, with our trash beside it. */

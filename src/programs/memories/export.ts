@@ -30,7 +30,7 @@ const inOrder = (memories: ReadonlyArray<Memory>): ReadonlyArray<Memory> =>
   memories.toSorted((a, b) => byAge(a, b) || compareText(a.id, b.id));
 
 /** The same memories give the same bytes, whatever order they were saved or merged in. */
-export const toJsonExport = (memories: ReadonlyArray<Memory>): string =>
+const toJsonExport = (memories: ReadonlyArray<Memory>): string =>
   printableJson(
     inOrder(memories).map(({ id, content, category, timestamp, ...rest }) => ({
       id,

@@ -91,7 +91,7 @@ export const restoreMemory = (
     const latest = latestTrash(yield* poolContents, isUndoable);
     const last = latest?.trash.findLast(isUndoable);
     if (last && isTeamBackup(last)) {
-      const message = `The last change was to the team's files, and git is the undo for those. To keep a text as your own, find it with ${yield* CommandPrefix} list --deleted, and restore it by its id.`;
+      const message = `The last change was to the team's files, and git is the undo for those. A text that they no longer hold is in ${yield* CommandPrefix} list --deleted, and restore ID makes it your own.`;
       return { _tag: "NothingToRestore", message } as const;
     }
     return yield* restoreIn(latest?.pool ?? (yield* poolOf("project")));

@@ -26,7 +26,7 @@ export const proposeCommand: ChatCommand = command({
   summary: "List suggestions, and what the latest conversation settled",
   example: "propose --from ../wiki/conventions.md",
   options: {
-    from: repeated("PATH", "Markdown, a folder of it, a transcript, or - (repeatable)"),
+    from: repeated("PATH", "Markdown, a folder, a transcript, or - (repeatable)"),
     discard: flag("Drop the current list"),
   },
   run: ({ option }): Effect.Effect<ProposeResult, MemoryError, Proposing> =>

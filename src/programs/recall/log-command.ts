@@ -17,7 +17,7 @@ export interface Logged extends Omit<LogEntry, "given"> {
 }
 
 /** The latest things that agents were given in this project, oldest first. */
-export const readLog = (count: number): Effect.Effect<ReadonlyArray<Logged>, never, UseLog | MemoryStore | Pools> =>
+const readLog = (count: number): Effect.Effect<ReadonlyArray<Logged>, never, UseLog | MemoryStore | Pools> =>
   Effect.gen(function* () {
     const known = yield* knownMemories;
     return (yield* (yield* UseLog).read("project")).slice(-count).map(({ given, ...entry }) => ({

@@ -63,7 +63,7 @@ export interface Audience {
 }
 
 /** The memories of every visible pool, and a test for those that the agent has from elsewhere. */
-export const choicesFor = Effect.fnUntraced(function* ({ agent, filesRead = [], ...audience }: Audience) {
+const choicesFor = Effect.fnUntraced(function* ({ agent, filesRead = [], ...audience }: Audience) {
   const pools = yield* Pools;
   const markdown = yield* Markdown;
   const notifier = yield* Notifier;

@@ -45,6 +45,7 @@ const addToTeam = Effect.fnUntraced(function* (pool: Pool, memories: ReadonlyArr
     const byText = new Map(live.filter(canWrite).map((memory) => [textKey(memory), memory]));
     const put = memories.map((memory, at) => {
       const same = byText.get(textKey(memory));
+      // The old file may hold this id with another text, which must not be replaced.
       return same
         ? withCuesAndPinOf(memory, same)
         : withCitation({ ...memory, id: `new ${memory.id}` }, detailsOf(memory).git ?? cited[at]);

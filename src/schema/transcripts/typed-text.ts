@@ -2,7 +2,7 @@ import { blockHeading } from "../recall/block.js";
 import { attachments, injectedTags, notTyped, pasteTag } from "./data/noise.js";
 
 /** Removes every section from `opening` to its closer. A section that is never closed runs to the end. */
-export const removeSections = (text: string, opening: RegExp, closerOf: (found: RegExpExecArray) => string): string => {
+const removeSections = (text: string, opening: RegExp, closerOf: (found: RegExpExecArray) => string): string => {
   let kept = "";
   let from = 0;
   for (const found of text.matchAll(opening)) {
