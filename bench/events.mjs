@@ -1,9 +1,10 @@
-import { spawn, spawnSync } from "node:child_process";
+import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
-import { writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { rpc } from "../scripts/rpc.mjs";
 import { binary } from "../scripts/scratch.mjs";
 import { median, projectWith, prompts } from "./project.mjs";
+import { importSource } from "./source.mjs";
 import { table } from "./table.mjs";
 
 const timed = async (work) => {
@@ -12,52 +13,113 @@ const timed = async (work) => {
   return { ms: performance.now() - started, result };
 };
 
-/** Tool events at 500 memories, each with cues, through the running server and through a process. */
-export const benchEvents = async () => {
-  const { cwd, env, store, records } = projectWith(500);
-  writeFileSync(
-    store,
-    JSON.stringify(
-      records.map((record, at) => ({ ...record, paths: [`src/part${at % 100}/**/*.ts`], when: [`cue${at}`] })),
-    ),
-  );
-  const child = spawn(process.execPath, [binary, "mcp"], { cwd, env });
-  const { request } = rpc({ child });
-  const node = (args, input) => spawnSync(process.execPath, args, { cwd, env, input, encoding: "utf8" }).stdout;
+/** Each agent's prompt event, and its event after a read. */
+const shapes = {
+  claude: ["UserPromptSubmit", "PostToolUse", "Read", (path) => ({ file_path: path })],
+  codex: ["UserPromptSubmit", "PostToolUse", "Bash", (path) => ({ command: `cat ${path}` })],
+  copilot: ["UserPromptSubmit", "PostToolUse", "Read", (path) => ({ path })],
+  cursor: ["beforeSubmitPrompt", "postToolUse", "Read", (path) => ({ file_path: path })],
+  gemini: ["BeforeAgent", "AfterTool", "read_file", (path) => ({ file_path: path })],
+  nanocoder: ["UserPromptSubmit", "PostToolUse", "read_file", (path) => ({ path })],
+  opencode: ["UserPromptSubmit", "PostToolUse", "read", (path) => ({ filePath: path })],
+  pi: ["UserPromptSubmit", "PostToolUse", "read", (path) => ({ path })],
+  qwen: ["UserPromptSubmit", "PostToolUse", "read_file", (path) => ({ file_path: path })],
+};
 
-  // A new conversation each time, so that there is always a block to send and a note to write.
-  const event = (round, tool_name, more = {}) => ({
-    ...{ hook_event_name: "PostToolUse", session_id: randomUUID(), cwd, tool_name, ...more },
-    tool_input: { file_path: `${cwd}/src/part${round}/cache.ts`, new_string: prompts[round].text.slice(0, 600) },
-  });
-  const served = async (fields) =>
-    JSON.stringify(await request("tools/call", { name: "on_event", arguments: { agent: "claude", ...fields } }));
-  const hook = (fields) => node([binary, "hook", "claude"], JSON.stringify(fields));
-  const paths = {
-    "`node -e 0`": () => node(["-e", "0"]),
-    "A read, through the server": (round) => served(event(round, "Read")),
-    "An edit, through the server": (round) => served(event(round, "Edit")),
-    "A read, through `hook`": (round) => hook(event(round, "Read")),
-    "An edit, through `hook`": (round) => hook(event(round, "Edit")),
-    "A read of 0.5 MB, through `hook`": (round) => hook(event(round, "Read", { tool_response: "line\n".repeat(1e5) })),
-    "A read of 5 MB, through `hook`": (round) => hook(event(round, "Read", { tool_response: "line\n".repeat(1e6) })),
-  };
-  const times = Object.keys(paths).map(() => []);
-  for (let round = 0; round < 31; round++) {
-    for (const [column, path] of Object.values(paths).entries()) {
-      const { ms, result } = await timed(() => path(round));
-      if (column > 0 && !result.includes("Project Context")) throw new Error(`Nothing was recalled: ${result}`);
-      times[column].push(ms);
-    }
+const short = prompts.filter(({ kind }) => kind !== "long");
+
+/** 500 memories, each with cues, and a file for each glob. */
+const cuedProject = () => {
+  const project = projectWith(500);
+  const cued = project.records.map((record, at) => ({
+    ...record,
+    paths: [`src/part${at % 100}/**/*.ts`],
+    when: [`cue${at}`],
+  }));
+  writeFileSync(project.store, JSON.stringify(cued));
+  for (let at = 0; at < 100; at++) {
+    mkdirSync(`${project.cwd}/src/part${at}`, { recursive: true });
+    writeFileSync(`${project.cwd}/src/part${at}/cache.ts`, "");
   }
-  child.stdin.end();
+  return project;
+};
+
+const startServer = async ({ cwd, env }) => {
+  const child = spawn(process.execPath, [binary, "mcp"], { cwd, env });
+  const params = { protocolVersion: "2025-11-25", capabilities: {}, clientInfo: { name: "bench", version: "1" } };
+  await rpc({ child }).request("initialize", params);
+  return child;
+};
+
+// A new conversation each time, so that there is always a block to send and a note to write.
+const eventsOf = (agent, cwd, round) => {
+  const [promptEvent, toolEvent, tool_name, input] = shapes[agent];
+  const common = () => ({ cwd, session_id: randomUUID(), conversation_id: randomUUID() });
+  return {
+    prompt: { ...common(), hook_event_name: promptEvent, prompt: short.at(round % short.length).text },
+    read: {
+      ...common(),
+      hook_event_name: toolEvent,
+      tool_name,
+      tool_input: input(`${cwd}/src/part${round % 100}/cache.ts`),
+    },
+  };
+};
+
+/** The whole `hook` process at 500 memories, with a server running and without one. */
+export const benchEvents = async () => {
+  const [served, alone] = [cuedProject(), cuedProject()];
+  const server = await startServer(served);
+  const node = ({ cwd, env }, args, input) =>
+    timed(() => spawnSync(process.execPath, args, { cwd, env, input: JSON.stringify(input), encoding: "utf8" }).stdout);
+  const rows = [];
+  for (const agent of Object.keys(shapes)) {
+    const rounds = [];
+    for (let round = 0; round < 21; round++) {
+      const times = [(await node(alone, ["-e", "0"])).ms];
+      for (const project of [served, alone]) {
+        for (const [name, event] of Object.entries(eventsOf(agent, project.cwd, round))) {
+          const { ms, result } = await node(project, [binary, "hook", agent], event);
+          if (name === "read" && !result.includes("Project Context"))
+            throw new Error(`${agent} got nothing: ${result}`);
+          times.push(ms);
+        }
+      }
+      rounds.push(times);
+    }
+    const [base, ...others] = rounds[0].map((_, column) => median(rounds.map((times) => times[column])));
+    rows.push([agent, ...others.map((ms) => (ms / base).toFixed(2)), base.toFixed(0)]);
+  }
+  server.stdin.end();
   table(
-    "Tool events, 500 memories",
-    ["Path", "ms", "times `node -e 0`"],
-    Object.keys(paths).map((name, column) => [
-      name,
-      median(times[column]).toFixed(1),
-      (median(times[column]) / median(times[0])).toFixed(2),
-    ]),
+    "`hook` at 500 memories, in times `node -e 0`",
+    ["Agent", "prompt, server", "read, server", "prompt, none", "read, none", "`node -e 0`, ms"],
+    rows,
   );
+};
+
+/** The server's resident memory while it answers 10,000 events. */
+export const benchServer = async () => {
+  const project = cuedProject();
+  const server = await startServer(project);
+  Object.assign(process.env, project.env);
+  const { askServer } = await importSource({ "cli/hook/ask-server": "askServer" });
+  const rows = [];
+  for (let count = 1; count <= 10_000; count++) {
+    const { prompt, read } = eventsOf("claude", project.cwd, count);
+    const input = { ...(count % 10 === 1 ? prompt : read), session_id: `conversation-${Math.floor(count / 40)}` };
+    const answer = await askServer({
+      args: ["claude"],
+      input,
+      cwd: project.cwd,
+      env: {},
+      attempt: `${count}`,
+      abandoned: [],
+    });
+    if (typeof answer !== "string") throw new Error("The server did not answer.");
+    if (count % 2000 === 0)
+      rows.push([`${count}`, (execFileSync("ps", ["-o", "rss=", "-p", `${server.pid}`]) / 1024).toFixed(0)]);
+  }
+  server.stdin.end();
+  table("The server's memory", ["Events", "MB"], rows);
 };

@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { cpus } from "node:os";
 import { chart } from "./chart.mjs";
-import { benchEvents } from "./events.mjs";
+import { benchEvents, benchServer } from "./events.mjs";
 import { benchDaemon, benchWarm } from "./library.mjs";
 import { benchGrowth, benchStartUp, benchTeam, benchTranscript } from "./processes.mjs";
 import { benchQuality } from "./quality.mjs";
@@ -25,6 +25,7 @@ const parts = {
   quality: benchQuality,
   "start-up": benchStartUp,
   events: benchEvents,
+  server: benchServer,
   warm: benchWarm,
   growth: benchGrowth,
   team: benchTeam,

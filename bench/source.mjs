@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { build } from "esbuild";
@@ -12,6 +13,7 @@ export const importSource = async (names) => {
     stdin: { contents, resolveDir: "." },
     outfile,
     bundle: true,
+    define: { PACKAGE_VERSION: JSON.stringify(JSON.parse(readFileSync("package.json", "utf8")).version) },
     platform: "node",
     format: "esm",
     mainFields: ["module", "main"],

@@ -16,7 +16,7 @@ export const source = await importSource({
   "schema/agents/hook-events": "readHookEvent",
   "schema/agents/known/claude": "claude",
   "schema/agents/replies": "answerOf",
-  "cli/hook/answer-event": "recallFor",
+  "cli/hook/recall": "recallFor",
   "layers/hosts/core": "core",
   "layers/platform/in-memory": "layerInMemory",
   "layers/platform/notifier": "layerCallbacks",

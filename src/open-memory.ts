@@ -15,7 +15,7 @@ import { clearMemories, deleteMemory } from "./programs/memories/delete.js";
 import { editMemory } from "./programs/memories/edit.js";
 import { exportMemories } from "./programs/memories/export.js";
 import { importMemories } from "./programs/memories/import.js";
-import { type ListOptions, listMemories } from "./programs/memories/list.js";
+import { listMemories } from "./programs/memories/list.js";
 import { remember } from "./programs/memories/remember.js";
 import { restoreMemory } from "./programs/memories/restore.js";
 import { status } from "./programs/memories/status.js";
@@ -30,7 +30,6 @@ import { shareMemories } from "./programs/team/share.js";
 import { type ArgumentType, wrongArgument } from "./schema/arguments.js";
 import { BadUsage } from "./schema/errors.js";
 import type { AcpOptions, BackgroundOptions, PlainOptions, TuiOptions } from "./schema/host-options.js";
-import type { Memory } from "./schema/memory/memory.js";
 import type { MessageMakers, NanocoderCommand, RegistryCommand } from "./schema/slash.js";
 import type { Proposing, Reading, WithServices } from "./services/capabilities.js";
 
@@ -49,12 +48,12 @@ type Promised<Program> = Program extends (...args: infer Args) => Effect.Effect<
     : never;
 
 /** The programs as promises. Outcomes resolve, and errors reject with the tagged error itself. */
-export interface MemoryHandle {
+export interface ProjectMemory {
   readonly remember: Promised<typeof remember>;
   readonly recall: Promised<typeof recall>;
   readonly appendProjectContext: Promised<typeof appendProjectContext>;
   readonly explainRecall: Promised<typeof explainRecall>;
-  readonly listMemories: (options?: ListOptions) => Promise<ReadonlyArray<Memory>>;
+
   readonly deleteMemory: Promised<typeof deleteMemory>;
   readonly clearMemories: Promised<typeof clearMemories>;
   readonly restoreMemory: Promised<typeof restoreMemory>;
@@ -75,25 +74,19 @@ export interface MemoryHandle {
   readonly status: Promised<typeof status>;
   readonly commands: ReadonlyArray<NanocoderCommand>;
   readonly close: () => Promise<void>;
-}
 
-/** The members of the second release. They stand apart so that a caller's own `MemoryHandle` stays complete. */
-export interface OpenedMemory extends MemoryHandle {
   readonly listMemories: Promised<typeof listMemories>;
   readonly buildProjectContextSection: Promised<typeof buildProjectContextSection>;
   readonly recallForAction: Promised<typeof recallForAction>;
   readonly commandsWith: <Shown>(makers: MessageMakers<Shown>) => Array<RegistryCommand<Shown>>;
-}
 
-/** `MemoryConversation` as promises. None of them rejects. */
-export type ConversationHandle = { readonly [Name in keyof MemoryConversation]: Promised<MemoryConversation[Name]> };
-
-/** What `openMemory` gives. New members go here, so that a caller's own `OpenedMemory` stays complete. */
-export interface ProjectMemory extends OpenedMemory {
   readonly startConversation: () => Promise<ConversationHandle>;
   readonly followTeam: Promised<typeof followTeam>;
   readonly shareMemories: Promised<typeof shareMemories>;
 }
+
+/** `MemoryConversation` as promises. None of them rejects. */
+export type ConversationHandle = { readonly [Name in keyof MemoryConversation]: Promised<MemoryConversation[Name]> };
 
 const conversationHandle = (chat: MemoryConversation): ConversationHandle => ({
   appendProjectContext: (systemPrompt, prompt) => Effect.runPromise(chat.appendProjectContext(systemPrompt, prompt)),

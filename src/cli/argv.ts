@@ -6,7 +6,8 @@ import { binaryName } from "../schema/agents/setup.js";
 import { BadUsage, usage } from "../schema/errors.js";
 import { preview } from "../schema/text/secrets.js";
 import { completionScript } from "./completions.js";
-import { commandHelp, optionsOf, rootHelp, usageOf, version } from "./help.js";
+import { commandHelp, optionsOf, rootHelp, usageOf } from "./help.js";
+import { version } from "./version.js";
 
 export type Invocation =
   | { readonly _tag: "Print"; readonly text: string }

@@ -1,8 +1,7 @@
-import { lstatSync, mkdirSync } from "node:fs";
+import { mkdirSync } from "node:fs";
 import Module from "node:module";
-import { homedir } from "node:os";
 import { join } from "node:path";
-import { nanocoderFolders } from "../layers/platform/folders.js";
+import { isOwnFolder, ownFolders } from "./hook/socket.js";
 
 /**
  * Lets Node keep our compiled code, from version 22.8. The cache is code that will be run, so it is used only in a folder
@@ -10,19 +9,13 @@ import { nanocoderFolders } from "../layers/platform/folders.js";
  */
 export const enableCompileCache = (): void => {
   if (!("enableCompileCache" in Module) || typeof Module.enableCompileCache !== "function") return;
-  const { memoryDirectory } = nanocoderFolders(process.platform, homedir(), (name) => process.env[name] || undefined);
+  const { memoryDirectory } = ownFolders();
   const folder = join(memoryDirectory, "compile-cache");
-  const isPrivate = (path: string): boolean => {
-    const info = lstatSync(path);
-    return (
-      info.isDirectory() &&
-      (process.getuid === undefined || (info.uid === process.getuid() && (info.mode & 0o022) === 0))
-    );
-  };
+
   try {
-    if (!isPrivate(memoryDirectory)) return;
+    if (!isOwnFolder(memoryDirectory, 0o022)) return;
     mkdirSync(folder, { mode: 0o700, recursive: true });
-    if (isPrivate(folder)) Module.enableCompileCache(folder);
+    if (isOwnFolder(folder, 0o022)) Module.enableCompileCache(folder);
   } catch {
     // The binary only starts more slowly.
   }

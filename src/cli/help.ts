@@ -2,11 +2,6 @@ import type { Command } from "../programs/chat/command.js";
 import { commandGroups } from "../programs/chat/commands.js";
 import { binaryName } from "../schema/agents/setup.js";
 
-/** Set by the build. */
-declare const PACKAGE_VERSION: string;
-
-export const version: string = PACKAGE_VERSION;
-
 const json = { name: "json", help: "Print the result as JSON" };
 const help = { name: "help", short: "h", help: "Show this help" };
 

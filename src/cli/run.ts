@@ -18,13 +18,14 @@ import { binaryName } from "../schema/agents/setup.js";
 import { BadUsage } from "../schema/errors.js";
 import { Input } from "../services/Input.js";
 import { type Invocation, normaliseArgv } from "./argv.js";
-import { optionsOf, version } from "./help.js";
+import { optionsOf } from "./help.js";
 import { cannotRead, openInput, textInput } from "./input.js";
 import { notice, print, runCommand, showFailures, warn } from "./output.js";
 import { acceptScreen } from "./screens/accept.js";
 import type { Screen } from "./screens/keys.js";
 import { reviewScreen } from "./screens/review.js";
 import { settingsScreen } from "./screens/settings.js";
+import { version } from "./version.js";
 
 const input = Input.of({
   ...textInput,

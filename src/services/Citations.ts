@@ -10,6 +10,9 @@ export interface FoundCheckout {
   readonly isOurs: boolean;
 }
 
+/** "any path" need not exist. */
+export type PathKinds = "any path" | "files" | "folders too";
+
 /** Relates memories to the files of the checkout. */
 export class Citations extends Context.Tag("nanocoder-memory/Citations")<
   Citations,
@@ -37,10 +40,10 @@ export class Citations extends Context.Tag("nanocoder-memory/Citations")<
       root: string,
       files: ReadonlyArray<string>,
     ) => Effect.Effect<ReadonlyArray<string>, GitUnavailable>;
-    /** A path as written from the checkout's root. Undefined outside it, or when it `mustExist` and is no file. */
+    /** A path as written from the checkout's root. Undefined outside it, and for what it does not accept. A folder ends in "/". */
     readonly locate: (
       path: string,
-      from: { readonly root: string; readonly cwd?: string | undefined; readonly mustExist: boolean },
+      from: { readonly root: string; readonly cwd?: string | undefined; readonly accepts: PathKinds },
     ) => Effect.Effect<string | undefined, GitUnavailable>;
   }
 >() {}

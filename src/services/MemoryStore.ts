@@ -36,8 +36,8 @@ export class MemoryStore extends Context.Tag("nanocoder-memory/MemoryStore")<
     readonly earlierPools: Effect.Effect<ReadonlyArray<EarlierPool>, ReadError>;
     readonly newId: Effect.Effect<string>;
     /** Reads, decides and writes under the lock. `decide` may run more than once. */
-    readonly update: <Outcome extends object, E = never>(
-      decide: (memories: ReadonlyArray<Memory>) => Effect.Effect<Decision<Outcome>, E>,
-    ) => Effect.Effect<Outcome & { readonly warnings: ReadonlyArray<string> }, E | WriteError, WriteAccess>;
+    readonly update: <Outcome extends object, E = never, R = never>(
+      decide: (memories: ReadonlyArray<Memory>) => Effect.Effect<Decision<Outcome>, E, R>,
+    ) => Effect.Effect<Outcome & { readonly warnings: ReadonlyArray<string> }, E | WriteError, R | WriteAccess>;
   }
 >() {}

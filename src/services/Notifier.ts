@@ -6,7 +6,7 @@ export class Notifier extends Context.Tag("nanocoder-memory/Notifier")<
   {
     readonly notice: (text: string) => Effect.Effect<void>;
     /** Nobody sees the notices, so one that is given only once must wait for another host. */
-    readonly isSilent?: boolean;
+    readonly isSilent: boolean;
     /** Problems met while reading. A host is told each once, not on every prompt. */
     readonly warn: (warnings: ReadonlyArray<string>) => Effect.Effect<void>;
   }

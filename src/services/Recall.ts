@@ -9,7 +9,7 @@ export class Recall extends Context.Tag("nanocoder-memory/Recall")<
   {
     /** Chooses the block's lines, and says for each candidate why it was kept or dropped. */
     readonly select: (request: RecallRequest) => Effect.Effect<Selection, ReadError>;
-    /** The same for an action. Where this is missing, `select` is given the action's words as a prompt. */
-    readonly selectForAction?: (request: ActionRequest) => Effect.Effect<Selection, ReadError>;
+    /** The same for an action. */
+    readonly selectForAction: (request: ActionRequest) => Effect.Effect<Selection, ReadError>;
   }
 >() {}

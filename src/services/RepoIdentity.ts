@@ -8,11 +8,9 @@ export class RepoIdentity extends Context.Tag("nanocoder-memory/RepoIdentity")<
   RepoIdentity,
   {
     readonly project: Effect.Effect<Project, GitUnavailable>;
-    /** Store paths that may hold this project's memories under another origin or path. */
-    readonly earlierFiles: Effect.Effect<ReadonlyArray<string>, GitUnavailable>;
-    /** `earlierFiles`, each with its reason. */
-    readonly leads?: Effect.Effect<ReadonlyArray<OtherPool>, GitUnavailable>;
-    /** Records that this checkout writes to its current pool, for `earlierFiles` to find after a move or a new origin. */
+    /** The pools that may hold this project's memories under another origin or path. */
+    readonly otherPools: Effect.Effect<ReadonlyArray<OtherPool>, GitUnavailable>;
+    /** Records that this checkout writes to its current pool, for `otherPools` to find after a move or a new origin. */
     readonly noteUse: Effect.Effect<void>;
   }
 >() {}

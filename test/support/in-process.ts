@@ -1,15 +1,20 @@
 import { Console } from "node:console";
 import { Readable, Writable } from "node:stream";
+import { buffer } from "node:stream/consumers";
 import { Effect } from "effect";
-import * as hookCommands from "../../src/cli/entries/hook-command.js";
-import { runHook } from "../../src/cli/hook/run.js";
+import { answerCommand } from "../../src/cli/entries/chat.js";
+import { answerInHook } from "../../src/cli/hook/answer.js";
+import { runHook } from "../../src/cli/hook/ask-server.js";
 import { runCli } from "../../src/cli/run.js";
+import { parseJson } from "../../src/schema/text/json.js";
 
 /** Takes the route that the binary takes. */
 const main = async (argv) => {
   const [name, ...args] = argv;
   if (name === "hook" && !["--help", "-h"].includes(args[0])) {
-    const answer = await runHook(args, () => hookCommands);
+    const answer = await runHook(args, parseJson(String(await buffer(process.stdin)).trimStart()), (request) =>
+      answerInHook(request, answerCommand),
+    );
     if (answer !== "") process.stdout.write(`${answer}\n`);
   } else await Effect.runPromise(runCli(argv));
 };

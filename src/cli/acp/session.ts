@@ -8,6 +8,7 @@ import { recordCall } from "../../layers/settings/hook-status.js";
 import { runSlashCommand } from "../../programs/chat/slash.js";
 import { conversationCleared } from "../../programs/proposals/propose.js";
 import { recallForTurn } from "../../programs/recall/conversation.js";
+import { hookDeadlineMs } from "../../schema/agents/deadlines.js";
 import { resendAfterPrompts } from "../../schema/agents/description.js";
 import type { AcpOptions } from "../../schema/host-options.js";
 import { LockPatience } from "../../services/FileLock.js";
@@ -34,7 +35,10 @@ const notifyOfSuggestions = Effect.gen(function* () {
 
 export const openSession = (options: AcpOptions): Session => {
   const conversation = new AcpConversation();
-  const sentLog = openSentLog({ agent: "acp", session: options.sessionId, subagent: "" }, resendAfterPrompts);
+  const sentLog = openSentLog(
+    { agent: "acp", session: options.sessionId, subagent: "" },
+    { resendAfter: resendAfterPrompts },
+  );
   const forget = Effect.flatMap(sentLog, (log) => log.forget);
   const { runPromise } = ManagedRuntime.make(
     Layer.mergeAll(
@@ -49,7 +53,10 @@ export const openSession = (options: AcpOptions): Session => {
     conversation,
     recall: (prompt) =>
       Effect.flatMap(sentLog, (log) => recallForTurn(log, prompt)).pipe(
-        Effect.timeoutFail({ duration: 2000, onTimeout: () => ({ message: "Recall gave up after 2 s." }) }),
+        Effect.timeoutFail({
+          duration: hookDeadlineMs,
+          onTimeout: () => ({ message: `Recall gave up after ${hookDeadlineMs / 1000} s.` }),
+        }),
         Effect.map(({ block }) => block),
         Effect.zipLeft(notifyOfSuggestions),
         Effect.zipLeft(recordCall("acp")),

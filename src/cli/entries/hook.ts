@@ -1,11 +1,9 @@
 import { createRequire } from "node:module";
-import { runHook } from "../hook/run.js";
+import { answerInHook } from "../hook/answer.js";
+import type { HookRequest } from "../hook/socket.js";
 
-/** Always exit code 0: any other can make the host swallow the prompt. */
-const finish = (answer: string): void => {
-  if (answer === "") process.exit(0);
-  process.stdout.write(`${answer}\n`, () => process.exit(0));
-};
+/** The commands are a bundle of their own, so that an ordinary prompt does not pay for loading them. */
+const loadCommands = (): typeof import("./chat.js") => createRequire(__filename)("./chat.cjs");
 
-process.on("uncaughtException", () => process.exit(0));
-void runHook(process.argv.slice(3), () => createRequire(__filename)("./hook-command.cjs")).then(finish);
+export const answerHere = (request: HookRequest): Promise<string> =>
+  answerInHook(request, (event) => loadCommands().answerCommand(event));

@@ -1,8 +1,8 @@
 import { PassThrough, Readable } from "node:stream";
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
 import { isObject, isRecord } from "effect/Predicate";
-import { fieldsOf, parseJson } from "../../schema/text/json.js";
-import { answerEvent } from "../mcp/events.js";
+import { parseJson } from "../../schema/text/json.js";
+import { serveHooks } from "../mcp/hook-server.js";
 import { memoryServer, serverRuntime } from "../mcp/server.js";
 import { errorReply, linesOf, toLine } from "../rpc-lines.js";
 
@@ -12,7 +12,9 @@ const folder =
     .slice(3)
     .at(-1)
     ?.replace(/^--project=/, "") ?? ".";
-const runtime = serverRuntime(folder === "" || folder.startsWith("${") ? "." : folder);
+const project = folder === "" || folder.startsWith("${") ? "." : folder;
+const runtime = serverRuntime(project);
+serveHooks(project);
 
 /** The SDK answers none of these. */
 const refusalOf = (message: unknown): object | undefined => {
@@ -27,11 +29,8 @@ async function* requests(): AsyncGenerator<string> {
   for await (const bytes of linesOf(process.stdin, 9, send)) {
     const line = new TextDecoder().decode(bytes);
     if (line.trim() === "") continue;
-    const message = parseJson(line);
-    const refusal = refusalOf(message);
-    // The SDK lists every tool that it serves.
-    const reply = refusal ? Promise.resolve(refusal) : answerEvent(runtime, fieldsOf(message));
-    if (reply) void reply.then(send);
+    const refusal = refusalOf(parseJson(line));
+    if (refusal) send(refusal);
     else yield line;
   }
 }

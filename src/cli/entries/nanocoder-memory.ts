@@ -1,25 +1,37 @@
 #!/usr/bin/env node
 import { createRequire } from "node:module";
+import { hookDeadlineMs } from "../../schema/agents/deadlines.js";
 import { enableCompileCache } from "../compile-cache.js";
-
-enableCompileCache();
+import { runHook } from "../hook/ask-server.js";
+import { readEvent, writeAnswer } from "../hook/stdio.js";
 
 const [name, ...args] = process.argv.slice(2);
-
-// Loads only the bundle that the subcommand needs. Help and bad usage are the general bundle's, except that a hook
-// must exit 0 whatever it is given.
-const bundle = (): string => {
-  const [first = "--"] = args;
-  if (name === "hook") return first === "--help" || first === "-h" ? "cli" : "hook";
-  if (name === "acp") return (first === "--" ? args.length > 1 : !first.startsWith("-")) ? "acp" : "cli";
-  if (name === "mcp")
-    return args.length === 0 ||
-      (args.length === 1 ? first.startsWith("--project=") : first === "--project" && args.length === 2)
-      ? name
-      : "cli";
-  return "cli";
-};
+const [first = "--"] = args;
 
 // No stack trace is ever shown, and each missing file would pay for one.
 Error.stackTraceLimit = 0;
-createRequire(__filename)(`./${bundle()}.cjs`);
+
+/** Each subcommand is a bundle of its own, so that none pays for another. */
+const load = (bundle: string) => {
+  enableCompileCache();
+  return createRequire(__filename)(`./${bundle}.cjs`);
+};
+
+/** Help and bad usage are the general bundle's. */
+const bundleName = (): string => {
+  const isProjectOption =
+    args.length === 1 ? first.startsWith("--project=") : first === "--project" && args.length === 2;
+  if (name === "acp" && (first === "--" ? args.length > 1 : !first.startsWith("-"))) return name;
+  return name === "mcp" && (args.length === 0 || isProjectOption) ? name : "cli";
+};
+
+if (name === "hook" && first !== "--help" && first !== "-h") {
+  // Always exit code 0: any other can make the agent swallow the prompt, or refuse a tool call.
+  const exit = (): never => process.exit(0);
+  process.on("uncaughtException", exit);
+  setTimeout(exit, hookDeadlineMs + 2000);
+  const loadHook = (): typeof import("./hook.js") => load("hook");
+  void runHook(args, readEvent(), (request) => loadHook().answerHere(request))
+    .then(writeAnswer)
+    .then(exit);
+} else load(bundleName());

@@ -16,7 +16,7 @@ import { printable } from "../../schema/text/text.js";
 import type { Reading } from "../../services/capabilities.js";
 import type { Platform } from "../../services/Platform.js";
 import type { Proposals } from "../../services/Proposals.js";
-import { version } from "../help.js";
+import { version } from "../version.js";
 import { inProject, listTool, recallTool, suggestCuesTool, suggestTool, type Tool } from "./tools.js";
 
 export type ServerRuntime = ManagedRuntime.ManagedRuntime<Reading | Proposals | Platform, never>;

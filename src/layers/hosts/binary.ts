@@ -6,7 +6,6 @@ import { itemsOf } from "../../schema/text/json.js";
 import type { AgentSettings } from "../../services/AgentSettings.js";
 import { Conversation } from "../../services/Conversation.js";
 import type { Proposing, Reading } from "../../services/capabilities.js";
-import { LockPatience } from "../../services/FileLock.js";
 import type { Notifier } from "../../services/Notifier.js";
 import type { Platform } from "../../services/Platform.js";
 import { layerBlockingFiles, layerNode } from "../platform/node.js";
@@ -42,14 +41,12 @@ const transcriptAt = (path: string): Layer.Layer<Conversation, never, FileSystem
   );
 
 /** For one call of a hook: the conversation is the agent's transcript, with a proposal list of its own. */
-export const hookHost = (event: HookEvent, cwd = event.cwd): Layer.Layer<Proposing | Platform> =>
+export const chatHost = (event: HookEvent, cwd = event.cwd): Layer.Layer<Proposing | Platform> =>
   Layer.mergeAll(
     proposing(listInFile(`proposals-${conversationKey(event)}`)),
     event.messages === undefined
       ? transcriptAt(event.transcript)
       : Layer.succeed(Conversation, { messages: Effect.succeed(itemsOf(event.messages)) }),
-
-    Layer.succeed(LockPatience, 1000),
   ).pipe(Layer.provideMerge(core(layerNode(cwd, layerBlockingFiles), layerCallbacks())));
 
 /** For the events that only recall. */

@@ -20,7 +20,7 @@ import { Citations } from "../../services/Citations.js";
 import { Git, Machine, type Platform } from "../../services/Platform.js";
 import { RepoIdentity } from "../../services/RepoIdentity.js";
 import { readBytes } from "../platform/files.js";
-import { traceGlobs, traceMissingFile, withoutIgnored } from "./missing-files.js";
+import { makeTracer, traceGlobs, withoutIgnored } from "./missing-files.js";
 import { bracketedNamesAbove, checkoutHolding, filesBeneath, pathWithin } from "./project-files.js";
 
 /** The same as `git hash-object --no-filters`. */
@@ -49,6 +49,7 @@ const make = Effect.gen(function* () {
   const states = new Map<string, { readonly stamp: string; readonly state: State }>();
 
   const checkout = identity.project;
+  const traceMissingFile = makeTracer(git);
 
   const stateOf = Effect.fnUntraced(function* (path: string, recorded: string) {
     const stamp = yield* machine.stamp(path);
@@ -127,7 +128,7 @@ const make = Effect.gen(function* () {
     checkoutOf: (path, cwd = ".") =>
       Effect.flatMap(identity.project, (project) => checkoutHolding(fs, project, resolve(machine.cwd, cwd, path))),
     bracketedNames: (root, files) => bracketedNamesAbove(fs, root, files),
-    locate: (path, { root, cwd = ".", mustExist }) => pathWithin(fs, root, resolve(machine.cwd, cwd, path), mustExist),
+    locate: (path, { root, cwd = ".", accepts }) => pathWithin(fs, root, resolve(machine.cwd, cwd, path), accepts),
 
     cite: (content, preferred) => Effect.map(citeEach([content], preferred), ([citation]) => citation),
     citeEach,
@@ -147,7 +148,7 @@ const make = Effect.gen(function* () {
         const state = yield* stateOf(join(root, path), recorded);
         const words = state === "same" ? undefined : (citedAs(content, path) ?? (sourceOf(memory) && path));
         if (words === undefined) continue;
-        const missing = state === "missing" ? yield* traceMissingFile(git, root, commit, path) : undefined;
+        const missing = state === "missing" ? yield* traceMissingFile(root, commit, path) : undefined;
         if (missing?._tag === "sparse") {
           if (!missing.hash.startsWith(recorded)) changed.add(words);
           continue;

@@ -62,12 +62,9 @@ const makeGitRepoIdentity = Effect.gen(function* () {
     return known;
   });
 
-  const leads = Effect.flatMap(identity, (here) => findOtherPools({ fs, home: machine.home, here, fileOf }));
-
   return RepoIdentity.of({
     project: Effect.map(identity, ({ project }) => project),
-    leads,
-    earlierFiles: Effect.map(leads, (all) => all.map(({ file }) => file)),
+    otherPools: Effect.flatMap(identity, (here) => findOtherPools({ fs, home: machine.home, here, fileOf })),
     noteUse: Effect.gen(function* () {
       const here = yield* identity;
       const use = { path: here.mainRoot, ...(yield* folderHashesOf(fs, here)) };

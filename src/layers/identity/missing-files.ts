@@ -1,7 +1,7 @@
 import * as Arr from "effect/Array";
 import * as Clock from "effect/Clock";
-import * as Context from "effect/Context";
 import * as Effect from "effect/Effect";
+import * as Option from "effect/Option";
 import { noCommit } from "../../schema/memory/citations.js";
 import { type DeadGlob, examplePath, followRenames, globsInUse, literalPrefix } from "../../schema/memory/globs.js";
 import type { Move } from "../../schema/memory/memory.js";
@@ -15,11 +15,6 @@ export type MissingFile =
   | { readonly _tag: "sparse"; readonly hash: string };
 
 const unknown: MissingFile = { _tag: "unknown" };
-
-/** Git is not asked about missing files after this time, so a hurried host gets a plainer warning, not a late one. */
-export class TraceDeadline extends Context.Reference<TraceDeadline>()("nanocoder-memory/TraceDeadline", {
-  defaultValue: (): number => Infinity,
-}) {}
 
 /** The hash of a file that a sparse checkout leaves out. Undefined for any other. */
 export const sparseHashOf = (git: Git["Type"], root: string, path: string): Effect.Effect<string | undefined> =>
@@ -113,16 +108,18 @@ const trace = Effect.fnUntraced(function* (git: Git["Type"], root: string, commi
   return isElsewhere ? ({ _tag: "elsewhere" } satisfies MissingFile) : unknown;
 });
 
-/** `commit` is hexadecimal, so git cannot take it for an option. */
-export const traceMissingFile = (
-  git: Git["Type"],
-  root: string,
-  commit: string,
-  path: string,
-): Effect.Effect<MissingFile> =>
-  Effect.gen(function* () {
-    const left = (yield* TraceDeadline) - (yield* Clock.currentTimeMillis);
+const maxTraceMs = 3000;
+
+/** Gives a function that asks git what became of a file. After git was too slow once, it is left alone for a while. */
+export const makeTracer = (git: Git["Type"]) => {
+  let restsUntil = 0;
+  // `commit` is hexadecimal, so git cannot take it for an option.
+  return Effect.fnUntraced(function* (root: string, commit: string, path: string): Effect.fn.Return<MissingFile> {
+    const now = yield* Clock.currentTimeMillis;
     // No file has a null character in its name, and no process takes one as an argument.
-    if (left <= 0 || path.includes("\0")) return unknown;
-    return yield* Effect.orElseSucceed(Effect.timeout(trace(git, root, commit, path), left), () => unknown);
+    if (now < restsUntil || path.includes("\0")) return unknown;
+    const found = yield* Effect.option(Effect.timeout(trace(git, root, commit, path), maxTraceMs));
+    if (Option.isNone(found)) restsUntil = now + 10 * maxTraceMs;
+    return Option.getOrElse(found, () => unknown);
   });
+};

@@ -3,8 +3,8 @@ import type { FileSystem } from "@effect/platform/FileSystem";
 import * as Effect from "effect/Effect";
 import { maxPathLength } from "../../schema/memory/globs.js";
 import type { Project } from "../../schema/project.js";
-import type { FoundCheckout } from "../../services/Citations.js";
-import { listOrEmpty, modifiedAt } from "../platform/files.js";
+import type { FoundCheckout, PathKinds } from "../../services/Citations.js";
+import { listOrEmpty } from "../platform/files.js";
 import { findCheckout } from "./checkout.js";
 
 const maxWalked = 5000;
@@ -40,12 +40,15 @@ export const pathWithin = (
   fs: FileSystem,
   root: string,
   path: string,
-  mustExist: boolean,
+  accepts: PathKinds = "any path",
 ): Effect.Effect<string | undefined> =>
   Effect.gen(function* () {
     if (path.length > maxPathLength) return undefined;
-    if (mustExist && (yield* modifiedAt(fs, path)) === undefined) return undefined;
-    return pathInside(root, path) ?? pathInside(root, yield* realPathOf(fs, path));
+    const info = accepts === "any path" ? undefined : yield* Effect.orElseSucceed(fs.stat(path), () => undefined);
+    const isFolder = accepts === "folders too" && info?.type === "Directory";
+    if (accepts !== "any path" && info?.type !== "File" && !isFolder) return undefined;
+    const inside = pathInside(root, path) ?? pathInside(root, yield* realPathOf(fs, path));
+    return inside && (isFolder ? `${inside}/` : inside);
   });
 
 /** The nearest worktree of this project above a path. For a project that is a plain folder, any repository beneath it. */

@@ -7,11 +7,11 @@ import { globalValue } from "effect/GlobalValue";
 import * as Layer from "effect/Layer";
 import * as Option from "effect/Option";
 import * as Schedule from "effect/Schedule";
-import type { Scope } from "effect/Scope";
+import { Scope } from "effect/Scope";
 import { LockLost, LockTimeout, WriteFailed } from "../../schema/errors.js";
 import { FileLock, type Lease, LockPatience } from "../../services/FileLock.js";
 import { Machine } from "../../services/Platform.js";
-import { replaceFile, retryWhileBusy, tempFileFor, tempFilesOf } from "../platform/atomic-file.js";
+import { retryWhileBusy, tempFileFor, tempFilesOf } from "../platform/atomic-file.js";
 import { codeOf, ifPresent, writeFailed } from "../platform/files.js";
 
 const heartbeatMs = 2000;
@@ -127,16 +127,21 @@ const make = Effect.gen(function* () {
       yield* Effect.forkScoped(Effect.interruptible(Effect.forever(Effect.delay(touch(path), heartbeatMs))));
       yield* confirm;
       yield* removeRivalTempFiles(file, claim);
-      return { confirm, replace: (...file) => replaceFile(fs, { confirm }, ...file) } satisfies Lease;
+      return { confirm } satisfies Lease;
     }).pipe(Effect.mapError((error) => (isPlatformError(error) ? writeFailed(path)(error) : error)));
   };
 
-  const withLock = <A, E>(file: string, use: (lease: Lease) => Effect.Effect<A, E | LockLost>) =>
+  const withLock = <A, E, R>(file: string, use: (lease: Lease) => Effect.Effect<A, E | LockLost, R>) =>
     Effect.gen(function* () {
       // The wait in this process's queue counts too. A writer whose time is up still gets one try.
       const deadline = (yield* Clock.currentTimeMillis) + (yield* LockPatience);
-      return yield* Effect.flatMap(acquire(file, deadline), use).pipe(
-        Effect.scoped,
+      // Any lock that `use` takes gets only the patience that is left.
+      const timeLeft = Effect.map(Clock.currentTimeMillis, (now) => Math.max(0, deadline - now));
+      const scoped = (scope: Scope) =>
+        Effect.flatMap(Effect.provideService(acquire(file, deadline), Scope, scope), (lease) =>
+          Effect.provideServiceEffect(use(lease), LockPatience, timeLeft),
+        );
+      return yield* Effect.scopedWith(scoped).pipe(
         Effect.retry({ while: (error) => error instanceof LockLost, times: maxRestarts }),
         Effect.mapError((error): E | LockTimeout | WriteFailed =>
           error instanceof LockLost ? new LockTimeout({ path: `${file}.lock` }) : error,

@@ -55,7 +55,7 @@ const keepOwner = (fs: FileSystem, made: string, replaced: string): Effect.Effec
 /** Temp file, fsync, `confirm`, rename. A writer that has lost the lock fails `confirm` or finds its temp file gone. */
 export const replaceFile = (
   fs: FileSystem,
-  { confirm }: Pick<Lease, "confirm">,
+  { confirm }: Lease,
   path: string,
   data: string | Uint8Array,
   mode = 0o600,

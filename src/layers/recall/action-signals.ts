@@ -113,7 +113,9 @@ const globClues = (
 /** The memories whose text names the file or one of its folders. */
 const pathClues = (memories: ReadonlyArray<Memory>, file: string): ReadonlyArray<Clue> => {
   const name = file.slice(file.lastIndexOf("/") + 1);
-  const naming = memories.filter(({ content }) => content.includes(name) && citedAs(content, file) !== undefined);
+  const naming = memories.filter(
+    ({ content }) => name !== "" && content.includes(name) && citedAs(content, file) !== undefined,
+  );
   const folders = [...new Set(file.split("/").slice(0, -1))];
   return [
     ...naming.map((memory) => ({ memory, reason: `file ${name}`, isCertain: naming.length === 1 })),

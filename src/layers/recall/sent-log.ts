@@ -33,30 +33,53 @@ export interface Participant {
 export const conversationKey = ({ agent, session, subagent }: Participant): string =>
   hashOf(JSON.stringify([agent, session, subagent]));
 
-/** Removes the files of old conversations, once there are more than `above` of them. */
-const prune = (fs: FileSystem, directory: string, kind: RegExp, lastsMs: number, above = 0): Effect.Effect<void> =>
-  Effect.gen(function* () {
-    const now = yield* Clock.currentTimeMillis;
-    const names = (yield* listOrEmpty(fs, directory)).filter((name) => kind.test(name));
-    if (names.length <= above) return;
-    const files = yield* Effect.forEach(names, (name) =>
-      Effect.map(modifiedAt(fs, join(directory, name)), (time = 0) => ({ name, age: now - time })),
+/** When this process last pruned through each file service. A running server need not look at every file on every event. */
+const lastPruned = new WeakMap<FileSystem, number>();
+
+/** Removes the files of old conversations and turns. */
+const prune = Effect.fnUntraced(function* (fs: FileSystem, directory: string) {
+  const now = yield* Clock.currentTimeMillis;
+  if (now - (lastPruned.get(fs) ?? -Infinity) < 60_000) return;
+  lastPruned.set(fs, now);
+  const names = yield* listOrEmpty(fs, directory);
+  for (const [kind, lastsMs] of [
+    [perConversation, keptForMs],
+    [perTurn, turnLastsMs],
+  ] as const) {
+    const files = yield* Effect.forEach(
+      names.filter((name) => kind.test(name)),
+      (name) => Effect.map(modifiedAt(fs, join(directory, name)), (time = 0) => ({ name, age: now - time })),
     );
     for (const [rank, { name, age }] of files.sort((a, b) => a.age - b.age).entries()) {
       if (rank > keptConversations || age > lastsMs) yield* Effect.ignore(fs.remove(join(directory, name)));
     }
-  });
+  }
+});
+
+interface LogOptions {
+  readonly resendAfter?: number | undefined;
+  /** Marks what this process appends, so that all of it can be taken back if its answer is never seen. */
+  readonly attempt?: string;
+}
+
+/** An abandoned attempt may append before or after the entry that says so. */
+const withoutAbandoned = (entries: ReadonlyArray<Fields>): ReadonlyArray<Fields> => {
+  const abandoned = new Set(entries.flatMap(({ attempts }) => itemsOf(attempts)));
+  return entries.filter(({ attempt }) => !abandoned.has(attempt));
+};
 
 /** Two files for each conversation. Their failures are ignored: the worst that can come of one is a memory sent twice. */
 export const openSentLog = (
   of: Participant,
-  resendAfter?: number,
+  { resendAfter, attempt }: LogOptions = {},
 ): Effect.Effect<SentLog, never, FileSystem | Machine> =>
   Effect.map(Effect.all([FileSystem, Machine]), ([fs, { memoryDirectory }]) => {
     const key = conversationKey(of);
     const [sentFile, turnFile] = [join(memoryDirectory, `sent-${key}`), join(memoryDirectory, `turn-${key}`)];
     const isKnown = of.session !== "";
-    const entries = isKnown ? Effect.map(readTextOrEmpty(fs, sentFile), parseLines) : Effect.succeed([]);
+    const entries = isKnown
+      ? Effect.map(readTextOrEmpty(fs, sentFile), (text) => withoutAbandoned(parseLines(text)))
+      : Effect.succeed([]);
     const remove = (path: string): Effect.Effect<void> => Effect.ignore(fs.remove(path));
 
     const replayOf = (all: ReadonlyArray<Fields>): Replay => {
@@ -67,10 +90,13 @@ export const openSentLog = (
 
     const append = (entry: { readonly kind: string }): Effect.Effect<void> =>
       Effect.gen(function* () {
-        const size = yield* appendLine(fs, sentFile, { version: sentVersion, ...entry });
-        // Checking each file's age would slow a tool event, so that mostly waits for a prompt.
-        const above = entry.kind === "prompt" ? 0 : 2 * keptConversations;
-        if (size === 0) yield* prune(fs, memoryDirectory, perConversation, keptForMs, above);
+        const size = yield* appendLine(fs, sentFile, { version: sentVersion, attempt, ...entry });
+        // Checking each file's age would slow a tool event, so that waits for a prompt unless the files are many.
+        const isDue =
+          size === 0 &&
+          entry.kind !== "prompt" &&
+          (yield* listOrEmpty(fs, memoryDirectory)).length > 4 * keptConversations;
+        if (isDue) yield* prune(fs, memoryDirectory);
         if (size > maxBytes) yield* remove(sentFile);
       }).pipe(
         Effect.when(() => isKnown),
@@ -98,7 +124,7 @@ export const openSentLog = (
       }),
       noteTurn: (note) =>
         Effect.gen(function* () {
-          yield* prune(fs, memoryDirectory, perTurn, turnLastsMs);
+          yield* prune(fs, memoryDirectory);
           yield* remove(turnFile);
           if (!isKnown || Object.keys(note.leanings).length + note.wanted.length === 0) return;
           yield* appendLine(fs, turnFile, { version: 1, time: yield* Clock.currentTimeMillis, ...note });

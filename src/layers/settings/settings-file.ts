@@ -5,7 +5,7 @@ import type { FileUnreadable, WriteError } from "../../schema/errors.js";
 import { encodingOf, textOfFile } from "../../schema/text/encoding.js";
 import { hashOf } from "../../schema/text/hash.js";
 import { checkDepth } from "../../schema/text/lenient-json.js";
-import { FileLock, underLock } from "../../services/FileLock.js";
+import { FileLock } from "../../services/FileLock.js";
 import { Notifier } from "../../services/Notifier.js";
 import { type Git, Machine } from "../../services/Platform.js";
 import type { RepoIdentity } from "../../services/RepoIdentity.js";
@@ -34,7 +34,7 @@ export const makeTextEditor: Effect.Effect<EditText, never, FileEditServices> = 
       const isLink = yield* Effect.isSuccess(fs.readLink(file));
       yield* makePrivateDirectory(fs, memoryDirectory);
       // The lock lies in our own folder, so that nothing beside the file is opened or removed.
-      const result = yield* underLock(lock, join(memoryDirectory, `settings-${hashOf(path)}`), (lease) =>
+      const result = yield* lock.withLock(join(memoryDirectory, `settings-${hashOf(path)}`), (lease) =>
         Effect.gen(function* () {
           const bytes = (yield* readBytes(fs, path)) ?? new Uint8Array();
           const text = yield* textOfFile(path, bytes);

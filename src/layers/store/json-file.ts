@@ -16,7 +16,7 @@ import { withUniqueIds } from "../../schema/memory/ids.js";
 import { type Change, limits, type Memory } from "../../schema/memory/memory.js";
 import { sharesIdOrText } from "../../schema/memory/pools.js";
 import { type ParsedStore, parseStore } from "../../schema/memory/store-file.js";
-import { type EarlierPool, isNeighbour, type OtherPool } from "../../schema/project.js";
+import { type EarlierPool, isNeighbour } from "../../schema/project.js";
 import { comparable } from "../../schema/text/text.js";
 import { FileLock, type Lease } from "../../services/FileLock.js";
 import { type Decision, MemoryStore, type Snapshot } from "../../services/MemoryStore.js";
@@ -59,9 +59,7 @@ const findEarlierPools = (
   store: Pick<MemoryStore["Type"], "read" | "deleted">,
 ): Effect.Effect<ReadonlyArray<EarlierPool>, ReadError> =>
   Effect.gen(function* () {
-    const leads: ReadonlyArray<OtherPool> = identity.leads
-      ? yield* identity.leads
-      : (yield* identity.earlierFiles).map((file) => ({ file }));
+    const leads = yield* identity.otherPools;
     if (leads.length === 0) return [];
     const { memories } = yield* store.read;
     const everStored = [...memories, ...(yield* store.deleted).map(({ memory }) => memory)];
@@ -139,8 +137,8 @@ export const makeJsonStore = Effect.fnUntraced(function* (
     return { repairs: damage && copy ? [repair] : [], trash: trashAfter };
   });
 
-  const update = Effect.fn("MemoryStore.update")(function* <Outcome extends object, E>(
-    decide: (memories: ReadonlyArray<Memory>) => Effect.Effect<Decision<Outcome>, E>,
+  const update = Effect.fn("MemoryStore.update")(function* <Outcome extends object, E, R>(
+    decide: (memories: ReadonlyArray<Memory>) => Effect.Effect<Decision<Outcome>, E, R>,
   ) {
     const file = yield* location.file;
     yield* makePrivateDirectory(fs, dirname(file));

@@ -11,7 +11,7 @@ import {
 } from "../../schema/errors.js";
 import type { OwnPoolKind } from "../../schema/memory/pools.js";
 import { decodeLossily } from "../../schema/text/encoding.js";
-import { FileLock, type Lease, underLock } from "../../services/FileLock.js";
+import { FileLock, type Lease } from "../../services/FileLock.js";
 import type { Machine } from "../../services/Platform.js";
 import type { RepoIdentity } from "../../services/RepoIdentity.js";
 import { replaceFile } from "../platform/atomic-file.js";
@@ -63,7 +63,7 @@ export const makeSideFile = <State>(
         Effect.flatMap(location, (path) =>
           Effect.zipRight(
             makePrivateDirectory(fs, dirname(path)),
-            underLock(lock, path, (lease) =>
+            lock.withLock(path, (lease) =>
               Effect.flatMap(read, (state) =>
                 use(state, (next) => (next === state ? Effect.void : write(lease, path, next))),
               ),

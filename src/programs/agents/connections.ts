@@ -4,7 +4,7 @@ import type { Agent, Registration } from "../../schema/agents/description.js";
 import { agents } from "../../schema/agents/known/index.js";
 import { type Connection, type SetupScope, setupScopes } from "../../schema/agents/setup.js";
 import type { GitUnavailable } from "../../schema/errors.js";
-import { parseJson, textOf } from "../../schema/text/json.js";
+import { parseJson } from "../../schema/text/json.js";
 import { AgentSettings } from "../../services/AgentSettings.js";
 import { type Entry, hookEntry, jsonServerEntry, withCompanion } from "./entries.js";
 import { handlersOf } from "./handlers.js";
@@ -32,10 +32,12 @@ export const targetsOf = (
   Effect.gen(function* () {
     const { isWindows, ...settings } = yield* AgentSettings;
     const launcher = yield* settings.launcher;
-    const direct = withoutShell(launcher, isWindows);
+
     const targetOf = (registration: Registration): Pick<Target, "command" | "entry"> => {
       const { part, file, extra = {}, plugin } = registration;
       if (part === "mcp" || agent.hook === undefined) {
+        // A file that may be committed is the same on every system.
+        const direct = withoutShell(launcher, isWindows && (scope !== "project" || registration.isOwnServer === true));
         const entry = file.endsWith(".toml")
           ? tomlServerEntry(direct, extra)
           : jsonServerEntry(direct, registration, shared);
@@ -43,10 +45,10 @@ export const targetsOf = (
       }
       const commands = hookCommands(launcher, agent, isWindows);
       if (plugin !== undefined)
-        return { command: commands.plain, entry: pluginEntry([...direct, "hook", agent.name], plugin, promptsOnly) };
-      const handlers = handlersOf(agent.name, agent.hook, commands, extra, promptsOnly);
+        return { command: commands.plain, entry: pluginEntry([...launcher, "hook", agent.name], plugin, promptsOnly) };
+      const handlers = handlersOf(agent.hook, commands.guarded, extra, promptsOnly);
       return {
-        command: textOf(handlers[0]?.fields?.command),
+        command: commands.guarded,
         entry: hookEntry(agent.name, handlers, commands, agent.hook.isFlat),
       };
     };

@@ -1,6 +1,6 @@
 import { isRecord } from "effect/Predicate";
-import { eventTool, type Registration } from "../../schema/agents/description.js";
-import { binaryName, type Launcher } from "../../schema/agents/setup.js";
+import type { Registration } from "../../schema/agents/description.js";
+import { binaryName, isOldTimeout, isServerHandler, type Launcher } from "../../schema/agents/setup.js";
 import { type Fields, fieldsOf, itemsOf, textOf } from "../../schema/text/json.js";
 import { removeAt, repeatsKey, setAt } from "../../schema/text/json-edit.js";
 import { parseSettingsFile } from "../../schema/text/settings-file.js";
@@ -32,7 +32,7 @@ const hasSection = (text: string, key: string): boolean => {
 const setIfChanged = (text: string, path: Array<string | number>, current: unknown, value: unknown): string =>
   JSON.stringify(current) === JSON.stringify(value) ? text : setAt(text, path, value);
 
-/** The first handler is the prompt's. */
+/** The first handler is the prompt's. Whatever else an earlier `setup` wrote is taken out. */
 export const hookEntry = (
   agent: string,
   handlers: ReadonlyArray<Handler>,
@@ -40,64 +40,59 @@ export const hookEntry = (
   isFlat = false,
 ): Entry => {
   const groupsOf = (text: string, event: string): ReadonlyArray<unknown> => itemsOf(section(text, "hooks")[event]);
-
-  /** The JSON paths of our handlers, last first, so that removing one does not shift the next. */
+  /** Our handlers with their JSON paths, last first, so that removing one does not shift the next. */
   const find = (text: string, event: string) =>
     groupsOf(text, event)
-      .map((group) => (isFlat ? [group] : itemsOf(fieldsOf(group).hooks)).map(fieldsOf))
-      .flatMap((inGroup, group) =>
-        inGroup.flatMap(({ command, server, tool, timeout, input }, at) => {
-          const ours = readHookCommand(textOf(command), agent);
-          const isMcpHandler = server === binaryName && tool === eventTool;
-          const path = ["hooks", event, group, ...(isFlat ? [] : ["hooks", at])];
-          return ours || isMcpHandler ? [{ ours, command, timeout, input, path, isAlone: inGroup.length === 1 }] : [];
+      .map(fieldsOf)
+      .flatMap((group, index) =>
+        (isFlat ? [group] : itemsOf(group.hooks).map(fieldsOf)).flatMap((written, at, all) => {
+          const ours = readHookCommand(textOf(written.command), agent);
+          const path = ["hooks", event, index, ...(isFlat ? [] : ["hooks", at])];
+          return ours || isServerHandler(written)
+            ? [{ ours, written, path, matcher: group.matcher, isAlone: all.length === 1 }]
+            : [];
         }),
       )
       .reverse();
+  type Found = ReturnType<typeof find>[number];
 
-  const withoutHandler = (original: string, { event }: Handler): string =>
-    find(original, event).reduce(
-      (text, { ours, path, isAlone }) =>
-        ours?.userPart
-          ? setAt(text, [...path, "command"], ours.userPart)
-          : removeAt(text, isAlone ? path.slice(0, 3) : path),
+  const without = (text: string, { ours, path, isAlone }: Found): string =>
+    ours?.userPart
+      ? setAt(text, [...path, "command"], ours.userPart)
+      : removeAt(text, isAlone ? path.slice(0, 3) : path);
+  const removeWhere = (original: string, isUnwanted: (found: Found, event: string) => boolean): string =>
+    Object.keys(section(original, "hooks")).reduceRight(
+      (text, event) =>
+        find(text, event)
+          .filter((found) => isUnwanted(found, event))
+          .reduce(without, text),
       original,
     );
 
-  const withHandler = (text: string, handler: Handler): string => {
-    const { event, matcher, fields } = handler;
-    if (fields === undefined) return withoutHandler(text, handler);
-    const [found] = find(text, event);
-    if (found === undefined)
+  const withHandler = (text: string, { event, matcher, fields }: Handler): string => {
+    if (fields === undefined) return text;
+    const found = find(text, event).find(({ ours }) => ours);
+    if (found?.ours === undefined)
       return setAt(
         text,
         ["hooks", event, groupsOf(text, event).length],
         isFlat ? { ...fields, matcher } : { matcher, hooks: [fields] },
       );
-    // An MCP handler of an earlier release may pass fewer of the event's fields.
-    if (found.ours === undefined)
-      return fields.input === undefined
-        ? text
-        : setIfChanged(text, [...found.path, "input"], found.input, {
-            ...fieldsOf(found.input),
-            ...fieldsOf(fields.input),
-          });
-    const whole = textOf(fields.command) || commands.guarded;
-    let updated = setIfChanged(
-      text,
-      [...found.path, "command"],
-      found.command,
-      found.ours.updated(commands.plain, whole),
-    );
-    // Release 0.1.0 wrote seconds where some versions of an agent read milliseconds.
-    if (found.timeout === 10 && fields.timeout === 10_000)
-      updated = setAt(updated, [...found.path, "timeout"], fields.timeout);
-    const hasOldMatcher =
-      found.isAlone &&
-      handler.oldMatcher !== undefined &&
-      fieldsOf(groupsOf(text, event)[Number(found.path[2])]).matcher === handler.oldMatcher;
-    return hasOldMatcher ? setAt(updated, [...found.path.slice(0, 3), "matcher"], matcher) : updated;
+    const { path, written, isAlone } = found;
+    const timeoutKey = "timeoutSec" in fields ? "timeoutSec" : "timeout";
+    const updates = [
+      [[...path, "command"], written.command, found.ours.updated(commands.plain, commands.guarded)],
+      [
+        [...path, timeoutKey],
+        written[timeoutKey],
+        isOldTimeout(written[timeoutKey]) ? fields[timeoutKey] : written[timeoutKey],
+      ],
+      // A group that also holds the person's own hooks is theirs to match.
+      [[...path.slice(0, 3), "matcher"], found.matcher, isAlone && matcher !== undefined ? matcher : found.matcher],
+    ] as const;
+    return updates.reduce((rest, [at, current, value]) => setIfChanged(rest, [...at], current, value), text);
   };
+  const isWanted = (event: string): boolean => handlers.some((handler) => handler.event === event && handler.fields);
 
   return {
     format: 'a valid JSON object with one "hooks", which holds one list for each event',
@@ -108,8 +103,9 @@ export const hookEntry = (
       ),
     isIn: (text) => find(text, handlers[0]?.event ?? "").length > 0,
     commandIn: (text) => find(text, handlers[0]?.event ?? "")[0]?.ours?.program,
-    add: (text) => handlers.reduce(withHandler, text),
-    remove: (text) => handlers.reduceRight(withoutHandler, text),
+    add: (text) =>
+      removeWhere(handlers.reduce(withHandler, text), ({ ours }, event) => ours === undefined || !isWanted(event)),
+    remove: (text) => removeWhere(text, () => true),
   };
 };
 

@@ -1,3 +1,4 @@
+import { hookTimeoutSeconds } from "../../schema/agents/deadlines.js";
 import { binaryName } from "../../schema/agents/setup.js";
 import { itemsOf, parseJson, textOf } from "../../schema/text/json.js";
 import type { Entry } from "./entries.js";
@@ -15,7 +16,11 @@ const promptsOnly = ${promptsOnly};
 const ask = (event) =>
   new Promise((resolve) => {
     if (promptsOnly && event.tool_name) return resolve("{}");
-    const child = execFile(command, args, { timeout: 5000, windowsHide: true }, (_, stdout) => resolve(stdout));
+    // On Windows the installed name is a batch file, which only a shell can start. It must not be sought in the project.
+    const shell = process.platform === "win32" && args.length === 2;
+    const env = { ...process.env, NoDefaultCurrentDirectoryInExePath: "1" };
+    const options = { timeout: ${hookTimeoutSeconds * 1000 - 500}, windowsHide: true, shell, env };
+    const child = execFile(command, args, options, (_, stdout) => resolve(stdout));
     child.stdin.on("error", () => {});
     child.stdin.end(JSON.stringify(event));
   })

@@ -3,7 +3,15 @@ import { isString } from "effect/Predicate";
 import type { Agent } from "../../schema/agents/description.js";
 import { claude } from "../../schema/agents/known/claude.js";
 import { agents } from "../../schema/agents/known/index.js";
-import { binaryName, type Readiness, type SetupScope, setupScopes } from "../../schema/agents/setup.js";
+import {
+  binaryName,
+  isOldSetup,
+  oldSetupMessage,
+  type Readiness,
+  type SetupScope,
+  setupCommandFor,
+  setupScopes,
+} from "../../schema/agents/setup.js";
 import type { GitUnavailable } from "../../schema/errors.js";
 import { parseSettingsFile } from "../../schema/text/settings-file.js";
 import { AgentSettings } from "../../services/AgentSettings.js";
@@ -22,7 +30,7 @@ const findObstacle = Effect.fnUntraced(function* (
   if (isOwn && hook.isIgnored) return `Make ${hook.file} strict JSON, with no comment.`;
   if (parseSettingsFile(hook.text)?.disableAllHooks === true) return `Take disableAllHooks out of ${hook.file}`;
   if (program && !(yield* settings.canRun(program))) {
-    return `${program} is not found. Run: ${binaryName} setup ${owner.name}${scope === "project" ? "" : ` --${scope}`}`;
+    return `${program} is not found. Run: ${setupCommandFor(owner.name, scope)}`;
   }
   if (!isOwn || !hook.isRootOnly || (yield* settings.isAtRoot)) return undefined;
   return `Start it in the project's root, or run: ${widerSetupCommand(owner, yield* settings.place(owner.variable))}`;
@@ -55,11 +63,13 @@ const readinessOf = Effect.fnUntraced(function* (agent: Agent, isEnabled: boolea
     if (hook === undefined) continue;
     const obstacle = yield* findObstacle(owner, scope, hook, owner === agent);
     if (obstacle !== undefined) obstacles.push(obstacle);
-    // Only a past call proves that the person has trusted the folder and approved the hook.
-    else
+    else {
+      const upgrade = isOldSetup(hook.text) ? oldSetupMessage(owner.name, scope) : undefined;
+      // Only a past call proves that the person has trusted the folder and approved the hook.
       return lastCalled
-        ? verdict("yes")
-        : verdict("unproven", agent.steps(scope !== "user", yield* settings.launcher)[0]);
+        ? verdict("yes", upgrade)
+        : verdict("unproven", upgrade ?? agent.steps(scope !== "user", yield* settings.launcher)[0]);
+    }
   }
   return verdict("no", obstacles[0] ?? `Run: ${binaryName} setup ${agent.name}`);
 });

@@ -45,7 +45,7 @@ export const manualSteps = (
   return [
     ...launcherSteps(launcher, scope === "project"),
     ...agent.steps(scope !== "user", launcher),
-    agent.versionNote,
+
     ...(first?.isRootOnly
       ? [
           `${agent.title} ignores these settings when it starts in a subfolder. For that, use: ${widerSetupCommand(agent, place)}`,

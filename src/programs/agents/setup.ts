@@ -58,7 +58,10 @@ const setUpOne = Effect.fnUntraced(function* (agent: Agent, { scope, remove, dry
     .map(({ file }) => `${agent.title} ignores ${file} until it is strict JSON, with no comment.`);
   const ignored =
     scope === "project" && !remove
-      ? yield* Effect.filter(new Set(plan.map(({ file }) => file)), settings.isIgnoredByGit)
+      ? yield* Effect.filter(
+          new Set(plan.filter(({ isOwnServer }) => !isOwnServer).map(({ file }) => file)),
+          settings.isIgnoredByGit,
+        )
       : [];
   return {
     changes: plan.map(({ part, realFile: file, action, command }) => ({

@@ -107,12 +107,10 @@ export const updatePool = <Result extends object, E = never, R = never>(
   { store }: Pool,
   decide: (live: ReadonlyArray<Memory>) => Effect.Effect<Decision<Result>, E, R>,
 ): Effect.Effect<Updated<Result>, E | WriteError, R | WriteAccess> =>
-  Effect.gen(function* () {
-    const access = yield* WriteAccess;
-    yield* access.check;
-    const context = yield* Effect.context<R>();
-    return yield* store.update((live) => Effect.provide(decide(live), context));
-  });
+  Effect.zipRight(
+    Effect.flatMap(WriteAccess, ({ check }) => check),
+    store.update(decide),
+  );
 
 /** Makes a change that needs no decision. */
 export const applyToPool = (pool: Pool, change: Change): Effect.Effect<Updated<object>, WriteError, WriteAccess> =>

@@ -2,7 +2,7 @@ import * as Effect from "effect/Effect";
 import * as Predicate from "effect/Predicate";
 import type { ReadError } from "../../schema/errors.js";
 import type { Memory } from "../../schema/memory/memory.js";
-import { actionText, promptScoresOf, roomForAction } from "../../schema/recall/action.js";
+import { actionText, promptScoresOf } from "../../schema/recall/action.js";
 import { toRecalled } from "../../schema/recall/block.js";
 import {
   type Action,
@@ -39,10 +39,11 @@ export const readAction = Effect.fnUntraced(function* (action: Action) {
   const root = yield* worktreeOf(actionPath(action), cwd);
   const { calls, paths } = readShell(command);
   const located = [
-    ...(yield* Effect.forEach(files.slice(0, max.files), (path) => locate(path, { root, cwd, mustExist: false }))),
-    ...(yield* Effect.forEach([...searched, ...paths].slice(0, max.words), (path) =>
-      locate(path, { root, cwd, mustExist: true }),
+    ...(yield* Effect.forEach(files.slice(0, max.files), (path) => locate(path, { root, cwd, accepts: "any path" }))),
+    ...(yield* Effect.forEach(searched.slice(0, max.files), (path) =>
+      locate(path, { root, cwd, accepts: "folders too" }),
     )),
+    ...(yield* Effect.forEach(paths.slice(0, max.words), (path) => locate(path, { root, cwd, accepts: "files" }))),
   ].filter(Predicate.isString);
   const isElsewhere = files.length > 0 && located.length === 0;
   return {
@@ -53,19 +54,10 @@ export const readAction = Effect.fnUntraced(function* (action: Action) {
   };
 });
 
-/** A replaced ranker that has no `selectForAction` is given the action's words as a prompt. */
 export const selectForAction = (request: ActionRequest): Effect.Effect<Selection, ReadError, Recall> =>
-  Effect.flatMap(Recall, (service) => {
-    if (actionText(request).trim() === "") return Effect.succeed(noSelection);
-    if (service.selectForAction) return service.selectForAction(request);
-    return Effect.map(
-      service.select({ ...request, prompt: actionText(request), budget: roomForAction(request) }),
-      (found) => ({
-        ...found,
-        lines: found.lines.filter(({ memory }) => !request.has(memory)),
-      }),
-    );
-  });
+  actionText(request).trim() === ""
+    ? Effect.succeed(noSelection)
+    : Effect.flatMap(Recall, (ranker) => ranker.selectForAction(request));
 
 /** What `recallForAction` gives, with the reason for each candidate. */
 export const explainAction = (

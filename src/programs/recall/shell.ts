@@ -10,6 +10,8 @@ export interface ShellCommand {
   readonly calls: ReadonlyArray<Call>;
   /** Words that may name a file, from the folder in which the command starts. */
   readonly paths: ReadonlyArray<string>;
+  /** Where it leaves the shell, or "" if it does not change folders. */
+  readonly folder: string;
 }
 
 /** The words of each command in a script, without their quotes. */
@@ -58,5 +60,5 @@ export const readShell = (command: string, depth = 0): ShellCommand => {
     if (!everydayPrograms.has(program) && !looksAround)
       calls.push(module ? { program: module, args: rest } : { program, args });
   }
-  return { calls, paths: [...new Set(paths)] };
+  return { calls, paths: [...new Set(paths)], folder };
 };

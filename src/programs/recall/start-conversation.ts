@@ -15,7 +15,7 @@ import { Notifier } from "../../services/Notifier.js";
 import { forgetSent, recallForToolCall, recallForTurn } from "./conversation.js";
 import { type Delivery, noDelivery } from "./deliver.js";
 import type { ContextSection, RecallError, SystemPrompt } from "./recall.js";
-import { otherRepositoryNotices } from "./worktree.js";
+import { folderAfter, otherRepositoryNotices } from "./worktree.js";
 
 /** One conversation of a host. No call fails: on trouble the host is warned, and nothing is added. */
 export interface MemoryConversation {
@@ -85,6 +85,14 @@ export const startConversation = (): Effect.Effect<MemoryConversation, never, Re
         Effect.map(({ block, memoryCount }) => ({ block, memoryCount })),
       );
 
+    // Nanocoder's tools take paths from where its last command left the shell.
+    let shellFolder = ".";
+    const afterTool = Effect.fnUntraced(function* (name: string, args: unknown) {
+      const action = yield* nanocoderAction(name, args, shellFolder);
+      shellFolder = (action && (yield* folderAfter(action))) ?? shellFolder;
+      return yield* recallOn(action);
+    });
+
     const beginTurn = (prompt: string, forTurn: boolean): Effect.Effect<ActionContext> =>
       safely(() => Effect.zipRight(checkArguments([prompt], "text"), recallForTurn(log, prompt, { forTurn })));
 
@@ -101,7 +109,7 @@ export const startConversation = (): Effect.Effect<MemoryConversation, never, Re
         })),
       buildProjectContextSection: (prompt) =>
         Effect.map(beginTurn(prompt, false), ({ block, memoryCount }) => ({ content: block, memoryCount })),
-      afterToolCall: (name, args) => safely(() => Effect.flatMap(nanocoderAction(name, args), recallOn)),
+      afterToolCall: (name, args) => safely(() => afterTool(name, args)),
       afterAction: (action) => safely(() => Effect.flatMap(checkArguments([action], "object"), () => recallOn(action))),
       forget: () => oneAtATime(forgetSent(log)),
     } satisfies MemoryConversation;

@@ -3,7 +3,7 @@ import type { GitUnavailable } from "../../schema/errors.js";
 import type { Action } from "../../schema/recall/recall.js";
 import { oneLine } from "../../schema/text/text.js";
 import { Citations } from "../../services/Citations.js";
-import { RepoIdentity } from "../../services/RepoIdentity.js";
+import { projectRoot, RepoIdentity } from "../../services/RepoIdentity.js";
 import { readShell } from "./shell.js";
 
 /** The root of the worktree that holds `path`, or else `cwd`. Globs, stale warnings and the team's memories are that worktree's. */
@@ -33,3 +33,14 @@ export const otherRepositoryNotices = (
       `The memories of ${oneLine(found.root)} are not recalled, because the agent started in ${oneLine(root)}, which is not a repository. Start it inside the repository to get them.`,
     ];
   });
+
+/** The folder in which a command leaves the shell, if it changes to one of the project. */
+export const folderAfter = Effect.fnUntraced(function* ({ command = "", cwd }: Action) {
+  const { locate } = yield* Citations;
+  const { folder } = readShell(command);
+  if (folder === "") return undefined;
+  const root = yield* projectRoot;
+  // The root itself is no path within the project.
+  const inside = yield* locate(`${folder}.`, { root, cwd, accepts: "folders too" });
+  return inside === undefined ? root : `${root}/${inside}`;
+});

@@ -20,6 +20,8 @@ export interface Registration {
   readonly companion?: readonly [key: string, value: unknown];
   /** The plugin's source code, when the whole file is ours. */
   readonly plugin?: string;
+  /** The person's own entry for the server, which takes the place of the committed one on Windows. */
+  readonly isOwnServer?: boolean;
   /** The agent reads the file only when it starts in the project's root. */
   readonly isRootOnly?: boolean;
   /** The agent ignores the whole file unless it is strict JSON. */
@@ -31,14 +33,10 @@ export type ToolKind = "read" | "search" | "edit" | "patch" | "shell" | "task";
 
 export interface ToolContract {
   readonly kinds: Readonly<Record<string, ToolKind>>;
-  /** The matcher that release 0.1.0 wrote, which `setup` brings up to date. */
-  readonly oldMatcher?: string;
+
   /** The events that follow a tool call and accept added context. */
   readonly after: ReadonlyArray<string>;
-  /** An event that follows a batch of calls and lists them. It is registered in place of `after`. */
-  readonly afterBatch?: string;
-  /** The event fields to send to the running MCP server, for an agent that can call it instead of starting a hook process. */
-  readonly serverFields?: ReadonlyArray<string>;
+
   /** The event before a "task", and the key of the answer that replaces its input. */
   readonly task?: { readonly event: string; readonly key: string };
   /** The agent does not label its subagents' events, so they are recognised by when they arrive. */
@@ -71,8 +69,8 @@ export interface HookContract {
   readonly cap: Cap;
   /** For an agent that signals no compaction: the number of prompts after which a memory is sent again. */
   readonly resendAfter?: number;
-  /** The agent blocks every prompt on "command not found", as for a teammate who lacks the binary. */
-  readonly blocksWhenMissing?: boolean;
+  /** Its tools take paths from where its last command left the shell, and its events do not say where that is. */
+  readonly keepsShellFolder?: boolean;
   /** Output fields that keep the agent from echoing a blocked prompt. */
   readonly hidePrompt?: Fields;
 }
@@ -111,8 +109,7 @@ export interface Agent {
   readonly runsClaudeHooks?: ReadonlyArray<SetupScope>;
   /** The steps that the person must do by hand after `setup`. */
   readonly steps: (inProject: boolean, launcher: Launcher) => ReadonlyArray<string>;
-  /** The least version that takes what `setup` writes, and the way out for an older one. */
-  readonly versionNote: string;
+
   /** It recalls from the project's pool on prompts by itself, and has its own chat commands. */
   readonly hasOwnMemory?: boolean;
   readonly notes: LoadedNotes;
@@ -122,9 +119,6 @@ export interface Agent {
 }
 
 export const resendAfterPrompts = 20;
-
-/** The MCP tool that takes an agent's events. It is not listed, so the model is not offered it. */
-export const eventTool = "on_event";
 
 /** For an agent that has no untracked per-user settings file in a project. */
 export const exceptLocalScope = (
@@ -156,7 +150,3 @@ export const pluginContract: HookContract = {
   hidesToolNotices: true,
   answer: (reply) => [reply],
 };
-
-/** The `versionNote` of an agent with no known floor. */
-export const oldestRun = (title: string, version: string): string =>
-  `${title} ${version} is the oldest version that this was run with. If an older one misbehaves, upgrade it or run setup with --remove.`;

@@ -1,6 +1,6 @@
 import type { Action } from "../recall/recall.js";
 import { commandPrefixOf } from "../slash.js";
-import { type Fields, fieldsOf, itemsOf, parseJson, textOf } from "../text/json.js";
+import { type Fields, fieldsOf, parseJson, textOf } from "../text/json.js";
 import { notification } from "../transcripts/data/noise.js";
 import { typedCommand, typedQuery, withoutOurBlock } from "../transcripts/typed-text.js";
 import { bridgeVariable, type Environment, type HookContract, type ToolContract } from "./description.js";
@@ -36,35 +36,26 @@ type HookPayload =
   | { readonly kind: "prompt"; readonly text: string; readonly bridged: string }
   /** A command that the model carries out. `text` is the instruction for the model. */
   | { readonly kind: "request"; readonly text: string }
-  | { readonly kind: "action"; readonly actions: ReadonlyArray<Action> }
+  | { readonly kind: "action"; readonly action: Action }
   | { readonly kind: "task"; readonly input: Fields }
   | { readonly kind: "clear" | "compact" | "resume" | "return" };
 
 export type HookEvent = HookSource & HookPayload;
 
-/** Through MCP, Claude Code sends every field as a string. */
-const parseIfString = (field: unknown): unknown => (typeof field === "string" ? parseJson(field) : field);
-
-/** More calls of one batch would not be ranked in time, and the turn's total is spent long before. */
-const maxActions = 30;
-
-const toolPayloadOf = (name: string, tools: ToolContract, fields: Fields): HookPayload | undefined => {
-  const isBatch = name === tools.afterBatch;
-  const calls = (isBatch ? itemsOf(parseIfString(fields.tool_calls)).map(fieldsOf) : [fields]).map(
-    ({ tool_name, tool_input }) => ({
-      kind: Object.hasOwn(tools.kinds, textOf(tool_name)) ? tools.kinds[textOf(tool_name)] : undefined,
-      // The arguments of a patch may be the patch itself.
-      input: fieldsOf(parseIfString(tool_input) ?? { input: tool_input }),
-    }),
+const toolPayloadOf = (
+  name: string,
+  tools: ToolContract,
+  { tool_name, tool_input, cwd }: Fields,
+): HookPayload | undefined => {
+  const kind = Object.hasOwn(tools.kinds, textOf(tool_name)) ? tools.kinds[textOf(tool_name)] : undefined;
+  // The arguments may be JSON in a string, and those of a patch may be the patch itself.
+  const input = fieldsOf(
+    typeof tool_input === "string" ? (parseJson(tool_input) ?? { input: tool_input }) : tool_input,
   );
-  const task = calls.find(({ kind }) => kind === "task");
-  if (task && name === tools.task?.event) return { kind: "task", input: task.input };
-  if (!isBatch && !tools.after.includes(name)) return undefined;
-  if (task && tools.hasUnmarkedSubagents) return { kind: "return" };
-  const actions = calls.flatMap(({ kind, input }) =>
-    kind === undefined || kind === "task" ? [] : [actionOf(kind, input, textOf(fields.cwd) || ".")],
-  );
-  return actions.length === 0 ? undefined : { kind: "action", actions: actions.slice(0, maxActions) };
+  if (kind === "task" && name === tools.task?.event) return { kind: "task", input };
+  if (kind === undefined || !tools.after.includes(name)) return undefined;
+  if (kind === "task") return tools.hasUnmarkedSubagents ? { kind: "return" } : undefined;
+  return { kind: "action", action: actionOf(kind, input, textOf(cwd) || ".") };
 };
 
 const payloadOf = (name: string, { promptEvent, tools }: HookContract, fields: Fields): HookPayload | undefined => {

@@ -14,6 +14,8 @@ export interface Reply {
   readonly hidesPrompt?: boolean;
   /** Replaces the input of the tool that starts a subagent. */
   readonly taskInput?: Fields;
+  /** For a plugin: the folder in which the command left the shell. */
+  readonly workingIn?: string;
 }
 
 const maxReasonLength = 9000;

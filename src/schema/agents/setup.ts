@@ -1,5 +1,7 @@
 import type { TypeOf } from "../codec.js";
 import type * as stored from "../stored.js";
+import { type Fields, fieldsOf, itemsOf, textOf } from "../text/json.js";
+import { parseSettingsFile } from "../text/settings-file.js";
 
 /** Also the name of our entries in an agent's settings. */
 export const binaryName = "nanocoder-memory";
@@ -48,6 +50,7 @@ export type HookFailure = TypeOf<typeof stored.hookFailure>;
 
 /** The folders from which an agent's file paths are built. */
 export interface Place {
+  readonly platform: string;
   readonly root: string;
   readonly home: string;
   /** The folder that the agent's own variable names, if it is set. */
@@ -58,3 +61,30 @@ export interface Place {
   readonly xdg: Readonly<Record<"config" | "data", string>>;
   readonly join: (...parts: ReadonlyArray<string>) => string;
 }
+
+export const setupCommandFor = (agent: string, scope: SetupScope): string =>
+  `${binaryName} setup ${agent}${scope === "project" ? "" : ` --${scope}`}`;
+
+/** The timeouts that releases up to 0.2.0 wrote, in seconds or milliseconds. */
+export const isOldTimeout = (value: unknown): boolean => value === 10 || value === 10_000;
+
+/** Releases up to 0.2.0 sent tool events to the server, through a kind of hook that older agents refuse. */
+export const isServerHandler = ({ server, type }: Fields): boolean => server === binaryName && type !== "command";
+
+/** Whether a settings file or a plugin holds hooks that an earlier release wrote. */
+export const isOldSetup = (text: string): boolean => {
+  if (!text.includes(binaryName)) return false;
+  const groups = Object.values(fieldsOf(parseSettingsFile(text)?.hooks))
+    .flatMap(itemsOf)
+    .map(fieldsOf);
+  const isOld = (handler: Fields): boolean =>
+    isServerHandler(handler) ||
+    (textOf(handler.command).includes(binaryName) && isOldTimeout(handler.timeout ?? handler.timeoutSec));
+  return (
+    text.includes("{ timeout: 5000,") ||
+    groups.flatMap((group) => [group, ...itemsOf(group.hooks).map(fieldsOf)]).some(isOld)
+  );
+};
+
+export const oldSetupMessage = (agent: string, scope: SetupScope): string =>
+  `An earlier release wrote these hooks, and memories may not arrive. Run: ${setupCommandFor(agent, scope)}`;

@@ -58,7 +58,7 @@ export interface Line {
   readonly memory: Memory;
   readonly text: string;
   /** The stale warning in `text`, or "". */
-  readonly warning?: string;
+  readonly warning: string;
   readonly tokens: number;
   readonly bytes: number;
   /** The length of the fence that this line cannot break out of. */
@@ -91,7 +91,7 @@ export interface Explanation extends Recalled {
 export interface Action {
   /** The files that it read or changed: absolute, or from `cwd`. */
   readonly files?: ReadonlyArray<string> | undefined;
-  /** The paths that it searched in. Those that are files count as read. */
+  /** The paths that it searched in.  */
   readonly searched?: ReadonlyArray<string> | undefined;
   /** The text that it wrote to them. */
   readonly edit?: string | undefined;

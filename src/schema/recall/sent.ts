@@ -34,6 +34,8 @@ export type SessionEvent =
   | { readonly kind: "lost"; readonly prints: ReadonlyArray<string> }
   /** Reading these files made the agent load more of its own notes. */
   | { readonly kind: "read"; readonly files: ReadonlyArray<string> }
+  /** Nobody saw the answers of these attempts at an event, so nothing that they recorded counts. */
+  | { readonly kind: "abandon"; readonly attempts: ReadonlyArray<string> }
   | { readonly kind: "resume" | "compact" };
 
 /** What a conversation has been sent. */

@@ -3,6 +3,7 @@ import { hashOf } from "../../text/hash.js";
 import { fieldsOf, itemsOf, parseJson, textOf } from "../../text/json.js";
 import { entryOf, type Format } from "../../transcripts/formats.js";
 import { typedText } from "../../transcripts/typed-text.js";
+import { hookTimeoutSeconds } from "../deadlines.js";
 import { type Agent, projectTranscripts, type Registration } from "../description.js";
 import { everyTrigger } from "../loaded-notes.js";
 import type { Place, SetupScope } from "../setup.js";
@@ -75,17 +76,16 @@ export const claude: Agent = {
   folder,
   registrations: (place, scope) => {
     const { root, home, override, join } = place;
-    const hook = { part: "hook", extra: { timeout: 10 }, isStrict: true } as const;
+    const hook = { part: "hook", extra: { timeout: hookTimeoutSeconds }, isStrict: true } as const;
     const own = { part: "mcp", file: join(override ?? home, ".claude.json") } as const;
+    const ownHere = { ...own, section: ["projects", root.replaceAll("\\", "/"), "mcpServers"] };
     const byScope: Record<SetupScope, ReadonlyArray<Registration>> = {
       project: [
         { ...hook, file: join(root, ".claude", "settings.json"), isRootOnly: true },
         { part: "mcp", file: join(root, ".mcp.json"), isStrict: true },
+        ...(place.platform === "win32" ? [{ ...ownHere, isOwnServer: true }] : []),
       ],
-      local: [
-        { ...hook, file: join(root, ".claude", "settings.local.json") },
-        { ...own, section: ["projects", root, "mcpServers"] },
-      ],
+      local: [{ ...hook, file: join(root, ".claude", "settings.local.json") }, ownHere],
       user: [{ ...hook, file: join(folder(place), "settings.json") }, own],
     };
     return byScope[scope];
@@ -101,8 +101,6 @@ export const claude: Agent = {
     loadingCommand: /^\s*(?:cat|sed -n|grep) [^;&|<>$`\n]*$/,
     subagentsWithout: ["Plan", "Explore"],
   },
-  versionNote:
-    "It needs Claude Code 2.1.118 or later. An older one may ignore the whole settings file, your own hooks included: upgrade it, or run setup with --prompts-only.",
   steps: (inProject) => [
     `Restart Claude Code${inProject ? ", trust this folder, and approve the MCP server when it asks" : ""}.`,
   ],
@@ -127,9 +125,6 @@ export const claude: Agent = {
         Grep: "search",
       },
       after: ["PostToolUse", "PostToolUseFailure"],
-      // Copilot CLI reads these settings too, and drops them all for an mcp_tool hook on an event that it knows.
-      afterBatch: "PostToolBatch",
-      serverFields: ["hook_event_name", "session_id", "cwd", "agent_id", "agent_type", "tool_calls"],
       task: { event: "PreToolUse", key: "updatedInput" },
     },
     hidePrompt: { hookSpecificOutput: { hookEventName: "UserPromptSubmit", suppressOriginalPrompt: true } },

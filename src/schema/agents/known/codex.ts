@@ -2,6 +2,7 @@ import { type Fields, fieldsOf, itemsOf, textOf } from "../../text/json.js";
 import { entryOf, type Format, roles } from "../../transcripts/formats.js";
 import type { History } from "../../transcripts/history.js";
 import { typedText } from "../../transcripts/typed-text.js";
+import { hookTimeoutSeconds } from "../deadlines.js";
 import { type Agent, exceptLocalScope } from "../description.js";
 import type { Place } from "../setup.js";
 
@@ -48,13 +49,11 @@ export const codex: Agent = {
   registrations: (place, scope) => {
     const within = scope === "user" ? folder(place) : place.join(place.root, ".codex");
     return exceptLocalScope(scope, [
-      { part: "hook", file: place.join(within, "hooks.json"), extra: { timeout: 10 } },
+      { part: "hook", file: place.join(within, "hooks.json"), extra: { timeout: hookTimeoutSeconds } },
       { part: "mcp", file: place.join(within, "config.toml"), extra: { env_vars: passedVariables } },
     ]);
   },
   notes: { files: [{ names: ["AGENTS.override.md", "AGENTS.md"], where: "upward" }], maxBytes: 32 * 1024 },
-  versionNote:
-    "It needs Codex 0.149 or later. An older one may ignore all of hooks.json, your own hooks included: upgrade it, or run setup with --prompts-only.",
   steps: (inProject) => [
     `Start codex${inProject ? ", trust this project," : ""} and approve the hooks when it asks. Until you do, it skips them in silence.`,
   ],
@@ -64,11 +63,9 @@ export const codex: Agent = {
     visibleTranscript: (transcript) =>
       transcript.slice(Math.max(0, transcript.lastIndexOf('"type":"thread_rolled_back"'))),
     cap: { bytes: 9800, tokens: 2450 },
-    // Codex fails the hook if it asks for a field that the event lacks, so agent_id is left out.
     tools: {
       kinds: { Bash: "shell", apply_patch: "patch" },
       after: ["PostToolUse"],
-      serverFields: ["hook_event_name", "session_id", "cwd", "tool_name", "tool_input"],
     },
   },
   transcripts: (place, disk) => disk.files(place.join(folder(place), "sessions"), 3),

@@ -1,6 +1,7 @@
 import { fieldsOf, itemsOf, textOf } from "../../text/json.js";
 import { entryOf, type Format } from "../../transcripts/formats.js";
-import { type Agent, type Environment, oldestRun } from "../description.js";
+import { hookTimeoutSeconds } from "../deadlines.js";
+import type { Agent, Environment } from "../description.js";
 import { binaryName, type Place } from "../setup.js";
 
 const format: Format = ({ type, data, agentId }, history) => {
@@ -29,12 +30,18 @@ export const copilot: Agent = {
     const { root, join } = place;
     const hooks = scope === "user" ? folder(place) : join(root, ".github");
     if (scope === "local")
-      return [{ part: "hook", file: join(hooks, "copilot", "settings.local.json"), extra: { timeoutSec: 10 } }];
+      return [
+        {
+          part: "hook",
+          file: join(hooks, "copilot", "settings.local.json"),
+          extra: { timeoutSec: hookTimeoutSeconds },
+        },
+      ];
     return [
       {
         part: "hook",
         file: join(hooks, "hooks", `${binaryName}.json`),
-        extra: { timeoutSec: 10 },
+        extra: { timeoutSec: hookTimeoutSeconds },
         companion: ["version", 1],
       },
       { part: "mcp", file: scope === "user" ? join(folder(place), "mcp-config.json") : join(root, ".mcp.json") },
@@ -51,7 +58,6 @@ export const copilot: Agent = {
     // Its model chooses whether to open a file that is for some paths only.
     rules: { folder: ".github/instructions", ending: ".instructions.md", triggers: ["always"] },
   },
-  versionNote: oldestRun("Copilot CLI", "1.0.102"),
   steps: (inProject) => [
     `Restart Copilot CLI${inProject ? ", and trust this folder. Until you do, it skips the hooks in silence" : ""}.`,
   ],
@@ -75,7 +81,6 @@ export const copilot: Agent = {
         grep: "search",
         rg: "search",
       },
-      oldMatcher: "Read|Edit|Write|Bash",
       after: ["PostToolUse"],
     },
     // Claude Code, started from Copilot's shell, has the variable too, but always names its transcript.

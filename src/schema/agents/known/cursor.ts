@@ -1,6 +1,7 @@
 import * as Effect from "effect/Effect";
 import { fieldsOf, itemsOf, textOf } from "../../text/json.js";
 import { entryOf, type Format } from "../../transcripts/formats.js";
+import { hookTimeoutSeconds } from "../deadlines.js";
 import { type Agent, exceptLocalScope } from "../description.js";
 import type { Place } from "../setup.js";
 
@@ -22,7 +23,12 @@ export const cursor: Agent = {
   registrations: (place, scope) => {
     const within = scope === "user" ? folder(place) : place.join(place.root, ".cursor");
     return exceptLocalScope(scope, [
-      { part: "hook", file: place.join(within, "hooks.json"), extra: { timeout: 10 }, companion: ["version", 1] },
+      {
+        part: "hook",
+        file: place.join(within, "hooks.json"),
+        extra: { timeout: hookTimeoutSeconds },
+        companion: ["version", 1],
+      },
       // Cursor may start a server in the home folder.
       {
         part: "mcp",
@@ -39,7 +45,6 @@ export const cursor: Agent = {
     ],
     rules: { folder: ".cursor/rules", ending: ".mdc", triggers: ["always", "paths"] },
   },
-  versionNote: "Its least version is not known. If it misbehaves, run setup with --remove.",
   steps: () => ["Restart Cursor. Its support is untested: we could not run it, and built it from its documentation."],
   hook: {
     promptEvent: "beforeSubmitPrompt",
@@ -50,7 +55,6 @@ export const cursor: Agent = {
     cap: { bytes: 9800 },
     tools: {
       kinds: { Read: "read", Write: "edit", Shell: "shell", EditNotebook: "edit", Grep: "search" },
-      oldMatcher: "Read|Write|Shell",
       after: ["postToolUse"],
     },
     isSender: ({ cursor_version, workspace_roots }) => (cursor_version ?? workspace_roots) !== undefined,

@@ -3,7 +3,8 @@ import { type Fields, fieldsOf, itemsOf, parseJson, textOf } from "../../text/js
 import { attachments } from "../../transcripts/data/noise.js";
 import { entryOf, type Format } from "../../transcripts/formats.js";
 import type { History } from "../../transcripts/history.js";
-import { type Agent, exceptLocalScope, oldestRun, resendAfterPrompts } from "../description.js";
+import { hookTimeoutSeconds } from "../deadlines.js";
+import { type Agent, exceptLocalScope, resendAfterPrompts } from "../description.js";
 import { binaryName } from "../setup.js";
 
 const applyMessage = ({ id, type, content, displayContent, toolCalls }: Fields, history: History): void => {
@@ -56,12 +57,16 @@ export const gemini: Agent = {
   registrations: ({ root, home, override, join }, scope) => {
     const file = join(scope === "user" ? (override ?? home) : root, ".gemini", "settings.json");
     return exceptLocalScope(scope, [
-      { part: "hook", file, extra: { name: binaryName, timeout: 10_000 }, isRootOnly: scope === "project" },
+      {
+        part: "hook",
+        file,
+        extra: { name: binaryName, timeout: hookTimeoutSeconds * 1000 },
+        isRootOnly: scope === "project",
+      },
       { part: "mcp", file },
     ]);
   },
   notes: { files: [{ names: ["GEMINI.md"], where: "anywhere", importHops: 4 }] },
-  versionNote: oldestRun("Gemini CLI", "0.72.0"),
   steps: (inProject) => [`Restart Gemini CLI${inProject ? " in this folder, and trust it if asked" : ""}.`],
   hook: {
     promptEvent: "BeforeAgent",
@@ -70,7 +75,6 @@ export const gemini: Agent = {
     visibleTranscript: (transcript) => transcript.slice(Math.max(0, transcript.lastIndexOf('{"$rewindTo"'))),
     cap: {},
     resendAfter: resendAfterPrompts,
-    blocksWhenMissing: true,
     tools: {
       kinds: {
         read_file: "read",
@@ -82,7 +86,6 @@ export const gemini: Agent = {
         grep_search: "search",
         search_file_content: "search",
       },
-      oldMatcher: "read_file|read_many_files|replace|write_file|run_shell_command|invoke_agent",
       after: ["AfterTool"],
       task: { event: "BeforeTool", key: "tool_input" },
       hasUnmarkedSubagents: true,

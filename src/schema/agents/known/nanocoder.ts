@@ -26,17 +26,22 @@ const toolKinds: Readonly<Record<string, Exclude<ToolKind, "task">>> = {
   string_replace: "edit",
   diff_edit: "edit",
   execute_bash: "shell",
+  search_file_contents: "search",
 };
 
 /** What a call of one of Nanocoder's tools did. Undefined for a tool that touches no file and runs no command. */
-export const nanocoderAction = (name: string, args: unknown): Either.Either<Action | undefined, BadUsage> => {
+export const nanocoderAction = (
+  name: string,
+  args: unknown,
+  cwd: string,
+): Either.Either<Action | undefined, BadUsage> => {
   const kind = Object.hasOwn(toolKinds, name) ? toolKinds[name] : undefined;
   if (kind === undefined) return Either.right(undefined);
   const key = kind === "shell" ? "command" : "path";
   const input = fieldsOf(args);
   const isTyped = ["content", "new_str", "diff"].every((text) => typeof (input[text] ?? "") === "string");
-  return hasText(input, key) && isTyped
-    ? Either.right(actionOf(kind, input, "."))
+  return (kind === "search" || hasText(input, key)) && isTyped
+    ? Either.right(actionOf(kind, input, cwd))
     : usage(`Nothing was recalled for a call of ${name}: its "${key}", and any text that it writes, must be strings.`);
 };
 
@@ -45,13 +50,14 @@ const plugin = `
 import { randomUUID } from "node:crypto";
 import { fileURLToPath } from "node:url";
 
-const cwd = fileURLToPath(new URL("../..", import.meta.url));
+const project = fileURLToPath(new URL("../..", import.meta.url));
 const tools = ${JSON.stringify(Object.keys(toolKinds))};
 const processId = randomUUID();
 let hasSeenPrompt = false;
+let cwd = project;
 
 // Over ACP and in the daemon no prompt marks a turn, so every ten minutes count as a new conversation.
-const send = (event) => ask({ ...event, cwd, session_id: processId + (hasSeenPrompt ? "" : Math.floor(process.uptime() / 600)) });
+const send = (event) => ask({ ...event, project, cwd, session_id: processId + (hasSeenPrompt ? "" : Math.floor(process.uptime() / 600)) });
 
 export default {
   apiVersion: 1,
@@ -63,7 +69,8 @@ export default {
     },
     "tool.execute.after": async ({ toolName, toolArgs }) => {
       if (!tools.includes(toolName)) return;
-      const { context } = await send({ hook_event_name: "PostToolUse", tool_name: toolName, tool_input: toolArgs });
+      const { context, workingIn } = await send({ hook_event_name: "PostToolUse", tool_name: toolName, tool_input: toolArgs });
+      cwd = workingIn ?? cwd;
       if (context) return { append: context };
     },
     "session.compacting": async () => void (await send({ hook_event_name: "PreCompact" })),
@@ -88,13 +95,13 @@ export const nanocoder: Agent = {
     ...pluginContract,
     resendAfter: resendAfterPrompts,
     hidesNotices: true,
+    keepsShellFolder: true,
     tools: { kinds: toolKinds, after: ["PostToolUse"] },
   },
 
   notes: { files: [{ names: ["AGENTS.md"], where: "start" }] },
-  versionNote:
-    "The plugin, which recalls on tool calls, needs a Nanocoder later than 1.30.0, and has not been run in one. Version 1.30.0 ignores it.",
   steps: (_, launcher) => [
+    "The plugin, which recalls on tool calls, needs Nanocoder 1.32.0 or later, started in the project's root.",
     "Restart Nanocoder. If it has /remember built in, it recalls from the same files by itself.",
     "Otherwise, to recall on every prompt in an editor, start it through the bridge. In Zed's settings.json:",
     editorSnippet(launcher),

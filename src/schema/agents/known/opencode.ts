@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect";
 import { fieldsOf, itemsOf, parseJson, textOf } from "../../text/json.js";
 import { entryOf, type Format } from "../../transcripts/formats.js";
-import { type Agent, exceptLocalScope, oldestRun, pluginContract } from "../description.js";
+import { type Agent, exceptLocalScope, pluginContract } from "../description.js";
 import { binaryName, type Place } from "../setup.js";
 
 /** A handler that throws loses the prompt, so the plugin throws only to stop one of our commands. */
@@ -86,7 +86,6 @@ export const opencode: Agent = {
     ]);
   },
   notes: { files: [{ names: ["AGENTS.md", "CLAUDE.md"], where: "anywhere" }] },
-  versionNote: oldestRun("opencode", "1.19.5"),
   steps: () => ["Restart opencode."],
   hook: {
     ...pluginContract,

@@ -1,6 +1,6 @@
 import { fieldsOf, itemsOf, textOf } from "../../text/json.js";
 import { entryOf, type Format } from "../../transcripts/formats.js";
-import { type Agent, exceptLocalScope, oldestRun, pluginContract, projectTranscripts } from "../description.js";
+import { type Agent, exceptLocalScope, pluginContract, projectTranscripts } from "../description.js";
 import { binaryName, type Place } from "../setup.js";
 
 const plugin = `
@@ -21,7 +21,9 @@ export default (pi) => {
     if (notice) ctx.ui.notify(notice, "info");
     if (context) return { systemPrompt: systemPrompt + "\\n\\n" + context };
   });
-  pi.on("tool_result", async ({ toolName, input, content }, ctx) => {
+  pi.on("tool_result", async ({ toolName, input, content, parentToolCallId }, ctx) => {
+    // A script made this call, and its result goes to the script and not to the model.
+    if (parentToolCallId) return;
     const { context } = await send(ctx, { hook_event_name: "PostToolUse", tool_name: toolName, tool_input: input });
     if (context) return { content: [...content, { type: "text", text: context }] };
   });
@@ -60,7 +62,6 @@ export const pi: Agent = {
     ]);
   },
   notes: { files: [{ names: ["AGENTS.override.md", "AGENTS.md", "CLAUDE.md"], where: "upward" }] },
-  versionNote: oldestRun("pi", "1.10.0"),
   steps: (inProject) => [
     `Restart pi${inProject ? " in this folder, and trust it when asked. With -p, also give -a" : ""}.`,
   ],

@@ -1,6 +1,7 @@
-import { fieldsOf } from "../../text/json.js";
+import { type Fields, fieldsOf, textOf } from "../../text/json.js";
 import { entryOf, type Format } from "../../transcripts/formats.js";
-import { type Agent, exceptLocalScope, oldestRun, projectTranscripts } from "../description.js";
+import { hookTimeoutSeconds } from "../deadlines.js";
+import { type Agent, exceptLocalScope, projectTranscripts } from "../description.js";
 import { everyTrigger } from "../loaded-notes.js";
 import { binaryName, type Place } from "../setup.js";
 
@@ -13,6 +14,10 @@ const format: Format = ({ type, uuid, message, systemPayload, isSidechain }, his
   return true;
 };
 
+/** `submitted_prompt` lacks attached files, as we want. But for a large paste it has only a placeholder. */
+const typedPrompt = ({ prompt, submitted_prompt }: Fields): unknown =>
+  /\[Pasted (?:Content|Text)\b[^\]]*\]/i.test(textOf(submitted_prompt)) ? prompt : (submitted_prompt ?? prompt);
+
 const folder = ({ home, override, join }: Place): string => override ?? join(home, ".qwen");
 
 export const qwen: Agent = {
@@ -24,7 +29,7 @@ export const qwen: Agent = {
     const file = place.join(scope === "user" ? folder(place) : place.join(place.root, ".qwen"), "settings.json");
     return exceptLocalScope(scope, [
       // Older versions read the timeout as milliseconds. Newer ones read seconds, but still milliseconds from 1000 up.
-      { part: "hook", file, extra: { timeout: 10_000 }, isRootOnly: scope === "project" },
+      { part: "hook", file, extra: { timeout: hookTimeoutSeconds * 1000 }, isRootOnly: scope === "project" },
       { part: "mcp", file },
     ]);
   },
@@ -36,7 +41,6 @@ export const qwen: Agent = {
     })),
     rules: { folder: ".qwen/rules", ending: ".md", triggers: everyTrigger },
   },
-  versionNote: oldestRun("Qwen Code", "0.23.0"),
   steps: (inProject) => [
     `Restart Qwen Code.${inProject ? ` For the MCP server, run: qwen mcp approve ${binaryName}` : ""}`,
   ],
@@ -46,7 +50,7 @@ export const qwen: Agent = {
     hidesNotices: true,
     windowsShell: "cmd",
     // Qwen Code repeats the event after each tool result, with an empty prompt.
-    read: (fields) => ({ ...fields, prompt: fields.prompt === "" ? "" : (fields.submitted_prompt ?? fields.prompt) }),
+    read: (fields) => ({ ...fields, prompt: fields.prompt === "" ? "" : typedPrompt(fields) }),
     tools: {
       kinds: {
         read_file: "read",
@@ -56,8 +60,7 @@ export const qwen: Agent = {
         notebook_edit: "edit",
         grep_search: "search",
       },
-      oldMatcher: "read_file|edit|write_file|run_shell_command",
-      after: ["PostToolUse"],
+      after: ["PostToolUse", "PostToolUseFailure"],
     },
   },
   transcripts: (place, disk) => projectTranscripts(place, disk, place.join(folder(place), "projects"), "chats"),

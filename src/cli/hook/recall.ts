@@ -1,9 +1,8 @@
 import { FileSystem } from "@effect/platform/FileSystem";
-import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
-import { TraceDeadline } from "../../layers/identity/missing-files.js";
-import { modifiedAt, readBytes } from "../../layers/platform/files.js";
+import { modifiedAt, readBytes, readTextOrEmpty } from "../../layers/platform/files.js";
 import { openSentLog } from "../../layers/recall/sent-log.js";
+import { placeOf } from "../../layers/settings/agent-place.js";
 import { recordCall } from "../../layers/settings/hook-status.js";
 import { emptyPoolHints } from "../../programs/memories/status.js";
 import {
@@ -15,21 +14,21 @@ import {
 } from "../../programs/recall/conversation.js";
 import { claimUnsent } from "../../programs/recall/deliver.js";
 import type { RecallError } from "../../programs/recall/recall.js";
-import { otherRepositoryNotices, worktreeOf } from "../../programs/recall/worktree.js";
+import { folderAfter, otherRepositoryNotices, worktreeOf } from "../../programs/recall/worktree.js";
 import { type HookEvent, startEvent } from "../../schema/agents/hook-events.js";
 import { agentNamed } from "../../schema/agents/known/index.js";
 import { noNotes, type Recipient } from "../../schema/agents/loaded-notes.js";
 import type { Reply } from "../../schema/agents/replies.js";
+import { isOldSetup, oldSetupMessage, setupScopes } from "../../schema/agents/setup.js";
+import type { SentLog } from "../../schema/recall/sent.js";
 import { decodeLossily } from "../../schema/text/encoding.js";
 import { textOf } from "../../schema/text/json.js";
-import { byteLength, printable } from "../../schema/text/text.js";
+import { printable } from "../../schema/text/text.js";
 import type { Reading } from "../../services/capabilities.js";
 import { Notifier } from "../../services/Notifier.js";
-import type { Machine } from "../../services/Platform.js";
+import type { Machine, Platform } from "../../services/Platform.js";
 import { waitingNotice } from "../waiting-notice.js";
-
-/** How long git may take to say what became of missing files, out of the hook's two seconds. */
-const tracingMs = 800;
+import type { HookRequest } from "./socket.js";
 
 /** Gives the person the notices that they have not had in this conversation. These have a log of their own, which a compaction does not reset. */
 const tellOnce = Effect.fnUntraced(function* (event: HookEvent, notices: ReadonlyArray<string>) {
@@ -54,10 +53,11 @@ const readLiveTranscript = (
 
 const replyTo = Effect.fnUntraced(function* (
   event: HookEvent,
+  log: SentLog,
 ): Effect.fn.Return<Reply, RecallError, Reading | FileSystem | Machine> {
   const { cap, tools } = event.contract;
   const { notice, isSilent } = yield* Notifier;
-  const log = yield* openSentLog(event, event.contract.resendAfter);
+
   const to = { cap, agent: recipientOf(event), root: yield* worktreeOf(event.workingIn) };
   switch (event.kind) {
     case "prompt": {
@@ -72,24 +72,17 @@ const replyTo = Effect.fnUntraced(function* (
       if (!isSilent) {
         if (block === "") yield* tellOnce(event, yield* emptyPoolHints);
         yield* notice(yield* waitingNotice(":memory"));
+        yield* notice(yield* oldSetupNotice(event));
       }
       return { context: block };
     }
     case "request":
       return { context: event.text };
     case "action": {
-      const blocks: Array<string> = [];
-      for (const action of event.actions) {
-        const used = blocks.reduce((sum, block) => sum + byteLength(block) + 2, 0);
-        const { block } = yield* recallForToolCall(
-          log,
-          action,
-          cap.bytes === undefined ? to : { ...to, cap: { ...cap, bytes: cap.bytes - used } },
-        );
-        if (block !== "") blocks.push(block);
-      }
-      if (!isSilent) yield* tellOnce(event, (yield* Effect.forEach(event.actions, otherRepositoryNotices)).flat());
-      return { context: blocks.join("\n\n") };
+      const { block } = yield* recallForToolCall(log, event.action, to);
+      if (!isSilent) yield* tellOnce(event, yield* otherRepositoryNotices(event.action));
+      const workingIn = event.contract.keepsShellFolder ? yield* folderAfter(event.action) : undefined;
+      return { context: block, ...(workingIn && { workingIn }) };
     }
     case "task": {
       if (tools?.hasUnmarkedSubagents) yield* log.record({ kind: "delegate" });
@@ -115,29 +108,47 @@ const replyTo = Effect.fnUntraced(function* (
   }
 });
 
-/** Runs `replyTo`, and adds the notices that it gives to its reply. */
-const replyWithNotices = Effect.fnUntraced(function* (event: HookEvent) {
-  const { hidesNotices, hidesToolNotices } = event.contract;
-  const notices: Array<string> = [];
-  const reply = yield* Effect.provideService(replyTo(event), Notifier, {
-    notice: (text) => Effect.sync(() => void notices.push(text)),
-    warn: () => Effect.void,
-    isSilent: hidesNotices || (hidesToolNotices && event.kind === "action") || event.subagent !== "",
-  });
-  return { ...reply, notice: printable(notices.filter(Boolean).join("\n")) };
-});
-
 const recipientOf = ({ agent, cwd, kind, subagentType }: HookEvent): Recipient => {
   const { notes = noNotes, hasOwnMemory } = agentNamed(agent) ?? {};
   const loadsNotes = !notes.subagentsWithout?.includes(subagentType);
   return { notes: loadsNotes ? notes : noNotes, startedIn: cwd, hasProjectPool: hasOwnMemory && kind === "prompt" };
 };
 
-/** The events that only recall. The hook's process and the MCP server both answer them with this. */
-export const recallFor = (event: HookEvent): Effect.Effect<Reply, RecallError, Reading | FileSystem | Machine> =>
-  replyWithNotices(event).pipe(
-    Effect.provideServiceEffect(
-      TraceDeadline,
-      Effect.map(Clock.currentTimeMillis, (now) => now + tracingMs),
+/** Says once for each project and agent that `setup` has newer hooks to write. */
+const oldSetupNotice = Effect.fnUntraced(function* ({ agent: name }: HookEvent) {
+  const fs = yield* FileSystem;
+  const agent = agentNamed(name);
+  if (agent === undefined) return "";
+  const place = yield* placeOf(agent.variable);
+  const old = yield* Effect.filter(setupScopes, (scope) =>
+    Effect.exists(agent.registrations(place, scope), ({ part, file }) =>
+      part === "hook" ? Effect.map(readTextOrEmpty(fs, file), isOldSetup) : Effect.succeed(false),
     ),
   );
+  if (old.length === 0) return "";
+  const log = yield* openSentLog({ agent: "setup", session: place.root, subagent: "" });
+  return (yield* claimUnsent(
+    log,
+    old.map((scope) => oldSetupMessage(name, scope)),
+  )).join("\n");
+});
+
+/** Answers an event that only recalls, with the notices for the person. The hook and the server both use this. */
+export const recallFor = Effect.fnUntraced(function* (
+  event: HookEvent,
+  { attempt, abandoned }: Pick<HookRequest, "attempt" | "abandoned"> = { attempt: "", abandoned: [] },
+): Effect.fn.Return<Reply, RecallError, Reading | Platform> {
+  const { hidesNotices, hidesToolNotices, resendAfter } = event.contract;
+  const log = yield* openSentLog(event, { resendAfter, attempt });
+  if (abandoned.length > 0) yield* log.record({ kind: "abandon", attempts: abandoned });
+  const notices: Array<string> = [];
+  const reply = yield* replyTo(event, log).pipe(
+    Effect.provideService(Notifier, {
+      notice: (text) => Effect.sync(() => void notices.push(text)),
+      warn: () => Effect.void,
+      isSilent: Boolean(hidesNotices || (hidesToolNotices && event.kind === "action") || event.subagent !== ""),
+    }),
+    Effect.onInterrupt(() => log.record({ kind: "abandon", attempts: [attempt] })),
+  );
+  return { ...reply, notice: printable(notices.filter(Boolean).join("\n")) };
+});

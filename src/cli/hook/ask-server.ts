@@ -1,0 +1,85 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { type Fields, fieldsOf, itemsOf, parseJson, textOf } from "../../schema/text/json.js";
+import {
+  connectTo,
+  fitsSocket,
+  type HookRequest,
+  hookVariables,
+  installation,
+  isOwnFolder,
+  randomName,
+  socketFolder,
+  socketPrefix,
+} from "./socket.js";
+
+/** A server that is working says so more often than this. */
+const maxSilenceMs = 1000;
+
+/** The server's answer. Undefined if it is dead, silent, of another installation, or leaves the event to the hook. */
+const ask = (entry: string, request: HookRequest, onSent: () => void): Promise<string | undefined> =>
+  new Promise<string | undefined>((finish) => {
+    let reply = "";
+    const socket = connectTo(entry).setEncoding("utf8").setTimeout(maxSilenceMs);
+    socket.on("connect", () => {
+      onSent();
+      socket.write(`${JSON.stringify({ installation: installation(), ...request })}\n`);
+    });
+    socket.on("data", (chunk: string) => {
+      reply += chunk;
+      if (reply.endsWith("\n")) socket.destroy();
+    });
+    socket.on("timeout", () => socket.destroy());
+    socket.on("close", () => {
+      const { answer } = fieldsOf(parseJson(reply));
+      finish(typeof answer === "string" ? answer : undefined);
+    });
+  }).catch(() => undefined);
+
+/** Looser than the real test for a command, which the server makes too. A command must never run twice. */
+const mayBeCommand = ({ prompt, submitted_prompt }: Fields): boolean =>
+  [prompt, submitted_prompt].some((text) => /^\W{0,20}[/:](?:remember|memory)\b/i.test(textOf(text).trimStart()));
+
+/** Offers an event to this checkout's running servers. Without an answer, gives the request for doing the work here. */
+export const askServer = async (first: HookRequest): Promise<string | HookRequest> => {
+  // A tool's result can hold a whole file, and nothing reads it.
+  const { tool_response, ...input } = fieldsOf(first.input);
+  const folder = socketFolder();
+  if (first.input === undefined || mayBeCommand(input) || !isOwnFolder(folder, 0o077)) return first;
+  const named = [
+    input.project,
+    first.args[0] === "claude" && first.env.CLAUDE_PROJECT_DIR,
+    input.cwd,
+    itemsOf(input.workspace_roots)[0],
+  ];
+  const prefix = socketPrefix(named.map(textOf).find(Boolean) ?? first.cwd);
+  const started = Date.now();
+  let request = first;
+  for (const name of readdirSync(folder).filter((one) => one.startsWith(prefix))) {
+    const entry = join(folder, name);
+    if (!fitsSocket(entry) || Date.now() - started >= maxSilenceMs) break;
+    const answer = await ask(entry, { ...request, input }, () => {
+      request = { ...request, attempt: randomName(), abandoned: [...request.abandoned, request.attempt] };
+    });
+    if (answer !== undefined) return answer;
+  }
+  return request;
+};
+
+/** Gives the answer to the event that an agent sent, or "" for none. `answerHere` does the work when no server does. */
+export const runHook = async (
+  args: ReadonlyArray<string>,
+  input: unknown,
+  answerHere: (request: HookRequest) => Promise<string>,
+): Promise<string> => {
+  const request: HookRequest = {
+    args,
+    input,
+    cwd: process.cwd(),
+    env: Object.fromEntries(Object.entries(process.env).filter(([name]) => hookVariables.test(name))),
+    attempt: randomName(),
+    abandoned: [],
+  };
+  const served = await askServer(request).catch(() => request);
+  return typeof served === "string" ? served : answerHere(served);
+};
