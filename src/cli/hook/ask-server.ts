@@ -25,15 +25,14 @@ const ask = (entry: string, request: HookRequest, onSent: () => void): Promise<s
       onSent();
       socket.write(`${JSON.stringify({ installation: installation(), ...request })}\n`);
     });
+    // The server closes the socket. Doing that here would only delay the answer.
     socket.on("data", (chunk: string) => {
       reply += chunk;
-      if (reply.endsWith("\n")) socket.destroy();
+      const { answer } = fieldsOf(reply.endsWith("\n") ? parseJson(reply) : undefined);
+      if (typeof answer === "string") finish(answer);
     });
     socket.on("timeout", () => socket.destroy());
-    socket.on("close", () => {
-      const { answer } = fieldsOf(parseJson(reply));
-      finish(typeof answer === "string" ? answer : undefined);
-    });
+    socket.on("close", () => finish(undefined));
   }).catch(() => undefined);
 
 /** Looser than the real test for a command, which the server makes too. A command must never run twice. */

@@ -123,7 +123,10 @@ export const cachedReader = <A>(
 
 export const toSystemError = (method: string, path: string, cause: unknown): SystemError => {
   const reason = codeOf({ cause }) === "ENOENT" ? "NotFound" : "Unknown";
-  return new SystemError({ module: "FileSystem", method, reason, pathOrDescriptor: path, cause });
+  return new SystemError(
+    { module: "FileSystem", method, reason, pathOrDescriptor: path, cause },
+    { disableValidation: true },
+  );
 };
 
 type BasicStats = Pick<Stats, "isDirectory" | "isFile" | "mtime" | "mode" | "size" | "uid" | "gid">;
