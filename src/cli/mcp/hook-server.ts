@@ -76,6 +76,8 @@ const serve = (socket: Socket): void => {
     line += chunk;
     if (line.length > maxRequestLength) socket.destroy();
     if (!chunk.endsWith("\n")) return;
+    // A server that was suspended wakes to requests whose hooks have left. Writing to those fails.
+    if (await new Promise((done) => socket.write(" ", done))) return;
     const text = await answer(line, stop.signal).catch(() => undefined);
     clearInterval(heartbeat);
     socket.end(`${JSON.stringify({ answer: text })}\n`);
