@@ -1,7 +1,6 @@
 import { readdirSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, it } from "@effect/vitest";
-import { rpc } from "../../../scripts/rpc.mjs";
 import { record } from "../../support/records.js";
 import { inTurn, sandbox } from "../../support/sandbox.js";
 
@@ -125,20 +124,21 @@ describe("what a conversation was given", () => {
   });
 });
 
-it("the MCP server answers an action as the hook does, and runs no command", async () => {
-  const box = hooked();
-  const started = box.start(["mcp"]);
-  const { request } = rpc(started);
-  const call = async (fields) => {
-    const event = { agent: "claude", session_id: "one", cwd: box.cwd, agent_id: "", ...fields };
-    return (await request("tools/call", { name: "on_event", arguments: event })).result.content;
-  };
-  const read = { hook_event_name: "PostToolUse", tool_name: "Read", tool_input: '{"file_path":"ledger/sum.go"}' };
-  expect(JSON.parse((await call(read))[0].text).hookSpecificOutput.additionalContext).toContain(cents);
-  expect([await call(read), await box.open(), await call({ prompt: ":memory clear" })]).toEqual([[], "", []]);
-  expect(await box.json(["list"])).toHaveLength(2);
-  started.child.stdin.end();
-  await started.done;
+it("a failing command in Qwen Code brings its memories", async () => {
+  const failed = { hook_event_name: "PostToolUseFailure", error: "Exit code 1" };
+  expect(await hooked("qwen").tool("run_shell_command", { command: "cat ledger/sum.go" }, failed)).toContain(cents);
+});
+
+it("a large paste in Qwen Code is recalled on, and saved, as its text", async () => {
+  const box = hooked("qwen");
+  const placeholder = "[Pasted Content 1200 chars]";
+  const recalled = await box.send({ prompt: "look at the discount", submitted_prompt: `look at ${placeholder}` });
+  expect(recalled.hookSpecificOutput.additionalContext).toContain(cents);
+  await box.send({ prompt: ":remember Logs rotate daily.", submitted_prompt: `:remember ${placeholder}` });
+  expect((await box.json(["list"])).map(({ content }) => content)).toEqual([
+    ...stored.map(({ content }) => content),
+    "Logs rotate daily.",
+  ]);
 });
 
 describe("with 30 memories for one folder", () => {

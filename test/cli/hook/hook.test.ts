@@ -166,6 +166,11 @@ it("saves a line that names another host's marker whole", async () => {
 });
 
 describe("trouble", () => {
+  /** The environment of a hook that has half a second left. */
+  const nearDeadline = (box) => ({
+    NODE_OPTIONS: `--require "${box.write("../late.cjs", "process.uptime = () => 26.5;")}"`,
+  });
+
   it.each([
     [["hook", "codex"], ""],
     [["hook", "codex"], "{nope"],
@@ -192,7 +197,11 @@ describe("trouble", () => {
     const box = hooked("claude", undefined, "runBinary");
     box.write(`${box.store}.lock`, String(process.pid));
     expect(await box.prompt("fix auth")).toBeDefined();
-    expect((await box.prompt(":remember Logs rotate.")).reason).toMatch(/not saved.*(holds the lock|gave up)/);
+    const late = box.runBinary(["hook", "claude"], {
+      input: '{"prompt":":remember Logs rotate."}',
+      env: nearDeadline(box),
+    });
+    expect(JSON.parse(late.stdout).reason).toMatch(/not saved.*(holds the lock|gave up)/);
     const refused = await box.prompt(":remember Staging is postgres://app:FAKEpw123@db.example.com/app");
     expect(refused).toMatchObject({ decision: "block", hookSpecificOutput: { suppressOriginalPrompt: true } });
     expect(refused.reason).toMatch(/^Memory not saved(?!.*FAKE)/);
@@ -200,14 +209,18 @@ describe("trouble", () => {
     expect((await box.prompt(":remember Logs rotate.")).reason).toMatch(/not saved.*turned off/);
   });
 
-  it("gives up by itself when its input never ends, or git hangs", async () => {
-    const box = sandbox();
-    expect(await box.start(["hook", "codex"]).done).toEqual({ status: 0, stdout: "", stderr: "" });
-    expect((await box.json(["status"])).hookFailure.message).toContain("gave up after 2 s");
+  it("answers a whole event without waiting for its input to end", async () => {
+    const { child, done } = hooked().start(["hook", "codex"]);
+    child.stdin.write('{"prompt":"fix auth"}');
+    expect((await done).stdout).toContain(fact);
+  });
 
-    const git = box.write("../bin/git", "#!/bin/sh\nexec sleep 600\n", { mode: 0o755 });
-    const env = { PATH: `${dirname(git)}:${box.env.PATH}` };
+  it("gives up at the deadline when git hangs, and keeps a command from the model", async () => {
+    const box = sandbox();
+    const git = box.write("../bin/git", "#!/bin/sh\nexec sleep 5\n", { mode: 0o755 });
+    const env = { PATH: `${dirname(git)}:${box.env.PATH}`, ...nearDeadline(box) };
     const { status, stdout } = box.runBinary(["hook", "codex"], { input: '{"prompt":":remember Logs rotate."}', env });
     expect([status, JSON.parse(stdout).reason]).toEqual([0, expect.stringMatching(/not saved.*gave up/)]);
+    expect((await box.json(["status"])).hookFailure.message).toContain("gave up after 27 s");
   });
 });

@@ -115,17 +115,10 @@ serving(
   },
 );
 
-it("answers every bad line, and a huge batch, and lives", async () => {
+it("answers every bad line, and a huge query, and lives", async () => {
   const box = sandbox();
   await box.run(["remember", "--path", "src/**", "Amounts are cents."]);
-  const tool_calls = Array.from({ length: 2000 }, (_, at) => ({
-    tool_name: "Read",
-    tool_input: { file_path: `src/${at}.ts` },
-  }));
-  const params = {
-    name: "on_event",
-    arguments: { agent: "claude", hook_event_name: "PostToolBatch", session_id: "s", tool_calls },
-  };
+  const params = { name: "recall_memories", arguments: { query: "cents ".repeat(20_000) } };
   const call = (id) => `{"jsonrpc":"2.0","id":${id},"method":"tools/call","params":${JSON.stringify(params)}}\n`;
   const input = Buffer.concat([
     Buffer.from([0xff, 0xfe]),
