@@ -70,7 +70,7 @@ export { type Clamped, type InRange, presets } from "./schema/settings.js";
 export type { Proposing, Reading, Writing } from "./services/capabilities.js";
 export { FileLock } from "./services/FileLock.js";
 export { MemoryStore } from "./services/MemoryStore.js";
-export { Pools } from "./services/Pools.js";
+export { type Pool, Pools } from "./services/Pools.js";
 export { Proposer } from "./services/Proposer.js";
 export { Recall } from "./services/Recall.js";
 export { RepoIdentity } from "./services/RepoIdentity.js";

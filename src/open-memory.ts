@@ -53,7 +53,6 @@ export interface ProjectMemory {
   readonly recall: Promised<typeof recall>;
   readonly appendProjectContext: Promised<typeof appendProjectContext>;
   readonly explainRecall: Promised<typeof explainRecall>;
-
   readonly deleteMemory: Promised<typeof deleteMemory>;
   readonly clearMemories: Promised<typeof clearMemories>;
   readonly restoreMemory: Promised<typeof restoreMemory>;
@@ -74,12 +73,10 @@ export interface ProjectMemory {
   readonly status: Promised<typeof status>;
   readonly commands: ReadonlyArray<NanocoderCommand>;
   readonly close: () => Promise<void>;
-
   readonly listMemories: Promised<typeof listMemories>;
   readonly buildProjectContextSection: Promised<typeof buildProjectContextSection>;
   readonly recallForAction: Promised<typeof recallForAction>;
   readonly commandsWith: <Shown>(makers: MessageMakers<Shown>) => Array<RegistryCommand<Shown>>;
-
   readonly startConversation: () => Promise<ConversationHandle>;
   readonly followTeam: Promised<typeof followTeam>;
   readonly shareMemories: Promised<typeof shareMemories>;

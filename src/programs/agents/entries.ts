@@ -61,13 +61,14 @@ export const hookEntry = (
       ? setAt(text, [...path, "command"], ours.userPart)
       : removeAt(text, isAlone ? path.slice(0, 3) : path);
   const removeWhere = (original: string, isUnwanted: (found: Found, event: string) => boolean): string =>
-    Object.keys(section(original, "hooks")).reduceRight(
-      (text, event) =>
-        find(text, event)
-          .filter((found) => isUnwanted(found, event))
-          .reduce(without, text),
-      original,
-    );
+    Object.keys(section(original, "hooks")).reduceRight((text, event) => {
+      const rest = find(text, event)
+        .filter((found) => isUnwanted(found, event))
+        .reduce(without, text);
+      // An old agent skips the whole file for an event that it does not know, even one with no hook.
+      const isRetired = rest !== text && handlers.every((handler) => handler.event !== event);
+      return isRetired && groupsOf(rest, event).length === 0 ? removeAt(rest, ["hooks", event]) : rest;
+    }, original);
 
   const withHandler = (text: string, { event, matcher, fields }: Handler): string => {
     if (fields === undefined) return text;
@@ -80,15 +81,12 @@ export const hookEntry = (
       );
     const { path, written, isAlone } = found;
     const timeoutKey = "timeoutSec" in fields ? "timeoutSec" : "timeout";
+    const isOld = isOldTimeout(written[timeoutKey]);
     const updates = [
       [[...path, "command"], written.command, found.ours.updated(commands.plain, commands.guarded)],
-      [
-        [...path, timeoutKey],
-        written[timeoutKey],
-        isOldTimeout(written[timeoutKey]) ? fields[timeoutKey] : written[timeoutKey],
-      ],
-      // A group that also holds the person's own hooks is theirs to match.
-      [[...path.slice(0, 3), "matcher"], found.matcher, isAlone && matcher !== undefined ? matcher : found.matcher],
+      [[...path, timeoutKey], written[timeoutKey], isOld ? fields[timeoutKey] : written[timeoutKey]],
+      // The matcher is the person's to change, unless an earlier release wrote the whole group.
+      [[...path.slice(0, 3), "matcher"], found.matcher, isOld && isAlone ? (matcher ?? found.matcher) : found.matcher],
     ] as const;
     return updates.reduce((rest, [at, current, value]) => setIfChanged(rest, [...at], current, value), text);
   };

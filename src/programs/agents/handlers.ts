@@ -6,7 +6,6 @@ import type { Fields } from "../../schema/text/json.js";
 export interface Handler {
   readonly event: string;
   readonly matcher?: string;
-
   /** Undefined when the handler is to be removed. */
   readonly fields: Fields | undefined;
 }

@@ -47,10 +47,15 @@ const readinessOf = Effect.fnUntraced(function* (agent: Agent, isEnabled: boolea
     lastCalled,
   });
   if (!isEnabled) return verdict("no", `Memory is off. Run: ${binaryName} config enabled true`);
+  const [oldScope] = yield* Effect.filter(setupScopes, (scope) =>
+    Effect.map(installedEntries(agent, scope), (entries) => entries.some(({ text }) => isOldSetup(text))),
+  );
+  const upgrade = oldScope && oldSetupMessage(agent.name, oldScope);
   if (agent.hasOwnMemory) {
     return verdict(
       "unproven",
-      `It recalls if it has /remember built in, or behind the bridge. See: ${binaryName} setup ${agent.name}`,
+      upgrade ??
+        `It recalls if it has /remember built in, or behind the bridge. See: ${binaryName} setup ${agent.name}`,
     );
   }
   const sources = [
@@ -64,7 +69,6 @@ const readinessOf = Effect.fnUntraced(function* (agent: Agent, isEnabled: boolea
     const obstacle = yield* findObstacle(owner, scope, hook, owner === agent);
     if (obstacle !== undefined) obstacles.push(obstacle);
     else {
-      const upgrade = isOldSetup(hook.text) ? oldSetupMessage(owner.name, scope) : undefined;
       // Only a past call proves that the person has trusted the folder and approved the hook.
       return lastCalled
         ? verdict("yes", upgrade)

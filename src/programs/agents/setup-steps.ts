@@ -45,7 +45,6 @@ export const manualSteps = (
   return [
     ...launcherSteps(launcher, scope === "project"),
     ...agent.steps(scope !== "user", launcher),
-
     ...(first?.isRootOnly
       ? [
           `${agent.title} ignores these settings when it starts in a subfolder. For that, use: ${widerSetupCommand(agent, place)}`,

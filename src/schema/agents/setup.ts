@@ -79,7 +79,7 @@ export const isOldSetup = (text: string): boolean => {
     .map(fieldsOf);
   const isOld = (handler: Fields): boolean =>
     isServerHandler(handler) ||
-    (textOf(handler.command).includes(binaryName) && isOldTimeout(handler.timeout ?? handler.timeoutSec));
+    (/nanocoder-memory\S* +hook /.test(textOf(handler.command)) && isOldTimeout(handler.timeout ?? handler.timeoutSec));
   return (
     text.includes("{ timeout: 5000,") ||
     groups.flatMap((group) => [group, ...itemsOf(group.hooks).map(fieldsOf)]).some(isOld)
