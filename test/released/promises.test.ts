@@ -6,7 +6,7 @@ import * as toml from "smol-toml";
 import { contents } from "../support/records.js";
 import { binary, sandbox } from "../support/sandbox.js";
 
-// Release 0.1.0 wrote every file under fixtures/, outside 073a7aa/. None is ever edited.
+// Release 0.1.0 wrote every file under fixtures/, outside the folders named for a commit. None is ever edited.
 const fixtures = "test/released/fixtures";
 const exported = JSON.parse(readFileSync(`${fixtures}/export.json`, "utf8"));
 

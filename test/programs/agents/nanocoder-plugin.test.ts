@@ -73,3 +73,21 @@ it.each([
   box.write(plugin, box.read(plugin).replace(binary, other));
   expect(box.play(prompt, read)).toEqual([null, null]);
 });
+
+const call = (toolName, toolArgs) => ["tool.execute.after", { toolName, toolArgs, toolResult: "" }];
+
+it("follows the shell into a folder and out again, and recalls on a search", async () => {
+  const box = await connected();
+  box.write("ledger/sum.go", "");
+  box.write("web/app.ts", "");
+  await box.run(["remember", "--path", "ledger/sum.go", "Amounts are cents."]);
+  await box.run(["remember", "--path", "web/**", "Pages are static."]);
+  expect(
+    box.play(
+      call("execute_bash", { command: "cd ledger" }),
+      call("read_file", { path: "sum.go" }),
+      call("execute_bash", { command: "cd .." }),
+      call("search_file_contents", { query: "x", path: "web/app.ts" }),
+    ),
+  ).toEqual([null, { append: expect.stringContaining("cents") }, null, { append: expect.stringContaining("static") }]);
+});

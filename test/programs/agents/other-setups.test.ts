@@ -21,24 +21,24 @@ it.each([
 
 it("upgrades a guard, a timeout and a matcher of 0.1.0, and leaves the person's own matcher", async () => {
   const box = sandbox();
-  const group = (matcher) => [
-    { matcher, hooks: [{ type: "command", command: "nanocoder-memory hook qwen || true", timeout: 10 }] },
+  const group = (matcher, timeout) => [
+    { matcher, hooks: [{ type: "command", command: "nanocoder-memory hook qwen || true", timeout }] },
   ];
-  const upgraded = async (matcher) => {
-    box.write(".qwen/settings.json", JSON.stringify({ hooks: { PostToolUse: group(matcher) } }));
+  const upgraded = async (matcher, timeout) => {
+    box.write(".qwen/settings.json", JSON.stringify({ hooks: { PostToolUse: group(matcher, timeout) } }));
     await box.run(["setup", "qwen"]);
     return JSON.parse(box.read(".qwen/settings.json")).hooks.PostToolUse;
   };
-  const hooks = [{ command: expect.stringMatching(/hook qwen \|\| exit 0$/), timeout: 10_000 }];
-  expect(await upgraded("read_file|edit|write_file|run_shell_command")).toMatchObject([
+  const hooks = [{ command: expect.stringMatching(/hook qwen \|\| exit 0$/), timeout: 30_000 }];
+  expect(await upgraded("read_file|edit|write_file|run_shell_command", 10)).toMatchObject([
     { matcher: expect.stringContaining("grep_search"), hooks },
   ]);
-  expect(await upgraded("read_file")).toMatchObject([{ matcher: "read_file", hooks }]);
+  expect(await upgraded("read_file", 30_000)).toMatchObject([{ matcher: "read_file", hooks }]);
 });
 
-it("writes nothing that Windows PowerShell cannot parse, and names each least version", async () => {
+it("writes nothing that Windows PowerShell cannot parse", async () => {
   const box = sandbox();
-  const { stdout } = await box.run(["setup", "claude", "codex", "copilot", "cursor", "gemini"]);
+  await box.run(["setup", "claude", "codex", "copilot", "cursor", "gemini"]);
   const files = [
     ".claude/settings.json",
     ".codex/hooks.json",
@@ -47,7 +47,6 @@ it("writes nothing that Windows PowerShell cannot parse, and names each least ve
     ".gemini/settings.json",
   ];
   expect(files.filter((file) => /\|\||&&/.test(box.read(file)))).toEqual([]);
-  expect(stdout).toMatch(/2\.1\.118.*your own hooks.*0\.149.*your own hooks/s);
 });
 
 it("refuses a file with two hooks keys, names an ignored file, and leaves a folder that was empty before", async () => {
@@ -74,7 +73,8 @@ it.each([
   ["powershell", { command: "Get-Content ledger/sum.go" }, true],
   ["NotebookEdit", { notebook_path: "ledger/a.ipynb" }, true],
   ["Grep", { pattern: "x", path: "ledger/sum.go" }, true],
-  ["Grep", { pattern: "x", path: "ledger" }, false],
+  ["Grep", { pattern: "x", path: "ledger" }, true],
+  ["Grep", { pattern: "x" }, false],
 ])("Copilot's %s with %j is an action: %s", async (tool_name, tool_input, isAction) => {
   const box = sandbox();
   box.write("ledger/sum.go", "");

@@ -78,16 +78,16 @@ it("writes each host's own events and unit of time, and names what is left to do
 
   expect(await setup("codex")).toContain("approve the hooks");
   expect(JSON.parse(box.read(".codex/hooks.json")).hooks.PostToolUse).toMatchObject([
-    { matcher: "Bash|apply_patch", hooks: [{ type: "mcp_tool", server: "nanocoder-memory" }] },
+    { matcher: "Bash|apply_patch", hooks: [{ type: "command", command: "nanocoder-memory hook codex; exit 0" }] },
   ]);
   await setup("codex", "--prompts-only");
-  const groups = [{ hooks: [{ type: "command", command: "nanocoder-memory hook codex", timeout: 10 }] }];
+  const groups = [{ hooks: [{ type: "command", command: "nanocoder-memory hook codex; exit 0", timeout: 30 }] }];
   expect(JSON.parse(box.read(".codex/hooks.json"))).toEqual({
     hooks: { UserPromptSubmit: groups, SessionStart: groups },
   });
   await setup("gemini");
   expect(JSON.parse(box.read(".gemini/settings.json"))).toMatchObject({
-    hooks: { BeforeAgent: [{ hooks: [{ name: "nanocoder-memory", timeout: 10_000 }] }] },
+    hooks: { BeforeAgent: [{ hooks: [{ name: "nanocoder-memory", timeout: 30_000 }] }] },
     mcpServers: { "nanocoder-memory": { command: "nanocoder-memory", args: ["mcp"] } },
   });
   expect(await setup("nanocoder")).toContain('"args": ["acp", "--", "nanocoder", "--acp"]');
@@ -124,7 +124,7 @@ it.each([
 
 const entryFor = (agent, plain) => {
   const commands = { plain, guarded: `${plain} || true` };
-  return hookEntry(agent, handlersOf(agent, agentNamed(agent).hook, commands, {}, false), commands);
+  return hookEntry(agent, handlersOf(agentNamed(agent).hook, commands.guarded, {}, false), commands);
 };
 
 describe("an entry", () => {

@@ -86,3 +86,21 @@ it("lets the plain host take over its notice", async () => {
   expect(notices).toEqual(["Recalling 1 project memory..."]);
   await memory.close();
 });
+
+it("follows Nanocoder's shell into a folder and out again, and recalls on its search", async () => {
+  const box = sandbox({ origin: "" });
+  box.write("ledger/sum.go", "");
+  box.write("web/app.ts", "");
+  const memory = await openMemory({ cwd: box.cwd, onNotice: () => {} });
+  await memory.remember(cents.content, { paths: ["ledger/sum.go"] });
+  await memory.remember("Pages are static.", { paths: ["web/**"] });
+  const chat = await memory.startConversation();
+  const after = async (name, args) => (await chat.afterToolCall(name, args)).block;
+  expect([
+    await after("execute_bash", { command: "cd ledger" }),
+    await after("read_file", { path: "sum.go" }),
+    await after("execute_bash", { command: "cd .." }),
+    await after("search_file_contents", { query: "x", path: "web/app.ts" }),
+  ]).toEqual(["", withCents, "", expect.stringContaining("static")]);
+  await memory.close();
+});
