@@ -29,8 +29,9 @@ export const readEvent = (): unknown => {
     const count = whenReady(() => readSync(0, bytes, size, bytes.length - size, null));
     size += count;
     if (count === 0) return parseUpTo(size);
-    // Trying again only at twice the size keeps the cost linear.
-    if (size < 2 * tried || !bytes.toString("latin1", Math.max(0, size - 3), size).includes("}")) continue;
+    // Trying a large input again only at twice the size keeps the cost linear.
+    if ((size > 2 ** 20 && size < 2 * tried) || !bytes.toString("latin1", Math.max(0, size - 3), size).includes("}"))
+      continue;
     tried = size;
     const event = parseUpTo(size);
     if (event !== undefined) return event;

@@ -92,6 +92,7 @@ export const readOldFile = (text: string): OldFile => {
         before: Arr.union(detailsOf(same?.memory ?? {}).before, before),
       }),
       ...(pinned && { pinned }),
+      ...(isString(fields.updatedAt) && { updatedAt: fields.updatedAt }),
       ...(git && { git }),
       ...(notes && { notes }),
     };

@@ -1,5 +1,5 @@
 import { lastTouched } from "../memory/details.js";
-import { sourceOf, textKey } from "../memory/markdown.js";
+import { oldTeamFile, sourceOf, textKey } from "../memory/markdown.js";
 import type { Memory } from "../memory/memory.js";
 import { hashOf } from "../text/hash.js";
 import { type Fields, fieldsOf, itemsOf, textOf } from "../text/json.js";
@@ -119,4 +119,10 @@ export const textHash = (memory: Memory): string => {
  * change, or a conversation that is running during an upgrade would be sent everything again.
  */
 export const lineHash = ({ memory, text, warning }: Line): string =>
-  hashOf(JSON.stringify(sourceOf(memory) ? [textKey(memory), warning] : [memory.id, lastTouched(memory), text]));
+  hashOf(
+    JSON.stringify(
+      sourceOf(memory) && memory.file !== oldTeamFile
+        ? [textKey(memory), warning]
+        : [memory.id, lastTouched(memory), text],
+    ),
+  );
