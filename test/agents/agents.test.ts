@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
-import { chmodSync, mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { chmodSync, cpSync, mkdirSync, readdirSync, rmSync, statSync, symlinkSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { describe, expect, it } from "@effect/vitest";
 import { binary, builtSandbox } from "../support/sandbox.js";
 import { fact, scratchProject, timesIn } from "./project.js";
@@ -20,8 +20,30 @@ const connected = async (agent, ...setup) => {
 
 const holding = (requests, text) => requests.map((request) => request.includes(text));
 
+/** Until the test ends, the hook lacks the bundle that does the work, so only a server can answer an event. */
+const leaveEventsToServer = (box, onTestFinished) => {
+  const [command, copy] = [join(box.root, "bin/nanocoder-memory"), join(box.root, "asks-only")];
+  cpSync(dirname(binary), copy, { recursive: true });
+  rmSync(join(copy, "hook.cjs"));
+  rmSync(command);
+  const script = `#!/bin/sh\n[ "$1" = hook ] && exec '${copy}/nanocoder-memory.cjs' "$@"\nexec '${binary}' "$@"\n`;
+  box.write(command, script, { mode: 0o755 });
+  onTestFinished(() => {
+    rmSync(command);
+    symlinkSync(binary, command);
+  });
+};
+
+/** Until the test ends, the agent's settings have no entry for our server. */
+const removeServer = (box, file, onTestFinished) => {
+  const before = box.read(file);
+  if (before.includes('"hooks"')) box.write(file, JSON.stringify({ ...JSON.parse(before), mcpServers: {} }));
+  else rmSync(join(box.cwd, file));
+  onTestFinished(() => void box.write(file, before));
+};
+
 describe.each(Object.keys(recipes))("%s", async (agent) => {
-  const { box, model, expectProposal, title, run, read, task, suggest } = await connected(agent);
+  const { box, model, expectProposal, title, run, read, task, suggest, serverFile } = await connected(agent);
 
   it("is given a fact once, and status sees it", async () => {
     expect(timesIn(await run("fix auth"))).toBe(1);
@@ -40,9 +62,18 @@ describe.each(Object.keys(recipes))("%s", async (agent) => {
     expectProposal(title, said);
   });
 
-  it("is given a fact after a read that the prompt gave no hint of", async () => {
+  it("is given a fact by the server after a read that the prompt gave no hint of", async ({ onTestFinished }) => {
+    leaveEventsToServer(box, onTestFinished);
     model.script.push(read("ledger/sum.go"));
     expect(holding(await run("Add a discount."), "whole cents")).toEqual([false, true]);
+  });
+
+  it("is given that fact with no server too", async ({ onTestFinished }) => {
+    removeServer(box, serverFile, onTestFinished);
+    model.script.push(read("ledger/sum.go"));
+    const requests = await run("Add a discount.");
+    expect(holding(requests, "whole cents")).toEqual([false, true]);
+    expect(timesIn(requests, "recall_memories")).toBe(0);
   });
 
   it.runIf(task)("gives a subagent the fact for its task", async () => {
@@ -81,6 +112,21 @@ describe.each(Object.keys(recipes))("%s", async (agent) => {
 });
 
 describe("Claude Code", () => {
+  it("reports no failed hook to a teammate who has the settings but no binary", async () => {
+    const { box, model, run, read, task } = await connected("claude");
+    rmSync(join(box.root, "bin/nanocoder-memory"));
+    model.script.push(read("ledger/sum.go"), read("ledger/missing.go"), task("fix auth"));
+    const args = ["--output-format", "stream-json", "--verbose", "--include-hook-events"];
+    const { output } = await run("fix auth", { args });
+    const outcomes = output
+      .split("\n")
+      .filter((line) => line.includes('"subtype":"hook_response"'))
+      .map((line) => JSON.parse(line))
+      .map(({ hook_event, outcome }) => `${hook_event}: ${outcome}`);
+    const events = Object.keys(JSON.parse(box.read(".claude/settings.json")).hooks);
+    expect(new Set(outcomes)).toEqual(new Set(events.map((event) => `${event}: success`)));
+  });
+
   it("is given a fact again after a compaction, and after a prompt that another hook blocked", async () => {
     const { box, run } = await connected("claude");
     const blocker = { hooks: [{ type: "command", command: "! grep -q blocked || exit 2" }] };

@@ -4,6 +4,7 @@ import { join } from "node:path";
 export const recipes = {
   claude: ({ box, model, ask }) => ({
     title: "Claude Code",
+    serverFile: ".mcp.json",
     read: (path) => ({ tool: "Read", input: { file_path: join(box.cwd, path) } }),
     task: (prompt) => ({
       tool: "Agent",
@@ -39,6 +40,7 @@ projects.${JSON.stringify(box.cwd)} = { trust_level = "trusted" }
     const exec = ["exec", "-s", "workspace-write", "--dangerously-bypass-hook-trust"];
     return {
       title: "Codex",
+      serverFile: ".codex/config.toml",
       read: (path) => ({ tool: "exec_command", input: { cmd: `cat ${path}` } }),
       run: (text, { resume } = {}) =>
         ask("codex", [...exec, ...(resume ? ["resume", "--last"] : []), text], { env: { MOCK_KEY: "made-up" } }),
@@ -46,6 +48,7 @@ projects.${JSON.stringify(box.cwd)} = { trust_level = "trusted" }
   },
   copilot: ({ box, model, ask }) => ({
     title: "Copilot CLI",
+    serverFile: ".mcp.json",
     read: (path) => ({ tool: "view", input: { path: join(box.cwd, path) } }),
     task: (prompt) => ({
       tool: "task",
@@ -81,6 +84,7 @@ projects.${JSON.stringify(box.cwd)} = { trust_level = "trusted" }
     };
     return {
       title: "Gemini CLI",
+      serverFile: ".gemini/settings.json",
       read: (file_path) => ({ tool: "read_file", input: { file_path } }),
       task: (prompt) => ({ tool: "invoke_agent", input: { agent_name: "generalist", prompt } }),
       suggest: "mcp_nanocoder-memory_suggest_memory",
@@ -108,6 +112,7 @@ projects.${JSON.stringify(box.cwd)} = { trust_level = "trusted" }
     const env = { ...Object.fromEntries(off), npm_config_offline: "true" };
     return {
       title: "opencode",
+      serverFile: "opencode.json",
       read: (path) => ({ tool: "read", input: { filePath: join(box.cwd, path) } }),
       task: (prompt) => ({ tool: "task", input: { description: "Look", prompt, subagent_type: "general" } }),
       suggest: "nanocoder-memory_suggest_memory",
@@ -123,6 +128,7 @@ projects.${JSON.stringify(box.cwd)} = { trust_level = "trusted" }
     });
     return {
       title: "pi",
+      serverFile: ".pi/mcp.json",
       read: (path) => ({ tool: "read", input: { path } }),
       suggest: "mcp__nanocoder_memory__suggest_memory",
       run: (text, { resume } = {}) =>
@@ -140,6 +146,7 @@ projects.${JSON.stringify(box.cwd)} = { trust_level = "trusted" }
     const env = { OPENAI_BASE_URL: `${model.url}/v1`, OPENAI_API_KEY: "made-up", OPENAI_MODEL: "mock" };
     return {
       title: "Qwen Code",
+      serverFile: ".qwen/settings.json",
       read: (path) => ({ tool: "read_file", input: { file_path: join(box.cwd, path) } }),
       suggest: "mcp__nanocoder-memory__suggest_memory",
       approve: () => ask("qwen", ["mcp", "approve", "nanocoder-memory"], { env }),
