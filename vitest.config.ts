@@ -2,8 +2,9 @@ import { readdirSync, readFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
-const sweeps = readdirSync("test", { recursive: true })
-  .map((name) => `test/${name}`)
+const sweeps = readdirSync("test", { withFileTypes: true })
+  .filter((entry) => entry.isDirectory() && entry.name !== "agents")
+  .flatMap(({ name }) => readdirSync(`test/${name}`, { recursive: true }).map((file) => `test/${name}/${file}`))
   .filter((path) => path.endsWith(".test.ts") && readFileSync(path, "utf8").includes("support/sweeps.js"));
 
 // The slow suites each have a mode. `npm test` runs the rest, and a sample of each sweep.

@@ -11,7 +11,7 @@ const callOf = (agent: string): RegExp =>
   new RegExp(`(?<![^\\s'";&|({])(?:${runner})?(${binary}) +hook +${agent}(?![\\w-])`, "g");
 
 /** What `setup` itself may have put after the call. */
-const guard = /^\s*(?:(?:\|\| (?:true|exit 0)|; exit 0)\s*)?$/;
+const guard = /^\s*(?:(?:\|\| (?:true|exit 0)|(?:2>\$\{unset-\S+)?; exit 0)\s*)?$/;
 
 export interface HookCommand {
   /** Our binary's name or path. Undefined where a package runner fetches it. */
@@ -25,7 +25,7 @@ export interface HookCommand {
 const withoutCall = (before: string, after: string): string => {
   const startsCommand = /(?:^|;|&&|\n)\s*$/.test(before);
   if (guard.test(after) && startsCommand) return before.replace(/(?:;|&&)?\s*$/, "").trim();
-  const next = /^\s*(?:(?:\|\| (?:true|exit 0)|; exit 0)\s*)?(?:;|&&|\n)\s*/.exec(after);
+  const next = /^\s*(?:(?:\|\| (?:true|exit 0)|(?:2>\$\{unset-\S+)?; exit 0)\s*)?(?:;|&&|\n)\s*/.exec(after);
   if (next && startsCommand) return before + after.slice(next[0].length);
   // The person's wrapper or pipe needs some command where ours was.
   return before + (/[^|]\|\s*$/.test(before) ? "cat >/dev/null" : "true") + after;

@@ -9,12 +9,19 @@ export const commandLine = (words: ReadonlyArray<string>, isWindows: boolean): s
     .map((word) => (isWindows && /[^\w.-]/.test(word) ? `"${word.replaceAll("\\", "/")}"` : shellWord(word)))
     .join(" ");
 
+/** To sh this is `/dev/null`. To PowerShell, which has no such file, it is a variable that is not set. */
+const discardErrors = ` 2>\${unset-/dev/null}`;
+
 export const hookCommands = (launcher: Launcher, { name, hook }: Agent, isWindows: boolean): HookCommands => {
   const line = commandLine([...launcher, "hook", name], isWindows);
   // To PowerShell, a quoted word by itself is only a string.
   const plain = isWindows && hook?.windowsShell === "powershell" && line.startsWith('"') ? `& ${line}` : line;
   // A committed hook runs on every platform. Windows PowerShell has no "||", and cmd has no ";".
-  return { plain, guarded: plain + (hook?.windowsShell === "cmd" ? " || exit 0" : "; exit 0") };
+  return {
+    plain,
+    guarded:
+      plain + (hook?.showsErrors ? discardErrors : "") + (hook?.windowsShell === "cmd" ? " || exit 0" : "; exit 0"),
+  };
 };
 
 /** On Windows the installed name is a batch file, which only a shell can start. */

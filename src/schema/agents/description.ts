@@ -58,6 +58,8 @@ export interface HookContract {
   readonly isFlat?: boolean;
   /** The shell that runs its hooks on Windows. The default is Git Bash, or else PowerShell. */
   readonly windowsShell?: "powershell" | "cmd";
+  /** It shows what a hook writes to standard error, such as "command not found" for a teammate without the binary. */
+  readonly showsErrors?: boolean;
   readonly hidesNotices?: boolean;
   /** It shows the notices of a prompt, and not those of a tool call. */
   readonly hidesToolNotices?: boolean;

@@ -72,6 +72,7 @@ export const gemini: Agent = {
     promptEvent: "BeforeAgent",
     read: (fields) => ({ ...fields, prompt: asTyped(textOf(fields.prompt)) }),
     windowsShell: "powershell",
+    showsErrors: true,
     visibleTranscript: (transcript) => transcript.slice(Math.max(0, transcript.lastIndexOf('{"$rewindTo"'))),
     cap: {},
     resendAfter: resendAfterPrompts,
