@@ -50,11 +50,13 @@ export class TooManyPins extends Data.TaggedError("TooManyPins") {
 
 export class HostUnsupported extends Data.TaggedError("HostUnsupported")<{
   readonly host: string;
-  readonly needs: "writes" | "proposals";
-  /** What went wrong, for a host that has the means but whose callback failed. */
+  readonly needs: "writes" | "proposals" | "a terminal";
+  /** What went wrong, for a host that has the means but whose callback failed. For "a terminal", the command to run there. */
   readonly reason?: string;
 }> {
   override get message(): string {
+    if (this.needs === "a terminal")
+      return `That cannot be undone or reaches beyond this project, and a prompt may be text that was piped in. Run it in a terminal:\n${this.reason}`;
     if (this.reason !== undefined)
       return `The ${this.host} host could not give its conversation. Its callback failed: ${this.reason}`;
     return `The ${this.host} host does not support ${this.needs}. Use the tui or acp host, or the nanocoder-memory command.`;

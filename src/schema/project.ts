@@ -1,4 +1,3 @@
-import { isRelativePath } from "./memory/origin.js";
 import type { SettingsReport } from "./settings.js";
 import { counted, oneLine, shellWord } from "./text/text.js";
 
@@ -16,6 +15,7 @@ export type PoolReason =
   | "origin-changed"
   | "origin-added"
   | "url-added"
+  | "relative-origin"
   | "same-remote"
   | "same-history"
   | "moved"
@@ -51,6 +51,8 @@ const explanations: Readonly<Record<PoolReason, (memories: string, path: string)
   "origin-added": (memories) => `This checkout has ${memories} in the pool it used before it had an origin.`,
   "url-added": (memories) =>
     `The origin has several URLs, and the last names the pool. An earlier one has ${memories}.`,
+  "relative-origin": (memories) =>
+    `Every repository with this relative origin once shared a pool. It has ${memories}, which may not all be this one's.`,
   "same-remote": (memories) => `The same remote has ${memories} under another spelling of its URL.`,
   "same-history": (memories) =>
     `A pool with ${memories} cites this repository's commits, so it was probably moved or renamed, or had an origin.`,
@@ -67,10 +69,3 @@ export const isNeighbour = ({ reason }: OtherPool): boolean =>
 
 export const earlierPoolWarning = ({ file, count, reason = "origin-changed", path = "" }: EarlierPool): string =>
   `${explanations[reason](counted(count), oneLine(path))} Bring them over with:\nnanocoder-memory import ${shellWord(file)}`;
-
-export const sharedPoolWarnings = ({ kind, scope }: Project): ReadonlyArray<string> =>
-  kind === "origin" && isRelativePath(scope)
-    ? [
-        `This pool may be shared: every repository whose origin is the relative path ${oneLine(scope)} uses it. For a pool of its own, give the origin an absolute path with git remote set-url.`,
-      ]
-    : [];

@@ -1,3 +1,4 @@
+import { binaryName } from "./agents/setup.js";
 import type { MemoryError } from "./errors.js";
 import type { Memory } from "./memory/memory.js";
 import type { AcceptOutcome, Converted, Outcome, SharedMemories, TeamStatus } from "./outcomes.js";
@@ -46,3 +47,7 @@ export const commandPrefixOf = (line: string): string | undefined => commandStar
 export const isRememberLine = (line: string): boolean => commandStart.exec(line)?.[2]?.toLowerCase() === "remember";
 
 export const notSaved = (reason: string): string => `Memory not saved. ${reason}`;
+
+/** An agent's chat cannot start following, so there the way out is the terminal. */
+export const teamOnCommand = (commandPrefix: string): string =>
+  `${commandPrefix === ":memory" ? binaryName : commandPrefix} team on`;

@@ -40,10 +40,15 @@ export class Citations extends Context.Tag("nanocoder-memory/Citations")<
       root: string,
       files: ReadonlyArray<string>,
     ) => Effect.Effect<ReadonlyArray<string>, GitUnavailable>;
-    /** A path as written from the checkout's root. Undefined outside it, and for what it does not accept. A folder ends in "/". */
+    /** A glob that starts with the checkout's whole path, by any spelling, as one from the root. Any other stays as it is. */
+    readonly globFromRoot: (glob: string) => Effect.Effect<string, GitUnavailable>;
+    /**
+     * A path from the checkout's root: where its links lead, and as it was spelled if that differs. None for a path
+     * outside the checkout, or of a kind that is not accepted. A folder ends in "/".
+     */
     readonly locate: (
       path: string,
       from: { readonly root: string; readonly cwd?: string | undefined; readonly accepts: PathKinds },
-    ) => Effect.Effect<string | undefined, GitUnavailable>;
+    ) => Effect.Effect<ReadonlyArray<string>>;
   }
 >() {}

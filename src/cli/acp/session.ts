@@ -5,7 +5,7 @@ import * as AcpHost from "../../layers/hosts/acp.js";
 import { layerNode } from "../../layers/platform/node.js";
 import { openSentLog } from "../../layers/recall/sent-log.js";
 import { recordCall } from "../../layers/settings/hook-status.js";
-import { runSlashCommand } from "../../programs/chat/slash.js";
+import { runPromptCommand } from "../../programs/chat/slash.js";
 import { conversationCleared } from "../../programs/proposals/propose.js";
 import { recallForTurn } from "../../programs/recall/conversation.js";
 import { hookDeadlineMs } from "../../schema/agents/deadlines.js";
@@ -68,7 +68,7 @@ export const openSession = (options: AcpOptions): Session => {
         ),
         runPromise,
       ),
-    command: async (line) => (await runPromise(runSlashCommand(line))).markdown,
+    command: async (line) => (await runPromise(runPromptCommand(line))).markdown,
     forgetSent: () => runPromise(forget),
     clear: () => {
       conversation.messages.length = 0;

@@ -2,7 +2,7 @@ import * as Effect from "effect/Effect";
 import { chatHost } from "../../layers/hosts/binary.js";
 import { openSentLog } from "../../layers/recall/sent-log.js";
 import { recordCall } from "../../layers/settings/hook-status.js";
-import { runSlashCommand } from "../../programs/chat/slash.js";
+import { runPromptCommand } from "../../programs/chat/slash.js";
 import { conversationCleared } from "../../programs/proposals/propose.js";
 import { claimUnsent } from "../../programs/recall/deliver.js";
 import { worktreeOf } from "../../programs/recall/worktree.js";
@@ -27,8 +27,8 @@ const runChatCommand = Effect.fnUntraced(function* (event: HookEvent, line: stri
   // A command acts on the worktree that the agent has moved to.
   const root = yield* worktreeOf(event.workingIn);
   const result = yield* root === (yield* projectRoot)
-    ? runSlashCommand(line)
-    : Effect.provide(runSlashCommand(line), chatHost(event, root));
+    ? runPromptCommand(line)
+    : Effect.provide(runPromptCommand(line), chatHost(event, root));
   return {
     ...stopPrompt(result.text),
     hidesPrompt: result._tag === "Refused" && result.error._tag === "SecretRefused",

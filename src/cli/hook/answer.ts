@@ -1,9 +1,9 @@
-import { resolve } from "node:path";
 import * as Cause from "effect/Cause";
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import { recallHost } from "../../layers/hosts/binary.js";
 import { layerNode } from "../../layers/platform/node.js";
+import { absolutePath } from "../../layers/platform/paths.js";
 import { recordHookFailure } from "../../layers/settings/hook-status.js";
 import { hookDeadlineMs } from "../../schema/agents/deadlines.js";
 import { type HookEvent, readHookEvent } from "../../schema/agents/hook-events.js";
@@ -30,7 +30,7 @@ export const eventOf = ({
   // Copilot CLI and Cursor run Claude Code's hooks too.
   const sender = agents.find((other) => name === "claude" && other.hook?.isSender?.(fieldsOf(input), env)) ?? agent;
   const event = readHookEvent(sender.name, sender.hook ?? agent.hook, input, env);
-  return Either.right(event && { ...event, cwd: resolve(cwd, event.cwd) });
+  return Either.right(event && { ...event, cwd: absolutePath(process.platform, cwd, event.cwd) });
 };
 
 export const onlyRecalls = ({ kind }: HookEvent): boolean => kind !== "command" && kind !== "clear";

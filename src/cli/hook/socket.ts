@@ -3,8 +3,9 @@
 import { existsSync, lstatSync, readFileSync, realpathSync, rmSync } from "node:fs";
 import { connect, type Socket } from "node:net";
 import { homedir } from "node:os";
-import { dirname, join, resolve } from "node:path";
+import { dirname, join } from "node:path";
 import { nanocoderFolders } from "../../layers/platform/folders.js";
+import { absolutePath } from "../../layers/platform/paths.js";
 import { fieldsOf, parseJson, textOf } from "../../schema/text/json.js";
 import { version } from "../version.js";
 
@@ -59,7 +60,8 @@ export const addressOf = (entry: string): string =>
  * in another project cannot slow it. It uses FNV-1a, since loading `node:crypto` takes longer than asking.
  */
 export const socketPrefix = (folder: string): string => {
-  const start = existsSync(folder) ? realpathSync.native(folder) : resolve(folder);
+  const spelled = absolutePath(process.platform, folder);
+  const start = existsSync(spelled) ? realpathSync.native(spelled) : spelled;
   let root = start;
   while (root !== dirname(root) && !existsSync(join(root, ".git"))) root = dirname(root);
   const path = root === dirname(root) ? start : root;

@@ -45,7 +45,10 @@ export const core = (
     Layer.fresh,
   );
 
-export const writable: Layer.Layer<WriteAccess> = Layer.succeed(WriteAccess, { check: Effect.void });
+export const writable: Layer.Layer<WriteAccess> = Layer.succeed(WriteAccess, {
+  check: Effect.void,
+  requirePerson: Effect.void,
+});
 
 /** What a host that proposes adds to the core, besides its conversation. */
 export const proposing = (
@@ -73,9 +76,10 @@ export const liveHost = (
 
 /** Stand-ins for the services that a host may lack, so that a caller without types gets `HostUnsupported`. */
 export const refusals = (host: string): Layer.Layer<Exclude<Proposing, Reading>> => {
+  const noWrites = Effect.fail(new HostUnsupported({ host, needs: "writes" }));
   const noProposals = Effect.fail(new HostUnsupported({ host, needs: "proposals" }));
   return Layer.mergeAll(
-    Layer.succeed(WriteAccess, { check: new HostUnsupported({ host, needs: "writes" }) }),
+    Layer.succeed(WriteAccess, { check: noWrites, requirePerson: noWrites }),
 
     Layer.succeed(Conversation, { messages: noProposals }),
     Layer.succeed(Proposer, { fromConversation: () => noProposals, fromNotes: () => noProposals }),

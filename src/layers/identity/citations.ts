@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { basename, join, relative, resolve, sep } from "node:path";
+import { basename, join, relative, sep } from "node:path";
 import { FileSystem } from "@effect/platform/FileSystem";
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
@@ -13,13 +13,14 @@ import {
   watchedFiles,
 } from "../../schema/memory/citations.js";
 import { detailsOf } from "../../schema/memory/details.js";
-import { globsInUse, isExclusion } from "../../schema/memory/globs.js";
+import { globsInUse, isExclusion, withForwardSlashes } from "../../schema/memory/globs.js";
 import { sourceOf } from "../../schema/memory/markdown.js";
 import type { Citation, Move } from "../../schema/memory/memory.js";
 import { Citations } from "../../services/Citations.js";
 import { Git, Machine, type Platform } from "../../services/Platform.js";
 import { RepoIdentity } from "../../services/RepoIdentity.js";
 import { readBytes } from "../platform/files.js";
+import { absolutePath } from "../platform/paths.js";
 import { makeTracer, traceGlobs, withoutIgnored } from "./missing-files.js";
 import { bracketedNamesAbove, checkoutHolding, filesBeneath, pathWithin } from "./project-files.js";
 
@@ -126,9 +127,24 @@ const make = Effect.gen(function* () {
       };
     }),
     checkoutOf: (path, cwd = ".") =>
-      Effect.flatMap(identity.project, (project) => checkoutHolding(fs, project, resolve(machine.cwd, cwd, path))),
+      Effect.flatMap(identity.project, (project) =>
+        checkoutHolding(fs, project, absolutePath(machine.platform, machine.cwd, cwd, path)),
+      ),
     bracketedNames: (root, files) => bracketedNamesAbove(fs, root, files),
-    locate: (path, { root, cwd = ".", accepts }) => pathWithin(fs, root, resolve(machine.cwd, cwd, path), accepts),
+    globFromRoot: Effect.fnUntraced(function* (written) {
+      const [, sign = "", glob = ""] = /^(!?)(.*)$/s.exec(withForwardSlashes(written.trim())) ?? [];
+      if (!/^(?:[a-z]:)?\//i.test(glob)) return written;
+      // Brackets and braces may be part of the checkout's own path, so each of the glob's folders is tried as the root.
+      const { root } = yield* checkout;
+      for (const { index } of glob.matchAll(/\//g)) {
+        const folder = absolutePath(machine.platform, machine.cwd, glob.slice(0, index + 1));
+        if ((yield* Effect.orElseSucceed(fs.realPath(folder), () => "")) === root)
+          return sign + (glob.slice(index + 1) || "**");
+      }
+      return written;
+    }),
+    locate: (path, { root, cwd = ".", accepts }) =>
+      pathWithin(fs, root, absolutePath(machine.platform, machine.cwd, cwd, path), accepts),
 
     cite: (content, preferred) => Effect.map(citeEach([content], preferred), ([citation]) => citation),
     citeEach,
@@ -144,6 +160,7 @@ const make = Effect.gen(function* () {
       const elsewhere: Array<string> = [];
       const moved: Array<Move> = [];
       const untraced: Array<string> = [];
+      const unexplained: Array<string> = [];
       for (const [path, recorded] of watchedFiles(citation)) {
         const state = yield* stateOf(join(root, path), recorded);
         const words = state === "same" ? undefined : (citedAs(content, path) ?? (sourceOf(memory) && path));
@@ -159,6 +176,7 @@ const make = Effect.gen(function* () {
         // An unreadable file cannot be checked, so it counts as changed.
         (missing ? deleted : changed).add(name);
         if (missing?._tag === "movedOrDeleted") untraced.push(name);
+        if (missing?._tag === "unknown") unexplained.push(name);
         if (missing?._tag === "elsewhere") elsewhere.push(name);
         if (missing?._tag === "moved") moved.push({ from: name, to: missing.to });
       }
@@ -170,6 +188,7 @@ const make = Effect.gen(function* () {
         ...(moved.length > 0 ? { moved } : {}),
         ...(elsewhere.length > 0 ? { elsewhere } : {}),
         ...(untraced.length > 0 ? { untraced } : {}),
+        ...(unexplained.length > 0 ? { unexplained } : {}),
       };
     }),
   });

@@ -3,7 +3,7 @@ import { FileSystem } from "@effect/platform/FileSystem";
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
 import { GitUnavailable } from "../../schema/errors.js";
-import { remoteOf, withoutCredentials } from "../../schema/memory/origin.js";
+import { isRelativePath, remoteOf, withoutCredentials } from "../../schema/memory/origin.js";
 import type { Project } from "../../schema/project.js";
 import { hashOf } from "../../schema/text/hash.js";
 import { oneLine } from "../../schema/text/text.js";
@@ -34,15 +34,18 @@ const makeGitRepoIdentity = Effect.gen(function* () {
     const config = join(gitDirectory, "config");
     const stamp = yield* machine.stamp(config);
 
-    const askOrigin = git.run(cwd, "config", "-z", "--get-all", "remote.origin.url");
+    // Asked at the root, since a clone can commit a folder that git would take for another repository.
+    const askOrigin = git.run(root, "config", "--local", "--includes", "-z", "--get-all", "remote.origin.url");
     const answer = yield* checkout ? askOrigin : Effect.orElseSucceed(askOrigin, () => undefined);
     const listed = answer?.exitCode === 0 ? answer.stdout.replace(/\0$/, "").split("\0") : [];
     const urls = listed.map((url) => url.trim());
     // Nanocoder uses `git config --get`, which returns the last URL.
-    const origin = urls.at(-1) ?? "";
+    const url = urls.at(-1) ?? "";
+    // A relative origin has the same text in unrelated repositories, so it names no pool.
+    const origin = isRelativePath(url) ? "" : url;
     if (checkout && origin === "") {
       // `git config` gives the same answer for "no origin" and for "unsafe repository".
-      const probe = yield* git.run(cwd, "rev-parse", "--git-dir");
+      const probe = yield* git.run(root, "rev-parse", "--git-dir");
       if (probe.exitCode !== 0)
         return yield* new GitUnavailable({ directory: cwd, reason: `git refuses it. ${oneLine(probe.stderr)}` });
     }
@@ -64,7 +67,9 @@ const makeGitRepoIdentity = Effect.gen(function* () {
 
   return RepoIdentity.of({
     project: Effect.map(identity, ({ project }) => project),
-    otherPools: Effect.flatMap(identity, (here) => findOtherPools({ fs, home: machine.home, here, fileOf })),
+    otherPools: Effect.flatMap(identity, (here) =>
+      findOtherPools({ fs, home: machine.home, startedIn: machine.cwd, here, fileOf }),
+    ),
     noteUse: Effect.gen(function* () {
       const here = yield* identity;
       const use = { path: here.mainRoot, ...(yield* folderHashesOf(fs, here)) };

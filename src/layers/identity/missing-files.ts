@@ -7,7 +7,7 @@ import { type DeadGlob, examplePath, followRenames, globsInUse, literalPrefix } 
 import type { Move } from "../../schema/memory/memory.js";
 import type { Git } from "../../services/Platform.js";
 
-/** What became of a cited file that is not on disk. Git has no trace of an `unknown` one. */
+/** What became of a cited file that is not on disk. Git could not say for an `unknown` one. */
 export type MissingFile =
   | { readonly _tag: "deleted" | "movedOrDeleted" | "elsewhere" | "unknown" }
   | { readonly _tag: "moved"; readonly to: string }
@@ -102,10 +102,14 @@ const trace = Effect.fnUntraced(function* (git: Git["Type"], root: string, commi
       to === undefined ? { _tag: isComplete ? "deleted" : "movedOrDeleted" } : { _tag: "moved", to }
     ) satisfies MissingFile;
   }
-  const isElsewhere =
-    (yield* lastChange("--branches", "--remotes", "^HEAD")) !== "" ||
-    (commit !== noCommit && (yield* run("merge-base", "--is-ancestor", commit, "HEAD")).exitCode !== 0);
-  return isElsewhere ? ({ _tag: "elsewhere" } satisfies MissingFile) : unknown;
+  if ((yield* lastChange("--branches", "--remotes", "^HEAD")) !== "")
+    return { _tag: "elsewhere" } satisfies MissingFile;
+  // A shallow clone lacks the commits that would tell.
+  if ((yield* run("rev-parse", "--is-shallow-repository")).stdout.trim() === "true") return unknown;
+  if (commit === noCommit) return unknown;
+  // Git says 0 for an ancestor, 1 for a commit of another branch, and more for one that it does not have.
+  const { exitCode } = yield* run("merge-base", "--is-ancestor", commit, "HEAD");
+  return exitCode > 1 ? unknown : ({ _tag: exitCode === 0 ? "deleted" : "elsewhere" } satisfies MissingFile);
 });
 
 const maxTraceMs = 3000;

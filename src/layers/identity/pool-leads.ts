@@ -1,7 +1,7 @@
 import { dirname, join, sep } from "node:path";
 import type { FileSystem } from "@effect/platform/FileSystem";
 import * as Effect from "effect/Effect";
-import { remoteOf, urlVariants } from "../../schema/memory/origin.js";
+import { isRelativePath, remoteOf, urlVariants } from "../../schema/memory/origin.js";
 import type { OtherPool, PoolReason, Project } from "../../schema/project.js";
 import { listOrEmpty, readTextOrEmpty } from "../platform/files.js";
 import {
@@ -25,6 +25,8 @@ export interface CurrentCheckout extends Omit<Checkout, "index"> {
 interface Search {
   readonly fs: FileSystem;
   readonly home: string;
+  /** The working directory as it was spelled. */
+  readonly startedIn: string;
   readonly here: CurrentCheckout;
   readonly fileOf: (scope: string) => string;
   /** Every other pool. */
@@ -50,10 +52,12 @@ const originPools = ({ fs, fileOf }: Search, root: string): Effect.Effect<Readon
   });
 
 /** Pools that this folder has written to, under any path or origin. */
-const ownPools = ({ fs, here, fileOf, pools }: Search): FoundPools =>
+const ownPools = ({ fs, here, startedIn, fileOf, pools }: Search): FoundPools =>
   Effect.gen(function* () {
     const hashes = yield* folderHashesOf(fs, here);
-    const leads = here.urls.map((url): OtherPool => ({ file: fileOf(url), reason: "url-added" }));
+    const leads = here.urls.map(
+      (url): OtherPool => ({ file: fileOf(url), reason: isRelativePath(url) ? "relative-origin" : "url-added" }),
+    );
     for (const { file, uses } of pools) {
       const isByPath = file === fileOf(here.mainRoot);
       if (isByPath && uses.length === 0) leads.push({ file, reason: "origin-added" });
@@ -69,7 +73,12 @@ const ownPools = ({ fs, here, fileOf, pools }: Search): FoundPools =>
       }
     }
     // Nanocoder names the pool of a project with no origin after the folder that it was started in.
-    const folders = [here.root, here.cwd].filter((path) => path !== here.mainRoot);
+    // Releases up to 0.2.0 kept the case in which a path was typed, such as VS Code's `c:\`.
+    const asTyped = (path: string): string =>
+      startedIn.toLowerCase().startsWith(path.toLowerCase()) ? startedIn.slice(0, path.length) : path;
+    const folders = [here.mainRoot, here.root, here.cwd]
+      .flatMap((path) => [path, asTyped(path), path.replace(/^[A-Z]:/, (drive) => drive.toLowerCase())])
+      .filter((path) => path !== here.mainRoot);
     return [...leads, ...folders.map((path): OtherPool => ({ file: fileOf(path), reason: "folder", path }))];
   });
 

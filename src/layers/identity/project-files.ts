@@ -1,5 +1,6 @@
 import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
 import type { FileSystem } from "@effect/platform/FileSystem";
+import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
 import { maxPathLength } from "../../schema/memory/globs.js";
 import type { Project } from "../../schema/project.js";
@@ -35,20 +36,20 @@ export const pathInside = (root: string, path: string): string | undefined => {
   return rest === "" || /^\.\.(?:\/|$)/.test(rest) || isAbsolute(rest) ? undefined : rest;
 };
 
-/** A path relative to `root`, or undefined if it is outside. An agent may reach the project through a symlink. */
+/** A path from `root`, with its links resolved and as it was spelled. The real one also has the case that the disk has. */
 export const pathWithin = (
   fs: FileSystem,
   root: string,
   path: string,
   accepts: PathKinds = "any path",
-): Effect.Effect<string | undefined> =>
+): Effect.Effect<ReadonlyArray<string>> =>
   Effect.gen(function* () {
-    if (path.length > maxPathLength) return undefined;
+    if (path.length > maxPathLength || path.includes("\0")) return [];
     const info = accepts === "any path" ? undefined : yield* Effect.orElseSucceed(fs.stat(path), () => undefined);
     const isFolder = accepts === "folders too" && info?.type === "Directory";
-    if (accepts !== "any path" && info?.type !== "File" && !isFolder) return undefined;
-    const inside = pathInside(root, path) ?? pathInside(root, yield* realPathOf(fs, path));
-    return inside && (isFolder ? `${inside}/` : inside);
+    if (accepts !== "any path" && info?.type !== "File" && !isFolder) return [];
+    const found = [yield* realPathOf(fs, path), path].flatMap((one) => pathInside(root, one) ?? []);
+    return Arr.dedupe(found).map((inside) => (isFolder ? `${inside}/` : inside));
   });
 
 /** The nearest worktree of this project above a path. For a project that is a plain folder, any repository beneath it. */

@@ -87,7 +87,7 @@ const make = Effect.gen(function* () {
         const { folder = "", ending = "" } = notes.rules ?? {};
         const names = notes.rules ? yield* watcher.list(join(root, folder)) : [];
         const ruleFiles = names.filter((name) => name.endsWith(ending)).map((name) => `${folder}/${name}`);
-        const start = (yield* pathWithin(fs, root, resolve(cwd, startedIn))) ?? "";
+        const [start = ""] = yield* pathWithin(fs, root, resolve(cwd, startedIn));
         return yield* findLoaded(inCheckout(watcher, root, hasNotesName), notes, ruleFiles, start, filesRead);
       }),
     );

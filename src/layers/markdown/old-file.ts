@@ -42,7 +42,7 @@ const problemOf = (fields: Fields): Pick<Problem, "kind" | "message"> | undefine
   const { content } = fields;
   if (!isString(content)) return { kind: "left-out", message: 'It is not a memory, such as {"content":"The fact."}' };
   if (content.includes("\ufffd")) return { kind: "left-out", message: "It is not UTF-8. Save the file as UTF-8." };
-  const checked = Either.andThen(checkContent(content), () => checkCues(cuesOf(fields), ""));
+  const checked = Either.andThen(checkContent(content), () => checkCues(cuesOf(fields)));
   if (Either.isRight(checked)) return undefined;
   return checked.left._tag === "SecretRefused"
     ? secretProblem(checked.left.kind, 0)

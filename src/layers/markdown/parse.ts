@@ -229,7 +229,7 @@ const readRules = (document: Document, place: Placement): ReadonlyArray<ReadRule
       when: valuesAt("when"),
       before: valuesAt("before"),
     };
-    const cues = Either.andThen(checkContent(content), () => checkCues(written, ""));
+    const cues = Either.andThen(checkContent(content), () => checkCues(written));
     const git = checkedFiles(valuesAt("checked"));
     const isPinned = entriesAt("pin").some(({ values: [word = "true"] }) => /^(?:true|yes|on)$/i.test(word));
     const repeat = repeats.get(idText(rule.text)) ?? 0;

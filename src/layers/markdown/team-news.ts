@@ -87,6 +87,8 @@ export const makeFollowing: Effect.Effect<Following, never, Platform | RepoIdent
       setFollowed: Effect.fn("Team.setFollowed")(function* (isOn) {
         const access = yield* WriteAccess;
         yield* access.check;
+        // Following holds for every clone of this origin, and trusts whatever branch is checked out.
+        if (isOn) yield* access.requirePerson;
         yield* writeSwitch(isOn);
         yield* takeNews(yield* rootOf(identity));
       }),

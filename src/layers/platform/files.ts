@@ -10,11 +10,18 @@ import { limits } from "../../schema/memory/memory.js";
 import { decodeLossily, textOfFile } from "../../schema/text/encoding.js";
 import { type FileFailure, Machine, missingStamp } from "../../services/Platform.js";
 
-const denied = "permission denied. Check the owner and mode of the file and its folder.";
+const inUse = "it is in use by another program. Close that program and try again.";
+
+// Windows reports a file that another program has open as one that we may not touch.
+const denied =
+  process.platform === "win32"
+    ? `${inUse} If none has it open, check its permissions.`
+    : "permission denied. Check the owner and mode of the file and its folder.";
 const reasons = new Map([
   ["ENOSPC", "the disk is full. Free some space and try again."],
   ["EDQUOT", "the disk quota is used up. Free some space and try again."],
   ["EROFS", "the file system is read-only. Make it writable or use another folder."],
+  ["EBUSY", inUse],
   ["EACCES", denied],
   ["EPERM", denied],
   ["ENOENT", "there is no such file. Check the path."],

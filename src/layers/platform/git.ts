@@ -1,14 +1,56 @@
 import { execFile } from "node:child_process";
+import { accessSync, constants, existsSync, realpathSync, statSync } from "node:fs";
+import { homedir } from "node:os";
+import { delimiter, dirname, isAbsolute, join, sep } from "node:path";
 import * as Effect from "effect/Effect";
+import * as Either from "effect/Either";
+import * as Record from "effect/Record";
 import { GitUnavailable } from "../../schema/errors.js";
 import type { Git } from "../../services/Platform.js";
 
-const reason = "git could not be run. Install it, or add it to PATH.";
+const canRun = (path: string): boolean =>
+  Either.getOrElse(
+    Either.try(() => statSync(path).isFile() && accessSync(path, constants.X_OK) === undefined),
+    () => false,
+  );
 
-/** A clone's configuration must not make git run a program. */
-const safeOptions = ["core.fsmonitor=false", "core.hooksPath=/dev/null", "log.showSignature=false"].flatMap(
-  (setting) => ["-c", setting],
-);
+const checkoutAround = (folder: string): string | undefined =>
+  existsSync(join(folder, ".git")) ? folder : dirname(folder) === folder ? undefined : checkoutAround(dirname(folder));
+
+/**
+ * The whole path of a program on PATH, and never one that a clone brought. Windows would look in the working directory
+ * first, and PATH may hold "." or a project's `node_modules/.bin`.
+ */
+export const findProgram = (name: string, project: string): string | undefined => {
+  const real = (path: string): string =>
+    Either.getOrElse(
+      Either.try(() => realpathSync.native(path)),
+      () => path,
+    );
+  const root = checkoutAround(real(project));
+  // A home folder that is a repository holds the person's own programs.
+  const isClones = (path: string): boolean =>
+    root !== undefined &&
+    !`${real(homedir())}${sep}`.startsWith(join(root, sep)) &&
+    real(path).startsWith(join(root, sep));
+  return (process.env.PATH ?? "")
+    .split(delimiter)
+    .map((folder) => folder.replaceAll('"', ""))
+    .filter((folder) => isAbsolute(folder))
+    .map((folder) => join(folder, process.platform === "win32" ? `${name}.exe` : name))
+    .find((path) => canRun(path) && !isClones(dirname(path)) && !isClones(path));
+};
+
+/** A clone must not make git run a program, nor pass off one of its folders as a repository. */
+const safeOptions = [
+  "core.fsmonitor=false",
+  "core.hooksPath=/dev/null",
+  "log.showSignature=false",
+  "safe.bareRepository=explicit",
+].flatMap((setting) => ["-c", setting]);
+
+/** These say where git and the person's own settings are. Any other could name another repository, or change what a path means. */
+const keptVariable = /^(?!GIT_)|^GIT_(?:EXEC_PATH|CONFIG_(?:GLOBAL|SYSTEM|NOSYSTEM|COUNT|KEY_\d+|VALUE_\d+))$/i;
 
 /** A partial clone would fetch what it lacks. An older git ignores the first variable, so no protocol is allowed either. */
 const offline = { GIT_NO_LAZY_FETCH: "1", GIT_ALLOW_PROTOCOL: "", GIT_TERMINAL_PROMPT: "0", GIT_OPTIONAL_LOCKS: "0" };
@@ -17,14 +59,16 @@ const offline = { GIT_NO_LAZY_FETCH: "1", GIT_ALLOW_PROTOCOL: "", GIT_TERMINAL_P
 export const processGit: Git["Type"] = {
   run: (directory, ...args) =>
     Effect.async((resume) => {
-      const options = { maxBuffer: Infinity, windowsHide: true, env: { ...process.env, ...offline } };
-      const git = execFile("git", [...safeOptions, "-C", directory, ...args], options, (error, stdout, stderr) => {
+      const unavailable = Effect.fail(
+        new GitUnavailable({ directory, reason: "git could not be run. Install it, or add it to PATH." }),
+      );
+      const program = findProgram("git", directory);
+      if (program === undefined) return resume(unavailable);
+      const env = { ...Record.filter(process.env, (_, name) => keptVariable.test(name)), ...offline };
+      const options = { maxBuffer: Infinity, windowsHide: true, env };
+      const git = execFile(program, [...safeOptions, "-C", directory, ...args], options, (error, stdout, stderr) => {
         const exitCode = error === null ? 0 : error.code;
-        resume(
-          typeof exitCode === "number"
-            ? Effect.succeed({ exitCode, stdout, stderr })
-            : Effect.fail(new GitUnavailable({ directory, reason })),
-        );
+        resume(typeof exitCode === "number" ? Effect.succeed({ exitCode, stdout, stderr }) : unavailable);
       });
       return Effect.sync(() => void git.kill());
     }),

@@ -1,17 +1,17 @@
 import { existsSync, statSync } from "node:fs";
 import { homedir } from "node:os";
-import { posix, win32 } from "node:path";
 import * as Config from "effect/Config";
 import * as Effect from "effect/Effect";
 import { hasProperty } from "effect/Predicate";
 import { type Machine, missingStamp, type OperatingSystem } from "../../services/Platform.js";
 import { folderVariables, nanocoderFolders } from "./folders.js";
+import { absolutePath } from "./paths.js";
 
 /** Works out the folders from the environment. */
 export const makeMachine = (cwd: string, system: OperatingSystem): Effect.Effect<Machine["Type"]> =>
   Effect.gen(function* () {
     const { platform, home } = system;
-    const { resolve } = platform === "win32" ? win32 : posix;
+
     const environment = yield* Effect.configProviderWith(Effect.succeed);
     const variable = (name: string): Effect.Effect<string | undefined> =>
       Effect.match(environment.load(Config.string(name)), {
@@ -20,7 +20,7 @@ export const makeMachine = (cwd: string, system: OperatingSystem): Effect.Effect
       });
     const values = yield* Effect.forEach(folderVariables, variable);
     const folders = nanocoderFolders(platform, home, (name) => values[folderVariables.indexOf(name)]);
-    return { ...system, ...folders, cwd: resolve(cwd), variable };
+    return { ...system, ...folders, cwd: absolutePath(platform, cwd), variable };
   });
 
 // Uses `statSync` because this runs on every prompt, and `FileSystem.stat` is asynchronous and has no ctime.

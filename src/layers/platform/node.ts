@@ -33,6 +33,22 @@ export const layerBlockingFiles: Layer.Layer<FileSystem> = Layer.effect(
   ),
 ).pipe(Layer.provide(NodeFileSystem.layer));
 
+/** Only the system's own `realpath` gives a path the case that it has on the disk. */
+const layerFiles: Layer.Layer<FileSystem> = Layer.effect(
+  FileSystem,
+  Effect.map(
+    FileSystem,
+    (files): FileSystem => ({
+      ...files,
+      realPath: (path) =>
+        Effect.tryPromise({
+          try: () => fs.promises.realpath(path),
+          catch: (cause) => toSystemError("realPath", path, cause),
+        }),
+    }),
+  ),
+).pipe(Layer.provide(NodeFileSystem.layer));
+
 /** A library host must not block its event loop, so only the binary gives other `files`. */
-export const layerNode = (cwd = ".", files: Layer.Layer<FileSystem> = NodeFileSystem.layer): Layer.Layer<Platform> =>
+export const layerNode = (cwd = ".", files: Layer.Layer<FileSystem> = layerFiles): Layer.Layer<Platform> =>
   Layer.mergeAll(files, Layer.succeed(Git, processGit), Layer.effect(Machine, makeNodeMachine(cwd)));

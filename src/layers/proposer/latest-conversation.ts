@@ -13,6 +13,7 @@ import { Notifier } from "../../services/Notifier.js";
 import { Machine } from "../../services/Platform.js";
 import { RepoIdentity } from "../../services/RepoIdentity.js";
 import { listOrEmpty, modifiedAt, readTextOrEmpty } from "../platform/files.js";
+import { findProgram } from "../platform/git.js";
 import { placeOf } from "../settings/agent-place.js";
 import { readTranscriptFile } from "./transcripts.js";
 
@@ -30,7 +31,9 @@ const make = Effect.gen(function* () {
     output: ([command, ...args], env) =>
       Effect.async((resume) => {
         const options = { cwd, env: { ...process.env, ...env }, timeout: 20_000, maxBuffer: limits.fileBytes };
-        execFile(command, args, options, (error, stdout) => resume(Effect.succeed(error ? "" : stdout))).stdin?.end();
+        const program = findProgram(command, cwd);
+        if (program === undefined) return resume(Effect.succeed(""));
+        execFile(program, args, options, (error, stdout) => resume(Effect.succeed(error ? "" : stdout))).stdin?.end();
       }),
     files: (folder, depth = 0) =>
       Effect.gen(function* () {

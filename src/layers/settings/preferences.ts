@@ -32,19 +32,28 @@ const make = Effect.gen(function* () {
     return preferences ? report : { ...report, warnings: [broken, ...report.warnings] };
   });
 
-  // Nanocoder's order: one file is in effect, and nothing is merged.
+  const readOwn = Effect.map(readReport(userFile), (own) => own ?? unset);
+
+  // As in Nanocoder, one file is in effect and nothing is merged. But a clone cannot turn on what the person turned off.
   const read = Effect.gen(function* () {
     const local = isOverridden ? undefined : yield* readReport(projectFile);
-    return local ?? (yield* readReport(userFile)) ?? unset;
+    if (local === undefined) return yield* readOwn;
+    const { enabled } = yield* Effect.orElseSucceed(readOwn, () => unset);
+    return enabled.value ? local : { ...local, enabled };
   });
 
   return Settings.of({
     read,
     write: Effect.fn("Settings.write")(function* (name, value) {
-      const { file } = yield* read;
-      yield* editSettingsFile(file, (text) =>
-        parseSettingsFile(text) ? Effect.succeed(setAt(text, [preferenceKeys[name]], value)) : invalidSettings(file),
-      ).pipe(Effect.provide(context));
+      const settings = yield* read;
+      const file = settings[name].source === "user" ? userFile : settings.file;
+      const setIn = (path: string) =>
+        editSettingsFile(path, (text) =>
+          parseSettingsFile(text) ? Effect.succeed(setAt(text, [preferenceKeys[name]], value)) : invalidSettings(path),
+        );
+      yield* Effect.provide(setIn(file), context);
+      // With the person's own switch on again, the project's counts.
+      if ((yield* read)[name].value !== value) yield* Effect.provide(setIn(settings.file), context);
     }),
   });
 });

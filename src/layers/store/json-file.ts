@@ -11,13 +11,19 @@ import {
   StoreUnreadable,
   WriteFailed,
 } from "../../schema/errors.js";
-import { addToTrash, applyChange, remainingChange, withoutRestored } from "../../schema/memory/changes.js";
+import {
+  addToTrash,
+  applyChange,
+  isTeamBackup,
+  remainingChange,
+  withoutRestored,
+} from "../../schema/memory/changes.js";
 import { withUniqueIds } from "../../schema/memory/ids.js";
 import { type Change, limits, type Memory } from "../../schema/memory/memory.js";
 import { sharesIdOrText } from "../../schema/memory/pools.js";
 import { type ParsedStore, parseStore } from "../../schema/memory/store-file.js";
 import { type EarlierPool, isNeighbour } from "../../schema/project.js";
-import { comparable } from "../../schema/text/text.js";
+import { comparable, counted } from "../../schema/text/text.js";
 import { FileLock, type Lease } from "../../services/FileLock.js";
 import { type Decision, MemoryStore, type Snapshot } from "../../services/MemoryStore.js";
 import type { Machine } from "../../services/Platform.js";
@@ -117,24 +123,30 @@ export const makeJsonStore = Effect.fnUntraced(function* (
     const copy = lossless || purge === "everything" ? undefined : yield* copyAside(fs, lease, file, bytes);
 
     const purges = purge === "everything" || purge.length > 0;
+    let lost = 0;
     let trash = purge === "everything" ? emptyTrash : undefined;
 
     if (purge !== "everything" && (purges || displaced.length > 0)) {
       const { entries: old, ...rest } = yield* readTrash(fs, file);
       const stamp = { deletedAt: DateTime.formatIso(yield* DateTime.now), operation: randomUUID() };
       const isPurged = sharesIdOrText(purge);
-      const entries = addToTrash(
-        withoutRestored(old, before),
-        displaced.map((entry) => ({ ...entry, ...stamp })),
-      ).filter(({ memory }) => !purges || !isPurged(memory));
-      trash = { ...rest, entries };
+      const earlier = withoutRestored(old, before);
+      const kept = new Set(
+        addToTrash(
+          earlier,
+          displaced.map((entry) => ({ ...entry, ...stamp })),
+        ),
+      );
+      lost = earlier.filter((entry) => !kept.has(entry) && !isTeamBackup(entry)).length;
+      trash = { ...rest, entries: [...kept].filter(({ memory }) => !purges || !isPurged(memory)) };
     }
     if (trash) yield* writeTrash(fs, lease, file, purges ? { ...trash, lastPurge: randomUUID() } : trash);
     if (purges) yield* purgeCompanions(fs, lease, file, purge);
     const trashAfter = yield* trashOrEmpty(file);
     yield* replaceFile(fs, lease, file, written);
     const repair = `${file} ${damage}. It has been repaired, and the old bytes are kept in ${copy}`;
-    return { repairs: damage && copy ? [repair] : [], trash: trashAfter };
+    const overflow = `The trash is full, so ${counted(lost, "older memory is", "older memories are")} gone for good.`;
+    return { notes: [...(damage && copy ? [repair] : []), ...(lost > 0 ? [overflow] : [])], trash: trashAfter };
   });
 
   const update = Effect.fn("MemoryStore.update")(function* <Outcome extends object, E, R>(
@@ -160,8 +172,8 @@ export const makeJsonStore = Effect.fnUntraced(function* (
       const decision = yield* stored ? decisionToRetry(stored) : decide(parsed.memories);
       const { outcome, change, warnings = [] } = decision;
       if (change === undefined) return { ...outcome, warnings: [...(yield* read).warnings, ...warnings] };
-      const { repairs, trash } = yield* commit(lease, file, bytes, parsed, change);
-      stored = { ...decision, warnings: [...repairs, ...warnings], trash };
+      const { notes, trash } = yield* commit(lease, file, bytes, parsed, change);
+      stored = { ...decision, warnings: [...notes, ...warnings], trash };
       // Nanocoder may have broken the lock and read the store just before the rename. Then the change is made again.
       yield* Effect.catchTag(lease.confirm, "WriteFailed", () => Effect.void);
       if (identity) yield* identity.noteUse;

@@ -21,7 +21,7 @@ import { partNames } from "./setup-command.js";
 
 const kinds: Readonly<Record<Project["kind"], string>> = {
   origin: "git origin",
-  repository: "git repository with no origin",
+  repository: "git repository with no origin, or a relative one",
   directory: "not a git repository",
 };
 

@@ -9,7 +9,8 @@ import type { ListedMemory, Memory, Staleness } from "../../schema/memory/memory
 import { poolKindOf } from "../../schema/memory/pools.js";
 import { isRefused, type Outcome, type RefusedOutcome } from "../../schema/outcomes.js";
 import { hashOf } from "../../schema/text/hash.js";
-import { counted, oneLine } from "../../schema/text/text.js";
+import { preview } from "../../schema/text/secrets.js";
+import { counted, forModel, oneLine } from "../../schema/text/text.js";
 
 /** A memory or a proposal, as a row of a list. */
 export interface Item {
@@ -76,7 +77,7 @@ export const itemForModel = (
 ): Item => ({
   label: /^[\da-f-]+$/.test(memory.id) ? shortId(memory.id) : hashOf(memory.id, 12),
   tags: [knownCategory(memory.category) ?? "project", ...(isPinned(memory) ? ["pinned"] : [])],
-  text: oneLine(memory.content),
+  text: forModel(memory.content),
   notes: [...(staleness ? [staleWarning(staleness)] : []), ...(isLineStale ? [staleLineWarning(memory)] : [])],
 });
 
@@ -131,7 +132,14 @@ const rowsOf = (
     case "Imported":
       return [
         `Imported ${counted(outcome.added.length)}: ${outcome.updated.length} more updated, ${outcome.unchanged} already here.`,
-        ...outcome.refused.map(({ id, reason }) => `Not imported: ${shortId(id)}. ${reason}`),
+        ...outcome.refused
+          .slice(0, maxRows)
+          .map(
+            ({ id, reason }) => `Not imported: ${/^[\da-f-]{32,}$/.test(id) ? shortId(id) : preview(id)}. ${reason}`,
+          ),
+        ...(outcome.refused.length > maxRows
+          ? [`${counted(outcome.refused.length, "was", "were")} not imported in all.`]
+          : []),
       ];
   }
 };

@@ -1,7 +1,8 @@
+import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
 import * as Runtime from "effect/Runtime";
 import { binaryName } from "../../schema/agents/setup.js";
-import { type MemoryError, usage } from "../../schema/errors.js";
+import { HostUnsupported, type MemoryError, usage } from "../../schema/errors.js";
 import { preferenceKeys, preferencesFileName } from "../../schema/settings.js";
 import {
   commandPrefixOf,
@@ -13,16 +14,19 @@ import {
   type SlashOutcome,
   type SlashResult,
 } from "../../schema/slash.js";
-import { preview } from "../../schema/text/secrets.js";
+import { findSecret, preview } from "../../schema/text/secrets.js";
+import { shellWord } from "../../schema/text/text.js";
 import { Conversation } from "../../services/Conversation.js";
 import type { Proposing } from "../../services/capabilities.js";
 import { CommandPrefix } from "../../services/Input.js";
+import { WriteAccess } from "../../services/WriteAccess.js";
 import { listCommand, rememberCommand } from "../memories/commands.js";
 import { memoryCommands } from "./chat-commands.js";
 import { arityProblem, commandNamed } from "./command.js";
+import type { ChatCommand } from "./common-options.js";
 import { toMarkdown, toPlainText } from "./layout.js";
 import { joinReports, type Report, refusal } from "./reports.js";
-import { splitOptions } from "./split-options.js";
+import { type Split, splitOptions } from "./split-options.js";
 
 const memoryHint = memoryCommands.map(({ name, args }) => `${name} ${args.usage}`.trim()).join(" | ");
 
@@ -35,7 +39,20 @@ export const slashDescriptions: ReadonlyArray<Readonly<Record<"name" | "descript
   { name: "memory", description: "List, correct and propose project memories", hint: memoryHint },
 ];
 
-const execute = Effect.fnUntraced(function* (line: string) {
+/** The same command for a terminal. A text that looks like a credential is not repeated. */
+const terminalCommand = (command: ChatCommand, { options, words }: Split): string => {
+  const flags = [...options].flatMap(([name, values]) =>
+    command.options.some((one) => one.name === name && one.value)
+      ? values.flatMap((value) => [`--${name}`, value])
+      : [`--${name}`],
+  );
+  const [ids, text] = Arr.splitAt(words, command.textAfter ?? words.length);
+  const typed = findSecret(text.join(" ")) ? "TEXT" : text.join(" ");
+  const args = [...ids, ...(typed.startsWith("-") ? ["--"] : []), ...(typed === "" ? [] : [typed])];
+  return [binaryName, command.name, ...flags, ...args].map(shellWord).join(" ");
+};
+
+const execute = Effect.fnUntraced(function* (line: string, isPrompt: boolean) {
   const [, ...args] = line.trim().split(/\s+/);
   const [first = "-"] = args;
   const implied = isRememberLine(line) ? rememberCommand : first.startsWith("-") ? listCommand : undefined;
@@ -45,18 +62,25 @@ const execute = Effect.fnUntraced(function* (line: string) {
   const parsed = yield* splitOptions(implied ? args : args.slice(1), { ...command, isChat: true });
   // Too few words are left to the program, which says what is missing.
   if (parsed.words.length > command.args.max) return yield* usage(`${arityProblem(command)}\n${help}`);
-  return yield* command.execute(parsed);
+  const refused = Effect.suspend(
+    () => new HostUnsupported({ host: "chat", needs: "a terminal", reason: terminalCommand(command, parsed) }),
+  );
+  return yield* Effect.updateService(command.execute(parsed), WriteAccess, (own) =>
+    isPrompt ? { ...own, requirePerson: refused } : own,
+  );
 });
 
 /** People who type `/memory` in Nanocoder have no binary, so the way out must be one that they have. */
 const chatMessage = (error: MemoryError, commandPrefix: string): string =>
   error._tag === "MemoryDisabled" && commandPrefix === "/memory"
     ? `Semantic memory is turned off. Turn it on in /settings -> Advanced, or set ${preferenceKeys.enabled} to true in ${preferencesFileName}.`
-    : error.message.replace(`${binaryName} edit `, `${commandPrefix} edit `);
+    : error._tag === "HostUnsupported"
+      ? error.message
+      : error.message.replace(`${binaryName} edit `, `${commandPrefix} edit `);
 
-/** Runs a `/remember` or `/memory` line. Never fails: an error comes back as `Refused`, ready to show. */
-export const runSlashCommand = (
+const runLine = (
   line: string,
+  isPrompt: boolean,
   messages?: ReadonlyArray<unknown>,
 ): Effect.Effect<SlashResult, never, Proposing> => {
   const commandPrefix = commandPrefixOf(line);
@@ -67,7 +91,7 @@ export const runSlashCommand = (
     text: toPlainText(report),
     markdown: toMarkdown(report),
   });
-  return execute(line).pipe(
+  return execute(line, isPrompt).pipe(
     Effect.provideService(CommandPrefix, commandPrefix),
     Effect.updateService(Conversation, (own) => (messages ? { messages: Effect.succeed(messages) } : own)),
     Effect.match({
@@ -80,6 +104,15 @@ export const runSlashCommand = (
     Effect.withSpan("runSlashCommand"),
   );
 };
+
+/** Runs a `/remember` or `/memory` line that the host vouches for. Never fails: an error comes back as `Refused`, ready to show. */
+export const runSlashCommand = (
+  line: string,
+  messages?: ReadonlyArray<unknown>,
+): Effect.Effect<SlashResult, never, Proposing> => runLine(line, false, messages);
+
+/** The same for a line that came as an agent's prompt, which is no proof of a person. */
+export const runPromptCommand = (line: string): Effect.Effect<SlashResult, never, Proposing> => runLine(line, true);
 
 const onlyShows = new Set<SlashResult["_tag"]>(["Listed", "Team", "Proposed", "AlreadySaved"]);
 

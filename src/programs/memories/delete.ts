@@ -1,13 +1,15 @@
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import type { BadUsage, ReadError, WriteError } from "../../schema/errors.js";
+import { isTeamBackup } from "../../schema/memory/changes.js";
 import { resolveIds, shortIds } from "../../schema/memory/ids.js";
-import type { Memory } from "../../schema/memory/memory.js";
+import { limits, type Memory } from "../../schema/memory/memory.js";
 import { poolKindOf, sharesIdOrText } from "../../schema/memory/pools.js";
 import type { Ambiguous, Cleared, Deleted, NotFound } from "../../schema/outcomes.js";
 import type { Reading, Writing } from "../../services/capabilities.js";
 import type { Decided } from "../../services/MemoryStore.js";
 import type { Pool } from "../../services/Pools.js";
+import { WriteAccess } from "../../services/WriteAccess.js";
 import { inEachPool } from "./locate.js";
 import { applyToPool, liveAndTrashed, poolContents, poolOf, updatePool, visibleMemories } from "./pools.js";
 import { uncoveredWarning } from "./warnings.js";
@@ -81,6 +83,13 @@ const purgeMoved = Effect.fnUntraced(function* () {
 
 export const clearPool = (pool: Pool, purge: boolean): Effect.Effect<Cleared, WriteError, Writing> =>
   Effect.gen(function* () {
+    const access = yield* WriteAccess;
+    const trash = (yield* Effect.orElseSucceed(pool.store.deleted, () => [])).filter((entry) => !isTeamBackup(entry));
+    const live = yield* Effect.orElseSucceed(
+      Effect.map(pool.store.read, ({ memories }) => memories),
+      () => [],
+    );
+    if (live.length > 0 && trash.length + live.length > limits.trash) yield* access.requirePerson;
     if (purge && pool.kind === "global") yield* purgeMoved();
     return yield* updatePool(
       pool,

@@ -1,12 +1,14 @@
 import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
 import { FileUnreadable, type MemoryError } from "../../schema/errors.js";
-import { shortIds } from "../../schema/memory/ids.js";
-import { limits } from "../../schema/memory/memory.js";
-import { parseStore } from "../../schema/memory/store-file.js";
+import { inferCategory, knownCategory } from "../../schema/memory/categories.js";
+import { derivedId, shortIds } from "../../schema/memory/ids.js";
+import { limits, type Memory } from "../../schema/memory/memory.js";
+import { toMillis } from "../../schema/memory/versions.js";
 import type { Imported } from "../../schema/outcomes.js";
 import { decodeLossily, decodeText, notUtf8 } from "../../schema/text/encoding.js";
-import { checkDepth } from "../../schema/text/lenient-json.js";
+import { type Fields, hasText, textOf } from "../../schema/text/json.js";
+import { checkDepth, parseLenient, salvage } from "../../schema/text/lenient-json.js";
 import { counted } from "../../schema/text/text.js";
 import type { Writing } from "../../services/capabilities.js";
 import { CommandPrefix } from "../../services/Input.js";
@@ -24,6 +26,57 @@ export interface ImportOptions {
   readonly name?: string | undefined;
 }
 
+const noRoom = `A pool holds ${limits.memories} memories, and this one is older than them all.`;
+
+interface ImportRead {
+  readonly memories: ReadonlyArray<Memory>;
+  readonly skipped: Imported["refused"];
+}
+
+/** An entry needs only its `content`. */
+const readImport = Effect.fnUntraced(function* (
+  name: string,
+  text: string,
+  now: string,
+): Effect.fn.Return<ImportRead, never, Markdown> {
+  const markdown = yield* Markdown;
+  const oldFile = /^\s*\[/.test(text) ? undefined : yield* markdown.parseOldFile(text);
+  if (oldFile) {
+    const bad = oldFile.problems.filter(({ kind }) => kind !== "conflict");
+    return {
+      memories: oldFile.memories.map((memory) =>
+        toMillis(memory.timestamp) === 0 ? { ...memory, timestamp: now } : memory,
+      ),
+      skipped: bad.map(({ line, message }) => ({ id: `line ${line}`, reason: message })),
+    };
+  }
+  const hasContent = (entry: unknown): entry is Fields => hasText(entry, "content");
+  const complete = ({ sourceSessionId, ...entry }: Fields): Memory => {
+    const content = textOf(entry.content);
+    const category = textOf(entry.category);
+    return {
+      ...entry,
+      ...(sourceSessionId != null && { sourceSessionId }),
+      id: textOf(entry.id) || derivedId(content),
+      content,
+      category: knownCategory(category) ?? (category || inferCategory(content)),
+      timestamp: textOf(entry.timestamp) || now,
+    };
+  };
+  const entries = parseLenient(text);
+  if (!Array.isArray(entries)) {
+    const memories = salvage(text, hasContent).map(complete);
+    const reason = `It is not a whole JSON array, so there may be more than the ${counted(memories.length)} recovered.`;
+    return { memories, skipped: [{ id: name, reason }] };
+  }
+  return {
+    memories: entries.filter(hasContent).map(complete),
+    skipped: entries.flatMap((entry, at) =>
+      hasContent(entry) ? [] : [{ id: `entry ${at + 1}`, reason: 'It has no "content".' }],
+    ),
+  };
+});
+
 export const importInto = (
   pool: Pool,
   data: string | Uint8Array,
@@ -35,14 +88,10 @@ export const importInto = (
     const text = yield* checkDepth(name, decodeLossily(bytes));
     // A file that was cut off in the middle of a character is only damaged.
     if (decodeText(bytes) === undefined && /[\0\ufffd]./s.test(text)) return yield* notUtf8(name);
-    const markdown = yield* Markdown;
-    const oldFile = /^\s*\[/.test(text) ? undefined : yield* markdown.parseOldFile(text);
-    const { memories, damage } = oldFile ? { ...oldFile, damage: undefined } : parseStore(bytes);
-    const badLines = (oldFile?.problems ?? [])
-      .filter(({ kind }) => kind !== "conflict")
-      .map(({ line, message }) => ({ id: `line${line}`, reason: message }));
+    const now = yield* Clock.currentTimeMillis;
+    const { memories, skipped } = yield* readImport(name, text, new Date(now).toISOString());
     // An empty file is what a failed export leaves. An export of nothing is "[]".
-    if (memories.length === 0 && (damage !== undefined || text.trim() === "")) {
+    if (memories.length === 0 && !/^\s*\[\s*\]\s*$/.test(text) && skipped.every(({ id }) => id === name)) {
       const reason =
         "it holds no memories. Give a JSON export or a pool's file; for Markdown notes, use propose --from.";
       return yield* new FileUnreadable({ path: name, reason });
@@ -50,21 +99,19 @@ export const importInto = (
     const commandPrefix = yield* CommandPrefix;
 
     const trash = yield* Effect.orElseSucceed(pool.store.deleted, () => []);
-    const now = yield* Clock.currentTimeMillis;
     return yield* updatePool(pool, (live): Decided<Imported> => {
       const { leftOut, unpinned, ...result } = merge(live, memories, { allowSecret, now, trash });
       const put = [...result.added, ...result.updated];
       return Effect.succeed({
-        outcome: { _tag: "Imported", ...result, refused: [...badLines, ...result.refused] },
+        outcome: {
+          _tag: "Imported",
+          ...result,
+          refused: [...skipped, ...result.refused, ...leftOut.map(({ id }) => ({ id, reason: noRoom }))],
+        },
         ...(put.length > 0 ? { change: { put, remove: result.evicted, removedAs: "evicted" } } : {}),
         warnings: [
-          ...(damage === undefined ? [] : [`${name} ${damage}.`]),
           ...evictionWarnings(result.evicted, commandPrefix, shortIds(live)),
-          ...(leftOut.length === 0
-            ? []
-            : [
-                `A project holds ${limits.memories} memories, so the file's oldest ${counted(leftOut.length, "was", "were")} left out.`,
-              ]),
+
           ...(unpinned === 0
             ? []
             : [`At most ${limits.pins} memories can be pinned, so ${unpinned} came in unpinned.`]),

@@ -55,7 +55,7 @@ export const merge = (
     const key = comparable(imported.content);
     if ((current && !isLater(imported, current)) || (holders.get(key) ?? id) !== id) continue;
     const content = checkIds(id).pipe(
-      Either.andThen(() => checkCues(cuesOf(imported), "", allowSecret)),
+      Either.andThen(() => checkCues(cuesOf(imported), allowSecret)),
       Either.andThen(() => checkContent(imported.content, allowSecret)),
     );
     if (Either.isLeft(content)) {

@@ -102,14 +102,21 @@ export const staleCopies = (memories: ReadonlyArray<Memory>): Effect.Effect<Read
 
 type Updated<Result> = Result & { readonly warnings: ReadonlyArray<string> };
 
-/** Reads a pool, decides and writes. It refuses a read-only host, whichever store that has. */
+const needsPerson = ({ kind }: Pool, { purge = [], removedAs }: Change): boolean =>
+  purge === "everything" || purge.length > 0 || (kind === "global" && removedAs !== "undone");
+
+/** Reads a pool, decides and writes. Every change comes through here, and is refused if this host may not make it. */
 export const updatePool = <Result extends object, E = never, R = never>(
-  { store }: Pool,
+  pool: Pool,
   decide: (live: ReadonlyArray<Memory>) => Effect.Effect<Decision<Result>, E, R>,
 ): Effect.Effect<Updated<Result>, E | WriteError, R | WriteAccess> =>
-  Effect.zipRight(
-    Effect.flatMap(WriteAccess, ({ check }) => check),
-    store.update(decide),
+  Effect.flatMap(WriteAccess, ({ check, requirePerson }) =>
+    Effect.zipRight(
+      check,
+      pool.store.update((live) =>
+        Effect.tap(decide(live), ({ change }) => (change && needsPerson(pool, change) ? requirePerson : Effect.void)),
+      ),
+    ),
   );
 
 /** Makes a change that needs no decision. */

@@ -16,13 +16,12 @@ import { checkNotIds, shortIds } from "../../schema/memory/ids.js";
 import type { Citation, Cues, Memory } from "../../schema/memory/memory.js";
 import { findSame, findSimilar } from "../../schema/memory/similar.js";
 import type { AlreadySaved, Saved } from "../../schema/outcomes.js";
-import { sharedPoolWarnings } from "../../schema/project.js";
 import { Citations } from "../../services/Citations.js";
 import type { Writing } from "../../services/capabilities.js";
 import { CommandPrefix } from "../../services/Input.js";
 import type { Decided } from "../../services/MemoryStore.js";
 import { type Pool, readPools } from "../../services/Pools.js";
-import { RepoIdentity } from "../../services/RepoIdentity.js";
+import type { RepoIdentity } from "../../services/RepoIdentity.js";
 import { inherited, type Origin, replacedBy, replacementWarnings } from "../proposals/replacement.js";
 import { requireEnabled } from "../recall/settings.js";
 import { asWritten, ownPool, teamPool, updatePool, visiblePools } from "./pools.js";
@@ -56,6 +55,15 @@ interface CuesAndCitation {
   readonly warnings: ReadonlyArray<string>;
 }
 
+/** Checks cues that a person or an agent typed, whose globs may start with the whole path of the checkout. */
+export const checkTypedCues = Effect.fnUntraced(function* (cues: Cues, allowSecret = false) {
+  const { globFromRoot } = yield* Citations;
+  return yield* checkCues(
+    { ...cues, paths: cues.paths && (yield* Effect.forEach(cues.paths, globFromRoot)) },
+    allowSecret,
+  );
+});
+
 /** Checks a memory's cues and finds the files that its text names. A global memory has no files of its own. */
 export const checkCuesAndCite = (
   pool: Pool,
@@ -64,10 +72,10 @@ export const checkCuesAndCite = (
 ): Effect.Effect<CuesAndCitation, GitUnavailable | BadUsage | SecretRefused, RepoIdentity | Citations> =>
   Effect.gen(function* () {
     if (pool.kind === "global") {
-      return { cues: yield* checkCues(options, "", options.allowSecret), git: undefined, warnings: [] };
+      return { cues: yield* checkCues(options, options.allowSecret), git: undefined, warnings: [] };
     }
     const citations = yield* Citations;
-    const cues = yield* checkCues(options, (yield* (yield* RepoIdentity).project).root, options.allowSecret);
+    const cues = yield* checkTypedCues(options, options.allowSecret);
     const git = content === undefined ? undefined : yield* citations.cite(content);
     return { cues, git, warnings: (yield* citations.deadGlobs(cues.paths ?? [])).map(deadGlobWarning) };
   });
@@ -87,7 +95,7 @@ export const save = (
 
     const commandPrefix = yield* CommandPrefix;
     const { cues, git, warnings: globWarnings } = yield* checkCuesAndCite(pool, content, options);
-    const poolWarnings = pool.kind === "project" ? sharedPoolWarnings(yield* (yield* RepoIdentity).project) : [];
+
     const otherPools = (yield* Effect.orElseSucceed(visiblePools, () => [])).filter(
       ({ store }) => store !== pool.store,
     );
@@ -147,7 +155,6 @@ export const save = (
                 otherPoolWarning(other, shortIds([...live, ...elsewhere])),
               ),
               ...evictionWarnings(evicted, commandPrefix, shortId),
-              ...poolWarnings,
             ],
           };
         }),

@@ -2,7 +2,7 @@ import * as Effect from "effect/Effect";
 import type { ReadError } from "../../schema/errors.js";
 import { isPinned } from "../../schema/memory/details.js";
 import { limits } from "../../schema/memory/memory.js";
-import { earlierPoolWarning, type Status, sharedPoolWarnings } from "../../schema/project.js";
+import { earlierPoolWarning, type Status } from "../../schema/project.js";
 import type { Reading } from "../../services/capabilities.js";
 import { MemoryStore } from "../../services/MemoryStore.js";
 import { RepoIdentity } from "../../services/RepoIdentity.js";
@@ -22,7 +22,7 @@ export const status: Effect.Effect<Status, ReadError, Reading> = Effect.gen(func
     earlierPools: yield* (yield* MemoryStore).earlierPools,
     warnings: [
       ...warnings,
-      ...sharedPoolWarnings(project),
+
       ...settings.warnings,
       ...pinWarnings(memories, settings.budget.value),
     ],

@@ -5,6 +5,7 @@ import { canWrite } from "../../schema/memory/markdown.js";
 import { type Cues, cueNames, limits, type Memory } from "../../schema/memory/memory.js";
 import { poolKindOf } from "../../schema/memory/pools.js";
 import { lineOf, measure } from "../../schema/recall/block.js";
+import { teamOnCommand } from "../../schema/slash.js";
 import { preview } from "../../schema/text/secrets.js";
 import { counted, oneLine, shellWord } from "../../schema/text/text.js";
 
@@ -96,7 +97,7 @@ export const uncoveredWarning = (memory: Memory, shortId: ShortId): string =>
   `A ${poolKindOf(memory)} memory says the same, and is still recalled: ${quoted(memory, shortId)}`;
 
 export const notFollowing = (commandPrefix: string): string =>
-  `You do not follow this repository's team memories. Start with: ${commandPrefix} team on`;
+  `You do not follow this repository's team memories. Start with: ${teamOnCommand(commandPrefix)}`;
 
 export const stillInNotesWarning = (file: string): string =>
   oneLine(

@@ -1,10 +1,9 @@
-import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import { BadUsage, type MemoryError, usage } from "../../schema/errors.js";
 import { inferCategory, knownCategory, parseCategory } from "../../schema/memory/categories.js";
 import { checkContent } from "../../schema/memory/content.js";
-import { checkCues, cueFields } from "../../schema/memory/cues.js";
+import { cueFields } from "../../schema/memory/cues.js";
 import { checkIds, resolveId } from "../../schema/memory/ids.js";
 import type { Cues } from "../../schema/memory/memory.js";
 import { changesOnlyCues, draftOfSuggestion } from "../../schema/proposals/drafts.js";
@@ -12,8 +11,8 @@ import { proposalLimits, type Suggestion } from "../../schema/proposals/proposal
 import { preview } from "../../schema/text/secrets.js";
 import type { Reading } from "../../services/capabilities.js";
 import { Proposals } from "../../services/Proposals.js";
-import { RepoIdentity } from "../../services/RepoIdentity.js";
 import { projectMemories } from "../memories/pools.js";
+import { checkTypedCues } from "../memories/remember.js";
 import { requireEnabled } from "../recall/settings.js";
 
 export interface SuggestOptions extends Cues {
@@ -31,7 +30,7 @@ export const suggest = (
     const content = yield* checkContent(text);
     const category = options.category === undefined ? undefined : yield* parseCategory(options.category);
     yield* requireEnabled;
-    const cues = yield* checkCues(options, (yield* (yield* RepoIdentity).project).root);
+    const cues = yield* checkTypedCues(options);
     const { memories } = yield* projectMemories;
     const old =
       options.replaces === undefined
@@ -66,14 +65,14 @@ export const suggestCues = (
     if (entries.length > proposalLimits.cueSuggestions)
       return yield* usage(`Give cues for at most ${proposalLimits.cueSuggestions} memories at once.`);
     yield* requireEnabled;
-    const { root } = yield* (yield* RepoIdentity).project;
+
     const { memories } = yield* projectMemories;
-    const [problems, suggestions] = Arr.partitionMap(entries, ({ id, ...given }, at) =>
-      Either.gen(function* () {
+    const [problems, suggestions] = yield* Effect.partition(entries, ({ id, ...given }, at) =>
+      Effect.gen(function* () {
         if (entries.findIndex((other) => other.id === id) < at) return yield* usage("Give each memory once.");
         yield* checkIds(id);
         const old = yield* resolveId(memories, id);
-        const cues = cueFields(yield* checkCues(given, root));
+        const cues = cueFields(yield* checkTypedCues(given));
         const suggestion: Suggestion = {
           content: old.content,
           category: old.category,
@@ -82,7 +81,7 @@ export const suggestCues = (
           isCuesOnly: true,
         };
         return draftOfSuggestion(suggestion, [old]) ? suggestion : yield* usage("That changes none of its cues.");
-      }).pipe(Either.mapLeft(({ message }) => `${preview(id)}: ${message}`)),
+      }).pipe(Effect.mapError(({ message }) => `${preview(id)}: ${message}`)),
     );
     if (suggestions.length > 0) yield* (yield* Proposals).suggest(suggestions);
     return { count: suggestions.length, problems };

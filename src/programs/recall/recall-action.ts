@@ -1,5 +1,4 @@
 import * as Effect from "effect/Effect";
-import * as Predicate from "effect/Predicate";
 import type { ReadError } from "../../schema/errors.js";
 import type { Memory } from "../../schema/memory/memory.js";
 import { actionText, promptScoresOf } from "../../schema/recall/action.js";
@@ -44,7 +43,7 @@ export const readAction = Effect.fnUntraced(function* (action: Action) {
       locate(path, { root, cwd, accepts: "folders too" }),
     )),
     ...(yield* Effect.forEach(paths.slice(0, max.words), (path) => locate(path, { root, cwd, accepts: "files" }))),
-  ].filter(Predicate.isString);
+  ].flat();
   const isElsewhere = files.length > 0 && located.length === 0;
   return {
     root,

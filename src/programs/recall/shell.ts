@@ -1,4 +1,10 @@
-import { everydayGit, everydayPrograms, shells, wrappers } from "../../schema/recall/data/shell-words.js";
+import {
+  changesFolder,
+  everydayGit,
+  everydayPrograms,
+  shells,
+  wrappers,
+} from "../../schema/recall/data/shell-words.js";
 import type { Call } from "../../schema/recall/recall.js";
 
 const maxCommandLength = 4000;
@@ -35,7 +41,7 @@ export const readShell = (command: string, depth = 0): ShellCommand => {
   const calls: Array<Call> = [];
   const paths: Array<string> = [];
   let folder = "";
-  const from = (path: string): string => (/^(?:[\\/]|\w:)/.test(path) ? path : folder + path);
+  const from = (path: string): string => (/^(?:[\\/]|\w:)/.test(path) ? path : folder + path).replaceAll("\\", "/");
   for (const words of simpleCommands(command)) {
     const start = words.findIndex((word) => !wrappers.has(word) && !/^(?:\w+=|-|\d+\w?$)/.test(word));
     const [first, ...args] = start < 0 ? [] : words.slice(start);
@@ -48,7 +54,8 @@ export const readShell = (command: string, depth = 0): ShellCommand => {
       paths.push(...inner.paths.map(from));
       continue;
     }
-    if (program === "cd" && args[0]) folder = `${from(args[0])}/`;
+    const target = args.find((word) => !word.startsWith("-"));
+    if (changesFolder.has(program) && target) folder = `${from(target)}/`;
     // A test's name or a line number may follow a file's.
     paths.push(
       ...[first, ...args]

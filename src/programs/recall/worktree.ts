@@ -41,6 +41,6 @@ export const folderAfter = Effect.fnUntraced(function* ({ command = "", cwd }: A
   if (folder === "") return undefined;
   const root = yield* projectRoot;
   // The root itself is no path within the project.
-  const inside = yield* locate(`${folder}.`, { root, cwd, accepts: "folders too" });
+  const [inside] = yield* locate(`${folder}.`, { root, cwd, accepts: "folders too" });
   return inside === undefined ? root : `${root}/${inside}`;
 });

@@ -5,6 +5,7 @@ import type { ShortId } from "../../schema/memory/ids.js";
 import { isInTeamFolder, oldTeamFile, problemText, teamFolder } from "../../schema/memory/markdown.js";
 import type { Memory } from "../../schema/memory/memory.js";
 import type { Converted, TeamStatus } from "../../schema/outcomes.js";
+import { teamOnCommand } from "../../schema/slash.js";
 import { counted, oneLine } from "../../schema/text/text.js";
 import type { Writing } from "../../services/capabilities.js";
 import { CommandPrefix } from "../../services/Input.js";
@@ -41,7 +42,7 @@ const teamReport = (status: TeamStatus, commandPrefix: string): Report => {
     rows: [
       isFollowed
         ? "Team memories are on: your agents get what is checked out."
-        : `Team memories are off: your agents get none of them. Follow them with: ${commandPrefix} team on`,
+        : `Team memories are off: your agents get none of them. Follow them with: ${teamOnCommand(commandPrefix)}`,
       `This checkout holds ${counted(memories.length)}${rows.length > 0 ? ":" : `. Add one with: ${commandPrefix} share ID`}`,
       ...rows,
       ...(files.some(({ file }) => file === oldTeamFile)

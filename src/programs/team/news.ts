@@ -1,6 +1,7 @@
 import * as Effect from "effect/Effect";
 import { isInTeamFolder, problemText, teamFolder } from "../../schema/memory/markdown.js";
 import type { Memory } from "../../schema/memory/memory.js";
+import { teamOnCommand } from "../../schema/slash.js";
 import { textOf } from "../../schema/text/json.js";
 import { counted, oneLine } from "../../schema/text/text.js";
 import type { Reading } from "../../services/capabilities.js";
@@ -18,7 +19,7 @@ const someOf = (files: ReadonlyArray<string>): string =>
 
 const invitation = (memories: ReadonlyArray<Memory>, commandPrefix: string): string => {
   const places = new Set(memories.map(({ file }) => (isInTeamFolder(textOf(file)) ? `${teamFolder}/` : textOf(file))));
-  return `This repository shares ${counted(memories.length)} in ${someOf([...places])}. To give your agents what it holds, run: ${commandPrefix} team on`;
+  return `This repository shares ${counted(memories.length)} in ${someOf([...places])}. To give your agents what it holds, run: ${teamOnCommand(commandPrefix)}`;
 };
 
 /** For somebody who is looking for a memory, and does not follow the files that may hold it. */

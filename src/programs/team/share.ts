@@ -25,7 +25,7 @@ const reasonToKeep = (memory: Memory): string | undefined => {
   if (poolKindOf(memory) === "global")
     return "It is global, and so your own. Save it for the team with remember --team.";
   if (isPrivate(memory)) return "It is private. Change that with edit --shared.";
-  const checked = Either.andThen(checkContent(memory.content), () => checkCues(cuesOf(memory), ""));
+  const checked = Either.andThen(checkContent(memory.content), () => checkCues(cuesOf(memory)));
   if (Either.isRight(checked)) return undefined;
   return checked.left._tag === "SecretRefused" ? secretMessage(checked.left.kind) : checked.left.message;
 };

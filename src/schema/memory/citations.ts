@@ -91,9 +91,10 @@ export const staleWarning = ({
   moved = [],
   elsewhere = [],
   untraced = [],
+  unexplained = [],
 }: Staleness): string => {
   const left = moved.map(({ from }) => from);
-  const gone = deleted.filter((name) => ![...left, ...elsewhere, ...untraced].includes(name));
+  const gone = deleted.filter((name) => ![...left, ...elsewhere, ...untraced, ...unexplained].includes(name));
   const events = [
     ...clause(changed, "has changed", "have changed"),
     ...clause(gone, "has been deleted", "have been deleted"),
@@ -103,6 +104,7 @@ export const staleWarning = ({
   const what = [
     ...(events.length > 0 ? [`${events.join(" and ")} since`] : []),
     ...clause(elsewhere, "is not on this branch", "are not on this branch"),
+    ...clause(unexplained, "is missing", "are missing"),
   ].join(" and ");
   // Markdown records the hashes of files, and no commit.
   const since = commit === noCommit ? "checked earlier" : `recorded at ${commit.slice(0, 7)}`;

@@ -4,18 +4,15 @@ import type { Fields } from "../text/json.js";
 import { findSecret, preview } from "../text/secrets.js";
 import { oneLine } from "../text/text.js";
 import { detailsOf } from "./details.js";
-import { expandBraces, isExclusion, maxAlternatives } from "./globs.js";
+import { countAlternatives, isExclusion, maxAlternatives, withForwardSlashes } from "./globs.js";
 import { type Cues, cueNames, limits, type Memory } from "./memory.js";
 
 const distinct = (cues: ReadonlyArray<string>): ReadonlyArray<string> => [...new Set(cues.filter(Boolean))];
 
-/** Makes a glob relative to the root. Backslashes become slashes, unless they escape a wildcard. */
-const asGlob = (written: string, root: string): string => {
-  if (/^![^!]/.test(written)) return `!${asGlob(written.slice(1), root)}`;
-  const glob = oneLine(written).replace(/\\(?![[\]{}*?!])/g, "/");
-  const inRoot = `${root.replaceAll("\\", "/")}/`;
-  return root !== "" && glob.startsWith(inRoot) ? glob.slice(inRoot.length) : glob.replace(/^(?:\.?\/)+(?=.)/, "");
-};
+const asGlob = (written: string): string =>
+  withForwardSlashes(oneLine(written).normalize())
+    .replace(/(?<=^!?)(?:\.?\/)+(?=.)/, "")
+    .replace(/\/{2,}/g, "/");
 
 const problemOf = ({ paths = [], when = [], before = [] }: Cues): string | undefined => {
   // Matches a home path, a drive letter or a `..` segment.
@@ -29,18 +26,14 @@ const problemOf = ({ paths = [], when = [], before = [] }: Cues): string | undef
   }
   if (paths.length > 0 && paths.every(isExclusion))
     return "A glob that opens with ! only excludes. Add one that includes, such as --path '**'.";
-  return paths.every((glob) => expandBraces(glob).length > 0)
+  return paths.every((glob) => countAlternatives(glob) <= maxAlternatives)
     ? undefined
     : `A glob's {a,b} groups may spell out at most ${maxAlternatives} paths. Split it into several.`;
 };
 
 /** Validates and cleans cues before they are stored. A list that was left out stays undefined. */
-export const checkCues = (
-  cues: Cues,
-  root: string,
-  allowSecret = false,
-): Either.Either<Cues, BadUsage | SecretRefused> => {
-  const paths = cues.paths && distinct(cues.paths.map((glob) => asGlob(glob, root)));
+export const checkCues = (cues: Cues, allowSecret = false): Either.Either<Cues, BadUsage | SecretRefused> => {
+  const paths = cues.paths && distinct(cues.paths.map(asGlob));
   const when = cues.when && distinct(cues.when.flatMap((words) => oneLine(words).split(/[\s,、，]+/)));
   const before = cues.before && distinct(cues.before.map(oneLine));
   const problem = problemOf({ paths, when, before });

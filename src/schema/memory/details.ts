@@ -1,5 +1,6 @@
 import { isRecord, isString } from "effect/Predicate";
 import { type Fields, hasText, itemsOf, textOf } from "../text/json.js";
+import { withForwardSlashes } from "./globs.js";
 import { type Citation, cueNames, limits, type Memory } from "./memory.js";
 
 /** The line of a notes file that release 0.2.0 imported a memory from. `line` is a hash. */
@@ -62,7 +63,8 @@ export const detailsOf = (record: Fields): Details => {
   const details: Details = {
     pinned: pinned === true,
     private: record.private === true,
-    paths: decodeCues(paths),
+    // Releases up to 0.2.0 stored `src\**` as it was typed.
+    paths: paths === undefined ? none : decodeCues(paths).map(withForwardSlashes),
     when: decodeCues(when),
     before: decodeCues(record.before),
     git: isCitation(git) ? git : undefined,

@@ -72,6 +72,8 @@ export interface Staleness {
   readonly elsewhere?: ReadonlyArray<string>;
   /** Those of `deleted` that may only have moved, in a clone that lacks the history to tell. */
   readonly untraced?: ReadonlyArray<string>;
+  /** Those of `deleted` of which git could say nothing. */
+  readonly unexplained?: ReadonlyArray<string>;
 }
 
 export type TrashEntry = TypeOf<typeof stored.trashEntry>;

@@ -3,7 +3,7 @@ import { staleWarning } from "../memory/citations.js";
 import { staleLineWarning } from "../memory/copies.js";
 import type { Memory, Staleness } from "../memory/memory.js";
 import { poolKindOf } from "../memory/pools.js";
-import { byteLength, counted, oneLine } from "../text/text.js";
+import { byteLength, counted, forModel } from "../text/text.js";
 import type { Line, Recalled } from "./recall.js";
 
 export const blockHeading = "## Project Context";
@@ -24,8 +24,8 @@ export const lineOf = (memory: Memory, staleness?: Staleness, isLineStale = fals
   const warning = [staleness && staleWarning(staleness), isLineStale && staleLineWarning(memory)]
     .filter(Boolean)
     .join(" ");
-  const content = oneLine(memory.content).replace(/^(?:[-*+•]|\d{1,2}[.)]) /, "");
-  const text = `- ${warning && `${warning} `}${content}${poolKindOf(memory) === "global" ? habitLabel : ""}\n`;
+  const content = forModel(memory.content).replace(/^(?:[-*+•]|\d{1,2}[.)]) /, "");
+  const text = `- ${warning && `${forModel(warning)} `}${content}${poolKindOf(memory) === "global" ? habitLabel : ""}\n`;
   return {
     memory,
     text,

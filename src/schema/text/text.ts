@@ -54,3 +54,10 @@ export const shellWord = (word: string): string =>
 export const escapeMarkdown = (text: string): string => text.replace(/[\\`*_[\]<>|~&#]/g, "\\$&");
 
 export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+
+/** Agents wrap our text in tags such as `<system-reminder>`. Their names have several parts or name a role, unlike HTML's. */
+const wrapperCloser =
+  /<(?=\s{0,9}\/\s{0,9}(?:[a-z]{1,40}[-_:]|system|user|assistant|human|context|instruction|reminder))/gi;
+
+/** Text for a model, on one line, that cannot close the agent's wrapper around it. */
+export const forModel = (text: string): string => oneLine(text).replace(wrapperCloser, "<\\");

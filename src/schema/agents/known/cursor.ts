@@ -59,8 +59,7 @@ export const cursor: Agent = {
     },
     isSender: ({ cursor_version, workspace_roots }) => (cursor_version ?? workspace_roots) !== undefined,
     read: (fields) => {
-      // On Windows a root is written as "/c:/code".
-      const project = textOf(itemsOf(fields.workspace_roots)[0]).replace(/^\/(?=[A-Za-z]:)/, "");
+      const project = textOf(itemsOf(fields.workspace_roots)[0]);
       return {
         ...fields,
         project,
