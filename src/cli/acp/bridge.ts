@@ -39,7 +39,10 @@ const withMentions = (prompt: unknown): string =>
     }, "");
 
 /** The two directions of the bridge. `send` writes a message of our own to the editor. */
-export const makeBridge = (send: (message: Fields) => void): { fromEditor: Filter; fromAgent: Filter } => {
+export const makeBridge = (
+  send: (message: Fields) => void,
+  isNanocoder = false,
+): { fromEditor: Filter; fromAgent: Filter } => {
   const sessions = new Map<unknown, Session>();
   /** The sessions for which the agent has listed its commands. */
   const advertised = new Set<unknown>();
@@ -47,6 +50,8 @@ export const makeBridge = (send: (message: Fields) => void): { fromEditor: Filte
   const waiting = new Map<unknown, { readonly method: string; readonly params: Fields }>();
 
   let dialect = dialectOf(1);
+  /** A Nanocoder that lists `/remember` recalls from the project's pool by itself. */
+  let hasProjectPool = false;
   const notify = (params: object): void =>
     send(sessionUpdate({ ...params, update: dialect.update(fieldsOf(fieldsOf(params).update)) }));
 
@@ -77,7 +82,7 @@ export const makeBridge = (send: (message: Fields) => void): { fromEditor: Filte
     const typed = typedQuery(texts.join(" "));
     session.conversation.prompt(typed);
     // A block would become the argument of the agent's own command.
-    const block = isCommandLine(line) ? "" : await session.recall(typed);
+    const block = isCommandLine(line) ? "" : await session.recall(typed, hasProjectPool);
     if (block === "") return [message];
     waiting.set(message.id, { method: "session/prompt", params: { sessionId: params.sessionId } });
     const blocks = [...itemsOf(params.prompt), { type: "text", text: `\n\n${block}` }];
@@ -129,6 +134,8 @@ export const makeBridge = (send: (message: Fields) => void): { fromEditor: Filte
     if (update.sessionUpdate === "compaction_update") await sessions.get(params.sessionId)?.forgetSent();
     if (update.sessionUpdate !== "available_commands_update") return [message];
     advertised.add(params.sessionId);
+    hasProjectPool ||=
+      isNanocoder && itemsOf(update.availableCommands).some((one) => /^\/?remember$/.test(textOf(fieldsOf(one).name)));
     const availableCommands = withOurCommands(update.availableCommands, dialect.commands);
     return [{ ...message, params: { ...params, update: { ...update, availableCommands } } }];
   };

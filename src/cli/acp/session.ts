@@ -10,6 +10,7 @@ import { conversationCleared } from "../../programs/proposals/propose.js";
 import { recallForTurn } from "../../programs/recall/conversation.js";
 import { hookDeadlineMs } from "../../schema/agents/deadlines.js";
 import { resendAfterPrompts } from "../../schema/agents/description.js";
+import { noNotes } from "../../schema/agents/loaded-notes.js";
 import type { AcpOptions } from "../../schema/host-options.js";
 import { LockPatience } from "../../services/FileLock.js";
 import { CommandPrefix } from "../../services/Input.js";
@@ -21,7 +22,7 @@ import { AcpConversation } from "./conversation.js";
 export interface Session {
   readonly conversation: AcpConversation;
   /** The block to append to a prompt, or "". */
-  readonly recall: (prompt: string) => Promise<string>;
+  readonly recall: (prompt: string, hasProjectPool: boolean) => Promise<string>;
   /** Runs one of our commands, and gives its answer as Markdown. */
   readonly command: (line: string) => Promise<string>;
   readonly forgetSent: () => Promise<void>;
@@ -51,8 +52,10 @@ export const openSession = (options: AcpOptions): Session => {
   );
   return {
     conversation,
-    recall: (prompt) =>
-      Effect.flatMap(sentLog, (log) => recallForTurn(log, prompt)).pipe(
+    recall: (prompt, hasProjectPool) =>
+      Effect.flatMap(sentLog, (log) =>
+        recallForTurn(log, prompt, { agent: { notes: noNotes, startedIn: ".", hasProjectPool } }),
+      ).pipe(
         Effect.timeoutFail({
           duration: hookDeadlineMs,
           onTimeout: () => ({ message: `Recall gave up after ${hookDeadlineMs / 1000} s.` }),

@@ -60,7 +60,10 @@ if (stdin && stdout) {
   process.on("exit", () => signal("SIGKILL"));
 
   const toEditor = (message: object): boolean => process.stdout.write(toLine(message));
-  const bridge = makeBridge(toEditor);
+  const bridge = makeBridge(
+    toEditor,
+    words.some((word) => /(?:^|[\\/])nanocoder(?:$|[.@\\/])/.test(word)),
+  );
   const fromEditor = withBackpressure(stdin, bridge.fromEditor, toEditor);
   relay(process.stdin, fromEditor, (data) => stdin.write(data), toEditor).then(editorLeft, editorLeft);
   const flushed = (data: Buffer | string): Promise<unknown> => new Promise((done) => process.stdout.write(data, done));
