@@ -1,5 +1,8 @@
+import { FileSystem } from "@effect/platform/FileSystem";
 import * as Effect from "effect/Effect";
 import { chatHost } from "../../layers/hosts/binary.js";
+import { readBytes } from "../../layers/platform/files.js";
+import { parseLines } from "../../layers/platform/json-lines.js";
 import { openSentLog } from "../../layers/recall/sent-log.js";
 import { recordCall } from "../../layers/settings/hook-status.js";
 import { runPromptCommand } from "../../programs/chat/slash.js";
@@ -9,6 +12,9 @@ import { worktreeOf } from "../../programs/recall/worktree.js";
 import type { HookEvent } from "../../schema/agents/hook-events.js";
 import { type Reply, stopPrompt } from "../../schema/agents/replies.js";
 import type { MemoryError } from "../../schema/errors.js";
+import { decodeLossily } from "../../schema/text/encoding.js";
+import type { Fields } from "../../schema/text/json.js";
+import { isStopReason } from "../../schema/transcripts/stop-hooks.js";
 import type { Proposing } from "../../services/capabilities.js";
 import type { Platform } from "../../services/Platform.js";
 import { projectRoot } from "../../services/RepoIdentity.js";
@@ -21,8 +27,21 @@ const isRepeat = Effect.fnUntraced(function* (event: HookEvent, line: string) {
   return (yield* claimUnsent(log, [`${event.promptId} ${line}`])).length === 0;
 });
 
-const runChatCommand = Effect.fnUntraced(function* (event: HookEvent, line: string) {
+const maxTranscriptBytes = 64 * 2 ** 20;
+
+/** A transcript that cannot be read shows nothing, so that a typed command still works. */
+const recordsOf = Effect.fnUntraced(function* ({ transcript }: HookEvent) {
+  const bytes = yield* Effect.orElseSucceed(
+    readBytes(yield* FileSystem, transcript, maxTranscriptBytes),
+    () => undefined,
+  );
+  return bytes ? parseLines(decodeLossily(bytes)) : [];
+});
+
+const runChatCommand = Effect.fnUntraced(function* (event: HookEvent, line: string, fields: Fields) {
   yield* recordCall(event.agent);
+  // Another tool's Stop hook is speaking to the model, so its text passes untouched.
+  if (isStopReason(fields, yield* recordsOf(event))) return {};
   if (yield* isRepeat(event, line)) return {};
   // A command acts on the worktree that the agent has moved to.
   const root = yield* worktreeOf(event.workingIn);
@@ -41,6 +60,6 @@ const clearConversation = (event: HookEvent) =>
 /** Answers the events that do more than recall: a command typed in the chat, and a clear. */
 export const answerCommand = (event: HookEvent): Promise<Reply> => {
   const work: Effect.Effect<Reply, MemoryError, Proposing | Platform> =
-    event.kind === "command" ? runChatCommand(event, event.text) : clearConversation(event);
+    event.kind === "command" ? runChatCommand(event, event.text, event.fields) : clearConversation(event);
   return Effect.runPromise(beforeDeadline(event, Effect.provide(work, chatHost(event))));
 };

@@ -30,8 +30,8 @@ interface HookSource {
 }
 
 type HookPayload =
-  /** `text` is what the person typed, without the agent's attachments. */
-  | { readonly kind: "command"; readonly text: string }
+  /** `text` is what the person typed, without the agent's attachments. `fields` is the whole event. */
+  | { readonly kind: "command"; readonly text: string; readonly fields: Fields }
   /** `bridged` is the whole prompt if the bridge has added a memory block to it, and otherwise "". */
   | { readonly kind: "prompt"; readonly text: string; readonly bridged: string }
   /** A command that the model carries out. `text` is the instruction for the model. */
@@ -71,7 +71,7 @@ const payloadOf = (name: string, { promptEvent, tools }: HookContract, fields: F
     if (request !== undefined) return { kind: "request", text: request };
     if (fields.only_recall) return undefined;
     // Hints must use the colon, since these agents reserve /memory.
-    return { kind: "command", text: typedCommand(prompt).replace(/^\//, ":") };
+    return { kind: "command", text: typedCommand(prompt).replace(/^\//, ":"), fields };
   }
   const own = withoutOurBlock(prompt);
   const text = typedQuery(own);

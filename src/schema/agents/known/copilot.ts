@@ -1,12 +1,15 @@
 import { fieldsOf, itemsOf, textOf } from "../../text/json.js";
 import { entryOf, type Format } from "../../transcripts/formats.js";
+import { trackStopReasons } from "../../transcripts/stop-hooks.js";
 import { hookTimeoutSeconds } from "../deadlines.js";
 import type { Agent, Environment } from "../description.js";
 import { binaryName, type Place } from "../setup.js";
 
-const format: Format = ({ type, data, agentId }, history) => {
+const format: Format = (record, history) => {
+  const { type, data, agentId } = record;
   if (typeof type !== "string" || !/^(?:user|assistant|session|tool|hook)\./.test(type)) return false;
   const { content, toolRequests } = fieldsOf(data);
+  if (trackStopReasons(record, history)) return true;
   if (agentId === undefined && type.endsWith(".message")) {
     history.put({ ...entryOf(type.split(".")[0], content), hasToolCall: itemsOf(toolRequests).length > 0 });
   }
