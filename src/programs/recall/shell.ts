@@ -8,8 +8,8 @@ import {
 import type { Call } from "../../schema/recall/recall.js";
 
 const maxCommandLength = 4000;
-/** A word with its quoted parts, or a separator between commands. */
-const token = /(?:"[^"]*"|'[^']*'|[^\s;&|()<>"'`])+|[;&|()\n`]/g;
+/** A word with its quoted parts and escaped spaces, or a separator between commands. In `dir src\ -r` no space is escaped. */
+const token = /(?:"[^"]*"|'[^']*'|\\ (?=[\p{L}\d])|[^\s;&|()<>"'`])+|[;&|()\n`]/gu;
 
 export interface ShellCommand {
   /** Without the programs that only look around. */
@@ -29,7 +29,7 @@ const simpleCommands = (command: string): ReadonlyArray<ReadonlyArray<string>> =
     .replace(/<<-? ?['"]?(\w+)['"]?([^\n]*)[\s\S]*?(?:\n\s*\1\b|$)/g, "$2");
   for (const word of script.replaceAll("\\\n", " ").match(token) ?? []) {
     if (/^[;&|()\n`]$/.test(word)) found.push([]);
-    else found.at(-1)?.push(word.replace(/"([^"]*)"|'([^']*)'/g, "$1$2"));
+    else found.at(-1)?.push(word.replace(/"([^"]*)"|'([^']*)'|\\( )/g, "$1$2$3"));
   }
   return found;
 };
