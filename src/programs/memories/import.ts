@@ -33,11 +33,10 @@ interface ImportRead {
   readonly skipped: Imported["refused"];
 }
 
-/** An entry needs only its `content`. */
+/** An entry needs only its `content`. One with no date has the timestamp "". */
 const readImport = Effect.fnUntraced(function* (
   name: string,
   text: string,
-  now: string,
 ): Effect.fn.Return<ImportRead, never, Markdown> {
   const markdown = yield* Markdown;
   const oldFile = /^\s*\[/.test(text) ? undefined : yield* markdown.parseOldFile(text);
@@ -45,7 +44,7 @@ const readImport = Effect.fnUntraced(function* (
     const bad = oldFile.problems.filter(({ kind }) => kind !== "conflict");
     return {
       memories: oldFile.memories.map((memory) =>
-        toMillis(memory.timestamp) === 0 ? { ...memory, timestamp: now } : memory,
+        toMillis(memory.timestamp) === 0 ? { ...memory, timestamp: "" } : memory,
       ),
       skipped: bad.map(({ line, message }) => ({ id: `line ${line}`, reason: message })),
     };
@@ -60,7 +59,7 @@ const readImport = Effect.fnUntraced(function* (
       id: textOf(entry.id) || derivedId(content),
       content,
       category: knownCategory(category) ?? (category || inferCategory(content)),
-      timestamp: textOf(entry.timestamp) || now,
+      timestamp: textOf(entry.timestamp),
     };
   };
   const entries = parseLenient(text);
@@ -89,7 +88,7 @@ export const importInto = (
     // A file that was cut off in the middle of a character is only damaged.
     if (decodeText(bytes) === undefined && /[\0\ufffd]./s.test(text)) return yield* notUtf8(name);
     const now = yield* Clock.currentTimeMillis;
-    const { memories, skipped } = yield* readImport(name, text, new Date(now).toISOString());
+    const { memories, skipped } = yield* readImport(name, text);
     // An empty file is what a failed export leaves. An export of nothing is "[]".
     if (memories.length === 0 && !/^\s*\[\s*\]\s*$/.test(text) && skipped.every(({ id }) => id === name)) {
       const reason =
@@ -100,7 +99,13 @@ export const importInto = (
 
     const trash = yield* Effect.orElseSucceed(pool.store.deleted, () => []);
     return yield* updatePool(pool, (live): Decided<Imported> => {
-      const { leftOut, unpinned, ...result } = merge(live, memories, { allowSecret, now, trash });
+      // An entry with no date is no later than its copy here, so importing it again undoes no change.
+      const dates = new Map(live.map(({ id, timestamp }) => [id, timestamp]));
+      const dated = memories.map((memory) => ({
+        ...memory,
+        timestamp: memory.timestamp || (dates.get(memory.id) ?? new Date(now).toISOString()),
+      }));
+      const { leftOut, unpinned, ...result } = merge(live, dated, { allowSecret, now, trash });
       const put = [...result.added, ...result.updated];
       return Effect.succeed({
         outcome: {
@@ -111,7 +116,6 @@ export const importInto = (
         ...(put.length > 0 ? { change: { put, remove: result.evicted, removedAs: "evicted" } } : {}),
         warnings: [
           ...evictionWarnings(result.evicted, commandPrefix, shortIds(live)),
-
           ...(unpinned === 0
             ? []
             : [`At most ${limits.pins} memories can be pinned, so ${unpinned} came in unpinned.`]),
