@@ -107,9 +107,9 @@ const trace = Effect.fnUntraced(function* (git: Git["Type"], root: string, commi
   // A shallow clone lacks the commits that would tell.
   if ((yield* run("rev-parse", "--is-shallow-repository")).stdout.trim() === "true") return unknown;
   if (commit === noCommit) return unknown;
-  // Git says 0 for an ancestor, 1 for a commit of another branch, and more for one that it does not have.
+  // Git says 1 for a commit of another branch. Otherwise it never saw the file, whose path may be made up.
   const { exitCode } = yield* run("merge-base", "--is-ancestor", commit, "HEAD");
-  return exitCode > 1 ? unknown : ({ _tag: exitCode === 0 ? "deleted" : "elsewhere" } satisfies MissingFile);
+  return exitCode === 1 ? ({ _tag: "elsewhere" } satisfies MissingFile) : unknown;
 });
 
 const maxTraceMs = 3000;
