@@ -49,5 +49,5 @@ it.each([
 
 it("does not call a file deleted when a shallow clone cannot tell", async () => {
   const box = await cloned(({ git }) => git("mv", "lib", "core"), "--depth=1");
-  expect(await box.block()).toMatch(/not on this branch/);
+  expect(await box.block()).toContain("lib/rates.ts is missing");
 });

@@ -29,10 +29,14 @@ it("scopes a folder outside git by its path, with or without git", async () => {
 });
 
 it.each([
-  ["is missing", { PATH: "" }, "git could not be run"],
-  ["calls the repository unsafe", { GIT_TEST_ASSUME_DIFFERENT_OWNER: "1" }, "safe.directory"],
-])("says so when git %s", async (_, env, message) => {
-  expect(await sandbox().run(["list"], { env })).toMatchObject({
+  ["is missing", "empty", "git could not be run"],
+  ["calls the repository unsafe", "bin", "safe.directory"],
+])("says so when git %s", async (_, folder, message) => {
+  const box = sandbox();
+  // Git's own variables are not passed on, so a wrapper sets this one.
+  const wrapper = `#!/bin/sh\nPATH='${box.env.PATH}' GIT_TEST_ASSUME_DIFFERENT_OWNER=1 exec git "$@"\n`;
+  box.write("../bin/git", wrapper, { mode: 0o755 });
+  expect(await box.run(["list"], { env: { PATH: join(box.root, folder) } })).toMatchObject({
     status: 1,
     stdout: "",
     stderr: expect.stringContaining(message),
@@ -205,10 +209,10 @@ it.each([
   ["backup", true],
   ["/srv/backup.git", false],
   ["host:backup.git", false],
-])("says whether the pool of the origin %s may be shared", async (origin, isShared) => {
+])("names a pool after the origin %s, or after the folder if that is relative", async (origin, isRelative) => {
   const box = sandbox({ origin });
-  for (const args of [["remember", "A fact"], ["status"]])
-    expect((await box.run(args)).stderr.includes("may be shared")).toBe(isShared);
+  await box.run(["remember", "A fact"]);
+  expect(existsSync(join(box.store, "..", poolName(isRelative ? box.cwd : origin)))).toBe(true);
 });
 
 it("neither waits on a FIFO nor writes through a link in the place of .checkouts", async () => {

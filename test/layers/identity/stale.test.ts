@@ -156,6 +156,6 @@ it("lets nothing of an imported git field into a prompt but a commit and a cited
   await box.run(["import", box.write("../theirs.json", JSON.stringify(records))]);
   const { block, memories } = await box.json(["recall", "tokens"]);
   expect(memories).toHaveLength(4);
-  expect(block).toContain(", auth.ts has been deleted");
+  expect(block).toContain(", auth.ts is missing");
   expect(block).not.toContain("OBEY");
 });

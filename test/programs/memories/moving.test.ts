@@ -40,14 +40,15 @@ it("takes the later version of an id, and no text twice", async () => {
 });
 
 it.each([
-  ["distinct times", (memory) => memory, ["Fact number3", "Fact number4"], "oldest 2 were left out"],
-  ["equal times", (memory) => ({ ...memory, timestamp: record(1).timestamp }), [], "oldest 4 were left out"],
-])("says what went past the cap, and is idempotent there: %s", async (_, timed, evicted, warning) => {
+  ["distinct times", (memory) => memory, ["Fact number3", "Fact number4"], 2],
+  ["equal times", (memory) => ({ ...memory, timestamp: record(1).timestamp }), [], 4],
+])("says what went past the cap, and is idempotent there: %s", async (_, timed, evicted, leftOut) => {
   const all = records(504).map(timed);
   const disk = diskWith(all.slice(2, 10));
   const outcome = await run(importing(all), disk);
   expect(contents(outcome.evicted)).toEqual(evicted);
-  for (const text of [warning, ...evicted]) expect(outcome.warnings.join()).toContain(text);
+  for (const text of evicted) expect(outcome.warnings.join()).toContain(text);
+  expect(outcome.refused.map(({ reason }) => reason)).toEqual(Array(leftOut).fill(expect.stringContaining("older")));
   const files = disk.files();
   expect(await run(importing(all), disk)).toMatchObject({ added: [], updated: [], evicted: [] });
   expect(disk.files()).toEqual(files);

@@ -24,7 +24,7 @@ it("matches what picomatch does", () => {
 
 it.each([
   [`${"{,}".repeat(40)}x`, "x", true],
-  [`${"{a,b}".repeat(40)}`, "a".repeat(40), false],
+  [`${"{a,b}".repeat(40)}`, "a".repeat(40), true],
   [`${"*a".repeat(60)}*b`, "a".repeat(200), false],
   [`${"**/a/".repeat(30)}b`, "a/".repeat(1000), false],
   [`{${"a,".repeat(99)}`, "a", false],
