@@ -212,3 +212,23 @@ it("imports entries that have only content, and fails if it skips any", async ()
       .sort(),
   ).toEqual([fact, "Use pnpm here."]);
 });
+
+it("keeps memory off when a pull rewrites the committed preferences", async () => {
+  const box = sandbox();
+  const env = { NANOCODER_CONFIG_DIR: undefined };
+  box.write("nanocoder-preferences.json", "{}");
+  box.commit();
+  await box.run(["config", "enabled", "false"], { env });
+  box.git("checkout", ".");
+  expect((await box.run(["config", "enabled"], { env })).stdout).toBe("false\n");
+  await box.run(["config", "enabled", "true"], { env });
+  expect((await box.run(["config", "enabled"], { env })).stdout).toBe("true\n");
+});
+
+it("purges a global memory from the trash of the project that it came from", async () => {
+  const box = sandbox();
+  const { memory } = await box.json(["remember", "The staging door code is on the whiteboard."]);
+  await box.run(["edit", "--global", memory.id]);
+  await box.run(["delete", "--purge", memory.id], { cwd: box.env.HOME });
+  expect(box.read(`${box.store}.trash`)).not.toContain("whiteboard");
+});

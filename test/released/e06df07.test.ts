@@ -50,7 +50,7 @@ it("recalls by its pins, its cues and its global pool, and restores from its tra
 it("knows which of the person's memories were sent, and what they have seen of the team's file", async () => {
   const box = upgraded();
   const again = await answer(box, "one");
- for (const text of [pin, deploys, "changed", "Project Context"]) expect(again).not.toContain(text);
+  for (const text of [pin, deploys, "changed", "Project Context"]) expect(again).not.toContain(text);
   box.write(shared, box.read(shared).replace("take a timeout", "take a deadline"));
   const { systemMessage, hookSpecificOutput } = JSON.parse(await answer(box, "two"));
   expect(hookSpecificOutput.additionalContext).toContain(deploys);

@@ -1,7 +1,7 @@
 import { execFile } from "node:child_process";
-import { accessSync, constants, existsSync, realpathSync, statSync } from "node:fs";
+import { accessSync, constants, existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
-import { delimiter, dirname, isAbsolute, join, sep } from "node:path";
+import { delimiter, dirname, isAbsolute, join, resolve, sep } from "node:path";
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import * as Record from "effect/Record";
@@ -14,8 +14,20 @@ const canRun = (path: string): boolean =>
     () => false,
   );
 
-const checkoutAround = (folder: string): string | undefined =>
-  existsSync(join(folder, ".git")) ? folder : dirname(folder) === folder ? undefined : checkoutAround(dirname(folder));
+/** The checkouts around a folder, and for a linked worktree the main one too. */
+const checkoutsAround = (folder: string): ReadonlyArray<string> => {
+  const dotGit = join(folder, ".git");
+  const link = Either.getOrElse(
+    Either.try(() => (statSync(dotGit).isFile() ? readFileSync(dotGit, "utf8") : "")),
+    () => "",
+  );
+  const main = /^gitdir: (.+?)[\\/]\.git[\\/]/.exec(link)?.[1];
+  return [
+    ...(existsSync(dotGit) ? [folder] : []),
+    ...(main === undefined ? [] : [resolve(folder, main)]),
+    ...(dirname(folder) === folder ? [] : checkoutsAround(dirname(folder))),
+  ];
+};
 
 /**
  * The whole path of a program on PATH, and never one that a clone brought. Windows would look in the working directory
@@ -27,12 +39,10 @@ export const findProgram = (name: string, project: string): string | undefined =
       Either.try(() => realpathSync.native(path)),
       () => path,
     );
-  const root = checkoutAround(real(project));
+  const isWithin = (path: string, root: string): boolean => join(real(path), sep).startsWith(join(real(root), sep));
   // A home folder that is a repository holds the person's own programs.
-  const isClones = (path: string): boolean =>
-    root !== undefined &&
-    !`${real(homedir())}${sep}`.startsWith(join(root, sep)) &&
-    real(path).startsWith(join(root, sep));
+  const clones = checkoutsAround(real(project)).filter((root) => !isWithin(homedir(), root));
+  const isClones = (path: string): boolean => clones.some((root) => isWithin(path, root));
   return (process.env.PATH ?? "")
     .split(delimiter)
     .map((folder) => folder.replaceAll('"', ""))

@@ -5,7 +5,7 @@ import { preferenceKeys, preferencesFileName, reportSettings, type SettingsRepor
 import { decodeLossily, decodeText } from "../../schema/text/encoding.js";
 import { setAt } from "../../schema/text/json-edit.js";
 import { invalidSettings, parseSettingsFile, salvagePreferences } from "../../schema/text/settings-file.js";
-import { Machine } from "../../services/Platform.js";
+import { Git, Machine } from "../../services/Platform.js";
 import { Settings } from "../../services/Settings.js";
 import { cachedReader } from "../platform/files.js";
 import { editSettingsFile, type FileEditServices } from "./settings-file.js";
@@ -42,18 +42,23 @@ const make = Effect.gen(function* () {
     return enabled.value ? local : { ...local, enabled };
   });
 
+  const git = yield* Git;
+  const isCommitted = Effect.match(git.run(cwd, "ls-files", "--", preferencesFileName), {
+    onFailure: () => false,
+    onSuccess: ({ stdout }) => stdout !== "",
+  });
+
   return Settings.of({
     read,
     write: Effect.fn("Settings.write")(function* (name, value) {
-      const settings = yield* read;
-      const file = settings[name].source === "user" ? userFile : settings.file;
-      const setIn = (path: string) =>
-        editSettingsFile(path, (text) =>
+      const { file, enabled } = yield* read;
+      // The person's own switch outranks a project's, and a pull could undo one that stood only in a committed file.
+      const setsOwnSwitch =
+        name === "enabled" && file !== userFile && (value === false ? yield* isCommitted : enabled.source === "user");
+      for (const path of setsOwnSwitch ? [userFile, file] : [file])
+        yield* editSettingsFile(path, (text) =>
           parseSettingsFile(text) ? Effect.succeed(setAt(text, [preferenceKeys[name]], value)) : invalidSettings(path),
-        );
-      yield* Effect.provide(setIn(file), context);
-      // With the person's own switch on again, the project's counts.
-      if ((yield* read)[name].value !== value) yield* Effect.provide(setIn(settings.file), context);
+        ).pipe(Effect.provide(context));
     }),
   });
 });

@@ -1,10 +1,11 @@
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
+import { FileSystem } from "@effect/platform/FileSystem";
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
 import type { GitUnavailable, WriteError } from "../../schema/errors.js";
 import { editByHand, problemText } from "../../schema/memory/markdown.js";
-import type { Change } from "../../schema/memory/memory.js";
+import type { Change, Memory } from "../../schema/memory/memory.js";
 import type { OwnPoolKind } from "../../schema/memory/pools.js";
 import type { FileLock } from "../../services/FileLock.js";
 import { Markdown } from "../../services/Markdown.js";
@@ -14,6 +15,7 @@ import { type Pool, Pools } from "../../services/Pools.js";
 import { RepoIdentity, rootOf } from "../../services/RepoIdentity.js";
 import { Team } from "../../services/Team.js";
 import type { WriteAccess } from "../../services/WriteAccess.js";
+import { listOrEmpty } from "../platform/files.js";
 import { makeJsonStore } from "./json-file.js";
 
 /** Gives the path of a pool's store. Our other files for that pool add a suffix to it. */
@@ -43,13 +45,44 @@ const markdownStore = (
     }),
 });
 
+/** The global pool's store. A memory that was moved to it left its old version in some project's trash, which a purge must reach. */
+const makeGlobalStore = Effect.gen(function* () {
+  const context = yield* Effect.context<Platform | FileLock>();
+  const fs = yield* FileSystem;
+  const { memoryDirectory } = yield* Machine;
+  const store = yield* makeJsonStore({ file: (yield* poolFiles)("global") });
+  const purgeElsewhere = Effect.fnUntraced(function* (purged: ReadonlyArray<Memory>) {
+    const ids = new Set(purged.map(({ id }) => id));
+    for (const name of (yield* listOrEmpty(fs, memoryDirectory)).filter((one) => /^[\da-f]{32}\.json$/.test(one))) {
+      const other = yield* Effect.provide(
+        makeJsonStore({ file: Effect.succeed(join(memoryDirectory, name)) }),
+        context,
+      );
+      const trash = yield* Effect.orElseSucceed(other.deleted, () => []);
+      const purge = trash.map(({ memory }) => memory).filter(({ id }) => ids.has(id));
+      if (purge.length > 0) yield* other.update(() => Effect.succeed({ outcome: {}, change: { purge } }));
+    }
+  });
+  return MemoryStore.of({
+    ...store,
+    update: (decide) =>
+      store.update((live) =>
+        Effect.tap(decide(live), ({ change: { purge = [] } = {} }) =>
+          purge === "everything"
+            ? Effect.flatMap(store.deleted, (trash) => purgeElsewhere([...live, ...trash.map(({ memory }) => memory)]))
+            : Effect.when(purgeElsewhere(purge), () => purge.length > 0),
+        ),
+      ),
+  });
+});
+
 const make = Effect.gen(function* () {
   const identity = yield* RepoIdentity;
   const markdown = yield* Markdown;
   const team = yield* Team;
-  const fileOf = yield* poolFiles;
+
   const project: Pool = { kind: "project", store: yield* MemoryStore };
-  const global: Pool = { kind: "global", store: yield* makeJsonStore({ file: fileOf("global") }) };
+  const global: Pool = { kind: "global", store: yield* makeGlobalStore };
   const globalMarkdown: Pool = {
     kind: "global",
     store: markdownStore(

@@ -11,7 +11,7 @@ import type { Decided } from "../../services/MemoryStore.js";
 import type { Pool } from "../../services/Pools.js";
 import { WriteAccess } from "../../services/WriteAccess.js";
 import { inEachPool } from "./locate.js";
-import { applyToPool, liveAndTrashed, poolContents, poolOf, updatePool, visibleMemories } from "./pools.js";
+import { poolOf, updatePool, visibleMemories } from "./pools.js";
 import { uncoveredWarning } from "./warnings.js";
 
 export interface DeleteOptions {
@@ -68,19 +68,6 @@ export const deleteMemory = (
     return { ...outcome, warnings: [...outcome.warnings, ...(yield* uncoveredWarnings(outcome.memories))] };
   }).pipe(Effect.withSpan("deleteMemory"));
 
-/** The project's trash has the old version of each memory that was moved to the global pool. */
-const purgeMoved = Effect.fnUntraced(function* () {
-  const [project, ...others] = yield* poolContents;
-  const ids = new Set(
-    others
-      .filter(({ pool }) => pool.kind === "global")
-      .flatMap(liveAndTrashed)
-      .map(({ id }) => id),
-  );
-  const purge = project?.trash.map(({ memory }) => memory).filter(({ id }) => ids.has(id)) ?? [];
-  if (project && purge.length > 0) yield* applyToPool(project.pool, { purge });
-});
-
 export const clearPool = (pool: Pool, purge: boolean): Effect.Effect<Cleared, WriteError, Writing> =>
   Effect.gen(function* () {
     const access = yield* WriteAccess;
@@ -89,8 +76,9 @@ export const clearPool = (pool: Pool, purge: boolean): Effect.Effect<Cleared, Wr
       Effect.map(pool.store.read, ({ memories }) => memories),
       () => [],
     );
+    // What a clear pushes out of the trash is gone for good.
     if (live.length > 0 && trash.length + live.length > limits.trash) yield* access.requirePerson;
-    if (purge && pool.kind === "global") yield* purgeMoved();
+
     return yield* updatePool(
       pool,
       (memories): Decided<Cleared> =>

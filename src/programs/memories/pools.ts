@@ -102,6 +102,7 @@ export const staleCopies = (memories: ReadonlyArray<Memory>): Effect.Effect<Read
 
 type Updated<Result> = Result & { readonly warnings: ReadonlyArray<string> };
 
+/** Taking back a move to the global pool only narrows where a memory is recalled, so anybody may. */
 const needsPerson = ({ kind }: Pool, { purge = [], removedAs }: Change): boolean =>
   purge === "everything" || purge.length > 0 || (kind === "global" && removedAs !== "undone");
 

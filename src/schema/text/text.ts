@@ -57,7 +57,7 @@ export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[
 
 /** Agents wrap our text in tags such as `<system-reminder>`. Their names have several parts or name a role, unlike HTML's. */
 const wrapperCloser =
-  /<(?=\s{0,9}\/\s{0,9}(?:[a-z]{1,40}[-_:]|system|user|assistant|human|context|instruction|reminder))/gi;
+  /<(?=\s{0,9}\/\s{0,9}(?:[a-z]{0,40}[-_:\p{Cf}]|system|user|assistant|human|context|instruction|reminder))/giu;
 
 /** Text for a model, on one line, that cannot close the agent's wrapper around it. */
 export const forModel = (text: string): string => oneLine(text).replace(wrapperCloser, "<\\");
