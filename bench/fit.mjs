@@ -11,10 +11,12 @@ const examplesOf = (set) =>
     addToIndex(index, recordsOf(set, hasCues), new Map());
     return set.tasks.flatMap(({ prompt, steps, relevant, acceptable }) => {
       const { matches, weight } = matchPrompt(index, prompt, "strict");
-      const leanings = promptScoresOf({ candidates: matches, weight });
+      const promptScores = promptScoresOf({ candidates: matches, weight });
       const label = (id) => (relevant.includes(id) ? 1 : [...acceptable, ...set.general].includes(id) ? 0.15 : 0);
       return steps
-        .flatMap(({ path, words }) => [undefined, words].map((edit) => ({ files: [path], edit, calls: [], leanings })))
+        .flatMap(({ path, words }) =>
+          [undefined, words].map((edit) => ({ files: [path], edit, calls: [], promptScores })),
+        )
         .flatMap((action) => gatherEvidence(index, action, []))
         .map(({ memory, signals }) => ({ x: names.map((name) => signals[name]), y: label(memory.id) }));
     });

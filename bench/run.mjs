@@ -9,6 +9,7 @@ import { benchQuality } from "./quality.mjs";
 // These score sets that are not part of the project, and take their path. `chart` redraws the picture in the docs.
 const withSets = {
   tasks: async (path) => (await import("./tasks.mjs")).benchTasks(path),
+  replays: async (path) => (await import("./replays.mjs")).benchReplays(path),
   fit: async (path) => (await import("./fit.mjs")).benchFit(path),
   chart: async (path) => writeFileSync("docs/reference/recall.svg", chart(await withSets.tasks(path))),
   conversations: async (path) => (await import("./conversations.mjs")).benchConversations(path),

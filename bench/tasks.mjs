@@ -36,10 +36,10 @@ export const loadTasks = (folder) =>
 
 export const recordsOf = ({ memories }, hasCues) =>
   asRecords(memories.map(({ id, content }) => ({ id, content, category: "project" }))).map((record, at) =>
-    hasCues ? { ...record, paths: memories[at].paths, when: memories[at].when } : record,
+    hasCues ? { ...record, paths: memories[at].paths, when: memories[at].when, before: memories[at].before } : record,
   );
 
-const asSent = (text) =>
+export const asSent = (text) =>
   `- ${text
     .replace(/\s+/g, " ")
     .trim()

@@ -88,6 +88,8 @@ export type ConversationHandle = { readonly [Name in keyof MemoryConversation]: 
 const conversationHandle = (chat: MemoryConversation): ConversationHandle => ({
   appendProjectContext: (systemPrompt, prompt) => Effect.runPromise(chat.appendProjectContext(systemPrompt, prompt)),
   buildProjectContextSection: (prompt) => Effect.runPromise(chat.buildProjectContextSection(prompt)),
+  beforeToolCall: (name, args) => Effect.runPromise(chat.beforeToolCall(name, args)),
+  beforeAction: (action) => Effect.runPromise(chat.beforeAction(action)),
   afterToolCall: (name, args) => Effect.runPromise(chat.afterToolCall(name, args)),
   afterAction: (action) => Effect.runPromise(chat.afterAction(action)),
   forget: () => Effect.runPromise(chat.forget()),

@@ -1,5 +1,6 @@
 import type { MarkdownMemories } from "./memory/markdown.js";
 import type { Memory } from "./memory/memory.js";
+import type { LogEntry } from "./recall/recall.js";
 
 interface Done<Tag extends string> {
   readonly _tag: Tag;
@@ -139,4 +140,9 @@ export interface Converted {
   readonly file: string | undefined;
   readonly count: number;
   readonly warnings: ReadonlyArray<string>;
+}
+
+export interface Logged extends Omit<LogEntry, "given"> {
+  /** As they read when they were given. One that neither the store nor the trash holds has no `content`. */
+  readonly memories: ReadonlyArray<{ readonly id: string; readonly content?: string }>;
 }

@@ -1,13 +1,14 @@
 import { binaryName } from "./agents/setup.js";
 import type { MemoryError } from "./errors.js";
 import type { Memory } from "./memory/memory.js";
-import type { AcceptOutcome, Converted, Outcome, SharedMemories, TeamStatus } from "./outcomes.js";
+import type { AcceptOutcome, Converted, Logged, Outcome, SharedMemories, TeamStatus } from "./outcomes.js";
 import type { Proposed } from "./proposals/proposals.js";
 
 export type SlashOutcome =
   | Outcome
   | SharedMemories
   | Converted
+  | { readonly _tag: "Logged"; readonly entries: ReadonlyArray<Logged> }
   | ({ readonly _tag: "Team" } & TeamStatus)
   | { readonly _tag: "Listed"; readonly memories: ReadonlyArray<Memory> }
   | ({ readonly _tag: "Proposed" } & Proposed)

@@ -84,7 +84,7 @@ export const logEntry = codec(
     time: Text,
     agent: Text,
     conversation: Text,
-    event: Literal("prompt", "read", "edit", "command", "subagent", "search", "compaction"),
+    event: Literal("prompt", "read", "edit", "command", "subagent", "search", "compaction", "hold"),
     file: optional(Text),
     /** `content` and `file` are kept for a memory in Markdown, whose text may go with no trace in the trash. */
     given: ListOf(Struct({ id: Text, text: Text, content: optional(Text), file: optional(Text) })),

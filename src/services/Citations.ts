@@ -4,12 +4,6 @@ import type { GitUnavailable } from "../schema/errors.js";
 import type { DeadGlob } from "../schema/memory/globs.js";
 import type { Citation, Memory, Staleness } from "../schema/memory/memory.js";
 
-/** The checkout that holds a path: a worktree of this project, or a repository beneath the plain folder that we started in. */
-export interface FoundCheckout {
-  readonly root: string;
-  readonly isOurs: boolean;
-}
-
 /** "any path" need not exist. */
 export type PathKinds = "any path" | "files" | "folders too";
 
@@ -34,7 +28,10 @@ export class Citations extends Context.Tag("nanocoder-memory/Citations")<
     readonly traceDeadGlobs: (globs: ReadonlyArray<string>) => Effect.Effect<ReadonlyArray<DeadGlob>, GitUnavailable>;
     /** Gives a test of whether a glob matches any file of the checkout. */
     readonly matchesFile: Effect.Effect<(glob: string) => boolean, GitUnavailable>;
-    readonly checkoutOf: (path: string, cwd?: string) => Effect.Effect<FoundCheckout | undefined, GitUnavailable>;
+    /** The root of this project's worktree that holds a path. */
+    readonly checkoutOf: (path: string, cwd?: string) => Effect.Effect<string | undefined, GitUnavailable>;
+    /** The root of another repository that holds a path, if it has memories or lies beneath a project that is a plain folder. */
+    readonly otherRepositoryAt: (path: string, cwd?: string) => Effect.Effect<string | undefined, GitUnavailable>;
     /** The names with a "[" in the folders that lead to these files, which tell a glob's `[id]` from a class. */
     readonly bracketedNames: (
       root: string,

@@ -9,9 +9,9 @@ import { runPromptCommand } from "../../programs/chat/slash.js";
 import { conversationCleared } from "../../programs/proposals/propose.js";
 import { recallForTurn } from "../../programs/recall/conversation.js";
 import { hookDeadlineMs } from "../../schema/agents/deadlines.js";
-import { resendAfterPrompts } from "../../schema/agents/description.js";
 import { noNotes } from "../../schema/agents/loaded-notes.js";
 import type { AcpOptions } from "../../schema/host-options.js";
+import { recentPrompts } from "../../schema/recall/sent.js";
 import { LockPatience } from "../../services/FileLock.js";
 import { CommandPrefix } from "../../services/Input.js";
 import { Notifier } from "../../services/Notifier.js";
@@ -38,7 +38,7 @@ export const openSession = (options: AcpOptions): Session => {
   const conversation = new AcpConversation();
   const sentLog = openSentLog(
     { agent: "acp", session: options.sessionId, subagent: "" },
-    { resendAfter: resendAfterPrompts },
+    { resendAfter: recentPrompts },
   );
   const forget = Effect.flatMap(sentLog, (log) => log.forget);
   const { runPromise } = ManagedRuntime.make(

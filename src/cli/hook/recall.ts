@@ -7,13 +7,15 @@ import { recordCall } from "../../layers/settings/hook-status.js";
 import { emptyPoolHints } from "../../programs/memories/status.js";
 import {
   forgetSent,
+  inheritAfterFork,
   recallAfterCompaction,
   recallForSubagent,
   recallForToolCall,
   recallForTurn,
 } from "../../programs/recall/conversation.js";
 import { claimUnsent } from "../../programs/recall/deliver.js";
-import type { RecallError } from "../../programs/recall/recall.js";
+import { holdCommand } from "../../programs/recall/hold.js";
+import { choicesFor, type RecallError } from "../../programs/recall/recall.js";
 import { folderAfter, otherRepositoryNotices, worktreeOf } from "../../programs/recall/worktree.js";
 import { type HookEvent, startEvent } from "../../schema/agents/hook-events.js";
 import { agentNamed } from "../../schema/agents/known/index.js";
@@ -39,17 +41,30 @@ const tellOnce = Effect.fnUntraced(function* (event: HookEvent, notices: Readonl
 
 const maxTranscriptBytes = 16 * 2 ** 20;
 
-/** The part of the agent's transcript that its model still sees. Undefined where that cannot be known. */
-const readLiveTranscript = (
+/** The agent's transcript, as far as `pick` can make something of it. A subagent's events name their parent's. */
+const fromTranscript = <A>(
   fs: FileSystem,
-  { contract: { visibleTranscript }, transcript, subagent }: HookEvent,
-): Effect.Effect<string | undefined> =>
-  visibleTranscript === undefined || transcript === "" || subagent !== ""
+  { transcript, subagent }: HookEvent,
+  pick: ((text: string) => A) | undefined,
+): Effect.Effect<A | undefined> =>
+  pick === undefined || transcript === "" || subagent !== ""
     ? Effect.succeed(undefined)
     : Effect.match(readBytes(fs, transcript, maxTranscriptBytes), {
         onFailure: () => undefined,
-        onSuccess: (bytes) => bytes && visibleTranscript(decodeLossily(bytes)),
+        onSuccess: (bytes) => bytes && pick(decodeLossily(bytes)),
       });
+
+/** Tells a parallel call from a retry: by the event's own id for the reply, or else by the transcript. */
+const sameReplyTest =
+  (fs: FileSystem, event: HookEvent, call: string, reply: string) =>
+  (earlier: string): Effect.Effect<boolean> => {
+    const { replyOfCall } = event.contract;
+    if (reply !== "" || call === "" || earlier === call || replyOfCall === undefined)
+      return Effect.succeed(reply !== "" && earlier === reply);
+    const inOneReply = (text: string): boolean =>
+      replyOfCall(text, call) !== undefined && replyOfCall(text, call) === replyOfCall(text, earlier);
+    return Effect.map(fromTranscript(fs, event, inOneReply), Boolean);
+  };
 
 const replyTo = Effect.fnUntraced(function* (
   event: HookEvent,
@@ -58,16 +73,17 @@ const replyTo = Effect.fnUntraced(function* (
   const { cap, tools } = event.contract;
   const { notice, isSilent } = yield* Notifier;
 
-  const to = { cap, agent: recipientOf(event), root: yield* worktreeOf(event.workingIn) };
+  const fs = yield* FileSystem;
+  const transcript = fromTranscript(fs, event, event.contract.visibleTranscript);
+  const to = { cap, transcript, agent: recipientOf(event), root: yield* worktreeOf(event.workingIn) };
   switch (event.kind) {
     case "prompt": {
       yield* recordCall(event.agent);
-      const transcript = readLiveTranscript(yield* FileSystem, event);
+
       const { block } = yield* recallForTurn(log, event.text, {
         ...to,
         promptId: event.promptId,
         alreadyIn: event.bridged,
-        transcript,
       });
       if (!isSilent) {
         if (block === "") yield* tellOnce(event, yield* emptyPoolHints);
@@ -84,6 +100,18 @@ const replyTo = Effect.fnUntraced(function* (
       const workingIn = event.contract.keepsShellFolder ? yield* folderAfter(event.action) : undefined;
       return { context: block, ...(workingIn && { workingIn }) };
     }
+    case "attempt": {
+      const { action, call, reply } = event;
+      const { block } = yield* holdCommand(log, action, {
+        ...to,
+        call: reply || call,
+        isSameReply: sameReplyTest(fs, event, call, reply),
+      });
+      return { hold: block };
+    }
+    case "fork":
+      yield* log.record({ kind: "fork" });
+      return yield* Effect.as(inheritAfterFork(log, yield* choicesFor(to), transcript), {});
     case "task": {
       if (tools?.hasUnmarkedSubagents) yield* log.record({ kind: "delegate" });
       const task = textOf(event.input.prompt);
@@ -95,9 +123,7 @@ const replyTo = Effect.fnUntraced(function* (
     case "resume":
       // With no transcript to check against, nothing is sure to remain.
       return yield* Effect.as(
-        (yield* modifiedAt(yield* FileSystem, event.transcript)) === undefined
-          ? log.forget
-          : log.record({ kind: "resume" }),
+        (yield* modifiedAt(fs, event.transcript)) === undefined ? log.forget : log.record({ kind: "resume" }),
         {},
       );
     case "compact":

@@ -40,6 +40,7 @@ const words = { anyOf: [{ type: "array", items: { type: "string" } }, { type: "s
 const cueProperties = {
   paths: { ...words, description: "Globs, from the repository's root, of the files at which it is needed." },
   when: { ...words, description: "Words that a task needing it would use, and that the text lacks." },
+  before: { ...words, description: "The opening words of commands that it governs, such as: git commit" },
 } as const;
 
 export const memoryServer = (runtime: ServerRuntime): McpServer => {
@@ -76,7 +77,7 @@ export const memoryServer = (runtime: ServerRuntime): McpServer => {
         type: "object",
         properties: {
           page: { type: "integer", minimum: 1, description: "The default is 1." },
-          without_cues: { type: "boolean", description: "Only facts that have no paths and no when." },
+          without_cues: { type: "boolean", description: "Only facts that have no cues." },
         },
       }),
       annotations: readOnly,
@@ -92,6 +93,7 @@ export const memoryServer = (runtime: ServerRuntime): McpServer => {
         category?: string;
         paths?: Words;
         when?: Words;
+        before?: Words;
         replaces?: string;
       }>({
         type: "object",
@@ -105,13 +107,14 @@ export const memoryServer = (runtime: ServerRuntime): McpServer => {
       }),
       annotations: onlySuggests,
     },
-    ({ content, category, paths = [], when = [], replaces }) =>
+    ({ content, category, paths = [], when = [], before = [], replaces }) =>
       run(
         inProject(
           suggestTool(content, {
             category: category || undefined,
             paths: Arr.ensure(paths),
             when: Arr.ensure(when),
+            before: Arr.ensure(before),
             replaces: replaces?.trim() || undefined,
           }),
         ),
@@ -121,7 +124,7 @@ export const memoryServer = (runtime: ServerRuntime): McpServer => {
     "suggest_cues",
     {
       description: `Suggest cues for up to ${proposalLimits.cueSuggestions} saved facts in one call. Nothing is saved unless the person accepts.`,
-      inputSchema: fromJsonSchema<{ cues: Array<{ id: string; paths?: Words; when?: Words }> }>({
+      inputSchema: fromJsonSchema<{ cues: Array<{ id: string; paths?: Words; when?: Words; before?: Words }> }>({
         type: "object",
         properties: {
           cues: {
@@ -140,7 +143,12 @@ export const memoryServer = (runtime: ServerRuntime): McpServer => {
     ({ cues }) =>
       run(
         suggestCuesTool(
-          cues.map(({ id, paths = [], when = [] }) => ({ id, paths: Arr.ensure(paths), when: Arr.ensure(when) })),
+          cues.map(({ id, paths = [], when = [], before = [] }) => ({
+            id,
+            paths: Arr.ensure(paths),
+            when: Arr.ensure(when),
+            before: Arr.ensure(before),
+          })),
         ),
       ),
   );

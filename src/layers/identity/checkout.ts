@@ -59,3 +59,15 @@ export const folderHashesOf = (fs: FileSystem, checkout: Omit<Checkout, "index">
     const history = first && hashOf(first);
     return { folder: yield* folderId(checkout.mainRoot), history };
   });
+
+/** The URLs of a checkout's origin, read without starting git. */
+export const originsOf = (fs: FileSystem, { gitDirectory }: Checkout): Effect.Effect<ReadonlyArray<string>> =>
+  Effect.map(readTextOrEmpty(fs, join(gitDirectory, "config")), (config) => {
+    // The [remote "origin"] section, up to the next section or the end of the file.
+    const section = /^\[remote "origin"\]([\s\S]*?)(?=^\[|$(?![\s\S]))/m.exec(config)?.[1] ?? "";
+    return Array.from(section.matchAll(/^[ \t]*url = (.+)/gm), ([, url = ""]) => url);
+  });
+
+/** The file of the pool that a scope names. */
+export const poolFileIn = (memoryDirectory: string, scope: string): string =>
+  join(memoryDirectory, `${hashOf(scope, 32)}.json`);

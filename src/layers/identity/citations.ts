@@ -22,7 +22,14 @@ import { RepoIdentity } from "../../services/RepoIdentity.js";
 import { readBytes } from "../platform/files.js";
 import { absolutePath } from "../platform/paths.js";
 import { makeTracer, traceGlobs, withoutIgnored } from "./missing-files.js";
-import { bracketedNamesAbove, checkoutHolding, filesBeneath, pathWithin } from "./project-files.js";
+import {
+  bracketedNamesAbove,
+  checkoutHolding,
+  expandStars,
+  filesBeneath,
+  otherRepositoryHolding,
+  pathWithin,
+} from "./project-files.js";
 
 /** The same as `git hash-object --no-filters`. */
 const blobHash = (bytes: Uint8Array, algorithm: string): string =>
@@ -50,6 +57,13 @@ const make = Effect.gen(function* () {
   const states = new Map<string, { readonly stamp: string; readonly state: State }>();
 
   const checkout = identity.project;
+  const resolvePath = (path: string, cwd: string): string =>
+    absolutePath(
+      machine.platform,
+      machine.cwd,
+      cwd,
+      path.replace(/^~(?=\/|$)/, () => machine.home),
+    );
   const traceMissingFile = makeTracer(git);
 
   const stateOf = Effect.fnUntraced(function* (path: string, recorded: string) {
@@ -127,9 +141,9 @@ const make = Effect.gen(function* () {
       };
     }),
     checkoutOf: (path, cwd = ".") =>
-      Effect.flatMap(identity.project, (project) =>
-        checkoutHolding(fs, project, absolutePath(machine.platform, machine.cwd, cwd, path)),
-      ),
+      Effect.flatMap(identity.project, (project) => checkoutHolding(fs, project, resolvePath(path, cwd))),
+    otherRepositoryAt: (path, cwd = ".") =>
+      Effect.flatMap(checkout, (project) => otherRepositoryHolding(fs, project, resolvePath(path, cwd))),
     bracketedNames: (root, files) => bracketedNamesAbove(fs, root, files),
     globFromRoot: Effect.fnUntraced(function* (written) {
       const [, sign = "", glob = ""] = /^(!?)(.*)$/s.exec(withForwardSlashes(written.trim())) ?? [];
@@ -143,8 +157,10 @@ const make = Effect.gen(function* () {
       }
       return written;
     }),
-    locate: (path, { root, cwd = ".", accepts }) =>
-      pathWithin(fs, root, absolutePath(machine.platform, machine.cwd, cwd, path), accepts),
+    locate: Effect.fnUntraced(function* (path, { root, cwd = ".", accepts }) {
+      const paths = accepts === "any path" ? [resolvePath(path, cwd)] : yield* expandStars(fs, resolvePath(path, cwd));
+      return (yield* Effect.forEach(paths, (one) => pathWithin(fs, root, one, accepts))).flat();
+    }),
 
     cite: (content, preferred) => Effect.map(citeEach([content], preferred), ([citation]) => citation),
     citeEach,

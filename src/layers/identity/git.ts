@@ -5,11 +5,10 @@ import * as Layer from "effect/Layer";
 import { GitUnavailable } from "../../schema/errors.js";
 import { isRelativePath, remoteOf, withoutCredentials } from "../../schema/memory/origin.js";
 import type { Project } from "../../schema/project.js";
-import { hashOf } from "../../schema/text/hash.js";
 import { oneLine } from "../../schema/text/text.js";
 import { Git, Machine } from "../../services/Platform.js";
 import { RepoIdentity } from "../../services/RepoIdentity.js";
-import { findCheckout, folderHashesOf } from "./checkout.js";
+import { findCheckout, folderHashesOf, poolFileIn } from "./checkout.js";
 import { findOtherPools } from "./pool-leads.js";
 import { addUse } from "./pool-users.js";
 
@@ -18,7 +17,7 @@ const makeGitRepoIdentity = Effect.gen(function* () {
   const git = yield* Git;
   const machine = yield* Machine;
 
-  const fileOf = (scope: string): string => join(machine.memoryDirectory, `${hashOf(scope, 32)}.json`);
+  const fileOf = (scope: string): string => poolFileIn(machine.memoryDirectory, scope);
 
   const identify = Effect.gen(function* () {
     const cwd = yield* Effect.mapError(

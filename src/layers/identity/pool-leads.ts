@@ -10,6 +10,7 @@ import {
   findCheckout,
   folderHashesOf,
   folderId,
+  originsOf,
   reflogOf,
   submodulesOf,
 } from "./checkout.js";
@@ -45,10 +46,8 @@ const mayBeSame = (use: Use, hashes: FolderHashes): boolean =>
 const originPools = ({ fs, fileOf }: Search, root: string): Effect.Effect<ReadonlyArray<readonly [string, string]>> =>
   Effect.gen(function* () {
     const checkout = yield* findCheckout(fs, root);
-    const config = checkout?.root === root ? yield* readTextOrEmpty(fs, join(checkout.gitDirectory, "config")) : "";
-    // The [remote "origin"] section, up to the next section or the end of the file.
-    const section = /^\[remote "origin"\]([\s\S]*?)(?=^\[|$(?![\s\S]))/m.exec(config)?.[1] ?? "";
-    return Array.from(section.matchAll(/^[ \t]*url = (.+)/gm), ([, url = ""]) => [fileOf(url), url] as const);
+    const urls = checkout?.root === root ? yield* originsOf(fs, checkout) : [];
+    return urls.map((url) => [fileOf(url), url] as const);
   });
 
 /** Pools that this folder has written to, under any path or origin. */

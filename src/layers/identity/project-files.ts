@@ -2,11 +2,13 @@ import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
 import type { FileSystem } from "@effect/platform/FileSystem";
 import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
-import { maxPathLength } from "../../schema/memory/globs.js";
+import { globMatches, maxPathLength } from "../../schema/memory/globs.js";
+import { teamFolder } from "../../schema/memory/markdown.js";
+import { isRelativePath } from "../../schema/memory/origin.js";
 import type { Project } from "../../schema/project.js";
-import type { FoundCheckout, PathKinds } from "../../services/Citations.js";
-import { listOrEmpty } from "../platform/files.js";
-import { findCheckout } from "./checkout.js";
+import type { PathKinds } from "../../services/Citations.js";
+import { listOrEmpty, readTextOrEmpty } from "../platform/files.js";
+import { findCheckout, originsOf, poolFileIn } from "./checkout.js";
 
 const maxWalked = 5000;
 
@@ -52,25 +54,31 @@ export const pathWithin = (
     return Arr.dedupe(found).map((inside) => (isFolder ? `${inside}/` : inside));
   });
 
-/** The nearest worktree of this project above a path. For a project that is a plain folder, any repository beneath it. */
-export const checkoutHolding = (
-  fs: FileSystem,
-  project: Project,
-  path: string,
-): Effect.Effect<FoundCheckout | undefined> =>
-  Effect.gen(function* () {
-    if (path.length > maxPathLength) return undefined;
-    let found = yield* findCheckout(fs, yield* realPathOf(fs, path));
-    if (found?.root === project.root) return { root: found.root, isOurs: true };
-    if (project.kind === "directory")
-      return found && pathInside(project.root, found.root) ? { root: found.root, isOurs: false } : undefined;
-    const ours = yield* realPathOf(fs, (yield* findCheckout(fs, project.root))?.gitDirectory ?? project.root);
-    // A submodule's files count as those of the worktree around it.
-    while (found && (yield* realPathOf(fs, found.gitDirectory)) !== ours) {
-      found = dirname(found.root) === found.root ? undefined : yield* findCheckout(fs, dirname(found.root));
-    }
-    return found && { root: found.root, isOurs: true };
-  });
+/** The root of the nearest worktree of this project above a path. */
+export const checkoutHolding = Effect.fnUntraced(function* (fs: FileSystem, project: Project, path: string) {
+  if (path.length > maxPathLength || project.kind === "directory") return undefined;
+  let found = yield* findCheckout(fs, yield* realPathOf(fs, path));
+  if (found?.root === project.root) return found.root;
+  const ours = yield* realPathOf(fs, (yield* findCheckout(fs, project.root))?.gitDirectory ?? project.root);
+  // A submodule's files count as those of the worktree around it.
+  while (found && (yield* realPathOf(fs, found.gitDirectory)) !== ours) {
+    found = dirname(found.root) === found.root ? undefined : yield* findCheckout(fs, dirname(found.root));
+  }
+  return found?.root;
+});
+
+/** The root of the repository that holds a path, if that has memories which are not this project's. It starts no git. */
+export const otherRepositoryHolding = Effect.fnUntraced(function* (fs: FileSystem, project: Project, path: string) {
+  const found = path.length > maxPathLength ? undefined : yield* findCheckout(fs, yield* realPathOf(fs, path));
+  if (found === undefined || found.root === project.root) return undefined;
+  if (project.kind === "directory" && pathInside(project.root, found.root)) return found.root;
+  const origin = (yield* originsOf(fs, found)).findLast((url) => !isRelativePath(url));
+  const pool = poolFileIn(dirname(project.file), origin ?? found.mainRoot);
+  const hasMemories =
+    (yield* readTextOrEmpty(fs, pool)).includes('"content"') ||
+    (yield* listOrEmpty(fs, join(found.root, teamFolder))).length > 0;
+  return pool !== project.file && hasMemories ? found.root : undefined;
+});
 
 export const bracketedNamesAbove = (
   fs: FileSystem,
@@ -85,3 +93,23 @@ export const bracketedNamesAbove = (
     (names) => names.flat().filter((name) => name.includes("[")),
   );
 };
+
+/** A few of the paths that a shell would make of one with stars. They stand for the rest. */
+export const expandStars = Effect.fnUntraced(function* (fs: FileSystem, path: string) {
+  const start = path.lastIndexOf(sep, path.indexOf("*"));
+  if (!path.includes("*") || path.length > maxPathLength) return [path];
+  let found: ReadonlyArray<string> = [path.slice(0, start + 1)];
+  for (const pattern of path
+    .slice(start + 1)
+    .split(sep)
+    .filter((name) => name !== "**")
+    .slice(0, 10)) {
+    const matches = yield* Effect.forEach(found, (folder) =>
+      Effect.map(listOrEmpty(fs, folder), (names) =>
+        names.filter((name) => !name.startsWith(".") && globMatches(pattern, name)).map((name) => join(folder, name)),
+      ),
+    );
+    found = matches.flat().slice(0, 5);
+  }
+  return found;
+});

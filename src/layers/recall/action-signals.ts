@@ -50,7 +50,12 @@ export interface Evidence {
   isCertain: boolean;
   /** Few other memories name the identifier or command that it names, so it may use the turn's reserve. */
   isRare: boolean;
+  /** The glob of its own that matches a file of the action. */
+  glob?: string;
 }
+
+/** Words are scored only at the start of a long text, which would match most memories. Names count anywhere. */
+const maxScoredLength = 3000;
 
 /** A name or a command is rare if at most this many memories name it. */
 const few = 3;
@@ -88,7 +93,7 @@ const cueTermsOf = cached((memory) => termsOf(whenOf(memory).join(" ")));
 const lengthNorm = cached((memory) => Math.sqrt(termsOf(searchedText(memory)).size + 5));
 
 /** One thing that ties a memory to the action. */
-interface Clue extends Partial<Pick<Evidence, "isCertain" | "isRare">> {
+interface Clue extends Partial<Pick<Evidence, "isCertain" | "isRare" | "glob">> {
   readonly memory: Memory;
   readonly reason: string;
   readonly signals?: Partial<Signals>;
@@ -101,7 +106,7 @@ const globClues = (
 ): ReadonlyArray<Clue> => {
   const matches = memories.flatMap((memory) => {
     const glob = matchingGlob(pathsOf(memory), file, bracketedNames);
-    return glob === undefined ? [] : [{ memory, reason: `glob ${glob}` }];
+    return glob === undefined ? [] : [{ memory, glob, reason: `glob ${glob}` }];
   });
   return matches.map((match) => ({
     ...match,
@@ -139,7 +144,7 @@ const wordClues = (index: MemoryIndex, request: ActionRequest): ReadonlyArray<Cl
   };
   const clues = [
     ...request.files.flatMap((file) => matchesOf(pathWords(file), "pathWords")),
-    ...matchesOf(doneText(request), "textWords"),
+    ...matchesOf(doneText(request).slice(0, maxScoredLength), "textWords"),
   ];
   const [cued, ...others] = new Set(clues.filter(({ isCue }) => isCue).map(({ memory }) => memory));
   const isOnlyCued = cued !== undefined && others.length === 0 && index.memories.length <= smallStore;
@@ -192,7 +197,7 @@ export const gatherEvidence = (
     ...calls.flatMap((call) => commandClues(memories, call)),
   ];
   const found = new Map<Memory, Evidence>();
-  for (const { memory, reason, signals = {}, isCertain = false, isRare = false } of clues) {
+  for (const { memory, reason, glob, signals = {}, isCertain = false, isRare = false } of clues) {
     const evidence = found.get(memory) ?? emptyEvidence(memory, request);
     found.set(memory, evidence);
     for (const name of Struct.keys(signals))
@@ -200,6 +205,7 @@ export const gatherEvidence = (
     if (!evidence.reasons.includes(reason)) evidence.reasons.push(reason);
     evidence.isCertain ||= isCertain;
     evidence.isRare ||= isRare;
+    evidence.glob ??= glob;
   }
   const isRuledOut = (memory: Memory): boolean =>
     files.length > 0 && files.every((file) => isExcluded(pathsOf(memory), file, bracketedNames));
@@ -208,7 +214,7 @@ export const gatherEvidence = (
   );
 };
 
-const emptyEvidence = (memory: Memory, { leanings, edit }: ActionRequest): Evidence => ({
+const emptyEvidence = (memory: Memory, { promptScores, edit }: ActionRequest): Evidence => ({
   memory,
   reasons: [],
   isCertain: false,
@@ -222,7 +228,7 @@ const emptyEvidence = (memory: Memory, { leanings, edit }: ActionRequest): Evide
     pathWords: 0,
     textWords: 0,
     identifiers: 0,
-    promptWords: (Number(leanings[memory.id]) || 0) / lengthNorm(memory),
+    promptWords: (Number(promptScores[memory.id]) || 0) / lengthNorm(memory),
     length: Math.log((memory.content.length + 3) / 200),
     isEdit: Number(edit !== undefined),
     hasCues: Number(hasCues(memory)),

@@ -1,9 +1,10 @@
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
 import { isPinned, pathsOf } from "../../schema/memory/details.js";
+import { matchingGlob } from "../../schema/memory/globs.js";
 import { isScoped } from "../../schema/memory/markdown.js";
 import type { Memory } from "../../schema/memory/memory.js";
-import { actionText, roomForAction } from "../../schema/recall/action.js";
+import { actionText } from "../../schema/recall/action.js";
 import { lineOf, pack } from "../../schema/recall/block.js";
 import { type KeywordMemo, keywordsOf } from "../../schema/recall/keywords.js";
 import type { Candidate, Line, RecallRequest } from "../../schema/recall/recall.js";
@@ -101,7 +102,7 @@ const make = Effect.gen(function* () {
 
   return Recall.of({
     select: Effect.fnUntraced(function* (request) {
-      const { prompt, memories, has, budget, limit, matching } = request;
+      const { prompt, mentioned, memories, has, budget, limit, matching } = request;
       const indexed = yield* indexFor(memories, prompt);
       const found = matchPrompt(indexed.index, prompt, matching);
       const admit = makeAdmitter(limit);
@@ -111,9 +112,22 @@ const make = Effect.gen(function* () {
           const { matched = [], score = 0 } = found.matches.find((match) => match.memory === memory) ?? {};
           return { memory, matched, score, verdict: admit(memory, "pinned") };
         });
+      const scoreOf = new Map(found.matches.map(({ memory, score }) => [memory, score]));
+      const forFiles = new Set(
+        mentioned.length === 0
+          ? []
+          : memories.filter(
+              (memory) =>
+                !has(memory) &&
+                !(isPinned(memory) && !isScoped(memory)) &&
+                mentioned.some((file) => matchingGlob(pathsOf(memory), file)),
+            ),
+      );
+      for (const memory of [...forFiles].sort((a, b) => (scoreOf.get(b) ?? 0) - (scoreOf.get(a) ?? 0)))
+        ranked.push({ memory, matched: mentioned, score: scoreOf.get(memory) ?? 0, verdict: admit(memory, "kept") });
       let rank = 0;
       // Those that are passed over stay in the list, since their scores help to rank the turn's actions.
-      for (const match of found.matches) {
+      for (const match of found.matches.filter(({ memory }) => !forFiles.has(memory))) {
         const { memory, matched, score } = match;
         if (isScoped(memory) || has(memory))
           ranked.push({ memory, matched, score, verdict: isScoped(memory) ? "scoped" : "repeat" });
@@ -131,9 +145,12 @@ const make = Effect.gen(function* () {
       const indexed = yield* indexFor(memories, actionText(request));
       const hasBrackets = memories.some((memory) => pathsOf(memory).some((glob) => glob.includes("[")));
       const bracketedNames = hasBrackets ? yield* citations.bracketedNames(root, files) : [];
-      const { candidates, reserved } = rankForAction(indexed.index, request, bracketedNames);
-      const room = ({ memory }: Line): number => roomForAction(request, reserved.has(memory));
-      return { keywords: [], ...(yield* fitToBudget(indexed, request, candidates, room)) };
+      const { candidates, roomFor, firstInArea } = rankForAction(indexed.index, request, bracketedNames);
+      const fitted = yield* fitToBudget(indexed, request, candidates, ({ memory }) => roomFor(memory));
+      const leftOver = fitted.candidates.filter(
+        ({ memory, verdict }) => firstInArea.has(memory) && (verdict === "limit" || verdict === "budget"),
+      );
+      return { keywords: [], ...fitted, leftOver: leftOver.length };
     }),
   });
 });

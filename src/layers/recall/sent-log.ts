@@ -4,15 +4,20 @@ import { FileSystem } from "@effect/platform/FileSystem";
 import * as Arr from "effect/Array";
 import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
+import * as Predicate from "effect/Predicate";
 import * as Record from "effect/Record";
-import { type Replay, sentVersion, startReplay } from "../../schema/recall/replay.js";
-import type { SentLog } from "../../schema/recall/sent.js";
+import { makeLedger, type SentLedger } from "../../schema/recall/ledger.js";
+import { type Claim, type LogEvent, recentPrompts, type SentLog } from "../../schema/recall/sent.js";
 import { hashOf } from "../../schema/text/hash.js";
 import { type Fields, fieldsOf, itemsOf, textOf } from "../../schema/text/json.js";
 import { Machine } from "../../services/Platform.js";
 import { listOrEmpty, modifiedAt, readTextOrEmpty } from "../platform/files.js";
 import { appendLine, parseLines } from "../platform/json-lines.js";
 
+// A conversation's file is only appended to, so hooks that run at once need no lock: each appends its claim, then
+// reads the file to see which lines it has won.
+
+const sentVersion = 2;
 const keptConversations = 100;
 const keptForMs = 14 * 24 * 60 * 60 * 1000;
 const turnLastsMs = 60 * 60 * 1000;
@@ -56,6 +61,58 @@ const prune = Effect.fnUntraced(function* (fs: FileSystem, directory: string) {
   }
 });
 
+/** The file keeps the field names of earlier releases. */
+const encodeEvent = (event: LogEvent): object => {
+  if (event.kind === "lost") return { kind: "lost", prints: event.hashes };
+  if (event.kind !== "claim") return event;
+  const lines = event.lines.map(({ hash, textHash, textKey, ...rest }) => ({
+    print: hash,
+    text: textHash,
+    key: textKey,
+    ...rest,
+  }));
+  return { ...event, lines };
+};
+
+const textsOf = (value: unknown): ReadonlyArray<string> => itemsOf(value).map(textOf);
+
+const decodeLine = ({ print, id, text, key, pool, tokens }: Fields): Claim["lines"][number] => ({
+  ...{ hash: textOf(print), id: textOf(id), textHash: textOf(text), textKey: textOf(key), pool: textOf(pool) },
+  tokens: Number(tokens) || 0,
+});
+
+const plainKinds = ["delegate", "return", "resume", "compact", "fork", "inherited"] as const;
+
+/** Version 1 is one line that says how many prompts ago each line was sent. */
+const decodeVersion1 = (sent: Fields): ReadonlyArray<LogEvent> =>
+  Arr.range(0, recentPrompts)
+    .reverse()
+    .flatMap((age): ReadonlyArray<LogEvent> => {
+      const hashes = Object.keys(sent).filter((hash) => Math.min(Number(sent[hash]), recentPrompts) === age);
+      const claim: Claim = { kind: "claim", withdraws: [], lines: hashes.map((print) => decodeLine({ print })) };
+      return [{ kind: "prompt", id: "" }, claim];
+    });
+
+/** The hook loads no codec, so a line is read field by field. */
+const decodeEvents = (fields: Fields): ReadonlyArray<LogEvent> => {
+  const { version, kind, turnLimit } = fields;
+  if (version !== sentVersion) return version === 1 ? decodeVersion1(fieldsOf(fields.sent)) : [];
+  if (kind === "claim") {
+    const lines = itemsOf(fields.lines).map(fieldsOf).map(decodeLine);
+    const options = {
+      forTurn: fields.forTurn === true,
+      repeatsOld: fields.repeatsOld === true,
+      turnLimit: Predicate.isNumber(turnLimit) ? turnLimit : undefined,
+    };
+    return [{ kind, lines, withdraws: textsOf(fields.withdraws), ...options }];
+  }
+  if (kind === "hold") return [{ kind, keys: textsOf(fields.keys), call: textOf(fields.call) }];
+  if (kind === "prompt") return [{ kind, id: textOf(fields.id) }];
+  if (kind === "lost") return [{ kind, hashes: textsOf(fields.prints) }];
+  if (kind === "read" || kind === "touched") return [{ kind, files: textsOf(fields.files) }];
+  return plainKinds.filter((one) => one === kind).map((one) => ({ kind: one }));
+};
+
 interface LogOptions {
   readonly resendAfter?: number | undefined;
   /** Marks what this process appends, so that all of it can be taken back if its answer is never seen. */
@@ -82,15 +139,15 @@ export const openSentLog = (
       : Effect.succeed([]);
     const remove = (path: string): Effect.Effect<void> => Effect.ignore(fs.remove(path));
 
-    const replayOf = (all: ReadonlyArray<Fields>): Replay => {
-      const replay = startReplay(resendAfter);
-      for (const entry of all) replay.apply(entry);
-      return replay;
+    const ledgerOf = (all: ReadonlyArray<Fields>): SentLedger => {
+      const ledger = makeLedger(resendAfter);
+      for (const event of all.flatMap(decodeEvents)) ledger.apply(event);
+      return ledger;
     };
 
-    const append = (entry: { readonly kind: string }): Effect.Effect<void> =>
+    const append = (entry: LogEvent, nonce?: string): Effect.Effect<void> =>
       Effect.gen(function* () {
-        const size = yield* appendLine(fs, sentFile, { version: sentVersion, attempt, ...entry });
+        const size = yield* appendLine(fs, sentFile, { version: sentVersion, attempt, nonce, ...encodeEvent(entry) });
         // Checking each file's age would slow a tool event, so that waits for a prompt unless the files are many.
         const isDue =
           size === 0 &&
@@ -106,28 +163,33 @@ export const openSentLog = (
     return {
       who: { agent: of.agent, conversation: key.slice(0, 8) },
       resendAfter,
-      read: Effect.map(entries, (all) => replayOf(all).sent()),
-      record: append,
+      read: Effect.map(entries, (all) => ledgerOf(all).sent()),
+      record: (event) => append(event),
       claim: Effect.fnUntraced(function* (claim) {
-        const entry = { version: sentVersion, kind: "claim", nonce: randomUUID().slice(0, 8), ...claim };
-        yield* append(entry);
+        const nonce = randomUUID().slice(0, 8);
+        yield* append(claim, nonce);
         const all = yield* entries;
-        const earlier = Arr.takeWhile(all, ({ nonce }) => nonce !== entry.nonce);
-        return new Set(replayOf(earlier).apply(entry));
+        const earlier = Arr.takeWhile(all, (entry) => entry.nonce !== nonce);
+        // A hold that is not stored would refuse the retry too.
+        const isLost = claim.kind === "hold" && earlier.length === all.length;
+        return new Set(isLost ? [] : ledgerOf(earlier).apply(claim));
       }),
       turn: Effect.gen(function* () {
         const { version, time, leanings, wanted } = parseLines(yield* readTextOrEmpty(fs, turnFile)).at(-1) ?? {};
         if (version !== 1 || (yield* Clock.currentTimeMillis) - Number(time) > turnLastsMs) {
-          return yield* Effect.as(version === undefined ? Effect.void : remove(turnFile), { leanings: {}, wanted: [] });
+          return yield* Effect.as(version === undefined ? Effect.void : remove(turnFile), {
+            promptScores: {},
+            wanted: [],
+          });
         }
-        return { leanings: Record.map(fieldsOf(leanings), Number), wanted: itemsOf(wanted).map(textOf) };
+        return { promptScores: Record.map(fieldsOf(leanings), Number), wanted: itemsOf(wanted).map(textOf) };
       }),
-      noteTurn: (note) =>
+      noteTurn: ({ promptScores: leanings, wanted }) =>
         Effect.gen(function* () {
           yield* prune(fs, memoryDirectory);
           yield* remove(turnFile);
-          if (!isKnown || Object.keys(note.leanings).length + note.wanted.length === 0) return;
-          yield* appendLine(fs, turnFile, { version: 1, time: yield* Clock.currentTimeMillis, ...note });
+          if (!isKnown || Object.keys(leanings).length + wanted.length === 0) return;
+          yield* appendLine(fs, turnFile, { version: 1, time: yield* Clock.currentTimeMillis, leanings, wanted });
         }).pipe(Effect.ignore),
       forget: remove(sentFile),
     };

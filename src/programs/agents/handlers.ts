@@ -29,7 +29,7 @@ export const handlersOf = (
   if (tools === undefined) return prompts;
   const onTools = (event: string, isWanted: (kind: ToolKind) => boolean): Handler => ({
     event,
-    matcher: Object.entries(tools.kinds)
+    matcher: [...Object.entries(tools.kinds), ...(tools.mcpTools ? [[tools.mcpTools, "mcp"] as const] : [])]
       .flatMap(([name, kind]) => (isWanted(kind) ? [name] : []))
       .join("|"),
     fields: promptsOnly ? undefined : fields,
@@ -37,6 +37,6 @@ export const handlersOf = (
   return [
     ...prompts,
     ...tools.after.map((event) => onTools(event, (kind) => kind !== "task" || tools.hasUnmarkedSubagents === true)),
-    ...(tools.task ? [onTools(tools.task.event, (kind) => kind === "task")] : []),
+    onTools(tools.before, (kind) => kind === "shell" || kind === "task"),
   ];
 };

@@ -7,6 +7,7 @@ import {
   restoreCommand,
 } from "../memories/commands.js";
 import { acceptCommand, proposeCommand } from "../proposals/commands.js";
+import { logCommand } from "../recall/log-command.js";
 import { shareCommand, teamCommand } from "../team/commands.js";
 import type { ChatCommand } from "./common-options.js";
 
@@ -22,4 +23,5 @@ export const memoryCommands: ReadonlyArray<ChatCommand> = [
   acceptCommand,
   teamCommand,
   shareCommand,
+  logCommand,
 ];

@@ -38,6 +38,6 @@ export type ChatCommand = Command<SlashOutcome, Proposing>;
 
 export const beforeOption: CommandOption<ReadonlyArray<string> | undefined> = repeated(
   "COMMAND",
-  "A command it governs, such as 'git push' (repeatable)",
+  "Hold this command once, to send it first (repeatable)",
   { mayBeEmpty: true },
 );

@@ -11,6 +11,7 @@ import { isRefused, type Outcome, type RefusedOutcome } from "../../schema/outco
 import { hashOf } from "../../schema/text/hash.js";
 import { preview } from "../../schema/text/secrets.js";
 import { counted, forModel, oneLine } from "../../schema/text/text.js";
+import { bansOf, heldCommands } from "../recall/command-cues.js";
 
 /** A memory or a proposal, as a row of a list. */
 export interface Item {
@@ -54,6 +55,17 @@ export const memoryItem = (memory: Memory, shortId: ShortId): Item => ({
   notes: [],
 });
 
+const quotedCommands = (commands: ReadonlyArray<string>): string => oneLine(commands.join(", "));
+
+/** The commands that a memory holds with no cue, since its text forbids them. */
+const banNotes = (memory: Memory): ReadonlyArray<string> =>
+  bansOf(memory).length > 0 ? [`holds: ${quotedCommands(bansOf(memory))}`] : [];
+
+const holdRows = (memory: Memory): ReadonlyArray<string> =>
+  heldCommands(memory).length > 0
+    ? [`It holds these commands once, before they run: ${quotedCommands(heldCommands(memory))}`]
+    : [];
+
 const listedItem = (memory: ListedMemory, shortId: ShortId): Item => {
   const { tags, ...item } = memoryItem(memory, shortId);
   return {
@@ -62,6 +74,7 @@ const listedItem = (memory: ListedMemory, shortId: ShortId): Item => {
     notes: [
       ...(memory.file ? [fileAndLine({ file: memory.file, line: memory.line ?? 0 })] : []),
       ...cueNotes(memory),
+      ...banNotes(memory),
       ...(memory.stale ? [memory.stale] : []),
       ...(memory.usedAt ? [oneLine(`last used: ${memory.usedAt.slice(0, 10)}`)] : []),
     ],
@@ -105,7 +118,11 @@ const rowsOf = (
       : memories.map(({ id }) => `${verb} memory: ${shortId(id)}`);
   switch (outcome._tag) {
     case "Saved":
-      return [`Remembered ${outcome.memory.category} memory.`, `id: ${shortId(outcome.memory.id)}`];
+      return [
+        `Remembered ${outcome.memory.category} memory.`,
+        `id: ${shortId(outcome.memory.id)}`,
+        ...holdRows(outcome.memory),
+      ];
     case "AlreadySaved":
       return [`Already saved as ${shortId(outcome.memory.id)}.`];
     case "Deleted":
@@ -122,7 +139,7 @@ const rowsOf = (
     case "Restored":
       return outcome.memories.length > 0 ? rowPerMemory("Restored", outcome.memories) : ["Nothing needed restoring."];
     case "Edited":
-      return rowPerMemory("Edited", [outcome.memory]);
+      return [...rowPerMemory("Edited", [outcome.memory]), ...holdRows(outcome.memory)];
     case "Confirmed":
       return outcome.memories.length > 0 ? rowPerMemory("Confirmed", outcome.memories) : ["Nothing needed confirming."];
     case "Accepted":

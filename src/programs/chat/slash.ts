@@ -34,7 +34,7 @@ export const slashDescriptions: ReadonlyArray<Readonly<Record<"name" | "descript
   {
     name: "remember",
     description: "Save a fact about this project",
-    hint: "[-c CATEGORY] [--path GLOB] [--when WORDS] [--pin] TEXT",
+    hint: "[-c CATEGORY] [--path GLOB] [--when WORDS] [--before COMMAND] [--pin] TEXT",
   },
   { name: "memory", description: "List, correct and propose project memories", hint: memoryHint },
 ];
@@ -114,7 +114,7 @@ export const runSlashCommand = (
 /** The same for a line that came as an agent's prompt, which is no proof of a person. */
 export const runPromptCommand = (line: string): Effect.Effect<SlashResult, never, Proposing> => runLine(line, true);
 
-const onlyShows = new Set<SlashResult["_tag"]>(["Listed", "Team", "Proposed", "AlreadySaved"]);
+const onlyShows = new Set<SlashResult["_tag"]>(["Listed", "Logged", "Team", "Proposed", "AlreadySaved"]);
 
 /** The two commands in the shape of Nanocoder's registry, given a way to run a line and to show its result. */
 export const registryCommands = <Shown>(

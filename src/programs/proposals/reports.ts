@@ -1,6 +1,6 @@
 import * as Arr from "effect/Array";
 import { cueNotes } from "../../schema/memory/cues.js";
-import { pathsOf, whenOf } from "../../schema/memory/details.js";
+import { detailsOf, pathsOf, whenOf } from "../../schema/memory/details.js";
 import type { ShortId } from "../../schema/memory/ids.js";
 import { withoutLocation } from "../../schema/memory/markdown.js";
 import { changesOnlyCues } from "../../schema/proposals/drafts.js";
@@ -28,8 +28,9 @@ const cueTable = (proposals: ReadonlyArray<Proposal>): ReadonlyArray<string> => 
     truncate(oneLine(withoutLocation(proposal.content)), 48),
     oneLine(pathsOf(proposal).join(" ")),
     oneLine(whenOf(proposal).join(" ")),
+    oneLine(detailsOf(proposal).before.join(", ")),
   ]);
-  const rows = [["", "Memory", "paths", "when"], ...cells];
+  const rows = [["", "Memory", "paths", "when", "before"], ...cells];
   const widthOf = (column: number): number => Math.min(48, Math.max(...rows.map((row) => row[column]?.length ?? 0)));
   return rows.map((row) =>
     row

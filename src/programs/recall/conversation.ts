@@ -1,22 +1,26 @@
+import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
 import type { Recipient } from "../../schema/agents/loaded-notes.js";
 import type { ReadError } from "../../schema/errors.js";
-import { isPinned } from "../../schema/memory/details.js";
-import { isScoped, textKey } from "../../schema/memory/markdown.js";
+import { isPinned, pathsOf } from "../../schema/memory/details.js";
+import { matchingGlob } from "../../schema/memory/globs.js";
+import { isScoped } from "../../schema/memory/markdown.js";
 import type { Memory } from "../../schema/memory/memory.js";
-import { actionBudgets, promptScoresOf, turnReserve, turnTotal } from "../../schema/recall/action.js";
-import { blockHeading, measure, pack, toRecalled } from "../../schema/recall/block.js";
-import type { Action, ActionRequest, Cap, Line, RecallRequest } from "../../schema/recall/recall.js";
-import { isStillSent, lineHash, textHash } from "../../schema/recall/replay.js";
-import type { Sent, SentLog } from "../../schema/recall/sent.js";
+import { actionBudgets, promptScoresOf, turnTotal } from "../../schema/recall/action.js";
+import { blockHeading, lineOf, measure, pack, plainLine, toRecalled } from "../../schema/recall/block.js";
+import type { Action, ActionRequest, Cap, Choices, Line, RecallRequest } from "../../schema/recall/recall.js";
+import { lineHash, recentPrompts, type Sent, type SentLog, sentWithin } from "../../schema/recall/sent.js";
+import { textOf } from "../../schema/text/json.js";
 import { oneLine } from "../../schema/text/text.js";
 import { withoutOurBlock } from "../../schema/transcripts/typed-text.js";
 import type { Reading } from "../../services/capabilities.js";
-import { Markdown } from "../../services/Markdown.js";
+import { linesWithWarnings, Markdown } from "../../services/Markdown.js";
 import { Recall } from "../../services/Recall.js";
 import { UseLog } from "../../services/UseLog.js";
+import { knownMemories } from "../memories/pools.js";
 import { tellTeamNews } from "../team/news.js";
-import { type Delivery, deliver, linesOf, noDelivery } from "./deliver.js";
+import { heldCommands } from "./command-cues.js";
+import { claimLines, type Delivery, deliver, linesOf, noDelivery } from "./deliver.js";
 import { type Audience, type RecallError, recallRequest } from "./recall.js";
 import { readAction, selectForAction } from "./recall-action.js";
 import { readSettings } from "./settings.js";
@@ -30,9 +34,14 @@ const shortened = (prompt: string): string =>
 /** The other end of a conversation. */
 export interface Listening extends Pick<Audience, "root" | "agent"> {
   readonly cap?: Cap;
+  /** The agent's own record of the conversation, if there is one. It is read only to check what the model has been sent. */
+  readonly transcript?: Effect.Effect<string | undefined>;
 }
 
-const requestWithin = Effect.fnUntraced(function* (prompt: string, { cap = {}, ...audience }: Listening & Audience) {
+export const requestWithin = Effect.fnUntraced(function* (
+  prompt: string,
+  { cap = {}, ...audience }: Listening & Audience,
+) {
   const request = yield* recallRequest(shortened(prompt), {}, audience);
   return { ...request, budget: Math.min(request.budget, cap.tokens ?? Infinity), maxBytes: cap.bytes };
 });
@@ -43,13 +52,44 @@ export interface TurnOptions extends Listening {
   readonly alreadyIn?: string;
   /** The block goes into a system prompt, so it counts as sent for this turn only. */
   readonly forTurn?: boolean;
-  /** The agent's own record of the conversation, if there is one. It is read only to check that a sent line is still there. */
-  readonly transcript?: Effect.Effect<string | undefined>;
 }
 
 /** The start of a line, up to the first character that a transcript might escape. */
 const plainPrefix = ({ memory }: Line): string =>
   /^[\p{L}\p{N} .,:;/()`_-]{0,60}/u.exec(oneLine(memory.content))?.[0] ?? "";
+
+const recordsWithBlocks = (transcript: string): string =>
+  transcript
+    .split("\n")
+    .filter((record) => record.includes(blockHeading))
+    .join("\n");
+
+/** A fork keeps its parent's context and names no parent, so its transcript says what it has been sent. That may not be written yet. */
+export const inheritAfterFork = Effect.fnUntraced(function* (
+  log: SentLog,
+  { root, memories }: Choices,
+  transcript: Listening["transcript"],
+) {
+  const text = (yield* log.read).isNewFork && transcript ? yield* transcript : undefined;
+  if (!text) return;
+  const useLog = yield* UseLog;
+  const blocks = recordsWithBlocks(text);
+  const quoted = (yield* useLog.read("project")).flatMap(({ given }) =>
+    given.flatMap(({ id, content }) => (content ? [{ ...plainLine(content).memory, id }] : [])),
+  );
+  const countIn = (part: string): number => blocks.split(JSON.stringify(part).slice(1, -1)).length - 1;
+  // A line that is there only as often as its withdrawal has been taken back already.
+  const isThere = (memory: Memory): boolean => {
+    const line = lineOf(memory).text.slice(2);
+    return countIn(` ${line}`) > 2 * countIn(`no longer holds.] ${line}`);
+  };
+  const known = Arr.dedupeWith(
+    [...memories, ...(yield* knownMemories), ...quoted].filter(isThere),
+    (a, b) => a.content === b.content,
+  );
+  yield* claimLines(log, root, yield* linesWithWarnings(root, known));
+  yield* log.record({ kind: "inherited" });
+});
 
 /** Notes the sent lines that the transcript lacks. A rewind, or another hook that blocks a prompt, drops them with no signal. */
 const markLost = Effect.fnUntraced(function* (
@@ -59,12 +99,9 @@ const markLost = Effect.fnUntraced(function* (
 ) {
   const text = alreadySent.length === 0 || transcript === undefined ? undefined : yield* transcript;
   if (text === undefined) return;
-  const blocks = text
-    .split("\n")
-    .filter((record) => record.includes(blockHeading))
-    .join("\n");
+  const blocks = recordsWithBlocks(text);
   const lost = alreadySent.filter((line) => blocks === "" || !blocks.includes(plainPrefix(line)));
-  if (lost.length > 0) yield* log.record({ kind: "lost", prints: lost.map(lineHash) });
+  if (lost.length > 0) yield* log.record({ kind: "lost", hashes: lost.map(lineHash) });
 });
 
 /**
@@ -74,23 +111,27 @@ const markLost = Effect.fnUntraced(function* (
 export const recallForTurn = (
   log: SentLog,
   prompt: string,
-  { promptId = "", alreadyIn = "", forTurn, transcript, ...to }: TurnOptions = {},
+  { promptId = "", alreadyIn = "", forTurn, ...to }: TurnOptions = {},
 ): Effect.Effect<Delivery, RecallError, Reading> =>
   Effect.gen(function* () {
-    const { lines, turn, wasCompacted, filesRead } = yield* log.read;
+    const { lines, holds, turn, wasCompacted, isNewFork, filesRead } = yield* log.read;
     const request = yield* requestWithin(prompt, { ...to, filesRead });
     if (!request.enabled) return noDelivery;
     yield* tellTeamNews(request.root);
+    yield* inheritAfterFork(log, request, to.transcript);
     const selection = yield* (yield* Recall).select(request);
     // A conversation that has been sent nothing needs no file.
-    const hasLog = lines.size > 0 || turn > 0 || wasCompacted;
+    const hasLog = lines.size + holds.size + turn > 0 || wasCompacted || isNewFork;
     if (hasLog || selection.candidates.length > 0) yield* log.record({ kind: "prompt", id: promptId });
     const sent = yield* log.read;
     const alreadySent = selection.lines.filter(
       (line) => (sent.lines.get(lineHash(line))?.turn ?? sent.turn) < sent.turn,
     );
-    yield* markLost(log, alreadySent, transcript);
-    yield* log.noteTurn({ leanings: promptScoresOf(selection), wanted: alreadySent.map(({ memory }) => memory.id) });
+    yield* markLost(log, alreadySent, to.transcript);
+    yield* log.noteTurn({
+      promptScores: promptScoresOf(selection),
+      wanted: alreadySent.map(({ memory }) => memory.id),
+    });
     return yield* deliver(log, yield* log.read, selection.lines, {
       event: "prompt",
       request,
@@ -127,47 +168,60 @@ const noteFilesRead = Effect.fnUntraced(function* (
   return yield* Effect.as(log.record({ kind: "read", files }), all);
 });
 
+/** The nested or scoped notes files that hold commands, and that apply to one of these files. */
+export const notesThatHoldAt = (memories: ReadonlyArray<Memory>, files: ReadonlyArray<string>): ReadonlyArray<string> =>
+  Arr.dedupe(
+    memories
+      .filter(
+        (memory) =>
+          isScoped(memory) &&
+          files.some((file) => matchingGlob(pathsOf(memory), file)) &&
+          heldCommands(memory).length > 0,
+      )
+      .map(({ file }) => textOf(file)),
+  );
+
 /** The memories for an action, within what is left of the turn's total, and without those already sent. */
-export const recallForToolCall = (
+export const recallForToolCall = Effect.fn("recallForToolCall", { captureStackTrace: false })(function* (
   log: SentLog,
   action: Action,
-  { cap = {}, agent }: Listening = {},
-): Effect.Effect<Delivery, RecallError, Reading> =>
-  Effect.gen(function* () {
-    if (!(yield* readSettings).enabled.value) return noDelivery;
-    const done = yield* readAction(action);
-    const sent = yield* log.read;
-    const filesRead = yield* noteFilesRead(log, sent, agent, action, done);
-    const request = yield* requestWithin("", { cap, agent, root: done.root, filesRead });
-    yield* tellTeamNews(request.root);
-    const { budget } = request;
-    const alreadySent = new Set(
-      [...sent.lines.values()]
-        .filter(({ print }) => isStillSent(sent, print, log.resendAfter))
-        .flatMap(({ id, text, key }) => [id + text, key]),
-    );
-    const isSent = (memory: Memory): boolean =>
-      alreadySent.size > 0 && (alreadySent.has(memory.id + textHash(memory)) || alreadySent.has(textKey(memory)));
-    const pins = sent.wasCompacted ? (yield* pinLines(request)).filter(({ memory }) => !isSent(memory)) : [];
-    const { lines } = yield* selectForAction({
-      ...request,
-      ...done,
-      leanings: (yield* log.turn).leanings,
-      spent: sent.spent,
-      maxTokens: Math.min(actionBudgets * budget, cap.tokens ?? Infinity) - measure(pins).tokens,
-      has: (memory) => request.has(memory) || isSent(memory) || pins.some((pin) => pin.memory === memory),
-    });
-    const offered = [...pins, ...lines];
-    // Hooks that run at once may not share out the reserve, unless the ranker has drawn on it.
-    const usesReserve = sent.spent + measure(offered).tokens > turnTotal(budget);
-    return yield* deliver(log, sent, offered, {
-      event: action.command !== undefined ? "command" : action.edit !== undefined ? "edit" : "read",
-      file: done.files[0],
-      request,
-      cap,
-      turnLimit: turnTotal(budget) + (usesReserve ? turnReserve(budget) : 0),
-    });
-  }).pipe(Effect.withSpan("recallForToolCall", { captureStackTrace: false }));
+  { cap = {}, agent, transcript }: Listening = {},
+): Effect.fn.Return<Delivery, RecallError, Reading> {
+  if (!(yield* readSettings).enabled.value) return noDelivery;
+  const done = yield* readAction(action);
+  const before = yield* log.read;
+  const filesRead = yield* noteFilesRead(log, before, agent, action, done);
+  const request = yield* requestWithin("", { cap, agent, root: done.root, filesRead });
+  yield* tellTeamNews(request.root);
+  if (before.isNewFork) yield* inheritAfterFork(log, request, transcript);
+  const sent = before.isNewFork ? yield* log.read : before;
+  const touched = Arr.difference(
+    notesThatHoldAt(request.memories, [...done.files, ...done.folders]),
+    sent.notesTouched,
+  );
+  if (touched.length > 0) yield* log.record({ kind: "touched", files: touched });
+
+  const isSent = sentWithin(sent, log.resendAfter);
+  const isSentLately = sentWithin(sent, Math.min(recentPrompts, log.resendAfter ?? Infinity));
+  const pins = sent.wasCompacted ? (yield* pinLines(request)).filter(({ memory }) => !isSent(memory)) : [];
+  const { lines, leftOver } = yield* selectForAction({
+    ...request,
+    ...done,
+    promptScores: (yield* log.turn).promptScores,
+    spent: sent.spent,
+    maxTokens: Math.min(actionBudgets * request.budget, cap.tokens ?? Infinity) - measure(pins).tokens,
+    has: (memory) => request.has(memory) || isSentLately(memory) || pins.some((pin) => pin.memory === memory),
+    hadLongAgo: isSent,
+  });
+  const offered = [...pins, ...lines];
+  return yield* deliver(log, sent, offered, {
+    event: action.command !== undefined ? "command" : action.edit !== undefined ? "edit" : "read",
+    file: done.files[0],
+    ...{ request, cap, leftOver, repeatsOld: true },
+    // Parallel hooks must not each spend the extra tokens that the ranker allows beyond the turn's total.
+    turnLimit: Math.max(turnTotal(request.budget), sent.spent + measure(offered).tokens),
+  });
+});
 
 /** After a compaction or a clear the conversation no longer holds what it was sent. */
 export const forgetSent = (log: SentLog): Effect.Effect<void> =>

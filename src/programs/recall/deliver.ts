@@ -4,12 +4,10 @@ import type { GitUnavailable, ReadError } from "../../schema/errors.js";
 import { textKey } from "../../schema/memory/markdown.js";
 import type { Memory } from "../../schema/memory/memory.js";
 import { poolKindOf } from "../../schema/memory/pools.js";
-import { measure, pack, recallNotice, toRecalled } from "../../schema/recall/block.js";
+import { measure, pack, plainLine, recallNotice, toRecalled, withdrawalNotice } from "../../schema/recall/block.js";
 import type { Cap, Choices, Line, LogEntry, RecallRequest } from "../../schema/recall/recall.js";
-import { isStillSent, lineHash, textHash } from "../../schema/recall/replay.js";
-import type { Sent, SentLog } from "../../schema/recall/sent.js";
+import { type Claim, isWithin, lineHash, type Sent, type SentLog, textHash } from "../../schema/recall/sent.js";
 import { hashOf } from "../../schema/text/hash.js";
-import { counted } from "../../schema/text/text.js";
 import type { Reading } from "../../services/capabilities.js";
 import { linesWithWarnings } from "../../services/Markdown.js";
 import { Notifier } from "../../services/Notifier.js";
@@ -22,7 +20,6 @@ import { changedSinceSent, withdrawalsOf } from "./withdrawals.js";
 export interface Delivery {
   /** The `## Project Context` block, or "" when there is nothing to say. */
   readonly block: string;
-
   /** How many memories the block holds, besides withdrawals. */
   readonly memoryCount: number;
 }
@@ -39,110 +36,116 @@ export const linesOf = (
     memories.filter((memory) => !has(memory)),
   );
 
-export interface DeliveryOptions extends Pick<LogEntry, "event" | "file"> {
-  readonly request: RecallRequest;
-  readonly cap: Cap;
-  readonly turnLimit?: number;
-  /** The block goes into a system prompt, which lasts one turn. */
-  readonly forTurn?: boolean;
-  /** Lines that stand in this text are counted as sent, and left out. */
-  readonly alreadyIn?: string;
-}
+/** The hashes by which a conversation's log names this project, and this checkout of it. */
+const poolHashes = Effect.fnUntraced(function* (root: string) {
+  const identity = yield* RepoIdentity;
+  const project = hashOf((yield* identity.project).file, 8);
+  return { project, checkout: hashOf(project + root, 8) };
+});
 
-const findWithdrawals = Effect.fnUntraced(function* (
-  sent: Sent,
-  sources: ReadonlyArray<string>,
-  { memories }: Choices,
+/** Records lines as sent, and gives the hashes of those that no other hook has sent. Only `counted` lines use up the turn's total. */
+export const claimLines = Effect.fnUntraced(function* (
+  log: SentLog,
+  root: string,
+  lines: ReadonlyArray<Line>,
+  { counted = [], ...claim }: Partial<Omit<Claim, "lines">> & { readonly counted?: ReadonlyArray<Line> } = {},
 ) {
-  const changed = changedSinceSent(sent, sources, memories);
+  const { project, checkout } = yield* poolHashes(root);
+  // Each line counts for what it adds to the block, so that together they count for the block's size.
+  const tokensOf = (at: number): number =>
+    at < 0 ? 0 : measure(counted.slice(0, at + 1)).tokens - measure(counted.slice(0, at)).tokens;
+  return yield* log.claim({
+    kind: "claim",
+    withdraws: [],
+    ...claim,
+    lines: lines.map((line) => ({
+      ...{ hash: lineHash(line), id: line.memory.id, textHash: textHash(line.memory), textKey: textKey(line.memory) },
+      pool: poolKindOf(line.memory) === "team" ? checkout : project,
+      tokens: tokensOf(counted.indexOf(line)),
+    })),
+  });
+});
+
+/** What to take back: each sent memory that has been edited or deleted since. */
+const findWithdrawals = Effect.fnUntraced(function* (sent: Sent, { root, memories }: Choices) {
+  const changed = changedSinceSent(sent, Object.values(yield* poolHashes(root)), memories);
   if (changed.length === 0) return [];
   const useLog = yield* UseLog;
-  const pools = yield* visiblePools;
   // What is missing from a damaged store was not deleted.
   if ((yield* readPools([yield* poolOf("project"), yield* poolOf("global")])).warnings.length > 0) return [];
   // Once the person has stopped following, nothing from the team's files is quoted.
-  const log = pools.some(({ kind }) => kind === "team") ? yield* useLog.read("project") : yield* useLog.read("global");
-  const trash = (yield* poolContents).flatMap(({ trash }) => trash);
-  return withdrawalsOf(
-    changed,
-    memories,
-    trash,
-    log.flatMap(({ given }) => given),
-  );
+  const isFollowed = (yield* visiblePools).some(({ kind }) => kind === "team");
+  const logged = (yield* useLog.read(isFollowed ? "project" : "global")).flatMap(({ given }) => given);
+  const trash = (yield* poolContents).flatMap((contents) => contents.trash);
+  return withdrawalsOf(changed, memories, trash, logged);
 });
 
+export interface DeliveryOptions
+  extends Pick<LogEntry, "event" | "file">,
+    Pick<Claim, "turnLimit" | "forTurn" | "repeatsOld"> {
+  readonly request: Choices & Pick<RecallRequest, "budget">;
+  readonly cap: Cap;
+  /** Lines that stand in this text are counted as sent, and left out. */
+  readonly alreadyIn?: string | undefined;
+  /** How many more memories are for these files, and did not fit. */
+  readonly leftOver?: number | undefined;
+}
+
 /** Sends a conversation the offered lines that it lacks, after withdrawing any sent memory that was edited or deleted. */
-export const deliver = (
+export const deliver = Effect.fnUntraced(function* (
   log: SentLog,
   sent: Sent,
   offered: ReadonlyArray<Line>,
-  { request, cap, turnLimit, forTurn, alreadyIn = "", ...trigger }: DeliveryOptions,
-): Effect.Effect<Delivery, ReadError, Reading> =>
-  Effect.gen(function* () {
-    const identity = yield* RepoIdentity;
-    const project = hashOf((yield* identity.project).file, 8);
-    const checkout = hashOf(project + request.root, 8);
-    const poolOfLine = ({ memory }: Line): string => (poolKindOf(memory) === "team" ? checkout : project);
-    const withdrawals = yield* findWithdrawals(sent, [project, checkout], request);
-    const corrections = yield* linesOf(
-      request,
-      withdrawals
-        .flatMap(({ corrected }) => corrected ?? [])
-        .filter(({ id }) => offered.every(({ memory }) => memory.id !== id)),
-    );
-    const unsent = [...pack(corrections, request.budget), ...offered].filter(
-      (line) => !isStillSent(sent, lineHash(line), log.resendAfter),
-    );
-    const fitting = pack([...withdrawals.map(({ line }) => line), ...unsent], cap.tokens ?? Infinity, cap.bytes);
-    if (fitting.length === 0) return noDelivery;
+  { request, cap, alreadyIn = "", leftOver = 0, event, file, ...claim }: DeliveryOptions,
+): Effect.fn.Return<Delivery, ReadError, Reading> {
+  const notifier = yield* Notifier;
+  const useLog = yield* UseLog;
 
-    const due = withdrawals.filter(({ line }) => fitting.includes(line));
-    const lines = unsent.filter((line) => fitting.includes(line));
-    const won = yield* log.claim({
-      withdraws: due.flatMap(({ prints }) => prints),
-      lines: lines.map((line, at) => ({
-        print: lineHash(line),
-        id: line.memory.id,
-        text: textHash(line.memory),
-        key: textKey(line.memory),
-        pool: poolOfLine(line),
-        // A correction does not count against the turn's total. The other lines add up to the size of their block.
-        tokens: corrections.includes(line)
-          ? 0
-          : measure(lines.slice(0, at + 1)).tokens - measure(lines.slice(0, at)).tokens,
-      })),
-      turnLimit,
-      forTurn,
-    });
-    const isAbsent = ({ text }: Line): boolean => !alreadyIn.includes(text);
-    const withdrawn = Arr.dedupeWith(
-      due
-        .filter(({ prints }) => prints.some((print) => won.has(print)))
-        .map(({ line }) => line)
-        .filter(isAbsent),
-      (a, b) => a.text === b.text,
-    );
-    const fresh = lines.filter((line) => won.has(lineHash(line)) && isAbsent(line));
-    if (withdrawn.length + fresh.length === 0) return noDelivery;
+  // 1. Gather what there is to say: withdrawals, the new versions of what they withdraw, and the offered lines.
+  const withdrawals = yield* findWithdrawals(sent, request);
+  const isOffered = ({ id }: Memory): boolean => offered.some(({ memory }) => memory.id === id);
+  const corrected = withdrawals.flatMap(({ corrected }) => corrected ?? []).filter((memory) => !isOffered(memory));
+  const corrections = pack(yield* linesOf(request, corrected), request.budget);
+  const isUnsent = (line: Line): boolean =>
+    claim.repeatsOld || !isWithin(sent, sent.lines.get(lineHash(line)), log.resendAfter);
+  const all = [...withdrawals.map(({ line }) => line), ...[...corrections, ...offered].filter(isUnsent)];
 
-    const notice =
-      fresh.length > 0
-        ? recallNotice(fresh.length)
-        : `Withdrawing ${counted(withdrawn.length, "project memory", "project memories")}...`;
-    yield* (yield* Notifier).notice(notice);
-    yield* (yield* UseLog).add(
-      { ...log.who, ...trigger },
-      fresh.map(({ memory }) => memory),
-    );
-    return { block: toRecalled([...withdrawn, ...fresh]).block, memoryCount: fresh.length };
+  // 2. Keep what the agent has room for.
+  const fitting = new Set(pack(all, cap.tokens ?? Infinity, cap.bytes));
+  if (fitting.size === 0) return noDelivery;
+  const due = withdrawals.filter(({ line }) => fitting.has(line));
+  const lines = [...corrections, ...offered].filter((line) => fitting.has(line));
+
+  // 3. Claim it in the log, since another hook may be answering the same conversation.
+  const counted = lines.filter((line) => !corrections.includes(line));
+  const won = yield* claimLines(log, request.root, lines, {
+    ...claim,
+    counted,
+    withdraws: due.flatMap(({ hashes }) => hashes),
   });
+  const isNew = ({ text }: Line): boolean => !alreadyIn.includes(text);
+  const wonWithdrawals = due.filter(({ hashes }) => hashes.some((hash) => won.has(hash))).map(({ line }) => line);
+  const withdrawn = Arr.dedupeWith(wonWithdrawals.filter(isNew), (a, b) => a.text === b.text);
+  const fresh = lines.filter((line) => won.has(lineHash(line)) && isNew(line));
+  if (withdrawn.length + fresh.length === 0) return noDelivery;
+
+  // 4. Tell the person, and make the block.
+  const more = leftOver > 0 ? ` ${leftOver} more for this file did not fit.` : "";
+  yield* notifier.notice(fresh.length > 0 ? recallNotice(fresh.length) + more : withdrawalNotice(withdrawn.length));
+  yield* useLog.add(
+    { ...log.who, event, file },
+    fresh.map(({ memory }) => memory),
+  );
+  const sign =
+    leftOver > 0 ? [plainLine(`[${leftOver} more for this file did not fit. recall_memories finds them.]`)] : [];
+  const { block } = toRecalled(pack([...withdrawn, ...fresh, ...sign], cap.tokens ?? Infinity, cap.bytes));
+  return { block, memoryCount: fresh.length };
+});
 
 /** Gives the notices that this log has not seen yet, and records them, so that the person is told each once. */
-export const claimUnsent = (log: SentLog, texts: ReadonlyArray<string>): Effect.Effect<ReadonlyArray<string>> =>
-  Effect.map(
-    log.claim({
-      withdraws: [],
-      lines: texts.map((text) => ({ print: hashOf(text), id: "", text: "", pool: "", tokens: 0 })),
-    }),
-    (won) => texts.filter((text) => won.has(hashOf(text))),
+export const claimUnsent = (log: SentLog, texts: ReadonlyArray<string>): Effect.Effect<ReadonlyArray<string>> => {
+  const lines = texts.map((text) => ({ hash: hashOf(text), id: "", textHash: "", textKey: "", pool: "", tokens: 0 }));
+  return Effect.map(log.claim({ kind: "claim", withdraws: [], lines }), (won) =>
+    texts.filter((text) => won.has(hashOf(text))),
   );
+};

@@ -6,6 +6,7 @@ import { textOf } from "../../schema/text/json.js";
 import { findSecret } from "../../schema/text/secrets.js";
 import { counted, oneLine, truncate } from "../../schema/text/text.js";
 import { type Item, memoryItem, okReport, type Report } from "../chat/reports.js";
+import type { Holder } from "./hold.js";
 
 const shownDropped = 15;
 
@@ -97,3 +98,12 @@ export const actionReport = (explanation: Explanation, shortId: ShortId): Report
       : []),
   );
 };
+
+export const holdReport = (holders: ReadonlyArray<Holder>, shortId: ShortId): Report =>
+  okReport(
+    ...(holders.length > 0 ? [`This command would be held once, for ${counted(holders.length)}:`] : []),
+    ...holders.map(({ memory, command, isBan }) => ({
+      ...memoryItem(memory, shortId),
+      notes: [oneLine(`${isBan ? "it forbids" : "before"}: ${command}`)],
+    })),
+  );

@@ -1,20 +1,16 @@
 import * as Effect from "effect/Effect";
 import { usage } from "../../schema/errors.js";
 import type { ShortId } from "../../schema/memory/ids.js";
-import type { LogEntry } from "../../schema/recall/recall.js";
-import { textHash } from "../../schema/recall/replay.js";
+import type { Logged } from "../../schema/outcomes.js";
+import { textHash } from "../../schema/recall/sent.js";
 import { oneLine, truncate } from "../../schema/text/text.js";
 import type { MemoryStore } from "../../services/MemoryStore.js";
 import type { Pools } from "../../services/Pools.js";
 import { UseLog } from "../../services/UseLog.js";
-import { type Command, command, noArgs, valued } from "../chat/command.js";
+import { command, noArgs, valued } from "../chat/command.js";
+import type { ChatCommand } from "../chat/common-options.js";
 import { type Item, okReport } from "../chat/reports.js";
 import { displayOptions, knownMemories } from "../memories/pools.js";
-
-export interface Logged extends Omit<LogEntry, "given"> {
-  /** As they read when they were given. One that neither the store nor the trash holds has no `content`. */
-  readonly memories: ReadonlyArray<{ readonly id: string; readonly content?: string }>;
-}
 
 /** The latest things that agents were given in this project, oldest first. */
 const readLog = (count: number): Effect.Effect<ReadonlyArray<Logged>, never, UseLog | MemoryStore | Pools> =>
@@ -38,7 +34,7 @@ const itemOf = ({ time, agent, conversation, event, file, memories }: Logged, sh
   ),
 });
 
-export const logCommand: Command = command({
+export const logCommand: ChatCommand = command({
   name: "log",
   args: noArgs,
   summary: "Show what was sent to agents, when, and for what",
@@ -48,10 +44,11 @@ export const logCommand: Command = command({
     Effect.gen(function* () {
       const count = option("number") ?? "20";
       return /^0*[1-9]\d*$/.test(count)
-        ? yield* readLog(Number(count))
+        ? ({ _tag: "Logged", entries: yield* readLog(Number(count)) } as const)
         : yield* usage("-n takes a whole number from 1.");
     }),
-  report: (entries) =>
+  json: ({ entries }) => entries,
+  report: ({ entries }) =>
     Effect.map(displayOptions, ({ shortId }) =>
       entries.length === 0
         ? okReport("No agent has been sent a memory here yet. Check the connection with: nanocoder-memory status")

@@ -1,3 +1,4 @@
+import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
 import type { ReadError } from "../../schema/errors.js";
 import type { Memory } from "../../schema/memory/memory.js";
@@ -12,15 +13,15 @@ import {
   type RecallOptions,
   type Selection,
 } from "../../schema/recall/recall.js";
-import { Citations } from "../../services/Citations.js";
+import { Citations, type PathKinds } from "../../services/Citations.js";
 import type { Reading } from "../../services/capabilities.js";
 import { Recall } from "../../services/Recall.js";
 import { tellTeamNews } from "../team/news.js";
 import { announce, type RecallError, recallRequest } from "./recall.js";
-import { readShell } from "./shell.js";
+import { inFolder, readShell, type ShellCommand, significantCalls } from "./shell.js";
 import { actionPath, worktreeOf } from "./worktree.js";
 
-const max = { files: 20, words: 60, editLength: 3000 } as const;
+const max = { files: 20, words: 100, editLength: 1_000_000 } as const;
 
 export interface ActionOptions extends RecallOptions {
   /** The prompt of this turn, which helps to rank. */
@@ -31,25 +32,54 @@ export interface ActionOptions extends RecallOptions {
   readonly spent?: number | undefined;
 }
 
-/** The action's files as paths from the project's root. Text written to a file outside the project is dropped. */
+/** The files of the project that a command's words name. An agent may report the folder from before or after the command's `cd`. */
+const filesOfShell = Effect.fnUntraced(function* (
+  { words }: ShellCommand,
+  from: { readonly root: string; readonly cwd: string | undefined },
+) {
+  const { locate } = yield* Citations;
+  const distinct = new Map(words.map((one) => [inFolder(one.folder, one.word), one.word]));
+  // When there are too many, the words with a folder or an extension are the likelier ones.
+  const likelyFirst = Arr.partition(distinct, ([, word]) => !/[./]/.test(word))
+    .flat()
+    .slice(0, max.words);
+  const found: Array<string> = [];
+  for (const [path, word] of likelyFirst) {
+    const files = yield* locate(path, { ...from, accepts: "files" });
+    found.push(...(files.length > 0 || path === word ? files : yield* locate(word, { ...from, accepts: "files" })));
+  }
+  return found;
+});
+
+/** What an action did, with its files as paths from the worktree's root. Text written to a file outside the project is dropped. */
 export const readAction = Effect.fnUntraced(function* (action: Action) {
   const { files = [], searched = [], edit, command = "", cwd } = action;
   const { locate } = yield* Citations;
-  const root = yield* worktreeOf(actionPath(action), cwd);
-  const { calls, paths } = readShell(command);
+  const shell = readShell(command);
+  const root = yield* worktreeOf(actionPath(action, shell), cwd);
+  const locateAll = (paths: ReadonlyArray<string>, accepts: PathKinds) =>
+    Effect.map(
+      Effect.forEach(paths.slice(0, max.files), (path) => locate(path, { root, cwd, accepts })),
+      Arr.flatten,
+    );
   const located = [
-    ...(yield* Effect.forEach(files.slice(0, max.files), (path) => locate(path, { root, cwd, accepts: "any path" }))),
-    ...(yield* Effect.forEach(searched.slice(0, max.files), (path) =>
-      locate(path, { root, cwd, accepts: "folders too" }),
-    )),
-    ...(yield* Effect.forEach(paths.slice(0, max.words), (path) => locate(path, { root, cwd, accepts: "files" }))),
-  ].flat();
-  const isElsewhere = files.length > 0 && located.length === 0;
+    ...(yield* locateAll(files, "any path")),
+    ...(yield* locateAll(searched, "folders too")),
+    ...(yield* filesOfShell(shell, { root, cwd })),
+  ];
+  const isElsewhere = files.length + searched.length > 0 && located.length === 0;
   return {
-    root,
-    files: [...new Set(located)].slice(0, max.files),
-    edit: isElsewhere ? undefined : edit?.slice(0, max.editLength),
-    calls,
+    ...{ root, shell, calls: significantCalls(shell) },
+    files: Arr.dedupe(located).slice(0, max.files),
+    /** The folders in which a command runs. */
+    folders:
+      command === ""
+        ? []
+        : yield* locateAll(
+            Arr.dedupe([shell.folder, ...shell.words.map(({ folder }) => folder)]).map((folder) => `${folder}.`),
+            "folders too",
+          ),
+    edit: isElsewhere ? undefined : (edit ?? (shell.written || undefined))?.slice(0, max.editLength),
   };
 });
 
@@ -84,9 +114,9 @@ const selectWithOptions = Effect.fnUntraced(function* (
   const done = yield* readAction(action);
   const request = yield* recallRequest(prompt, options, done);
   if (!request.enabled) return { request, selection: noSelection };
-  const leanings = request.prompt === "" ? {} : promptScoresOf(yield* ranker.select(request));
+  const promptScores = request.prompt === "" ? {} : promptScoresOf(yield* ranker.select(request));
   const has = ({ id }: Memory): boolean => given.includes(id);
-  return { request, selection: yield* selectForAction({ ...request, ...done, leanings, spent, has }) };
+  return { request, selection: yield* selectForAction({ ...request, ...done, promptScores, spent, has }) };
 });
 
 /** The block for a file that the agent has read or changed, or a command that it has run, with a notice to the host. */

@@ -5,11 +5,12 @@ import type { Reading } from "../../services/capabilities.js";
 import { Input } from "../../services/Input.js";
 import { Notifier } from "../../services/Notifier.js";
 import { type Command, command, flag, repeated, takes, valued } from "../chat/command.js";
-import { okReport } from "../chat/reports.js";
+import { joinReports, okReport } from "../chat/reports.js";
 import { displayOptions } from "../memories/pools.js";
 import { emptyPoolHints } from "../memories/status.js";
 import { unfollowedHints } from "../team/news.js";
-import { actionReport, explanationReport } from "./explain-report.js";
+import { actionReport, explanationReport, holdReport } from "./explain-report.js";
+import { explainHold } from "./hold.js";
 import { explainRecall, recall } from "./recall.js";
 import { explainAction, recallForAction } from "./recall-action.js";
 
@@ -45,7 +46,12 @@ export const recallCommand: Command<unknown, Reading> = command({
         const found = yield* isAction ? explainAction(action, { ...options, prompt }) : explainRecall(prompt, options);
         const { shortId } = yield* displayOptions;
         yield* (yield* Notifier).warn(yield* unfollowedHints);
-        return { found, report: isAction ? actionReport(found, shortId) : explanationReport(found, prompt, shortId) };
+        const holds = action.command && found.enabled ? yield* explainHold(action) : [];
+        const report = isAction ? actionReport(found, shortId) : explanationReport(found, prompt, shortId);
+        return {
+          found: isAction ? { ...found, holds } : found,
+          report: joinReports([holdReport(holds, shortId), report]),
+        };
       }
       const found = yield* isAction ? recallForAction(action, { ...options, prompt }) : recall(prompt, options);
       return { found, report: { ...okReport(...[found.block].filter(Boolean)), isVerbatim: true } };

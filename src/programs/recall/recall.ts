@@ -1,3 +1,4 @@
+import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
 import type { Recipient } from "../../schema/agents/loaded-notes.js";
 import { type BadUsage, type ReadError, TooLarge } from "../../schema/errors.js";
@@ -21,6 +22,7 @@ import {
 import { clampWarning, parseSetting, type SettingName, type SettingValues } from "../../schema/settings.js";
 import { byteLength } from "../../schema/text/text.js";
 import { notification, taskLabel } from "../../schema/transcripts/data/noise.js";
+import { Citations } from "../../services/Citations.js";
 import type { Reading } from "../../services/capabilities.js";
 import { Markdown } from "../../services/Markdown.js";
 import { Notifier } from "../../services/Notifier.js";
@@ -63,7 +65,7 @@ export interface Audience {
 }
 
 /** The memories of every visible pool, and a test for those that the agent has from elsewhere. */
-const choicesFor = Effect.fnUntraced(function* ({ agent, filesRead = [], ...audience }: Audience) {
+export const choicesFor = Effect.fnUntraced(function* ({ agent, filesRead = [], ...audience }: Audience) {
   const pools = yield* Pools;
   const markdown = yield* Markdown;
   const notifier = yield* Notifier;
@@ -85,6 +87,17 @@ const choicesFor = Effect.fnUntraced(function* ({ agent, filesRead = [], ...audi
   } satisfies Choices;
 });
 
+const filesMentioned = Effect.fnUntraced(function* (prompt: string, root: string) {
+  const { locate } = yield* Citations;
+  const mentions = Array.from(
+    prompt.matchAll(/(?<!\w)@(?:"([^"\n]{1,300})"|((?:\\ |[^\s,;:#)]){1,300}))/g),
+    ([, quoted, plain = ""]) => (quoted ?? plain.replace(/[.?!]$/, "")).replaceAll("\\ ", " "),
+  );
+  return (yield* Effect.forEach(Arr.dedupe(mentions).slice(0, 20), (path) =>
+    locate(path, { root, accepts: "folders too" }),
+  )).flat();
+});
+
 const noChoices: Choices = { root: "", memories: [], has: () => false };
 
 /** The prompt with the settings that apply to it, and the memories to choose from. */
@@ -100,13 +113,15 @@ export const recallRequest = Effect.fnUntraced(function* (
   const notifier = yield* Notifier;
   const settings = yield* readSettings;
   if (settings.warnings.length > 0) yield* notifier.warn(settings.warnings);
+  const choices = settings.enabled.value ? yield* choicesFor(audience) : noChoices;
   return {
+    ...choices,
+    mentioned: choices.memories.length > 0 && prompt.includes("@") ? yield* filesMentioned(prompt, choices.root) : [],
     prompt: queryOf(prompt),
     enabled: settings.enabled.value,
     budget: budget === undefined ? settings.budget.value : yield* override("budget", budget),
     limit: limit === undefined ? settings.limit.value : yield* override("limit", limit),
     matching: matching === undefined ? settings.matching.value : yield* override("matching", matching),
-    ...(settings.enabled.value ? yield* choicesFor(audience) : noChoices),
   };
 });
 

@@ -1,71 +1,178 @@
+import * as Arr from "effect/Array";
+import * as Either from "effect/Either";
+import { type Command, parse, type Word } from "unbash";
+import { maxPathLength } from "../../schema/memory/globs.js";
 import {
   changesFolder,
   everydayGit,
   everydayPrograms,
+  runners,
   shells,
+  valuedWrapperOption,
   wrappers,
 } from "../../schema/recall/data/shell-words.js";
 import type { Call } from "../../schema/recall/recall.js";
+import { fieldsOf, itemsOf, textOf } from "../../schema/text/json.js";
 
-const maxCommandLength = 4000;
-/** A word with its quoted parts and escaped spaces, or a separator between commands. In `dir src\ -r` no space is escaped. */
-const token = /(?:"[^"]*"|'[^']*'|\\ (?=[\p{L}\d])|[^\s;&|()<>"'`])+|[;&|()\n`]/gu;
+// Reads a shell command to tell what it runs, and on which files. Nothing is run.
+
+const maxCommandLength = 200_000;
+const maxScriptDepth = 4;
 
 export interface ShellCommand {
-  /** Without the programs that only look around. */
-  readonly calls: ReadonlyArray<Call>;
-  /** Words that may name a file, from the folder in which the command starts. */
-  readonly paths: ReadonlyArray<string>;
+  /** Each command of the script: as it was typed, and then as each of its wrappers runs it. */
+  readonly commands: ReadonlyArray<ReadonlyArray<Call>>;
+  /** The words that may name a file, each with the folder that the script has changed to by then. */
+  readonly words: ReadonlyArray<{ readonly word: string; readonly folder: string }>;
+  /** The text of its heredocs, and what it writes to files. */
+  readonly written: string;
   /** Where it leaves the shell, or "" if it does not change folders. */
   readonly folder: string;
 }
 
-/** The words of each command in a script, without their quotes. */
-const simpleCommands = (command: string): ReadonlyArray<ReadonlyArray<string>> => {
-  const found: Array<Array<string>> = [[]];
-  // A here-document is data, and not commands.
-  const script = command
-    .slice(0, maxCommandLength)
-    .replace(/<<-? ?['"]?(\w+)['"]?([^\n]*)[\s\S]*?(?:\n\s*\1\b|$)/g, "$2");
-  for (const word of script.replaceAll("\\\n", " ").match(token) ?? []) {
-    if (/^[;&|()\n`]$/.test(word)) found.push([]);
-    else found.at(-1)?.push(word.replace(/"([^"]*)"|'([^']*)'|\\( )/g, "$1$2$3"));
-  }
-  return found;
+/** What a subshell changes only for itself. */
+interface ShellState {
+  folder: string;
+  readonly variables: Map<string, string>;
+}
+
+export const isOption = (word: string): boolean => /^--?[A-Za-z]/.test(word);
+
+export const programName = (word: string): string => word.replace(/^.*[\\/]|\.(?:exe|cmd)$/gi, "").toLowerCase();
+
+export const inFolder = (folder: string, path: string): string => (/^(?:[/~]|\w:)/.test(path) ? path : folder + path);
+
+const isCommandNode = (node: unknown): node is Command => fieldsOf(node).type === "Command";
+
+/** A word with its variables filled in. In a Windows path a backslash parts folders, where the parser takes it for an escape. */
+const textOfWord = ({ text, value }: Word, { variables }: ShellState): string => {
+  const plain =
+    /[\w.:]\\[\w.*]/.test(text) && !/\s/.test(text) ? text.replace(/["']/g, "").replaceAll("\\", "/") : value;
+  return text.startsWith("'")
+    ? plain
+    : plain
+        .replace(/\$\{(\w+)\}|\$(\w+)/g, (found, braced, bare) => variables.get(braced ?? bare) ?? found)
+        .slice(0, maxCommandLength);
 };
 
-const nameOf = (word: string): string => word.replace(/^.*[\\/]|\.(?:exe|cmd)$/g, "").toLowerCase();
+/** The words of the command that a wrapper runs, or none. */
+const wrappedBy = ([name = "", ...args]: ReadonlyArray<string>): ReadonlyArray<string> => {
+  const program = programName(name);
+  if (program === "find") return args.slice(args.findIndex((word) => /^-exec(?:dir)?$/.test(word)) + 1 || args.length);
+  const isRunner = runners.test(`${program} ${args[0]}`);
+  const onlyLooksUp = program === "command" && /^-[vV]$/.test(args[0] ?? "");
+  if (onlyLooksUp || !(isRunner || wrappers.has(program) || shells.has(program))) return [];
+  const rest = args.slice(Number(isRunner));
+  const start = rest.findIndex(
+    (word, at) =>
+      !/^(?:\w+=|-|[\d.]+[smhd]?$)/.test(word) &&
+      !(valuedWrapperOption.test(rest[at - 1] ?? "") && !/^sudo -[nEk]$/.test(`${program} ${rest[at - 1]}`)),
+  );
+  return start < 0 ? [] : rest.slice(start);
+};
 
-/** Reads enough of a shell's grammar to tell what is run, and on which files. Nothing is expanded or run. */
-export const readShell = (command: string, depth = 0): ShellCommand => {
-  const calls: Array<Call> = [];
-  const paths: Array<string> = [];
-  let folder = "";
-  const from = (path: string): string => (/^(?:[\\/]|\w:)/.test(path) ? path : folder + path).replaceAll("\\", "/");
-  for (const words of simpleCommands(command)) {
-    const start = words.findIndex((word) => !wrappers.has(word) && !/^(?:\w+=|-|\d+\w?$)/.test(word));
-    const [first, ...args] = start < 0 ? [] : words.slice(start);
-    if (first === undefined) continue;
-    const program = nameOf(first);
-    const script = shells.has(program) && /^-\w*c$/.test(args[0] ?? "") ? args[1] : undefined;
-    if (script !== undefined && depth < 2) {
-      const inner = readShell(script, depth + 1);
-      calls.push(...inner.calls);
-      paths.push(...inner.paths.map(from));
-      continue;
-    }
-    const target = args.find((word) => !word.startsWith("-"));
-    if (changesFolder.has(program) && target) folder = `${from(target)}/`;
-    // A test's name or a line number may follow a file's.
-    paths.push(
-      ...[first, ...args]
-        .filter((word) => !word.startsWith("-"))
-        .map((word) => from(word.replace(/(?<=\.\w+):.*/, ""))),
+/** The script that a call runs, as in `sh -c SCRIPT`. */
+const scriptOf = ({ program, args }: Call): string | undefined => {
+  if (program === "eval") return args.join(" ");
+  const at = args.findIndex((word) => /^-(?:[a-z]*c|Command)$/.test(word));
+  return (shells.has(program) || /^(?:pwsh|powershell)$/.test(program)) && at >= 0 ? args[at + 1] : undefined;
+};
+
+/** The parts of a word that may be a path: all of it, an option's value, or any name with an extension in a longer text. */
+const possiblePaths = (text: string): ReadonlyArray<string> => {
+  // A test's name or a line number may follow a file's.
+  const whole = text.replace(/^--?[\w-]+=/, "").replace(/(?<=\.\w{1,9}):.*/s, "");
+  const isPlain = whole.length <= maxPathLength && !/[\n"'(;]/.test(whole) && !whole.startsWith("-");
+  const inText = /[\s"'(:]/.test(text)
+    ? text.split(/[^\p{L}\p{N}_./@~-]+/u).filter((part) => /\w\.\w{1,9}$/.test(part.slice(-12)))
+    : [];
+  return [...(isPlain && whole !== "" ? [whole] : []), ...inText];
+};
+
+export const readShell = (command: string): ShellCommand => {
+  const commands: Array<ReadonlyArray<Call>> = [];
+  const words: Array<ShellCommand["words"][number]> = [];
+  const written: Array<string> = [];
+
+  const readScript = (script: string, state: ShellState, depth: number): void => {
+    if (depth <= maxScriptDepth) Either.try(() => visit(parse(script.slice(0, maxCommandLength)), state, depth));
+  };
+
+  const visitCommand = (node: Command, state: ShellState, depth: number): void => {
+    for (const one of [...node.prefix, ...node.suffix])
+      if (one.type === "Assignment" && one.value.type === "Word")
+        state.variables.set(one.name, textOfWord(one.value, state));
+    const typed = Arr.fromNullable(node.name).concat(node.args.filter((one) => one.type === "Word"));
+    // A message such as `-m "--force"` is no option.
+    const values = typed.map(
+      (word, at) =>
+        (/^["']-/.test(word.text) && isOption(typed[at - 1]?.text ?? "") ? " " : "") + textOfWord(word, state),
     );
-    const [module, ...rest] = /^py(?:thon[\d.]*)?$/.test(program) && args[0] === "-m" ? args.slice(1) : [];
-    const looksAround = program === "git" && args.some((word) => everydayGit.has(word));
-    if (!everydayPrograms.has(program) && !looksAround)
-      calls.push(module ? { program: module, args: rest } : { program, args });
-  }
-  return { calls, paths: [...new Set(paths)], folder };
+    const calls: Array<Call> = [];
+    for (let rest: ReadonlyArray<string> = values; rest.length > 0 && calls.length < 10; rest = wrappedBy(rest)) {
+      const call = { program: programName(rest[0] ?? ""), args: rest.slice(1) };
+      const script = scriptOf(call);
+      calls.push(call);
+      if (script !== undefined) {
+        readScript(script, subshellOf(state), depth + 1);
+        return;
+      }
+    }
+    const { program = "", args = [] } = calls.at(-1) ?? {};
+    const heredocs = node.redirects.flatMap((one) => (one.type === "HereDoc" ? [one.body.text] : []));
+    const targets = node.redirects.flatMap((one) =>
+      one.type === "Redirect" && one.target ? [textOfWord(one.target, state)] : [],
+    );
+    if (shells.has(program) && args.every(isOption))
+      for (const script of heredocs) readScript(script, subshellOf(state), depth + 1);
+    if (calls.length > 0) commands.push(calls);
+
+    const moved = args.includes("-C") ? args[args.indexOf("-C") + 1] : undefined;
+    const folder = moved === undefined || /^\d+$/.test(moved) ? state.folder : `${inFolder(state.folder, moved)}/`;
+    const target = changesFolder.has(program) ? args.find((word) => !word.startsWith("-")) : undefined;
+    if (target) state.folder = `${inFolder(state.folder, target)}/`.slice(0, maxPathLength);
+    else for (const word of [...values, ...targets, ...heredocs].flatMap(possiblePaths)) words.push({ word, folder });
+    const writes = /^(?:echo|printf)$/.test(program)
+      ? targets.length > 0
+      : /^(?:sed|perl)$/.test(program) && args.some((word) => /^-\w*i/.test(word));
+    written.push(...heredocs, ...(writes ? [args.join(" ")] : []));
+  };
+
+  /** Goes through every node, since a command can stand almost anywhere. */
+  const visit = (node: unknown, outer: ShellState, depth: number): void => {
+    if (typeof node !== "object" || node === null) return;
+    const { type, parts, script, name, wordlist } = fieldsOf(node);
+    const state = type === "Subshell" || type === "CommandExpansion" ? subshellOf(outer) : outer;
+    if (type === "For")
+      state.variables.set(
+        textOf(fieldsOf(name).value),
+        itemsOf(wordlist)
+          .map((word) => fieldsOf(word).value)
+          .join(" "),
+      );
+    // The parser works out a word's parts only when they are asked for.
+    for (const child of parts || script ? [parts, script] : Object.values(node)) visit(child, state, depth);
+    if (isCommandNode(node)) visitCommand(node, state, depth);
+  };
+
+  const state: ShellState = {
+    folder: "",
+    variables: new Map([
+      ["HOME", "~"],
+      ["PWD", "."],
+    ]),
+  };
+  readScript(command, state, 0);
+  return { commands, words, written: written.join("\n"), folder: state.folder };
 };
+
+const subshellOf = ({ folder, variables }: ShellState): ShellState => ({ folder, variables: new Map(variables) });
+
+/** What each command runs in the end, without the programs that only look around. */
+export const significantCalls = ({ commands }: ShellCommand): ReadonlyArray<Call> =>
+  commands
+    .flatMap((calls) => calls.slice(-1))
+    .filter(
+      ({ program, args }) =>
+        !everydayPrograms.has(program) && !(program === "git" && args.some((word) => everydayGit.has(word))),
+    );

@@ -5,8 +5,8 @@ import * as Random from "effect/Random";
 import { nanocoderAction } from "../../schema/agents/known/nanocoder.js";
 import { type ArgumentType, wrongArgument } from "../../schema/arguments.js";
 import { type BadUsage, usage } from "../../schema/errors.js";
+import { makeLedger } from "../../schema/recall/ledger.js";
 import type { Action } from "../../schema/recall/recall.js";
-import { sentVersion, startReplay } from "../../schema/recall/replay.js";
 import type { SentLog, TurnNote } from "../../schema/recall/sent.js";
 import { hashOf } from "../../schema/text/hash.js";
 import type { Reading } from "../../services/capabilities.js";
@@ -14,6 +14,7 @@ import { CommandPrefix } from "../../services/Input.js";
 import { Notifier } from "../../services/Notifier.js";
 import { forgetSent, recallForToolCall, recallForTurn } from "./conversation.js";
 import { type Delivery, noDelivery } from "./deliver.js";
+import { holdCommand } from "./hold.js";
 import type { ContextSection, RecallError, SystemPrompt } from "./recall.js";
 import { folderAfter, otherRepositoryNotices } from "./worktree.js";
 
@@ -23,6 +24,9 @@ export interface MemoryConversation {
   readonly appendProjectContext: (systemPrompt: string, prompt: string) => Effect.Effect<SystemPrompt>;
   /** Begins a turn, for a host that puts the block in the person's message, where it stays. */
   readonly buildProjectContextSection: (prompt: string) => Effect.Effect<ContextSection>;
+  /** Before one of Nanocoder's tools runs. If there is a block, do not run the tool, and give the model the block as its result. */
+  readonly beforeToolCall: (name: string, args: unknown) => Effect.Effect<ActionContext>;
+  readonly beforeAction: (action: Action) => Effect.Effect<ActionContext>;
   /** Takes one of Nanocoder's tools by name. Append the block to the tool's result. */
   readonly afterToolCall: (name: string, args: unknown) => Effect.Effect<ActionContext>;
   readonly afterAction: (action: Action) => Effect.Effect<ActionContext>;
@@ -37,22 +41,21 @@ export interface ActionContext {
 }
 
 const logInMemory = (conversation: string): SentLog => {
-  let replay = startReplay();
-  let note: TurnNote = { leanings: {}, wanted: [] };
-  const apply = (entry: object): ReadonlyArray<string> => replay.apply({ version: sentVersion, ...entry });
+  let ledger = makeLedger();
+  let note: TurnNote = { promptScores: {}, wanted: [] };
   return {
     who: { agent: "library", conversation },
     resendAfter: undefined,
-    read: Effect.sync(() => replay.sent()),
-    record: (event) => Effect.sync(() => void apply(event)),
-    claim: (claim) => Effect.sync(() => new Set(apply({ kind: "claim", ...claim }))),
+    read: Effect.sync(() => ledger.sent()),
+    record: (event) => Effect.sync(() => void ledger.apply(event)),
+    claim: (claim) => Effect.sync(() => new Set(ledger.apply(claim))),
     turn: Effect.sync(() => note),
     noteTurn: (next) =>
       Effect.sync(() => {
         note = next;
       }),
     forget: Effect.sync(() => {
-      replay = startReplay();
+      ledger = makeLedger();
     }),
   };
 };
@@ -109,6 +112,12 @@ export const startConversation = (): Effect.Effect<MemoryConversation, never, Re
         })),
       buildProjectContextSection: (prompt) =>
         Effect.map(beginTurn(prompt, false), ({ block, memoryCount }) => ({ content: block, memoryCount })),
+      beforeToolCall: (name, args) =>
+        safely(() =>
+          Effect.flatMap(nanocoderAction(name, args, shellFolder), (action) => holdCommand(log, action ?? {})),
+        ),
+      beforeAction: (action) =>
+        safely(() => Effect.flatMap(checkArguments([action], "object"), () => holdCommand(log, action))),
       afterToolCall: (name, args) => safely(() => afterTool(name, args)),
       afterAction: (action) => safely(() => Effect.flatMap(checkArguments([action], "object"), () => recallOn(action))),
       forget: () => oneAtATime(forgetSent(log)),

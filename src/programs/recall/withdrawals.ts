@@ -2,16 +2,15 @@ import * as Arr from "effect/Array";
 import { statementKey, textKey } from "../../schema/memory/markdown.js";
 import type { Memory, TrashEntry } from "../../schema/memory/memory.js";
 import { closestTo } from "../../schema/memory/similar.js";
-import { lineOf } from "../../schema/recall/block.js";
+import { plainLine } from "../../schema/recall/block.js";
 import type { Line, LogEntry } from "../../schema/recall/recall.js";
-import { textHash } from "../../schema/recall/replay.js";
-import { maxQuoteLength, type Sent, type SentLine } from "../../schema/recall/sent.js";
+import { maxQuoteLength, type Sent, type SentLine, textHash } from "../../schema/recall/sent.js";
 import { oneLine, truncate } from "../../schema/text/text.js";
 
 const maxAtOnce = 10;
 
 export interface Withdrawal {
-  readonly prints: ReadonlyArray<string>;
+  readonly hashes: ReadonlyArray<string>;
   readonly line: Line;
   /** The memory as it is now, if it was edited. */
   readonly corrected: Memory | undefined;
@@ -25,11 +24,11 @@ export const changedSinceSent = (
 ): ReadonlyArray<SentLine> => {
   if (lines.size === 0) return [];
   const byId = new Map(live.map((memory) => [memory.id, memory]));
-  const hasText = (memory: Memory | undefined, { text }: SentLine): boolean =>
-    memory !== undefined && textHash(memory) === text;
+  const hasText = (memory: Memory | undefined, line: SentLine): boolean =>
+    memory !== undefined && textHash(memory) === line.textHash;
   // A rule that only moved still holds.
   const stillSays = (memory: Memory, line: SentLine): boolean =>
-    hasText(memory, line) || (memory.id !== line.id && statementKey(textKey(memory)) === statementKey(line.key ?? ""));
+    hasText(memory, line) || (memory.id !== line.id && statementKey(textKey(memory)) === statementKey(line.textKey));
   return [...lines.values()].filter(
     (one) =>
       pools.includes(one.pool) && !hasText(byId.get(one.id), one) && !live.some((memory) => stillSays(memory, one)),
@@ -43,9 +42,9 @@ export const withdrawalsOf = (
   trash: ReadonlyArray<TrashEntry>,
   logged: LogEntry["given"],
 ): ReadonlyArray<Withdrawal> =>
-  Object.values(Arr.groupBy(changed, ({ id, text }) => `#${id} ${text}`))
+  Object.values(Arr.groupBy(changed, ({ id, textHash: text }) => `#${id} ${text}`))
     .flatMap((versions): ReadonlyArray<Withdrawal> => {
-      const [{ id, text }] = versions;
+      const [{ id, textHash: text }] = versions;
       const old = trash.findLast(({ memory }) => memory.id === id && textHash(memory) === text);
       const quoted = logged.findLast((one) => one.id === id && one.text === text && one.content);
       const oldText = old?.memory.content ?? quoted?.content;
@@ -58,8 +57,8 @@ export const withdrawalsOf = (
         : "[WITHDRAWN: a memory that you were given earlier was removed and no longer holds. Verify before relying on one.]";
       return [
         {
-          prints: versions.map(({ print }) => print),
-          line: lineOf({ id, content, category: "", timestamp: "" }),
+          hashes: versions.map(({ hash }) => hash),
+          line: plainLine(content),
           corrected,
         },
       ];

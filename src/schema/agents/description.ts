@@ -29,7 +29,7 @@ export interface Registration {
 }
 
 /** What a tool does. "task" starts a subagent. */
-export type ToolKind = "read" | "search" | "edit" | "patch" | "shell" | "task";
+export type ToolKind = "read" | "search" | "edit" | "patch" | "shell" | "task" | "mcp";
 
 export interface ToolContract {
   readonly kinds: Readonly<Record<string, ToolKind>>;
@@ -37,8 +37,12 @@ export interface ToolContract {
   /** The events that follow a tool call and accept added context. */
   readonly after: ReadonlyArray<string>;
 
-  /** The event before a "task", and the key of the answer that replaces its input. */
-  readonly task?: { readonly event: string; readonly key: string };
+  /** The event before a tool call, at which a command can be held. */
+  readonly before: string;
+  /** The key of the answer to that event which replaces the input of a "task". */
+  readonly taskInputKey?: string;
+  /** A pattern for the names of its MCP tools, which may touch files too. */
+  readonly mcpTools?: string;
   /** The agent does not label its subagents' events, so they are recognised by when they arrive. */
   readonly hasUnmarkedSubagents?: boolean;
 }
@@ -50,6 +54,8 @@ export interface HookContract {
   readonly read?: (fields: Fields, env: Environment) => Fields;
   /** Formats the output, for an agent that does not use Claude Code's format. Each object is a line. */
   readonly answer?: (reply: Reply, event: HookEvent) => ReadonlyArray<object>;
+  /** The output that refuses a tool call, where only that differs from Claude Code's format. */
+  readonly refusal?: (reason: string) => Fields;
   /** Whether this agent sent the event. For an agent that also runs the hooks in Claude Code's settings. */
   readonly isSender?: (fields: Fields, env: Environment) => boolean;
   /** The events that signal a clear or a compaction. The default is "SessionStart". */
@@ -65,6 +71,8 @@ export interface HookContract {
   readonly hidesToolNotices?: boolean;
   /** The part of the transcript that the model still sees, for an agent that can drop our text without a signal. */
   readonly visibleTranscript?: (transcript: string) => string;
+  /** The id of the model's reply that made a tool call, from the transcript. */
+  readonly replyOfCall?: (transcript: string, call: string) => string | undefined;
   readonly tools?: ToolContract;
   readonly promptEvent: string;
   /** The size limit of our output, a little under where the agent truncates it. */
@@ -119,8 +127,6 @@ export interface Agent {
   readonly transcripts: (place: Place, disk: Disk) => Effect.Effect<ReadonlyArray<TranscriptFile>>;
   readonly format?: Format;
 }
-
-export const resendAfterPrompts = 20;
 
 /** For an agent that has no untracked per-user settings file in a project. */
 export const exceptLocalScope = (

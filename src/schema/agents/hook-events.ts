@@ -3,7 +3,13 @@ import { commandPrefixOf } from "../slash.js";
 import { type Fields, fieldsOf, parseJson, textOf } from "../text/json.js";
 import { notification } from "../transcripts/data/noise.js";
 import { typedCommand, typedQuery, withoutOurBlock } from "../transcripts/typed-text.js";
-import { bridgeVariable, type Environment, type HookContract, type ToolContract } from "./description.js";
+import {
+  bridgeVariable,
+  type Environment,
+  type HookContract,
+  type ToolContract,
+  type ToolKind,
+} from "./description.js";
 import { requestIn } from "./requests.js";
 import { actionOf } from "./tool-calls.js";
 
@@ -37,32 +43,44 @@ type HookPayload =
   /** A command that the model carries out. `text` is the instruction for the model. */
   | { readonly kind: "request"; readonly text: string }
   | { readonly kind: "action"; readonly action: Action }
+  /** A command is about to run. `call` is the agent's id for the tool call, and `reply` for the model's reply that made it. */
+  | { readonly kind: "attempt"; readonly action: Action; readonly call: string; readonly reply: string }
   | { readonly kind: "task"; readonly input: Fields }
-  | { readonly kind: "clear" | "compact" | "resume" | "return" };
+  | { readonly kind: "clear" | "compact" | "resume" | "fork" | "return" };
 
 export type HookEvent = HookSource & HookPayload;
 
-const toolPayloadOf = (
-  name: string,
-  tools: ToolContract,
-  { tool_name, tool_input, cwd }: Fields,
-): HookPayload | undefined => {
-  const kind = Object.hasOwn(tools.kinds, textOf(tool_name)) ? tools.kinds[textOf(tool_name)] : undefined;
+const kindOf = ({ kinds, mcpTools }: ToolContract, tool: string): ToolKind | undefined => {
+  if (Object.hasOwn(kinds, tool)) return kinds[tool];
+  const isOurs = /nanocoder.memory/.test(tool);
+  return mcpTools !== undefined && new RegExp(`^${mcpTools}`).test(tool) && !isOurs ? "mcp" : undefined;
+};
+
+const toolPayloadOf = (name: string, tools: ToolContract, fields: Fields): HookPayload | undefined => {
+  const { tool_name, tool_input, tool_use_id, reply_id, cwd } = fields;
+  const kind = kindOf(tools, textOf(tool_name));
   // The arguments may be JSON in a string, and those of a patch may be the patch itself.
   const input = fieldsOf(
     typeof tool_input === "string" ? (parseJson(tool_input) ?? { input: tool_input }) : tool_input,
   );
-  if (kind === "task" && name === tools.task?.event) return { kind: "task", input };
-  if (kind === undefined || !tools.after.includes(name)) return undefined;
-  if (kind === "task") return tools.hasUnmarkedSubagents ? { kind: "return" } : undefined;
-  return { kind: "action", action: actionOf(kind, input, textOf(cwd) || ".") };
+  if (kind === undefined) return undefined;
+  if (kind === "task") {
+    if (name === tools.before) return { kind: "task", input };
+    return tools.hasUnmarkedSubagents && tools.after.includes(name) ? { kind: "return" } : undefined;
+  }
+  const action = actionOf(kind, input, textOf(cwd) || ".");
+  if (name === tools.before && kind === "shell")
+    return { kind: "attempt", action, call: textOf(tool_use_id), reply: textOf(reply_id) };
+  return tools.after.includes(name) ? { kind: "action", action } : undefined;
 };
 
 const payloadOf = (name: string, { promptEvent, tools }: HookContract, fields: Fields): HookPayload | undefined => {
   const { source, agent_id } = fields;
   const prompt = textOf(fields.prompt);
   if (name === startEvent)
-    return source === "clear" || source === "compact" || source === "resume" ? { kind: source } : undefined;
+    return source === "clear" || source === "compact" || source === "resume" || source === "fork"
+      ? { kind: source }
+      : undefined;
   if (/^(?:pre|post)compact$/i.test(name)) return { kind: "compact" };
   if (name !== promptEvent) return tools && toolPayloadOf(name, tools, fields);
   // A subagent's prompt was written by a model, so it is never a command.

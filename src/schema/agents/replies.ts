@@ -10,6 +10,8 @@ export interface Reply {
   readonly notice?: string;
   /** Stops the prompt, and is shown to the person only. */
   readonly stop?: string;
+  /** Refuses a tool call, and is given to the model as the reason. */
+  readonly hold?: string;
   /** The stopped prompt holds a credential. */
   readonly hidesPrompt?: boolean;
   /** Replaces the input of the tool that starts a subagent. */
@@ -34,14 +36,16 @@ export const unfinished = (line: string, reason: string): Reply =>
 
 /** Claude Code's output format, which most agents copy. Codex drops the whole answer if it has an unknown key. */
 const claudeOutput = (
-  { context, notice, stop, hidesPrompt, taskInput }: Reply,
+  { context, notice, stop, hidesPrompt, taskInput, hold }: Reply,
   { name, contract }: HookEvent,
 ): object => {
   if (stop !== undefined) return { decision: "block", reason: stop, ...(hidesPrompt ? contract.hidePrompt : {}) };
+  if (hold && contract.refusal) return { ...contract.refusal(hold), ...(notice && { systemMessage: notice }) };
+  const taskKey = contract.tools?.taskInputKey;
   const output =
-    taskInput && contract.tools?.task
-      ? { [contract.tools.task.key]: taskInput }
-      : context && { additionalContext: context };
+    (hold && { permissionDecision: "deny", permissionDecisionReason: hold }) ||
+    (taskInput && taskKey && { [taskKey]: taskInput }) ||
+    (context && { additionalContext: context });
   return {
     ...(notice ? { systemMessage: notice } : {}),
     ...(output ? { hookSpecificOutput: { hookEventName: name, ...output } } : {}),

@@ -4,7 +4,7 @@ export const worthSuggesting =
   "A fact is worth suggesting when it will still hold in a month, makes sense to a reader who has not seen this conversation, and cannot be read off the code: a decision and its reason, a rule that the person stated, a trap and its cause, an approach that was rejected. Progress reports, plans and general knowledge are not.";
 
 const giveCues =
-  "Give `paths`, globs of the files at which the fact is needed, and `when`, words that a task needing it would use and that the text lacks.";
+  "Give `paths`, globs of the files at which the fact is needed, `when`, words that a task needing it would use and that the text lacks, and `before`, the opening words of any commands that it governs, such as git commit.";
 
 const thenStop = "Change no file. Then tell the person to review them with :memory propose.";
 

@@ -1,3 +1,5 @@
+import * as Arr from "effect/Array";
+import { isString } from "effect/Predicate";
 import type { Action } from "../recall/recall.js";
 import { type Fields, fieldsOf, itemsOf, textOf } from "../text/json.js";
 import { shellWord } from "../text/text.js";
@@ -48,6 +50,21 @@ export const actionOf = (kind: Exclude<ToolKind, "task">, input: Fields, cwd: st
         firstText(one, "new_string", "newString", "new_str", "newText", "content", "file_text", "new_source"),
       );
       return { cwd, files, edit: written.join("\n") + addedBy(textOf(input.diff)) };
+    }
+    case "mcp": {
+      // Nothing is known of the tool, so the names of its arguments say which may be paths and which may be written.
+      const texts = Object.entries(input).flatMap(([key, value]) =>
+        Arr.ensure(value)
+          .filter(isString)
+          .map((text) => ({ key, text })),
+      );
+      const [others, paths] = Arr.partition(texts, ({ key }) => /path|file/i.test(key));
+      const written = others.filter(({ key }) => /body|content|text|code|new|repl/i.test(key)).map(({ text }) => text);
+      return {
+        cwd,
+        searched: paths.map(({ text }) => text),
+        edit: (paths.length > 0 && written.join("\n")) || undefined,
+      };
     }
     case "patch":
       return { cwd, ...patchAction(command || firstText(input, "patchText", "input", "patch")) };

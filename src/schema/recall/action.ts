@@ -5,9 +5,9 @@ export const normalisedScore = (score: number, weight = 1): number => score / Ma
 
 export const pathWords = (file: string): string => file.replace(/\.\w+$/, "");
 
-/** The text that was written, or else the commands that were run. */
-export const doneText = ({ edit, calls }: ActionRequest): string =>
-  edit ?? calls.map(({ program, args }) => [program, ...args].join(" ")).join("\n");
+/** The commands that were run, and the text that was written. */
+export const doneText = ({ edit = "", calls }: ActionRequest): string =>
+  [...calls.map(({ program, args }) => [program, ...args].join(" ")), edit].filter(Boolean).join("\n");
 
 /** Every word that an action is searched by. */
 export const actionText = (request: ActionRequest): string =>
@@ -21,12 +21,6 @@ export const turnTotal = (budget: number): number => Math.round(budget * Math.mi
 
 /** Tokens beyond the turn's total, kept for memories that name a rare identifier or command of the action. */
 export const turnReserve = (budget: number): number => Math.round(budget / 2);
-
-/** The most tokens that one action may be given now. */
-export const roomForAction = (
-  { budget, spent, maxTokens = budget }: Pick<ActionRequest, "budget" | "spent" | "maxTokens">,
-  withReserve = false,
-): number => Math.min(maxTokens, turnTotal(budget) + (withReserve ? turnReserve(budget) : 0) - spent);
 
 const keptPromptScores = 50;
 

@@ -80,3 +80,9 @@ export const toRecalled = (lines: ReadonlyArray<Line>): Recalled => ({
 
 export const recallNotice = (count: number): string =>
   `Recalling ${counted(count, "project memory", "project memories")}...`;
+
+export const withdrawalNotice = (count: number): string =>
+  `Withdrawing ${counted(count, "project memory", "project memories")}...`;
+
+/** A line of the block that is no memory. */
+export const plainLine = (content: string): Line => lineOf({ id: "", content, category: "", timestamp: "" });

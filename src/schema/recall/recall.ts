@@ -34,6 +34,8 @@ export interface Choices {
 
 export interface RecallRequest extends Choices {
   readonly prompt: string;
+  /** The files that the prompt mentions with `@`. An agent attaches them, and no tool event follows. */
+  readonly mentioned: ReadonlyArray<string>;
   readonly budget: number;
   readonly limit: number;
   readonly matching: Matching;
@@ -71,6 +73,8 @@ export interface Selection {
   readonly lines: ReadonlyArray<Line>;
   /** What the prompt's keywords weigh in all, by which its scores are scaled for the turn's actions. */
   readonly weight?: number;
+  /** For the first action among some files: how many more memories have a glob for them, and did not fit. */
+  readonly leftOver?: number;
 }
 
 export const noSelection: Selection = { keywords: [], candidates: [], lines: [] };
@@ -104,16 +108,18 @@ export interface Action {
 /** How well each memory matches the turn's prompt, by id. It holds none of the prompt's words. */
 export type PromptScores = Readonly<Record<string, number>>;
 
-export interface ActionRequest extends Omit<RecallRequest, "prompt"> {
+export interface ActionRequest extends Omit<RecallRequest, "prompt" | "mentioned"> {
   /** From the project's root. */
   readonly files: ReadonlyArray<string>;
   readonly edit: string | undefined;
   readonly calls: ReadonlyArray<Call>;
-  readonly leanings: PromptScores;
+  readonly promptScores: PromptScores;
   /** The tokens that this turn's actions have been given. */
   readonly spent: number;
   /** The most tokens for this action. The default is one budget. */
   readonly maxTokens?: number;
+  /** Whether the agent was sent a memory, but not lately. Only writing or running a rare name in it sends it again. */
+  readonly hadLongAgo?: (memory: Memory) => boolean;
 }
 
 /** One program that a command runs. */

@@ -1,59 +1,80 @@
 import type * as Effect from "effect/Effect";
-import type { LogEntry, PromptScores } from "./recall.js";
+import { lastTouched } from "../memory/details.js";
+import { oldTeamFile, sourceOf, textKey } from "../memory/markdown.js";
+import type { Memory } from "../memory/memory.js";
+import { hashOf } from "../text/hash.js";
+import type { Line, LogEntry, PromptScores } from "./recall.js";
 
 /** A line that a conversation was sent, as its log stores it: hashes and no text. */
 export interface SentLine {
-  /** The line's hash. It changes with an edit, and when a stale warning comes or goes. */
-  readonly print: string;
+  /** It changes with an edit, and when a stale warning comes or goes. */
+  readonly hash: string;
   readonly id: string;
-  /** A hash of the memory's text. */
-  readonly text: string;
-  /** Its `textKey`, by which another memory that says the same is not sent too. */
-  readonly key?: string;
+  readonly textHash: string;
+  /** By this, another memory that says the same is not sent too. */
+  readonly textKey: string;
   /** A hash that names the project, since a conversation may move between projects. For a team memory it names the checkout. */
   readonly pool: string;
 }
 
 /** Asks for the right to send lines. Of two claims to one line, the first in the log wins. */
 export interface Claim {
+  readonly kind: "claim";
   readonly lines: ReadonlyArray<SentLine & { readonly tokens: number }>;
   /** The hashes of sent lines that are no longer true. */
   readonly withdraws: ReadonlyArray<string>;
   /** For an action: the most tokens that the turn's actions may be sent in all. */
-  readonly turnLimit?: number;
+  readonly turnLimit?: number | undefined;
   /** The lines go into a system prompt, which the next turn replaces. */
-  readonly forTurn?: boolean;
+  readonly forTurn?: boolean | undefined;
+  /** A line that was not sent lately may be sent again. */
+  readonly repeatsOld?: boolean | undefined;
 }
 
-export type SessionEvent =
+/** Asks for the right to hold a command for these memories, by their text keys. `call` is the agent's id for the tool call. */
+export interface Hold {
+  readonly kind: "hold";
+  readonly keys: ReadonlyArray<string>;
+  readonly call: string;
+}
+
+export type LogEvent =
+  | Claim
+  | Hold
   /** Two of these with one `id` are one prompt, seen by two hooks. */
   | { readonly kind: "prompt"; readonly id: string }
   /** The start and end of a subagent whose events look like its parent's. */
   | { readonly kind: "delegate" | "return" }
   /** The conversation turns out to lack these lines of earlier turns, as after a rewind. */
-  | { readonly kind: "lost"; readonly prints: ReadonlyArray<string> }
+  | { readonly kind: "lost"; readonly hashes: ReadonlyArray<string> }
   /** Reading these files made the agent load more of its own notes. */
   | { readonly kind: "read"; readonly files: ReadonlyArray<string> }
+  /** The agent has worked where these nested or scoped notes files apply. */
+  | { readonly kind: "touched"; readonly files: ReadonlyArray<string> }
   /** Nobody saw the answers of these attempts at an event, so nothing that they recorded counts. */
   | { readonly kind: "abandon"; readonly attempts: ReadonlyArray<string> }
-  | { readonly kind: "resume" | "compact" };
+  /** After "fork" the conversation has lines that its log lacks, until they are "inherited". */
+  | { readonly kind: "resume" | "compact" | "fork" | "inherited" };
 
 /** What a conversation has been sent. */
 export interface Sent {
   /** By the line's hash, each with the turn in which it was sent. */
   readonly lines: ReadonlyMap<string, SentLine & { readonly turn: number }>;
+  /** By text key: when each memory last held a command. */
+  readonly holds: ReadonlyMap<string, { readonly turn: number; readonly call: string }>;
   readonly turn: number;
   /** The tokens that this turn's actions were sent. */
   readonly spent: number;
   /** There has been a compaction since the last prompt. */
   readonly wasCompacted: boolean;
-  /** The files whose reading made the agent load nested or scoped notes. */
+  readonly isNewFork: boolean;
   readonly filesRead: ReadonlyArray<string>;
+  readonly notesTouched: ReadonlyArray<string>;
 }
 
 /** What is kept of a turn's prompt. It holds none of the prompt's words. */
 export interface TurnNote {
-  readonly leanings: PromptScores;
+  readonly promptScores: PromptScores;
   /** The ids of the memories that matched the prompt, and were left out because they had been sent. */
   readonly wanted: ReadonlyArray<string>;
 }
@@ -65,9 +86,9 @@ export interface SentLog {
   /** For an agent that signals no compaction: the number of prompts after which a memory is sent again. */
   readonly resendAfter: number | undefined;
   readonly read: Effect.Effect<Sent>;
-  readonly record: (event: SessionEvent) => Effect.Effect<void>;
-  /** Gives the hashes of the lines that this claim has won. No other claim wins them, in any process. */
-  readonly claim: (claim: Claim) => Effect.Effect<ReadonlySet<string>>;
+  readonly record: (event: LogEvent) => Effect.Effect<void>;
+  /** Gives the hashes or keys that it has won. No other claim wins them, in any process. A hold that could not be stored wins none. */
+  readonly claim: (claim: Claim | Hold) => Effect.Effect<ReadonlySet<string>>;
   readonly turn: Effect.Effect<TurnNote>;
   readonly noteTurn: (note: TurnNote) => Effect.Effect<void>;
   /** For after a clear or a compaction, when the conversation no longer holds what it was sent. */
@@ -76,3 +97,38 @@ export interface SentLog {
 
 /** How much of a memory a withdrawal quotes. */
 export const maxQuoteLength = 300;
+
+/** What was sent this many prompts ago may have left the model's attention, or its context. */
+export const recentPrompts = 20;
+
+/** Whether something happened within a number of prompts. Undefined stands for never. */
+export const isWithin = ({ turn }: Sent, event: { readonly turn: number } | undefined, prompts = Infinity): boolean =>
+  event !== undefined && turn - event.turn < prompts;
+
+/** Gives a test for a memory whose text was sent within a number of prompts. */
+export const sentWithin = (sent: Sent, prompts: number | undefined): ((memory: Memory) => boolean) => {
+  const lines = [...sent.lines.values()].filter((line) => isWithin(sent, line, prompts));
+  const keys = new Set(lines.flatMap((line) => [line.id + line.textHash, line.textKey]));
+  return (memory) => keys.size > 0 && (keys.has(textKey(memory)) || keys.has(memory.id + textHash(memory)));
+};
+
+const textHashes = new WeakMap<Memory, string>();
+
+export const textHash = (memory: Memory): string => {
+  const found = textHashes.get(memory) ?? hashOf(memory.content, 8);
+  textHashes.set(memory, found);
+  return found;
+};
+
+/**
+ * A memory in Markdown goes by its text, since its id and time change when it moves. For the others this must not
+ * change, or a conversation that is running during an upgrade would be sent everything again.
+ */
+export const lineHash = ({ memory, text, warning }: Line): string =>
+  hashOf(
+    JSON.stringify(
+      sourceOf(memory) && memory.file !== oldTeamFile
+        ? [textKey(memory), warning]
+        : [memory.id, lastTouched(memory), text],
+    ),
+  );

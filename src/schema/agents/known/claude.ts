@@ -67,6 +67,12 @@ const liveBranch = (transcript: string): string => {
   return kept.join("\n");
 };
 
+/** The calls of one reply are in records that share a message id. */
+const replyOfCall = (transcript: string, call: string): string | undefined => {
+  const record = transcript.split("\n").findLast((line) => line.includes(`"${call}"`) && line.includes('"tool_use"'));
+  return textOf(fieldsOf(fieldsOf(parseJson(record ?? "")).message).id) || undefined;
+};
+
 const folder = ({ home, override, join }: Place): string => override ?? join(home, ".claude");
 
 export const claude: Agent = {
@@ -109,6 +115,7 @@ export const claude: Agent = {
     // Claude Code's `cwd` follows the model, even into another repository.
     read: (fields, env) => ({ ...fields, project: env.CLAUDE_PROJECT_DIR }),
     visibleTranscript: liveBranch,
+    replyOfCall,
     cap: { bytes: 9800 },
     tools: {
       kinds: {
@@ -125,7 +132,9 @@ export const claude: Agent = {
         Grep: "search",
       },
       after: ["PostToolUse", "PostToolUseFailure"],
-      task: { event: "PreToolUse", key: "updatedInput" },
+      before: "PreToolUse",
+      taskInputKey: "updatedInput",
+      mcpTools: "mcp__.*",
     },
     hidePrompt: { hookSpecificOutput: { hookEventName: "UserPromptSubmit", suppressOriginalPrompt: true } },
   },

@@ -65,6 +65,8 @@ export const codex: Agent = {
     cap: { bytes: 9800, tokens: 2450 },
     tools: {
       kinds: { Bash: "shell", apply_patch: "patch" },
+      before: "PreToolUse",
+      mcpTools: "mcp__.*",
       after: ["PostToolUse"],
     },
   },

@@ -84,6 +84,7 @@ export const copilot: Agent = {
         grep: "search",
         rg: "search",
       },
+      before: "PreToolUse",
       after: ["PostToolUse"],
     },
     // Claude Code, started from Copilot's shell, has the variable too, but always names its transcript.
@@ -94,9 +95,10 @@ export const copilot: Agent = {
       prompt_id: fields.timestamp,
       ...fields,
     }),
-    answer: ({ context, notice, stop }) => [
+    answer: ({ context, notice, stop, hold }) => [
       ...(notice ? [{ type: "progress", message: notice }] : []),
       ...(stop === undefined ? [] : [{ decision: "block", reason: stop }]),
+      ...(hold ? [{ permissionDecision: "deny", permissionDecisionReason: hold }] : []),
       ...(context ? [{ additionalContext: context }] : []),
     ],
   },

@@ -55,6 +55,8 @@ export const cursor: Agent = {
     cap: { bytes: 9800 },
     tools: {
       kinds: { Read: "read", Write: "edit", Shell: "shell", EditNotebook: "edit", Grep: "search" },
+      before: "preToolUse",
+      mcpTools: "MCP:.*",
       after: ["postToolUse"],
     },
     isSender: ({ cursor_version, workspace_roots }) => (cursor_version ?? workspace_roots) !== undefined,
@@ -68,12 +70,12 @@ export const cursor: Agent = {
         prompt_id: fields.generation_id,
       };
     },
-    answer: ({ context, stop }, { kind }) =>
-      stop !== undefined
-        ? [{ continue: false, user_message: stop }]
-        : context
-          ? [{ ...(kind === "action" ? {} : { continue: true }), additional_context: context }]
-          : [],
+    answer: ({ context, stop, hold }, { kind }) => {
+      if (stop !== undefined) return [{ continue: false, user_message: stop }];
+      // Its command line gives the model only the message that is meant for the person.
+      if (hold) return [{ permission: "deny", user_message: hold, agent_message: hold }];
+      return context ? [{ ...(kind === "action" ? {} : { continue: true }), additional_context: context }] : [];
+    },
   },
   // Cursor's transcripts do not record their directory, so only the folder named after the project root is read.
   transcripts: (place, disk) =>

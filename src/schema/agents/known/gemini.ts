@@ -1,10 +1,11 @@
 import * as Effect from "effect/Effect";
+import { recentPrompts } from "../../recall/sent.js";
 import { type Fields, fieldsOf, itemsOf, parseJson, textOf } from "../../text/json.js";
 import { attachments } from "../../transcripts/data/noise.js";
 import { entryOf, type Format } from "../../transcripts/formats.js";
 import type { History } from "../../transcripts/history.js";
 import { hookTimeoutSeconds } from "../deadlines.js";
-import { type Agent, exceptLocalScope, resendAfterPrompts } from "../description.js";
+import { type Agent, exceptLocalScope } from "../description.js";
 import { binaryName } from "../setup.js";
 
 const applyMessage = ({ id, type, content, displayContent, toolCalls }: Fields, history: History): void => {
@@ -73,9 +74,10 @@ export const gemini: Agent = {
     read: (fields) => ({ ...fields, prompt: asTyped(textOf(fields.prompt)) }),
     windowsShell: "powershell",
     showsErrors: true,
+    refusal: (reason) => ({ decision: "deny", reason }),
     visibleTranscript: (transcript) => transcript.slice(Math.max(0, transcript.lastIndexOf('{"$rewindTo"'))),
     cap: {},
-    resendAfter: resendAfterPrompts,
+    resendAfter: recentPrompts,
     tools: {
       kinds: {
         read_file: "read",
@@ -88,7 +90,9 @@ export const gemini: Agent = {
         search_file_content: "search",
       },
       after: ["AfterTool"],
-      task: { event: "BeforeTool", key: "tool_input" },
+      before: "BeforeTool",
+      taskInputKey: "tool_input",
+      mcpTools: "mcp_.*",
       hasUnmarkedSubagents: true,
     },
   },

@@ -2,10 +2,11 @@ import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import { type BadUsage, usage } from "../../errors.js";
 import type { Action } from "../../recall/recall.js";
+import { recentPrompts } from "../../recall/sent.js";
 import { preferencesFileName } from "../../settings.js";
 import { fieldsOf, hasText, itemsOf, parseJson, textOf } from "../../text/json.js";
 import { parseSettingsFile } from "../../text/settings-file.js";
-import { type Agent, exceptLocalScope, pluginContract, resendAfterPrompts, type ToolKind } from "../description.js";
+import { type Agent, exceptLocalScope, pluginContract, type ToolKind } from "../description.js";
 import { binaryName, type Launcher } from "../setup.js";
 import { actionOf } from "../tool-calls.js";
 
@@ -67,6 +68,11 @@ export default {
       hasSeenPrompt = true;
       return (await send({ prompt, only_recall: true })).context || undefined;
     },
+    "tool.execute.before": async ({ toolName, toolArgs }) => {
+      if (toolName !== "execute_bash") return;
+      const { hold } = await send({ hook_event_name: "PreToolUse", tool_name: toolName, tool_input: toolArgs });
+      if (hold) return { block: hold };
+    },
     "tool.execute.after": async ({ toolName, toolArgs }) => {
       if (!tools.includes(toolName)) return;
       const { context, workingIn } = await send({ hook_event_name: "PostToolUse", tool_name: toolName, tool_input: toolArgs });
@@ -93,10 +99,10 @@ export const nanocoder: Agent = {
   hasOwnMemory: true,
   hook: {
     ...pluginContract,
-    resendAfter: resendAfterPrompts,
+    resendAfter: recentPrompts,
     hidesNotices: true,
     keepsShellFolder: true,
-    tools: { kinds: toolKinds, after: ["PostToolUse"] },
+    tools: { kinds: toolKinds, before: "PreToolUse", after: ["PostToolUse"] },
   },
 
   notes: { files: [{ names: ["AGENTS.md"], where: "start" }] },

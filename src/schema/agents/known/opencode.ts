@@ -4,7 +4,7 @@ import { entryOf, type Format } from "../../transcripts/formats.js";
 import { type Agent, exceptLocalScope, pluginContract } from "../description.js";
 import { binaryName, type Place } from "../setup.js";
 
-/** A handler that throws loses the prompt, so the plugin throws only to stop one of our commands. */
+/** A handler that throws loses the prompt or refuses the tool call, so the plugin throws only when it means to. */
 const plugin = `
 export const NanocoderMemory = async ({ client, directory }) => {
   const toast = (message) => client.tui.showToast({ body: { message, variant: "info" } }).catch(() => {});
@@ -20,18 +20,28 @@ export const NanocoderMemory = async ({ client, directory }) => {
     if (stop) setTimeout(() => toast(stop), 500);
     return stop;
   };
-  const onTool = async ({ tool, sessionID, args }, result) => {
+  const send = async (hook_event_name, { tool, sessionID, args }) => {
     const agent_id = (await client.session.get({ path: { id: sessionID } })).data.parentID && sessionID;
-    const event = { hook_event_name: "PostToolUse", tool_name: tool, tool_input: args };
-    const { context } = await ask({ ...event, session_id: sessionID, agent_id, cwd: directory });
-    if (context) result.output += "\\n\\n" + context;
+    return ask({ hook_event_name, tool_name: tool, tool_input: args, session_id: sessionID, agent_id, cwd: directory });
   };
   return {
     "chat.message": async (input, output) => {
       const stop = await onPrompt(input, output).catch(() => {});
       if (stop) throw new Error(stop);
     },
-    "tool.execute.after": (input, result) => onTool(input, result).catch(() => {}),
+    "tool.execute.before": async (input, output) => {
+      const { hold, notice } = input.tool === "bash" ? await send("PreToolUse", { ...input, args: output?.args }).catch(() => ({})) : {};
+      if (notice) toast(notice);
+      if (hold) throw new Error(hold);
+    },
+    "tool.execute.after": async (input, result) => {
+      const { context } = await send("PostToolUse", input).catch(() => ({}));
+      if (context && typeof result?.output === "string") result.output += "\\n\\n" + context;
+      else if (context) result?.content?.push({ type: "text", text: context });
+    },
+    event: async ({ event }) => {
+      if (event.type === "session.compacted") await send("PreCompact", event.properties).catch(() => {});
+    },
   };
 };
 `;
@@ -92,6 +102,8 @@ export const opencode: Agent = {
     read: (fields) => ({ ...fields, prompt: unquoted(textOf(fields.prompt)) }),
     tools: {
       kinds: { read: "read", edit: "edit", write: "edit", apply_patch: "patch", bash: "shell", grep: "search" },
+      before: "PreToolUse",
+      mcpTools: ".+_.+",
       after: ["PostToolUse"],
     },
   },

@@ -21,6 +21,19 @@ export default (pi) => {
     if (notice) ctx.ui.notify(notice, "info");
     if (context) return { systemPrompt: systemPrompt + "\\n\\n" + context };
   });
+  let reply = 0;
+  pi.on("turn_start", () => void reply++);
+  pi.on("session_compact", async (_, ctx) => void (await send(ctx, { hook_event_name: "PreCompact" })));
+  pi.on("tool_call", async ({ toolName, input, parentToolCallId }, ctx) => {
+    if (parentToolCallId || !["bash", "powershell"].includes(toolName)) return;
+    // A handler that throws would refuse the call.
+    try {
+      const reply_id = reply > 0 ? process.pid + "-" + reply : undefined;
+      const { hold, notice } = await send(ctx, { hook_event_name: "PreToolUse", tool_name: toolName, tool_input: input, reply_id });
+      if (notice) ctx.ui?.notify(notice, "info");
+      if (hold) return { block: true, reason: hold };
+    } catch {}
+  });
   pi.on("tool_result", async ({ toolName, input, content, parentToolCallId }, ctx) => {
     // A script made this call, and its result goes to the script and not to the model.
     if (parentToolCallId) return;
@@ -69,6 +82,8 @@ export const pi: Agent = {
     ...pluginContract,
     tools: {
       kinds: { read: "read", edit: "edit", write: "edit", bash: "shell", powershell: "shell", grep: "search" },
+      before: "PreToolUse",
+      mcpTools: "mcp.*",
       after: ["PostToolUse"],
     },
   },

@@ -60,6 +60,8 @@ export const qwen: Agent = {
         notebook_edit: "edit",
         grep_search: "search",
       },
+      before: "PreToolUse",
+      mcpTools: "mcp__.*",
       after: ["PostToolUse", "PostToolUseFailure"],
     },
   },

@@ -2,8 +2,15 @@ const words = (list: string): ReadonlySet<string> => new Set(list.trim().split(/
 
 /** These only run what follows them. */
 export const wrappers = words(
-  "sudo time env nice nohup exec command xargs timeout then do else if while ! npx bunx uvx",
+  "sudo doas time env nice ionice nohup exec command xargs timeout stdbuf watch npx bunx uvx",
 );
+
+/** The same, for a program and its subcommand. */
+export const runners =
+  /^(?:(?:uv|poetry|pipenv|pdm|conda) run|(?:npm|pnpm|yarn|bundle|mise|direnv) exec|(?:pnpm|yarn) dlx|py(?:thon[\d.]*)? -m)$/;
+
+/** A wrapper's options that take the next word as their value. */
+export const valuedWrapperOption = /^-[ugnIskCPLdE]$|^--(?:user|group|signal|unset|chdir|package|with|project)$/;
 
 export const shells = words("sh bash zsh dash");
 
@@ -20,3 +27,10 @@ export const everydayGit = words("blame diff grep log ls-files rev-parse show st
 export const vagueNames = words("git go make just node run task open");
 
 export const changesFolder = words("cd chdir pushd set-location push-location sl");
+
+/** Programs whose bare name in backticks means a command. Any other word there may be code, such as a type. */
+export const knownPrograms = words(`
+  ansible apt apt-get aws az brew bun bunx bundle cargo cd chmod chown cmake composer conda cp curl dd deno docker
+  docker-compose dotnet gcloud gh git go gradle helm jest just kill killall kubectl make mv mvn mysql node npm npx pip pip3 pkill
+  pnpm podman poetry prettier psql pytest python python3 rails rake rm rsync scp sed ssh sudo systemctl terraform tsc uv wget
+  yarn`);

@@ -1,0 +1,104 @@
+import * as Arr from "effect/Array";
+import { detailsOf } from "../../schema/memory/details.js";
+import type { Memory } from "../../schema/memory/memory.js";
+import { banPatterns, condition, runVerb } from "../../schema/recall/data/ban-phrases.js";
+import { knownPrograms } from "../../schema/recall/data/shell-words.js";
+import type { Call } from "../../schema/recall/recall.js";
+import { oneLine } from "../../schema/text/text.js";
+import { isOption, programName, type ShellCommand } from "./shell.js";
+
+// Which commands a memory holds: those that its `before` cue lists, and those that its text forbids.
+
+/** Whether the words open the arguments. Options may stand between them, and the word after an option may be its value. */
+const opensWith = (args: ReadonlyArray<string>, words: ReadonlyArray<string>): boolean => {
+  let matched = 0;
+  for (const [at, arg] of args.entries()) {
+    const option = args[at - 1] ?? "";
+    const mayBeValue = isOption(option) && !option.includes("=") && !option.startsWith("--no-");
+    if (arg === words[matched] && !(mayBeValue && args[at + 1] === arg)) matched++;
+    else if (!isOption(arg) && !mayBeValue) break;
+  }
+  return matched >= words.length;
+};
+
+/** Short options count alone or bundled, so `-rf` is also `-f -r`. */
+const hasOption = (args: ReadonlyArray<string>, option: string): boolean => {
+  const given = Arr.takeWhile(args, (arg) => arg !== "--");
+  const hasLetter = (letter: string): boolean =>
+    given.some((arg) => /^-[A-Za-z]{1,4}$/.test(arg) && arg.includes(letter));
+  return (
+    given.some((arg) => arg === option || arg.startsWith(`${option}=`)) ||
+    (/^-[A-Za-z]{1,4}$/.test(option) && [...option.slice(1)].every(hasLetter))
+  );
+};
+
+/** A command's words up to its first placeholder, such as `<branch>`, and without a prompt sign or variables before it. */
+const wordsOf = (command: string): ReadonlyArray<string> =>
+  Arr.takeWhile(
+    Arr.dropWhile(command.trim().split(/\s+/), (word) => /^(?:\$$|\w+=)/.test(word)),
+    (word) => !/^(?:[<[{$|&;"']|\.\.\.|…|\*$)/.test(word),
+  );
+
+const matchesCall = (command: string, { program, args }: Call): boolean => {
+  const [name = "", ...rest] = wordsOf(command);
+  const [words, options] = Arr.partition(rest, isOption);
+  return programName(name) === program && opensWith(args, words) && options.every((option) => hasOption(args, option));
+};
+
+/** One word in backticks may be a type or a function. After "run", or as a known program, a script or with an option, it is a command. */
+const looksLikeCommand = (span: string, followsRun: boolean): boolean => {
+  const [name = "", ...rest] = wordsOf(span);
+  return (
+    /^[\w./-]+$/.test(name) &&
+    !isOption(name) &&
+    (followsRun || knownPrograms.has(name) || /^\.\/|\.sh$/.test(name) || rest.some(isOption))
+  );
+};
+
+const spansIn = (text: string): ReadonlyArray<string> =>
+  Array.from(text.matchAll(/`([^`\n]{1,200})`/g), ([, span = ""]) => span.trim());
+
+const findBans = (content: string): ReadonlyArray<string> => {
+  const text = oneLine(content).replace(/\*\*|__/g, "");
+  return banPatterns.flatMap((pattern) =>
+    Array.from(text.matchAll(pattern)).flatMap(({ groups: { verb = "", spans = "", rest = "" } = {} }) => {
+      if (condition.test(rest)) return [];
+      // "Never run `git push` with `--force`" forbids only the longer form.
+      const option = /^ with (?:the )?`(-[\w-]+)`/.exec(rest)?.[1];
+      return spansIn(spans)
+        .filter((span) => looksLikeCommand(span, runVerb.test(verb)))
+        .map((span) => [...wordsOf(span), ...Arr.fromNullable(option)].join(" "));
+    }),
+  );
+};
+
+const bans = new WeakMap<Memory, ReadonlyArray<string>>();
+
+/** The commands that a memory forbids, and names in backticks. */
+export const bansOf = (memory: Memory): ReadonlyArray<string> => {
+  const found = bans.get(memory) ?? (memory.content.includes("`") ? Arr.dedupe(findBans(memory.content)) : []);
+  bans.set(memory, found);
+  return found;
+};
+
+export const heldCommands = (memory: Memory): ReadonlyArray<string> =>
+  Arr.union(detailsOf(memory).before, bansOf(memory));
+
+/** The memory's ban that a command breaks. A longer form that the memory recommends in its place breaks none. */
+export const brokenBan = (memory: Memory, { commands }: ShellCommand): string | undefined => {
+  const named = commands.filter((calls) => calls.some(({ program }) => memory.content.includes(program)));
+  const forbidden = named.length > 0 ? bansOf(memory) : [];
+  const recommendedOver = (ban: string): ReadonlyArray<string> =>
+    spansIn(memory.content).filter(
+      (span) => wordsOf(span).length > wordsOf(ban).length && !forbidden.includes(wordsOf(span).join(" ")),
+    );
+  const runs = (calls: ReadonlyArray<Call>, command: string): boolean =>
+    calls.some((call) => matchesCall(command, call));
+  return forbidden.find((ban) =>
+    named.some((calls) => runs(calls, ban) && !recommendedOver(ban).some((better) => runs(calls, better))),
+  );
+};
+
+/** The memory's `before` cue that a command matches. */
+export const matchingBefore = (memory: Memory, { commands }: ShellCommand): string | undefined =>
+  detailsOf(memory).before.find((cue) => commands.some((calls) => calls.some((call) => matchesCall(cue, call))));
