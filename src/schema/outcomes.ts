@@ -142,7 +142,9 @@ export interface Converted {
   readonly warnings: ReadonlyArray<string>;
 }
 
-export interface Logged extends Omit<LogEntry, "given"> {
+export interface Logged extends Omit<LogEntry, "given" | "leftOut"> {
   /** As they read when they were given. One that neither the store nor the trash holds has no `content`. */
   readonly memories: ReadonlyArray<{ readonly id: string; readonly content?: string }>;
+  /** Those that matched and did not fit, as they read now. */
+  readonly leftOut?: Logged["memories"];
 }

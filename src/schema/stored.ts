@@ -88,6 +88,8 @@ export const logEntry = codec(
     file: optional(Text),
     /** `content` and `file` are kept for a memory in Markdown, whose text may go with no trace in the trash. */
     given: ListOf(Struct({ id: Text, text: Text, content: optional(Text), file: optional(Text) })),
+    /** The ids of the memories that matched, and did not fit. */
+    leftOut: optional(ListOf(Text)),
   }),
   1,
 );

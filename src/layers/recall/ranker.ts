@@ -1,11 +1,11 @@
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
-import { isPinned, pathsOf } from "../../schema/memory/details.js";
+import { hasCues, isPinned, pathsOf } from "../../schema/memory/details.js";
 import { matchingGlob } from "../../schema/memory/globs.js";
-import { isScoped } from "../../schema/memory/markdown.js";
+import { isScoped, sourceOf } from "../../schema/memory/markdown.js";
 import type { Memory } from "../../schema/memory/memory.js";
 import { actionText } from "../../schema/recall/action.js";
-import { lineOf, pack } from "../../schema/recall/block.js";
+import { lineOf, pack, shortenedTo } from "../../schema/recall/block.js";
 import { type KeywordMemo, keywordsOf } from "../../schema/recall/keywords.js";
 import type { Candidate, Line, RecallRequest } from "../../schema/recall/recall.js";
 import { Citations } from "../../services/Citations.js";
@@ -56,6 +56,11 @@ const indexForPrompt = Effect.fnUntraced(function* (memories: ReadonlyArray<Memo
   return missed.length === 0 ? index : yield* indexOf(memories, memo, holdsAny([...prefixes, ...missed]));
 });
 
+const leftOutOf = (candidates: ReadonlyArray<Candidate>, among: ReadonlySet<Memory>): ReadonlyArray<Memory> =>
+  candidates.flatMap(({ memory, verdict }) =>
+    among.has(memory) && (verdict === "limit" || verdict === "budget") ? [memory] : [],
+  );
+
 const make = Effect.gen(function* () {
   const context = yield* Effect.context<Citations | Markdown>();
   const citations = yield* Citations;
@@ -82,6 +87,7 @@ const make = Effect.gen(function* () {
     { root, maxBytes }: Pick<RecallRequest, "root" | "maxBytes">,
     ranked: ReadonlyArray<Candidate>,
     budget: number | ((line: Line) => number),
+    shorten: (line: Line) => Line,
   ) {
     const isWanted = ({ verdict }: Candidate): boolean => verdict === "pinned" || verdict === "kept";
 
@@ -92,7 +98,7 @@ const make = Effect.gen(function* () {
     };
     const wanted = ranked.filter(isWanted).map(({ memory }) => memory);
     const offered = yield* Effect.provide(linesWithWarnings(root, wanted, plainLine), context);
-    const packed = pack(offered, budget, maxBytes);
+    const packed = pack(offered.map(shorten), budget, maxBytes);
     const candidates = ranked.map(
       (one): Candidate =>
         isWanted(one) && !packed.some(({ memory }) => memory === one.memory) ? { ...one, verdict: "budget" } : one,
@@ -134,23 +140,31 @@ const make = Effect.gen(function* () {
         else if (isPinned(memory)) rank++;
         else ranked.push({ memory, matched, score, verdict: admit(memory, admission[matching](match, found, rank++)) });
       }
+      // As in Nanocoder, a prompt skips a plain stored memory that is too long.
+      const fitted = yield* fitToBudget(indexed, request, ranked, budget, (line) =>
+        hasCues(line.memory) || sourceOf(line.memory) ? shortenedTo(line, budget, request.maxBytes) : line,
+      );
       return {
         keywords: found.keywords,
         weight: found.weight,
-        ...(yield* fitToBudget(indexed, request, ranked, budget)),
+        ...fitted,
+        leftOut: leftOutOf(fitted.candidates, forFiles),
       };
     }),
     selectForAction: Effect.fnUntraced(function* (request) {
-      const { memories, root, files } = request;
+      const { memories, root, files, budget, maxTokens = budget } = request;
       const indexed = yield* indexFor(memories, actionText(request));
       const hasBrackets = memories.some((memory) => pathsOf(memory).some((glob) => glob.includes("[")));
       const bracketedNames = hasBrackets ? yield* citations.bracketedNames(root, files) : [];
       const { candidates, roomFor, firstInArea } = rankForAction(indexed.index, request, bracketedNames);
-      const fitted = yield* fitToBudget(indexed, request, candidates, ({ memory }) => roomFor(memory));
-      const leftOver = fitted.candidates.filter(
-        ({ memory, verdict }) => firstInArea.has(memory) && (verdict === "limit" || verdict === "budget"),
+      const fitted = yield* fitToBudget(
+        indexed,
+        request,
+        candidates,
+        ({ memory }) => roomFor(memory),
+        (line) => shortenedTo(line, Math.max(budget, Math.min(maxTokens, roomFor(line.memory))), request.maxBytes),
       );
-      return { keywords: [], ...fitted, leftOver: leftOver.length };
+      return { keywords: [], ...fitted, leftOut: leftOutOf(fitted.candidates, firstInArea) };
     }),
   });
 });

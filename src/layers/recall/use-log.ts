@@ -36,6 +36,7 @@ export const purgedLog = (text: string, purged: ReadonlyArray<Memory>): Effect.E
         .map((entry) => ({
           ...entry,
           given: entry.given.filter(({ id }) => purged.every((memory) => memory.id !== id)),
+          leftOut: entry.leftOut?.filter((id) => purged.every((memory) => memory.id !== id)),
         }))
         .filter(({ given }) => given.length > 0),
     ),
@@ -49,6 +50,7 @@ const trimLog = (entries: ReadonlyArray<LogEntry>): ReadonlyArray<LogEntry> => {
   const withoutTexts = (entry: LogEntry): LogEntry => ({
     ...entry,
     given: entry.given.map(({ id, text }) => ({ id, text })),
+    leftOut: undefined,
   });
   return [...older.filter((entry) => kept.has(entry)).map(withoutTexts), ...newest];
 };

@@ -127,6 +127,7 @@ export const recallForTurn = (
     const alreadySent = selection.lines.filter(
       (line) => (sent.lines.get(lineHash(line))?.turn ?? sent.turn) < sent.turn,
     );
+    const isSent = sentWithin(sent, log.resendAfter);
     yield* markLost(log, alreadySent, to.transcript);
     yield* log.noteTurn({
       promptScores: promptScoresOf(selection),
@@ -138,6 +139,7 @@ export const recallForTurn = (
       cap: to.cap ?? {},
       alreadyIn,
       forTurn,
+      leftOut: selection.leftOut?.filter((memory) => !isSent(memory)),
     });
   }).pipe(Effect.withSpan("recallForTurn"));
 
@@ -204,7 +206,7 @@ export const recallForToolCall = Effect.fn("recallForToolCall", { captureStackTr
   const isSent = sentWithin(sent, log.resendAfter);
   const isSentLately = sentWithin(sent, Math.min(recentPrompts, log.resendAfter ?? Infinity));
   const pins = sent.wasCompacted ? (yield* pinLines(request)).filter(({ memory }) => !isSent(memory)) : [];
-  const { lines, leftOver } = yield* selectForAction({
+  const { lines, leftOut } = yield* selectForAction({
     ...request,
     ...done,
     promptScores: (yield* log.turn).promptScores,
@@ -217,7 +219,7 @@ export const recallForToolCall = Effect.fn("recallForToolCall", { captureStackTr
   return yield* deliver(log, sent, offered, {
     event: action.command !== undefined ? "command" : action.edit !== undefined ? "edit" : "read",
     file: done.files[0],
-    ...{ request, cap, leftOver, repeatsOld: true },
+    ...{ request, cap, leftOut, repeatsOld: true },
     // Parallel hooks must not each spend the extra tokens that the ranker allows beyond the turn's total.
     turnLimit: Math.max(turnTotal(request.budget), sent.spent + measure(offered).tokens),
   });

@@ -4,7 +4,7 @@ import type { GitUnavailable, ReadError } from "../../schema/errors.js";
 import { textKey } from "../../schema/memory/markdown.js";
 import type { Memory } from "../../schema/memory/memory.js";
 import { poolKindOf } from "../../schema/memory/pools.js";
-import { measure, pack, plainLine, recallNotice, toRecalled, withdrawalNotice } from "../../schema/recall/block.js";
+import { leftOutLine, measure, pack, recallNotice, toRecalled, withdrawalNotice } from "../../schema/recall/block.js";
 import type { Cap, Choices, Line, LogEntry, RecallRequest } from "../../schema/recall/recall.js";
 import { type Claim, isWithin, lineHash, type Sent, type SentLog, textHash } from "../../schema/recall/sent.js";
 import { hashOf } from "../../schema/text/hash.js";
@@ -87,8 +87,8 @@ export interface DeliveryOptions
   readonly cap: Cap;
   /** Lines that stand in this text are counted as sent, and left out. */
   readonly alreadyIn?: string | undefined;
-  /** How many more memories are for these files, and did not fit. */
-  readonly leftOver?: number | undefined;
+  /** More memories that are for these files, and did not fit. */
+  readonly leftOut?: ReadonlyArray<Memory> | undefined;
 }
 
 /** Sends a conversation the offered lines that it lacks, after withdrawing any sent memory that was edited or deleted. */
@@ -96,7 +96,7 @@ export const deliver = Effect.fnUntraced(function* (
   log: SentLog,
   sent: Sent,
   offered: ReadonlyArray<Line>,
-  { request, cap, alreadyIn = "", leftOver = 0, event, file, ...claim }: DeliveryOptions,
+  { request, cap, alreadyIn = "", leftOut = [], event, file, ...claim }: DeliveryOptions,
 ): Effect.fn.Return<Delivery, ReadError, Reading> {
   const notifier = yield* Notifier;
   const useLog = yield* UseLog;
@@ -130,14 +130,13 @@ export const deliver = Effect.fnUntraced(function* (
   if (withdrawn.length + fresh.length === 0) return noDelivery;
 
   // 4. Tell the person, and make the block.
-  const more = leftOver > 0 ? ` ${leftOver} more for this file did not fit.` : "";
+  const more = leftOut.length > 0 ? ` ${leftOut.length} more did not fit.` : "";
   yield* notifier.notice(fresh.length > 0 ? recallNotice(fresh.length) + more : withdrawalNotice(withdrawn.length));
   yield* useLog.add(
-    { ...log.who, event, file },
+    { ...log.who, event, file, ...(leftOut.length > 0 && { leftOut: leftOut.map(({ id }) => id) }) },
     fresh.map(({ memory }) => memory),
   );
-  const sign =
-    leftOver > 0 ? [plainLine(`[${leftOver} more for this file did not fit. recall_memories finds them.]`)] : [];
+  const sign = leftOut.length > 0 ? [leftOutLine(leftOut)] : [];
   const { block } = toRecalled(pack([...withdrawn, ...fresh, ...sign], cap.tokens ?? Infinity, cap.bytes));
   return { block, memoryCount: fresh.length };
 });

@@ -16,8 +16,14 @@ import { displayOptions, knownMemories } from "../memories/pools.js";
 const readLog = (count: number): Effect.Effect<ReadonlyArray<Logged>, never, UseLog | MemoryStore | Pools> =>
   Effect.gen(function* () {
     const known = yield* knownMemories;
-    return (yield* (yield* UseLog).read("project")).slice(-count).map(({ given, ...entry }) => ({
+    return (yield* (yield* UseLog).read("project")).slice(-count).map(({ given, leftOut, ...entry }) => ({
       ...entry,
+      ...(leftOut && {
+        leftOut: leftOut.map((id) => {
+          const found = known.find((memory) => memory.id === id);
+          return { id, ...(found && { content: found.content }) };
+        }),
+      }),
       memories: given.map(({ id, text, content }) => {
         const found = known.find((memory) => memory.id === id && textHash(memory) === text);
         return { id, ...((found ?? content) && { content: found?.content ?? content }) };
@@ -25,13 +31,27 @@ const readLog = (count: number): Effect.Effect<ReadonlyArray<Logged>, never, Use
     }));
   }).pipe(Effect.withSpan("readLog"));
 
-const itemOf = ({ time, agent, conversation, event, file, memories }: Logged, shortId: ShortId): Item => ({
+const maxLeftOutShown = 5;
+
+const rowsOf = (memories: Logged["memories"], shortId: ShortId): ReadonlyArray<string> =>
+  memories.map(
+    ({ id, content = "(its text is no longer stored)" }) => `${shortId(id)}  ${truncate(oneLine(content), 100)}`,
+  );
+
+const itemOf = (
+  { time, agent, conversation, event, file, memories, leftOut = [] }: Logged,
+  shortId: ShortId,
+): Item => ({
   label: oneLine(time.replace(/\.\d+Z$/, "Z")),
   tags: [agent, conversation].map(oneLine),
   text: oneLine(`${event} ${file ?? ""}`),
-  notes: memories.map(
-    ({ id, content = "(its text is no longer stored)" }) => `${shortId(id)}  ${truncate(oneLine(content), 100)}`,
-  ),
+  notes: [
+    ...rowsOf(memories, shortId),
+    ...rowsOf(leftOut.slice(0, maxLeftOutShown), shortId).map((row) => `left out: ${row}`),
+    ...(leftOut.length > maxLeftOutShown
+      ? [`left out: ${leftOut.length - maxLeftOutShown} more, which log --json lists`]
+      : []),
+  ],
 });
 
 export const logCommand: ChatCommand = command({

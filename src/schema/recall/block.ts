@@ -1,9 +1,11 @@
+import * as Arr from "effect/Array";
 import { estimateTokenCount } from "tokenx";
 import { staleWarning } from "../memory/citations.js";
 import { staleLineWarning } from "../memory/copies.js";
+import { sourceOf } from "../memory/markdown.js";
 import type { Memory, Staleness } from "../memory/memory.js";
 import { poolKindOf } from "../memory/pools.js";
-import { byteLength, counted, forModel } from "../text/text.js";
+import { byteLength, counted, forModel, truncate } from "../text/text.js";
 import type { Line, Recalled } from "./recall.js";
 
 export const blockHeading = "## Project Context";
@@ -86,3 +88,28 @@ export const withdrawalNotice = (count: number): string =>
 
 /** A line of the block that is no memory. */
 export const plainLine = (content: string): Line => lineOf({ id: "", content, category: "", timestamp: "" });
+
+const maxFilesNamed = 3;
+
+/** Where the model can read these memories: their Markdown files, or the tool that has no budget. */
+const placesOf = (memories: ReadonlyArray<Memory>): string => {
+  const tool = "the list_memories tool";
+  const places = Arr.dedupe(memories.map((memory) => (sourceOf(memory) && memory.file) || tool));
+  return places.length > maxFilesNamed ? tool : places.join(" and ");
+};
+
+export const leftOutLine = (memories: ReadonlyArray<Memory>): Line =>
+  plainLine(`[${memories.length} more did not fit. See ${placesOf(memories)}.]`);
+
+const shortestOpening = 20;
+
+/** The line, or if it alone is too long for the budget, its opening and where to read the rest. That leaves room for others. */
+export const shortenedTo = (line: Line, budget: number, maxBytes = Infinity): Line => {
+  const fits = (one: Line, share: number): boolean => pack([one], budget * share, maxBytes * share).length > 0;
+  if (fits(line, 1)) return line;
+  const opening = (length: number): Line => {
+    const cut = plainLine(`${truncate(line.text.slice(2), length)} [For the rest see ${placesOf([line.memory])}.]`);
+    return fits(cut, 1 / 3) || length <= shortestOpening ? cut : opening(Math.floor(length * 0.8));
+  };
+  return { ...opening(budget * 2), memory: line.memory, warning: line.warning, wholeText: line.text };
+};

@@ -59,6 +59,8 @@ export interface Candidate {
 export interface Line {
   readonly memory: Memory;
   readonly text: string;
+  /** What `text` would be, if it is only the memory's opening. */
+  readonly wholeText?: string;
   /** The stale warning in `text`, or "". */
   readonly warning: string;
   readonly tokens: number;
@@ -73,8 +75,8 @@ export interface Selection {
   readonly lines: ReadonlyArray<Line>;
   /** What the prompt's keywords weigh in all, by which its scores are scaled for the turn's actions. */
   readonly weight?: number;
-  /** For the first action among some files: how many more memories have a glob for them, and did not fit. */
-  readonly leftOver?: number;
+  /** At the first touch of some files: the memories that have a glob for them, and did not fit. */
+  readonly leftOut?: ReadonlyArray<Memory>;
 }
 
 export const noSelection: Selection = { keywords: [], candidates: [], lines: [] };

@@ -124,11 +124,11 @@ export const textHash = (memory: Memory): string => {
  * A memory in Markdown goes by its text, since its id and time change when it moves. For the others this must not
  * change, or a conversation that is running during an upgrade would be sent everything again.
  */
-export const lineHash = ({ memory, text, warning }: Line): string =>
+export const lineHash = ({ memory, text, wholeText = text, warning }: Line): string =>
   hashOf(
     JSON.stringify(
       sourceOf(memory) && memory.file !== oldTeamFile
         ? [textKey(memory), warning]
-        : [memory.id, lastTouched(memory), text],
+        : [memory.id, lastTouched(memory), wholeText],
     ),
   );
