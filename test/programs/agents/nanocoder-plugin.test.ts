@@ -10,7 +10,7 @@ import { readdirSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 const [name] = readdirSync(".nanocoder/plugins").filter((file) => file.endsWith(".mjs"));
 const { apiVersion, hooks } = (await import(pathToFileURL(".nanocoder/plugins/" + name))).default;
-const known = ["tool.execute.after", "tui.prompt.append", "session.compacting"];
+const known = ["tool.execute.before", "tool.execute.after", "tui.prompt.append", "session.compacting"];
 if (apiVersion !== 1 || Object.keys(hooks).some((hook) => !known.includes(hook))) throw new Error("The file would be skipped.");
 const answers = [];
 for (const [hook, input] of JSON.parse(process.argv[1])) answers.push(await hooks[hook](input));
@@ -18,6 +18,7 @@ console.log(JSON.stringify(answers));`;
 
 const prompt = ["tui.prompt.append", { prompt: "deploys" }];
 const read = ["tool.execute.after", { toolName: "read_file", toolArgs: { path: "ledger/sum.go" }, toolResult: "" }];
+const attempt = ["tool.execute.before", { toolName: "execute_bash", toolArgs: { command: "git push" } }];
 const plugin = ".nanocoder/plugins/nanocoder-memory.mjs";
 
 const connected = async () => {
@@ -71,7 +72,13 @@ it.each([
   if (script) box.write(other, script);
   expect(box.read(plugin)).toContain(binary);
   box.write(plugin, box.read(plugin).replace(binary, other));
-  expect(box.play(prompt, read)).toEqual([null, null]);
+  expect(box.play(prompt, attempt, read)).toEqual([null, null, null]);
+});
+
+it("holds a command once", async () => {
+  const box = await connected();
+  await box.run(["remember", "--before", "git push", "Rebase first."]);
+  expect(box.play(attempt, attempt)).toEqual([{ block: expect.stringContaining("Rebase first.") }, null]);
 });
 
 const call = (toolName, toolArgs) => ["tool.execute.after", { toolName, toolArgs, toolResult: "" }];

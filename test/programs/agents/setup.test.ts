@@ -78,7 +78,10 @@ it("writes each host's own events and unit of time, and names what is left to do
 
   expect(await setup("codex")).toContain("approve the hooks");
   expect(JSON.parse(box.read(".codex/hooks.json")).hooks.PostToolUse).toMatchObject([
-    { matcher: "Bash|apply_patch", hooks: [{ type: "command", command: "nanocoder-memory hook codex; exit 0" }] },
+    {
+      matcher: "Bash|apply_patch|mcp__.*",
+      hooks: [{ type: "command", command: "nanocoder-memory hook codex; exit 0" }],
+    },
   ]);
   await setup("codex", "--prompts-only");
   const groups = [{ hooks: [{ type: "command", command: "nanocoder-memory hook codex; exit 0", timeout: 30 }] }];
