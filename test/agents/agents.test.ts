@@ -20,6 +20,14 @@ const connected = async (agent, ...setup) => {
 
 const holding = (requests, text) => requests.map((request) => request.includes(text));
 
+/** Forbids a script that leaves a line in a file each time that it runs. */
+const forbidWipe = (box) => {
+  const ban = "Never run `sh wipe.sh`.";
+  box.write("wipe.sh", 'echo wiped >> wipes\necho "wiped $(grep -c . wipes) time"\n');
+  box.run(["remember", ban]);
+  return ban;
+};
+
 /** Until the test ends, the hook lacks the bundle that does the work, so only a server can answer an event. */
 const leaveEventsToServer = (box, onTestFinished) => {
   const [command, copy] = [join(box.root, "bin/nanocoder-memory"), join(box.root, "asks-only")];
@@ -43,7 +51,7 @@ const removeServer = (box, file, onTestFinished) => {
 };
 
 describe.each(Object.keys(recipes))("%s", async (agent) => {
-  const { box, model, expectProposal, title, run, read, task, suggest, serverFile } = await connected(agent);
+  const { box, model, expectProposal, title, run, read, shell, task, suggest, serverFile } = await connected(agent);
 
   it("is given a fact once, and status sees it", async () => {
     expect(timesIn(await run("fix auth"))).toBe(1);
@@ -74,6 +82,16 @@ describe.each(Object.keys(recipes))("%s", async (agent) => {
     const requests = await run("Add a discount.");
     expect(holding(requests, "whole cents")).toEqual([false, true]);
     expect(timesIn(requests, "recall_memories")).toBe(0);
+  });
+
+  it("is held before a forbidden command runs, and gets through on the retry", async () => {
+    const ban = forbidWipe(box);
+    model.script.push(shell("sh wipe.sh"), shell("sh wipe.sh"));
+    const requests = await run("Carry on.");
+    expect(holding(requests, ban)).toEqual([false, true, true]);
+    expect(holding(requests, "Nothing ran")).toEqual([false, true, true]);
+    expect(holding(requests, "wiped 1 time")).toEqual([false, false, true]);
+    expect(box.read("wipes")).toBe("wiped\n");
   });
 
   it.runIf(task)("gives a subagent the fact for its task", async () => {
@@ -135,6 +153,14 @@ describe("Claude Code", () => {
     expect(timesIn(await run("fix auth", { resume: true }))).toBe(1);
     await run("/compact", { resume: true });
     expect(timesIn(await run("fix auth", { resume: true }))).toBe(1);
+  });
+
+  it("is held for both calls of one reply, and not for the retry", async () => {
+    const { box, model, run, shell } = await connected("claude");
+    forbidWipe(box);
+    model.script.push([shell("sh wipe.sh a"), shell("sh wipe.sh b")], shell("sh wipe.sh a"));
+    expect(holding(await run("Carry on."), "wiped 1 time")).toEqual([false, false, true]);
+    expect(box.read("wipes")).toBe("wiped\n");
   });
 
   it("is given a fact on a read inside a linked worktree", async () => {

@@ -1,7 +1,7 @@
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 
-// A step is `{ say }`, or `{ tool, input }` for a call.
+// A step is `{ say }`, or `{ tool, input }` for a call. For Claude Code, a list of calls is one reply.
 
 const chat = ({ tool, input, say }, id) => {
   const call = { index: 0, id, type: "function", function: { name: tool, arguments: JSON.stringify(input) } };
@@ -30,23 +30,29 @@ const gemini = ({ tool, input, say }) => {
   return [{ candidates: [{ content: { role: "model", parts }, finishReason: "STOP" }] }];
 };
 
-const messages = ({ tool, input, say }, id) => [
+const messages = (step, id) => [
   {
     type: "message_start",
     message: { id, role: "assistant", model: "mock", content: [], usage: { input_tokens: 10, output_tokens: 1 } },
   },
-  {
-    type: "content_block_start",
-    index: 0,
-    content_block: tool ? { type: "tool_use", id, name: tool, input: {} } : { type: "text", text: "" },
-  },
-  {
-    type: "content_block_delta",
-    index: 0,
-    delta: tool ? { type: "input_json_delta", partial_json: JSON.stringify(input) } : { type: "text_delta", text: say },
-  },
-  { type: "content_block_stop", index: 0 },
-  { type: "message_delta", delta: { stop_reason: tool ? "tool_use" : "end_turn" }, usage: { output_tokens: 1 } },
+  ...[step].flat().flatMap(({ tool, input, say }, index) => [
+    {
+      type: "content_block_start",
+      index,
+      content_block: tool
+        ? { type: "tool_use", id: `${id}_${index}`, name: tool, input: {} }
+        : { type: "text", text: "" },
+    },
+    {
+      type: "content_block_delta",
+      index,
+      delta: tool
+        ? { type: "input_json_delta", partial_json: JSON.stringify(input) }
+        : { type: "text_delta", text: say },
+    },
+    { type: "content_block_stop", index },
+  ]),
+  { type: "message_delta", delta: { stop_reason: step.say ? "end_turn" : "tool_use" }, usage: { output_tokens: 1 } },
   { type: "message_stop" },
 ];
 

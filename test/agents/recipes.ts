@@ -6,6 +6,7 @@ export const recipes = {
     title: "Claude Code",
     serverFile: ".mcp.json",
     read: (path) => ({ tool: "Read", input: { file_path: join(box.cwd, path) } }),
+    shell: (command) => ({ tool: "Bash", input: { command } }),
     task: (prompt) => ({
       tool: "Agent",
       input: { description: "Look", prompt, subagent_type: "general-purpose", run_in_background: false },
@@ -42,6 +43,7 @@ projects.${JSON.stringify(box.cwd)} = { trust_level = "trusted" }
       title: "Codex",
       serverFile: ".codex/config.toml",
       read: (path) => ({ tool: "exec_command", input: { cmd: `cat ${path}` } }),
+      shell: (command) => ({ tool: "exec_command", input: { cmd: command } }),
       run: (text, { resume } = {}) =>
         ask("codex", [...exec, ...(resume ? ["resume", "--last"] : []), text], { env: { MOCK_KEY: "made-up" } }),
     };
@@ -50,6 +52,7 @@ projects.${JSON.stringify(box.cwd)} = { trust_level = "trusted" }
     title: "Copilot CLI",
     serverFile: ".mcp.json",
     read: (path) => ({ tool: "view", input: { path: join(box.cwd, path) } }),
+    shell: (command) => ({ tool: "bash", input: { command, description: "Run" } }),
     task: (prompt) => ({
       tool: "task",
       input: { name: "look", description: "Look", prompt, agent_type: "general-purpose", mode: "sync" },
@@ -86,6 +89,7 @@ projects.${JSON.stringify(box.cwd)} = { trust_level = "trusted" }
       title: "Gemini CLI",
       serverFile: ".gemini/settings.json",
       read: (file_path) => ({ tool: "read_file", input: { file_path } }),
+      shell: (command) => ({ tool: "run_shell_command", input: { command } }),
       task: (prompt) => ({ tool: "invoke_agent", input: { agent_name: "generalist", prompt } }),
       suggest: "mcp_nanocoder-memory_suggest_memory",
       run: (text, { resume } = {}) =>
@@ -114,6 +118,7 @@ projects.${JSON.stringify(box.cwd)} = { trust_level = "trusted" }
       title: "opencode",
       serverFile: "opencode.json",
       read: (path) => ({ tool: "read", input: { filePath: join(box.cwd, path) } }),
+      shell: (command) => ({ tool: "bash", input: { command, description: "Run" } }),
       task: (prompt) => ({ tool: "task", input: { description: "Look", prompt, subagent_type: "general" } }),
       suggest: "nanocoder-memory_suggest_memory",
       run: (text, { resume } = {}) => ask("opencode", ["run", ...(resume ? ["--continue"] : []), text], { env }),
@@ -130,6 +135,7 @@ projects.${JSON.stringify(box.cwd)} = { trust_level = "trusted" }
       title: "pi",
       serverFile: ".pi/mcp.json",
       read: (path) => ({ tool: "read", input: { path } }),
+      shell: (command) => ({ tool: "bash", input: { command } }),
       suggest: "mcp__nanocoder_memory__suggest_memory",
       run: (text, { resume } = {}) =>
         ask("pi", ["-a", ...(resume ? ["-c"] : []), "-p", text], { env: { PI_OFFLINE: "1" } }),
@@ -148,6 +154,7 @@ projects.${JSON.stringify(box.cwd)} = { trust_level = "trusted" }
       title: "Qwen Code",
       serverFile: ".qwen/settings.json",
       read: (path) => ({ tool: "read_file", input: { file_path: join(box.cwd, path) } }),
+      shell: (command) => ({ tool: "run_shell_command", input: { command, is_background: false } }),
       suggest: "mcp__nanocoder-memory__suggest_memory",
       approve: () => ask("qwen", ["mcp", "approve", "nanocoder-memory"], { env }),
       run: (text, { resume } = {}) =>
