@@ -1,7 +1,7 @@
 import * as Arr from "effect/Array";
 import { detailsOf } from "../../schema/memory/details.js";
 import type { Memory } from "../../schema/memory/memory.js";
-import { banPatterns, condition, runVerb } from "../../schema/recall/data/ban-phrases.js";
+import { afterProgram, banPatterns, condition, needsLeave, runVerb } from "../../schema/recall/data/ban-phrases.js";
 import { knownPrograms } from "../../schema/recall/data/shell-words.js";
 import type { Call } from "../../schema/recall/recall.js";
 import { oneLine } from "../../schema/text/text.js";
@@ -15,15 +15,15 @@ const opensWith = (args: ReadonlyArray<string>, words: ReadonlyArray<string>): b
   for (const [at, arg] of args.entries()) {
     const option = args[at - 1] ?? "";
     const mayBeValue = isOption(option) && !option.includes("=") && !option.startsWith("--no-");
-    if (arg === words[matched] && !(mayBeValue && args[at + 1] === arg)) matched++;
+    const isValue = option === "-C" || (mayBeValue && args[at + 1] === arg);
+    if (arg === words[matched] && !isValue) matched++;
     else if (!isOption(arg) && !mayBeValue) break;
   }
   return matched >= words.length;
 };
 
 /** Short options count alone or bundled, so `-rf` is also `-f -r`. */
-const hasOption = (args: ReadonlyArray<string>, option: string): boolean => {
-  const given = Arr.takeWhile(args, (arg) => arg !== "--");
+const hasOption = (given: ReadonlyArray<string>, option: string): boolean => {
   const hasLetter = (letter: string): boolean =>
     given.some((arg) => /^-[A-Za-z]{1,4}$/.test(arg) && arg.includes(letter));
   return (
@@ -32,23 +32,31 @@ const hasOption = (args: ReadonlyArray<string>, option: string): boolean => {
   );
 };
 
-/** A command's words up to its first placeholder, such as `<branch>`, and without a prompt sign or variables before it. */
-const wordsOf = (command: string): ReadonlyArray<string> =>
-  Arr.takeWhile(
-    Arr.dropWhile(command.trim().split(/\s+/), (word) => /^(?:\$$|\w+=)/.test(word)),
-    (word) => !/^(?:[<[{$|&;"']|\.\.\.|…|\*$)/.test(word),
-  );
+const isPlaceholder = (word: string): boolean => /^(?:[<[{]|\.\.\.|…)/.test(word);
+
+/** A command's words, without a prompt sign or variables before it. After a placeholder, such as `<branch>`, only options count. */
+const wordsOf = (command: string): ReadonlyArray<string> => {
+  const words = Arr.dropWhile(command.trim().split(/\s+/), (word) => /^(?:\$$|\w+=)/.test(word));
+  const [opening, rest] = Arr.span(words, (word) => !isPlaceholder(word));
+  return [...opening, ...rest.filter(isOption)];
+};
+
+/** A variable, a pipe or quoted text may be the very thing that is forbidden, and we match only words and options. */
+const saysMoreThanWords = (span: string): boolean => /^(?:\$ )?\w+=|[|&;"']|\$\S/.test(span);
 
 const matchesCall = (command: string, { program, args }: Call): boolean => {
   const [name = "", ...rest] = wordsOf(command);
   const [words, options] = Arr.partition(rest, isOption);
-  return programName(name) === program && opensWith(args, words) && options.every((option) => hasOption(args, option));
+  // What follows `--` is no option, unless the command that we look for passes options on in that way.
+  const given = words.includes("--") ? args : Arr.takeWhile(args, (arg) => arg !== "--");
+  return programName(name) === program && opensWith(args, words) && options.every((option) => hasOption(given, option));
 };
 
 /** One word in backticks may be a type or a function. After "run", or as a known program, a script or with an option, it is a command. */
-const looksLikeCommand = (span: string, followsRun: boolean): boolean => {
+const looksLikeCommand = (span: string, followsRun: boolean, after: string): boolean => {
   const [name = "", ...rest] = wordsOf(span);
   return (
+    (followsRun || rest.length > 0 || afterProgram.test(after)) &&
     /^[\w./-]+$/.test(name) &&
     !isOption(name) &&
     (followsRun || knownPrograms.has(name) || /^\.\/|\.sh$/.test(name) || rest.some(isOption))
@@ -62,11 +70,14 @@ const findBans = (content: string): ReadonlyArray<string> => {
   const text = oneLine(content).replace(/\*\*|__/g, "");
   return banPatterns.flatMap((pattern) =>
     Array.from(text.matchAll(pattern)).flatMap(({ groups: { verb = "", spans = "", rest = "" } = {} }) => {
-      if (condition.test(rest)) return [];
+      if (condition.test(rest) && !needsLeave.test(rest)) return [];
       // "Never run `git push` with `--force`" forbids only the longer form.
       const option = /^ with (?:the )?`(-[\w-]+)`/.exec(rest)?.[1];
-      return spansIn(spans)
-        .filter((span) => looksLikeCommand(span, runVerb.test(verb)))
+      // In "Never run `a`, `b` is the way", the comma begins a new clause.
+      const listed = /^ (?:is|does|works|only|instead)\b/.test(rest) ? spans.replace(/, ?`[^`]+`$/, "") : spans;
+      return spansIn(listed)
+        .filter((span) => !saysMoreThanWords(span))
+        .filter((span) => looksLikeCommand(span, runVerb.test(verb), listed === spans ? rest : ""))
         .map((span) => [...wordsOf(span), ...Arr.fromNullable(option)].join(" "));
     }),
   );

@@ -2,12 +2,12 @@ import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
 import { isScoped, textKey } from "../../schema/memory/markdown.js";
 import type { Memory } from "../../schema/memory/memory.js";
-import { pack, toRecalled } from "../../schema/recall/block.js";
-import type { Action } from "../../schema/recall/recall.js";
-import { isWithin, recentPrompts, type SentLog, sentWithin } from "../../schema/recall/sent.js";
+import { pack, plainLine, toRecalled } from "../../schema/recall/block.js";
+import type { Action, Cap, Line } from "../../schema/recall/recall.js";
+import { isWithin, maxQuoteLength, recentPrompts, type SentLog, sentWithin } from "../../schema/recall/sent.js";
 import { textOf } from "../../schema/text/json.js";
 import { preview } from "../../schema/text/secrets.js";
-import { counted } from "../../schema/text/text.js";
+import { counted, truncate } from "../../schema/text/text.js";
 import type { Reading } from "../../services/capabilities.js";
 import { linesWithWarnings } from "../../services/Markdown.js";
 import { Notifier } from "../../services/Notifier.js";
@@ -22,6 +22,21 @@ import type { ShellCommand } from "./shell.js";
 
 const reason = (block: string): string =>
   `Nothing ran. This command was held once, so that you read the memories below first. If it agrees with them, run the same command again and it will pass.\n\n${block}`;
+
+/** The room that the reason's own words and the pointer take. */
+const frame = { tokens: 100, bytes: 400 };
+
+/** Keeps a hold within what the agent accepts. Memories that do not fit are cut to their openings, and the model is told. */
+const fitted = (lines: ReadonlyArray<Line>, { tokens = Infinity, bytes = Infinity }: Cap) => {
+  const fit = (some: ReadonlyArray<Line>) => pack(some, tokens - frame.tokens, bytes - frame.bytes);
+  const whole = fit(lines);
+  const openings = lines
+    .filter((line) => !whole.includes(line))
+    .map(({ memory }) => plainLine(truncate(memory.content, maxQuoteLength)));
+  const pointer =
+    openings.length > 0 ? [plainLine(`[${openings.length} did not fit in full. recall_memories finds them.]`)] : [];
+  return { whole, block: toRecalled([...fit([...whole, ...openings]), ...pointer]).block };
+};
 
 /** A memory that would hold a command, and the cue or the ban that says so. */
 export interface Holder {
@@ -94,23 +109,14 @@ export const holdCommand = Effect.fn("holdCommand", { captureStackTrace: false }
   const held = holders.filter((holder) => won.has(textKey(holder.memory)) || parallel.includes(holder));
   if (held.length === 0) return noDelivery;
 
-  const roomForLines = { tokens: (cap.tokens ?? Infinity) - 50, bytes: (cap.bytes ?? Infinity) - reason("").length };
-  const lines = pack(
-    yield* linesWithWarnings(
-      root,
-      held.map(({ memory }) => memory),
-    ),
-    roomForLines.tokens,
-    roomForLines.bytes,
-  );
-  if (lines.length === 0) return noDelivery;
-  const { block, memories } = toRecalled(lines);
-  yield* claimLines(log, root, lines, { repeatsOld: true });
+  const memories = held.map(({ memory }) => memory);
+  const { whole, block } = fitted(yield* linesWithWarnings(root, memories), cap);
+  yield* claimLines(log, root, whole, { repeatsOld: true });
   yield* useLog.add({ ...log.who, event: "hold" }, memories);
   yield* notifier.notice(
-    `Held "${preview(held[0]?.command ?? "", 60)}" once, for ${counted(lines.length, "project memory", "project memories")}.`,
+    `Held "${preview(held[0]?.command ?? "", 60)}" once, for ${counted(held.length, "project memory", "project memories")}.`,
   );
-  return { block: reason(block), memoryCount: lines.length };
+  return { block: reason(block), memoryCount: held.length };
 });
 
 /** The memories that would hold a command in a new conversation. */

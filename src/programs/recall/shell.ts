@@ -114,6 +114,7 @@ export const readShell = (command: string): ShellCommand => {
       const script = scriptOf(call);
       calls.push(call);
       if (script !== undefined) {
+        commands.push(calls);
         readScript(script, subshellOf(state), depth + 1);
         return;
       }
@@ -141,7 +142,7 @@ export const readShell = (command: string): ShellCommand => {
   /** Goes through every node, since a command can stand almost anywhere. */
   const visit = (node: unknown, outer: ShellState, depth: number): void => {
     if (typeof node !== "object" || node === null) return;
-    const { type, parts, script, name, wordlist } = fieldsOf(node);
+    const { type, parts, script, value, elements, name, wordlist } = fieldsOf(node);
     const state = type === "Subshell" || type === "CommandExpansion" ? subshellOf(outer) : outer;
     if (type === "For")
       state.variables.set(
@@ -150,8 +151,9 @@ export const readShell = (command: string): ShellCommand => {
           .map((word) => fieldsOf(word).value)
           .join(" "),
       );
-    // The parser works out a word's parts only when they are asked for.
-    for (const child of parts || script ? [parts, script] : Object.values(node)) visit(child, state, depth);
+    // The parser works out a word's parts and an assignment's value only when they are asked for.
+    const lazy = type === "Assignment" ? value : (parts ?? script ?? elements);
+    for (const child of lazy ? [lazy] : Object.values(node)) visit(child, state, depth);
     if (isCommandNode(node)) visitCommand(node, state, depth);
   };
 
@@ -172,6 +174,7 @@ const subshellOf = ({ folder, variables }: ShellState): ShellState => ({ folder,
 export const significantCalls = ({ commands }: ShellCommand): ReadonlyArray<Call> =>
   commands
     .flatMap((calls) => calls.slice(-1))
+    .filter((call) => scriptOf(call) === undefined)
     .filter(
       ({ program, args }) =>
         !everydayPrograms.has(program) && !(program === "git" && args.some((word) => everydayGit.has(word))),
