@@ -26,6 +26,19 @@ const shapes = {
   qwen: ["UserPromptSubmit", "PostToolUse", "read_file", (path) => ({ file_path: path })],
 };
 
+/** Each agent's event before a shell command, and its shell tool. */
+const attempts = {
+  claude: ["PreToolUse", "Bash"],
+  codex: ["PreToolUse", "Bash"],
+  copilot: ["PreToolUse", "Bash"],
+  cursor: ["preToolUse", "Shell"],
+  gemini: ["BeforeTool", "run_shell_command"],
+  nanocoder: ["PreToolUse", "execute_bash"],
+  opencode: ["PreToolUse", "bash"],
+  pi: ["PreToolUse", "bash"],
+  qwen: ["PreToolUse", "run_shell_command"],
+};
+
 const short = prompts.filter(({ kind }) => kind !== "long");
 
 /** 500 memories, each with cues, and a file for each glob. */
@@ -35,6 +48,7 @@ const cuedProject = () => {
     ...record,
     paths: [`src/part${at % 100}/**/*.ts`],
     when: [`cue${at}`],
+    ...(at % 10 === 0 && { before: [`make deploy${at}`] }),
   }));
   writeFileSync(project.store, JSON.stringify(cued));
   for (let at = 0; at < 100; at++) {
@@ -51,6 +65,18 @@ const startServer = async ({ cwd, env }) => {
   return child;
 };
 
+const attemptOf = (agent, cwd, command) => {
+  const [hook_event_name, tool_name] = attempts[agent];
+  return {
+    cwd,
+    session_id: randomUUID(),
+    conversation_id: randomUUID(),
+    hook_event_name,
+    tool_name,
+    tool_input: { command },
+  };
+};
+
 // A new conversation each time, so that there is always a block to send and a note to write.
 const eventsOf = (agent, cwd, round) => {
   const [promptEvent, toolEvent, tool_name, input] = shapes[agent];
@@ -63,6 +89,7 @@ const eventsOf = (agent, cwd, round) => {
       tool_name,
       tool_input: input(`${cwd}/src/part${round % 100}/cache.ts`),
     },
+    command: attemptOf(agent, cwd, `git status && npx vitest run src/part${round % 100}/cache.ts`),
   };
 };
 
@@ -74,6 +101,9 @@ export const benchEvents = async () => {
     timed(() => spawnSync(process.execPath, args, { cwd, env, input: JSON.stringify(input), encoding: "utf8" }).stdout);
   const rows = [];
   for (const agent of Object.keys(shapes)) {
+    // An event that the hook ignores is silent too, so first prove that this one can be held.
+    const held = await node(alone, [binary, "hook", agent], attemptOf(agent, alone.cwd, "make deploy0"));
+    if (!held.result.includes("Nothing ran")) throw new Error(`${agent} was not held: ${held.result}`);
     const rounds = [];
     for (let round = 0; round < 21; round++) {
       const times = [(await node(alone, ["-e", "0"])).ms];
@@ -82,6 +112,7 @@ export const benchEvents = async () => {
           const { ms, result } = await node(project, [binary, "hook", agent], event);
           if (name === "read" && !result.includes("Project Context"))
             throw new Error(`${agent} got nothing: ${result}`);
+          if (name === "command" && result.includes("Nothing ran")) throw new Error(`${agent} was held: ${result}`);
           times.push(ms);
         }
       }
@@ -93,7 +124,11 @@ export const benchEvents = async () => {
   server.stdin.end();
   table(
     "`hook` at 500 memories, in times `node -e 0`",
-    ["Agent", "prompt, server", "read, server", "prompt, none", "read, none", "`node -e 0`, ms"],
+    [
+      "Agent",
+      ...["server", "none"].flatMap((how) => ["prompt", "read", "command not held"].map((event) => `${event}, ${how}`)),
+      "`node -e 0`, ms",
+    ],
     rows,
   );
 };

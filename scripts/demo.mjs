@@ -19,21 +19,37 @@ const run = (...args) => {
   if (status !== 0) throw new Error(String(stderr));
 };
 
-/** Sends the hook what Claude Code sends after a read, in a new conversation, and shows the lines of its block. */
+/** Sends the hook one of Claude Code's events, and gives its answer. */
+const hook = (event) => {
+  const options = { ...project, input: JSON.stringify(event), encoding: "utf8" };
+  return JSON.parse(execFileSync(process.execPath, [binary, "hook", "claude"], options) || "{}").hookSpecificOutput;
+};
+const linesOf = (block) => (block?.match(/^- .*/gm) ?? ["(nothing)"]).join("\n  ");
+
+/** Each read is in a new conversation. */
 const agentReads = (file_path) => {
-  const event = {
+  const answer = hook({
     hook_event_name: "PostToolUse",
     session_id: randomUUID(),
     tool_name: "Read",
     tool_input: { file_path },
-  };
-  const answer = execFileSync(process.execPath, [binary, "hook", "claude"], {
-    ...project,
-    input: JSON.stringify(event),
-    encoding: "utf8",
   });
-  const lines = JSON.parse(answer || "{}").hookSpecificOutput?.additionalContext.match(/^- .*/gm) ?? ["(nothing)"];
-  console.log(`The agent reads ${file_path}, and is sent:\n  ${lines.join("\n  ")}`);
+  console.log(`The agent reads ${file_path}, and is sent:\n  ${linesOf(answer?.additionalContext)}`);
+};
+
+/** All attempts are in one conversation. The command itself is never run. */
+const agentTries = (command) => {
+  const answer = hook({
+    hook_event_name: "PreToolUse",
+    session_id: "demo",
+    tool_name: "Bash",
+    tool_input: { command },
+  });
+  console.log(
+    answer?.permissionDecision === "deny"
+      ? `The agent tries ${command}, and is held with:\n  ${linesOf(answer.permissionDecisionReason)}`
+      : `The agent tries ${command} again, and it passes.`,
+  );
 };
 
 mkdirSync(join(project.cwd, "ledger"));
@@ -61,3 +77,8 @@ agentReads("deploy.sh");
 console.log("$ git switch -");
 git("switch", "-");
 agentReads("deploy.sh");
+
+console.log("\n# A forbidden command is held once, before it runs.");
+run("remember", "Never run `terraform destroy`; ask the platform team.");
+agentTries("terraform destroy");
+agentTries("terraform destroy");

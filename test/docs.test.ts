@@ -24,12 +24,13 @@ const sessionOf = (page) =>
 
 const hash = /\b[\da-f]{7,8}\b/g;
 
-/** "…" stands for any lines, and an id or commit for any other. */
+/** "…" stands for any lines, or for any text within a line, and an id or commit for any other. */
 const patternOf = (shown) =>
   new RegExp(
     `^${shown
       .replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")
-      .replaceAll("…\n", "[^]*?")
+      .replace(/^…\n/gm, "[^]*?")
+      .replaceAll("…", ".*")
       .replace(hash, "([\\da-f]{7,8})")}$`,
   );
 
@@ -85,6 +86,6 @@ it.each(pages)("every link of %s resolves", (page) => {
 
 it("tells the demo's story in under 30 lines", () => {
   const output = execFileSync(process.execPath, ["scripts/demo.mjs"], { encoding: "utf8" });
-  expect(output).toMatch(/- Amounts.*WARNING.*- Deploy to the canary.*\(nothing\)/s);
+  expect(output).toMatch(/- Amounts.*WARNING.*- Deploy to the canary.*\(nothing\).*is held.*- Never run.*it passes/s);
   expect(output.split("\n").length).toBeLessThan(30);
 });
