@@ -96,7 +96,7 @@ export const deliver = Effect.fnUntraced(function* (
   log: SentLog,
   sent: Sent,
   offered: ReadonlyArray<Line>,
-  { request, cap, alreadyIn = "", leftOut = [], event, file, ...claim }: DeliveryOptions,
+  { request, cap, alreadyIn = "", leftOut: unselected = [], event, file, ...claim }: DeliveryOptions,
 ): Effect.fn.Return<Delivery, ReadError, Reading> {
   const notifier = yield* Notifier;
   const useLog = yield* UseLog;
@@ -110,8 +110,13 @@ export const deliver = Effect.fnUntraced(function* (
     claim.repeatsOld || !isWithin(sent, sent.lines.get(lineHash(line)), log.resendAfter);
   const all = [...withdrawals.map(({ line }) => line), ...[...corrections, ...offered].filter(isUnsent)];
 
-  // 2. Keep what the agent has room for.
-  const fitting = new Set(pack(all, cap.tokens ?? Infinity, cap.bytes));
+  // 2. Keep what the agent has room for, beside the line that says what is left.
+  const signSize = measure(unselected.length > 0 ? [leftOutLine(unselected)] : []);
+  const fitting = new Set(
+    pack(all, (cap.tokens ?? Infinity) - signSize.tokens, (cap.bytes ?? Infinity) - signSize.bytes),
+  );
+  const pushedOut = offered.filter((line) => isUnsent(line) && !fitting.has(line)).map(({ memory }) => memory);
+  const leftOut = unselected.length > 0 ? [...pushedOut, ...unselected] : [];
   if (fitting.size === 0) return noDelivery;
   const due = withdrawals.filter(({ line }) => fitting.has(line));
   const lines = [...corrections, ...offered].filter((line) => fitting.has(line));

@@ -56,18 +56,16 @@ it("sends a memory once across prompts, actions and parallel calls", async () =>
   expect(answers.filter(({ stdout }) => stdout.includes(cents))).toHaveLength(1);
 });
 
-it("bounds a turn, starts afresh with the next, and obeys the switch", async () => {
-  const many = Array.from({ length: 6 }, (_, n) =>
+it("sends each file its memory whatever the turn has spent, and obeys the switch", async () => {
+  const many = Array.from({ length: 10 }, (_, n) =>
     record(n + 1, `Rule ${n}. ${"Word ".repeat(20)}`, { paths: [`f${n}`] }),
   );
   const box = hooked("claude", many);
   await box.run(["config", "budget", "60"]);
-  const given = await inTurn(many, (_, n) => box.open(`f${n}`));
-  expect(given.join("").length / 4).toSatisfy((tokens) => tokens > 60 && tokens <= 1.5 * 60);
-  await box.prompt("go on");
-  expect(await box.open("f4")).toContain("Rule 4");
+  const given = await inTurn(many.slice(0, -1), (_, n) => box.open(`f${n}`));
+  expect(given).toEqual(given.map((_, n) => expect.stringContaining(`Rule ${n}.`)));
   await box.run(["config", "enabled", "false"]);
-  expect(await box.open("f5")).toBe("");
+  expect(await box.open("f9")).toBe("");
 });
 
 it.each([
@@ -150,13 +148,14 @@ describe("with 30 memories for one folder", () => {
     record(200, "Never use `LegacySpinner`.", { paths: ["src/widgets/**"] }),
     record(201, "Run terraform only through the wrapper."),
   ];
-  const linesIn = (block) => block.split("\n").filter((line) => line.startsWith("- "));
+  const linesIn = (block) => block.split("\n").filter((line) => line.startsWith("- Screens"));
 
   it("sends the limit at most, in two budgets, the rest later, and a rare name after the total is spent", async () => {
     const box = hooked("claude", [...screens, ...others, ...rare]);
     await box.prompt("go on");
     const reads = await inTurn([..."abcde"], (name) => box.open(`src/screens/${name}.tsx`));
     expect(reads.map((block) => linesIn(block).length)).toEqual([8, 8, 2, 0, 0]);
+    expect(reads[0]).toContain("22 more did not fit");
     expect(new Set(reads.flatMap(linesIn)).size).toBe(18);
     expect(reads[0].length / 4).toBeLessThanOrEqual(480);
     expect(await box.tool("Edit", { file_path: "src/screens/a.tsx", new_string: "<LegacySpinner />" })).toContain(
@@ -174,7 +173,9 @@ describe("with 30 memories for one folder", () => {
     const long = screens.map((memory) => ({ ...memory, content: memory.content.repeat(9) }));
     const box = hooked("claude", long);
     await box.run(["config", "budget", "4000"]);
-    expect(Buffer.byteLength(await box.open("src/screens/a.tsx"))).toSatisfy((n) => n > 5000 && n <= 9800);
+    const block = await box.open("src/screens/a.tsx");
+    expect(Buffer.byteLength(block)).toSatisfy((n) => n > 5000 && n <= 9800);
+    expect(block).toContain(`${30 - linesIn(block).length} more did not fit`);
   });
 });
 
