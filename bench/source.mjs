@@ -16,6 +16,8 @@ export const importSource = async (names) => {
     define: { PACKAGE_VERSION: JSON.stringify(JSON.parse(readFileSync("package.json", "utf8")).version) },
     platform: "node",
     format: "esm",
+    // The YAML parser is CommonJS, and requires modules of Node.
+    banner: { js: 'import { createRequire } from "node:module"; const require = createRequire(import.meta.url);' },
     mainFields: ["module", "main"],
     external: ["effect", "@effect/*", "memfs"],
   });
