@@ -1,9 +1,8 @@
-import * as Arr from "effect/Array";
 import * as Struct from "effect/Struct";
 import { pathsOf } from "../../schema/memory/details.js";
 import type { Memory } from "../../schema/memory/memory.js";
 import { byPool } from "../../schema/memory/pools.js";
-import { turnReserve, turnTotal } from "../../schema/recall/action.js";
+import { turnTotal } from "../../schema/recall/action.js";
 import type { ActionRequest, Candidate } from "../../schema/recall/recall.js";
 import { defaults } from "../../schema/settings.js";
 import { type Evidence, gatherEvidence, type Signals } from "./action-signals.js";
@@ -34,57 +33,51 @@ const scoreOf = ({ signals }: Evidence): number => {
   return Math.exp(logOdds - (signals.hasCues && !signals.glob ? missedCuesPenalty : 0));
 };
 
-/** The odds that a memory needs. They are low, since a miss costs far more than a needless line, and lowest for an edit. */
-const barFor = ({ budget, edit }: ActionRequest, storeSize: number): number => {
-  const byBudget = (edit === undefined ? 0.05 : 0.021) * Math.sqrt(defaults.budget / budget);
+/** The odds that a guess needs. They are low, since a miss costs far more than a needless line, and lowest for an edit. */
+const barFor = ({ budget, edit, files }: ActionRequest, storeSize: number): number => {
+  const usual = edit !== undefined ? 0.03 : files.length > 0 ? 0.05 : 0.15;
   // In a small store every word looks rare, so a low bar would send all of it for any action.
-  return Math.max(byBudget, 0.16 / Math.sqrt(storeSize));
+  return Math.max(usual * Math.sqrt(defaults.budget / budget), 0.16 / Math.sqrt(storeSize));
 };
+
+/** So many of the memories for an action's files are sent, whatever else is. */
+const shareOfFiles = 3;
 
 export interface ActionRanking {
   /** Best first, without the memories that the conversation was sent. */
   readonly candidates: ReadonlyArray<Candidate>;
   /** The size up to which the action's block may grow for a memory. */
   readonly roomFor: (memory: Memory) => number;
-  /** The memories whose glob has brought the conversation nothing yet. */
-  readonly firstInArea: ReadonlySet<Memory>;
+  /** The memories that a glob, a command or a name points straight at. The other candidates are guesses. */
+  readonly matches: ReadonlySet<Memory>;
 }
-
-/** A rare name goes first, because a later action at the same file will not bring it up again. One for other folders goes last. */
-const tierOf = ({ memory, glob, isRare }: Evidence, { files }: ActionRequest): number =>
-  glob === undefined && files.length > 0 && pathsOf(memory).length > 0 ? 0 : isRare ? 2 : 1;
 
 export const rankForAction = (
   index: MemoryIndex,
   request: ActionRequest,
   bracketedNames: ReadonlyArray<string>,
 ): ActionRanking => {
-  const { budget, spent, limit, maxTokens = budget, has, hadLongAgo = () => false } = request;
+  const { budget, spent, limit, files, maxTokens = budget, has, hadLongAgo = () => false } = request;
+  const unsent = gatherEvidence(index, request, bracketedNames)
+    .filter(({ memory, isRare }) => !has(memory) && (isRare || !hadLongAgo(memory)))
+    .map((evidence) => ({ ...evidence, score: scoreOf(evidence) }))
+    .sort((a, b) => b.score - a.score || byPool(a.memory, b.memory));
+  const memoriesOf = (some: ReadonlyArray<Evidence>): ReadonlySet<Memory> => new Set(some.map(({ memory }) => memory));
+  const share = memoriesOf(unsent.filter(({ glob }) => glob !== undefined).slice(0, shareOfFiles));
+  const matches = memoriesOf(unsent.filter(({ isCertain, isRare }) => isCertain || isRare));
+
+  // A rare name goes first, because a later action at the same file will not bring it up again. One for other folders goes last.
+  const tierOf = ({ memory, glob, isRare }: Evidence): number =>
+    glob === undefined && files.length > 0 && pathsOf(memory).length > 0 ? 0 : isRare ? 2 : 1;
   const bar = barFor(request, index.memories.length);
-  const [unsent, sent] = Arr.partition(
-    gatherEvidence(index, request, bracketedNames),
-    ({ memory, isRare }) => has(memory) || (hadLongAgo(memory) && !isRare),
-  );
-  const servedGlobs = new Set(sent.map(({ glob }) => glob));
-  const firstInArea = new Set(
-    unsent.filter(({ glob }) => glob !== undefined && !servedGlobs.has(glob)).map(({ memory }) => memory),
-  );
-  const scored = unsent
-    .map((evidence) => ({ ...evidence, tier: tierOf(evidence, request), score: scoreOf(evidence) }))
-    .sort((a, b) => b.tier - a.tier || b.score - a.score || byPool(a.memory, b.memory));
-  const rare = new Set(scored.filter(({ isRare }) => isRare).map(({ memory }) => memory));
-  const left = turnTotal(budget) - spent;
-  const roomFor = (memory: Memory): number => {
-    const usual = Math.min(maxTokens, left + (rare.has(memory) ? turnReserve(budget) : 0));
-    if (!firstInArea.has(memory)) return usual;
-    // A few rules for one area come together, and an area that is reached late in a turn still gets its share.
-    const whole = firstInArea.size <= limit && maxTokens > budget ? left : 0;
-    return Math.max(usual, whole, Math.min(budget, left + turnTotal(budget)));
-  };
   const admit = makeAdmitter(limit);
-  const candidates = scored.map(({ memory, reasons: matched, isCertain, isRare, score }) => ({
-    ...{ memory, matched, score },
-    verdict: admit(memory, isCertain || isRare || score >= bar ? "kept" : "weak"),
-  }));
-  return { candidates, roomFor, firstInArea };
+  const candidates = unsent
+    .sort((a, b) => tierOf(b) - tierOf(a))
+    .map(({ memory, reasons: matched, score }) => ({
+      ...{ memory, matched, score },
+      verdict: admit(memory, matches.has(memory) || score >= bar ? "kept" : "weak"),
+    }));
+  const roomFor = (memory: Memory): number =>
+    share.has(memory) ? Infinity : Math.min(maxTokens, matches.has(memory) ? Infinity : turnTotal(budget) - spent);
+  return { candidates, roomFor, matches };
 };

@@ -1,7 +1,7 @@
 import * as Arr from "effect/Array";
 import * as Struct from "effect/Struct";
 import { citedAs } from "../../schema/memory/citations.js";
-import { hasCues, pathsOf, searchedText, whenOf } from "../../schema/memory/details.js";
+import { detailsOf, hasCues, pathsOf, searchedText, whenOf } from "../../schema/memory/details.js";
 import { isExcluded, matchingGlob } from "../../schema/memory/globs.js";
 import { isScoped } from "../../schema/memory/markdown.js";
 import type { Memory } from "../../schema/memory/memory.js";
@@ -48,7 +48,7 @@ export interface Evidence {
   readonly reasons: Array<string>;
   /** It is sent whatever its score, since a glob, a file's name or a command points straight at it. */
   isCertain: boolean;
-  /** Few other memories name the identifier or command that it names, so it may use the turn's reserve. */
+  /** Few other memories name the identifier or command that it names, so it goes first. */
   isRare: boolean;
   /** The glob of its own that matches a file of the action. */
   glob?: string;
@@ -172,9 +172,13 @@ const commandClues = (memories: ReadonlyArray<Memory>, call: Call): ReadonlyArra
   const namedIn = namesCall(call);
   const opening = [call.program, ...call.args.slice(0, 2)].map((word) => word.toLowerCase());
   const matches = memories.flatMap((memory) => {
-    const name =
-      namedIn(memory.content) ??
-      whenOf(memory).find((word) => opening.includes(word.toLowerCase()) && !vagueNames.has(word));
+    const { paths, when, before } = detailsOf(memory);
+    const named = namedIn(memory.content);
+    // Many memories mention a program in passing. Where the cues point at other work, only the program with its subcommand counts.
+    const isForOtherWork = paths.length > 0 || (when.length > 0 && before.length === 0);
+    const cue =
+      paths.length > 0 ? undefined : when.find((word) => opening.includes(word.toLowerCase()) && !vagueNames.has(word));
+    const name = (isForOtherWork && !named?.includes(" ") ? undefined : named) ?? cue;
     return name === undefined ? [] : [{ memory, reason: `command ${name}` }];
   });
   return Object.values(Arr.groupBy(matches, ({ reason }) => reason)).flatMap((alike) =>

@@ -156,15 +156,16 @@ const make = Effect.gen(function* () {
       const indexed = yield* indexFor(memories, actionText(request));
       const hasBrackets = memories.some((memory) => pathsOf(memory).some((glob) => glob.includes("[")));
       const bracketedNames = hasBrackets ? yield* citations.bracketedNames(root, files) : [];
-      const { candidates, roomFor, firstInArea } = rankForAction(indexed.index, request, bracketedNames);
+      const { candidates, roomFor, matches } = rankForAction(indexed.index, request, bracketedNames);
       const fitted = yield* fitToBudget(
         indexed,
         request,
         candidates,
         ({ memory }) => roomFor(memory),
-        (line) => shortenedTo(line, Math.max(budget, Math.min(maxTokens, roomFor(line.memory))), request.maxBytes),
+        (line) => shortenedTo(line, Math.max(budget, maxTokens), request.maxBytes),
       );
-      return { keywords: [], ...fitted, leftOut: leftOutOf(fitted.candidates, firstInArea) };
+      const hasMatch = fitted.lines.some(({ memory }) => matches.has(memory));
+      return { keywords: [], ...fitted, hasMatch, leftOut: leftOutOf(fitted.candidates, matches) };
     }),
   });
 });

@@ -206,7 +206,7 @@ export const recallForToolCall = Effect.fn("recallForToolCall", { captureStackTr
   const isSent = sentWithin(sent, log.resendAfter);
   const isSentLately = sentWithin(sent, Math.min(recentPrompts, log.resendAfter ?? Infinity));
   const pins = sent.wasCompacted ? (yield* pinLines(request)).filter(({ memory }) => !isSent(memory)) : [];
-  const { lines, leftOut } = yield* selectForAction({
+  const { lines, hasMatch, leftOut } = yield* selectForAction({
     ...request,
     ...done,
     promptScores: (yield* log.turn).promptScores,
@@ -220,8 +220,8 @@ export const recallForToolCall = Effect.fn("recallForToolCall", { captureStackTr
     event: action.command !== undefined ? "command" : action.edit !== undefined ? "edit" : "read",
     file: done.files[0],
     ...{ request, cap, leftOut, repeatsOld: true },
-    // Parallel hooks must not each spend the extra tokens that the ranker allows beyond the turn's total.
-    turnLimit: Math.max(turnTotal(request.budget), sent.spent + measure(offered).tokens),
+    // Parallel hooks must not each spend what is left for guesses. A match is sent whatever the turn has spent.
+    turnLimit: hasMatch || pins.length > 0 ? Number.MAX_SAFE_INTEGER : turnTotal(request.budget),
   });
 });
 

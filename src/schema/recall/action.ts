@@ -13,14 +13,11 @@ export const doneText = ({ edit = "", calls }: ActionRequest): string =>
 export const actionText = (request: ActionRequest): string =>
   [...request.files.map(pathWords), doneText(request)].join("\n");
 
-/** One action gets at most this many budgets. */
-export const actionBudgets = 2;
+/** One action gets this many budgets, or more if the best three memories for its files need it. */
+export const actionBudgets = 1.5;
 
-/** The tokens that a turn's actions get between them: 4 budgets from the default up, falling to 1.5 for a small model's. */
+/** Guesses stop once a turn's actions have had so many tokens: 4 budgets from the default up, falling to 1.5 for a small model's. */
 export const turnTotal = (budget: number): number => Math.round(budget * Math.min(4, Math.max(1.5, budget / 48 - 1)));
-
-/** Tokens beyond the turn's total, kept for memories that name a rare identifier or command of the action. */
-export const turnReserve = (budget: number): number => Math.round(budget / 2);
 
 const keptPromptScores = 50;
 

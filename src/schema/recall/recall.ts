@@ -75,7 +75,9 @@ export interface Selection {
   readonly lines: ReadonlyArray<Line>;
   /** What the prompt's keywords weigh in all, by which its scores are scaled for the turn's actions. */
   readonly weight?: number;
-  /** At the first touch of some files: the memories that have a glob for them, and did not fit. */
+  /** Whether a glob, a command or a name points straight at one of an action's lines. */
+  readonly hasMatch?: boolean;
+  /** The memories that are more than guesses, and did not fit. */
   readonly leftOut?: ReadonlyArray<Memory>;
 }
 
