@@ -150,13 +150,13 @@ describe("with 30 memories for one folder", () => {
   ];
   const linesIn = (block) => block.split("\n").filter((line) => line.startsWith("- Screens"));
 
-  it("sends the limit at most, in two budgets, the rest later, and a rare name after the total is spent", async () => {
+  it("sends a part at each read until all are sent, and a rare name whatever the turn has spent", async () => {
     const box = hooked("claude", [...screens, ...others, ...rare]);
     await box.prompt("go on");
     const reads = await inTurn([..."abcde"], (name) => box.open(`src/screens/${name}.tsx`));
-    expect(reads.map((block) => linesIn(block).length)).toEqual([8, 8, 2, 0, 0]);
-    expect(reads[0]).toContain("22 more did not fit");
-    expect(new Set(reads.flatMap(linesIn)).size).toBe(18);
+    expect(reads.map((block) => linesIn(block).length)).toEqual([6, 6, 6, 6, 6]);
+    expect(reads[0]).toContain("24 more did not fit");
+    expect(new Set(reads.flatMap(linesIn)).size).toBe(30);
     expect(reads[0].length / 4).toBeLessThanOrEqual(480);
     expect(await box.tool("Edit", { file_path: "src/screens/a.tsx", new_string: "<LegacySpinner />" })).toContain(
       "LegacySpinner",
