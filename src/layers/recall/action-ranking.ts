@@ -66,9 +66,14 @@ export const rankForAction = (
   const share = memoriesOf(unsent.filter(({ glob }) => glob !== undefined).slice(0, shareOfFiles));
   const matches = memoriesOf(unsent.filter(({ isCertain, isRare }) => isCertain || isRare));
 
-  // A rare name goes first, because a later action at the same file will not bring it up again. One for other folders goes last.
-  const tierOf = ({ memory, glob, isRare }: Evidence): number =>
-    glob === undefined && files.length > 0 && pathsOf(memory).length > 0 ? 0 : isRare ? 2 : 1;
+  // A rare name goes first, because a later action at the same file will not bring it up again.
+  // A memory for other folders goes last, unless no memory for these files has its rare name.
+  const reasonsHere = new Set(unsent.flatMap(({ glob, reasons }) => (glob === undefined ? [] : reasons)));
+  const tierOf = ({ memory, glob, isRare, reasons }: Evidence): number => {
+    const isForOtherFolders = glob === undefined && files.length > 0 && pathsOf(memory).length > 0;
+    const hasOwnName = isRare && reasons.some((reason) => reason.startsWith("name ") && !reasonsHere.has(reason));
+    return isForOtherFolders && !hasOwnName ? 0 : isRare ? 2 : 1;
+  };
   const bar = barFor(request, index.memories.length);
   const admit = makeAdmitter(limit);
   const candidates = unsent

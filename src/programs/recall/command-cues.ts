@@ -36,7 +36,13 @@ const isPlaceholder = (word: string): boolean => /^(?:[<[{]|\.\.\.|…)/.test(wo
 
 /** A command's words, without a prompt sign or variables before it. After a placeholder, such as `<branch>`, only options count. */
 const wordsOf = (command: string): ReadonlyArray<string> => {
-  const words = Arr.dropWhile(command.trim().split(/\s+/), (word) => /^(?:\$$|\w+=)/.test(word));
+  const words = Arr.dropWhile(
+    command
+      .trim()
+      .replace(/^(["'`])(.*)\1$/, "$2")
+      .split(/\s+/),
+    (word) => /^(?:\$$|\w+=)/.test(word),
+  );
   const [opening, rest] = Arr.span(words, (word) => !isPlaceholder(word));
   return [...opening, ...rest.filter(isOption)];
 };
@@ -49,6 +55,8 @@ const matchesCall = (command: string, { program, args }: Call): boolean => {
   const [words, options] = Arr.partition(rest, isOption);
   // What follows `--` is no option, unless the command that we look for passes options on in that way.
   const given = words.includes("--") ? args : Arr.takeWhile(args, (arg) => arg !== "--");
+  // Asking for help runs nothing, and must not use up the hold.
+  if (given.includes("--help") && !options.includes("--help")) return false;
   return programName(name) === program && opensWith(args, words) && options.every((option) => hasOption(given, option));
 };
 

@@ -90,11 +90,14 @@ export const actionReport = (explanation: Explanation, shortId: ShortId): Report
     ...candidateRows(explanation, shortId, because, "; "),
     ...(candidates.length === 0
       ? [
-          "No memory has a glob, a file name or a word in common with it. FileSystem outside the project, and commands that only look around, bring nothing.",
+          "No memory has a glob, a file name or a word in common with it. Files outside the project, and commands that only look around, bring nothing.",
         ]
       : []),
     ...(memories.length === 0
-      ? ["To have a memory sent for a file, give it a glob: nanocoder-memory edit --path GLOB ID"]
+      ? [
+          "To have a memory sent for a file, give it a glob: nanocoder-memory edit --path GLOB ID",
+          "To have it hold a command: nanocoder-memory edit --before COMMAND ID",
+        ]
       : []),
   );
 };

@@ -2,12 +2,12 @@ import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
 import { isScoped, textKey } from "../../schema/memory/markdown.js";
 import type { Memory } from "../../schema/memory/memory.js";
-import { pack, plainLine, toRecalled } from "../../schema/recall/block.js";
+import { leftOutLine, pack, shortenedTo, toRecalled } from "../../schema/recall/block.js";
 import type { Action, Cap, Line } from "../../schema/recall/recall.js";
-import { isWithin, maxQuoteLength, recentPrompts, type SentLog, sentWithin } from "../../schema/recall/sent.js";
+import { isWithin, recentPrompts, type SentLog, sentWithin } from "../../schema/recall/sent.js";
 import { textOf } from "../../schema/text/json.js";
 import { preview } from "../../schema/text/secrets.js";
-import { counted, truncate } from "../../schema/text/text.js";
+import { counted } from "../../schema/text/text.js";
 import type { Reading } from "../../services/capabilities.js";
 import { linesWithWarnings } from "../../services/Markdown.js";
 import { Notifier } from "../../services/Notifier.js";
@@ -26,16 +26,15 @@ const reason = (block: string): string =>
 /** The room that the reason's own words and the pointer take. */
 const frame = { tokens: 100, bytes: 400 };
 
-/** Keeps a hold within what the agent accepts. Memories that do not fit are cut to their openings, and the model is told. */
+/** Keeps a hold within what the agent accepts. A memory that is too long is cut to its opening, and the model is told what is left out. */
 const fitted = (lines: ReadonlyArray<Line>, { tokens = Infinity, bytes = Infinity }: Cap) => {
-  const fit = (some: ReadonlyArray<Line>) => pack(some, tokens - frame.tokens, bytes - frame.bytes);
-  const whole = fit(lines);
-  const openings = lines
-    .filter((line) => !whole.includes(line))
-    .map(({ memory }) => plainLine(truncate(memory.content, maxQuoteLength)));
-  const pointer =
-    openings.length > 0 ? [plainLine(`[${openings.length} did not fit in full. recall_memories finds them.]`)] : [];
-  return { whole, block: toRecalled([...fit([...whole, ...openings]), ...pointer]).block };
+  const room = [tokens - frame.tokens, bytes - frame.bytes] as const;
+  const sent = pack(
+    lines.map((line) => shortenedTo(line, ...room)),
+    ...room,
+  );
+  const leftOut = lines.map(({ memory }) => memory).filter((memory) => sent.every((line) => line.memory !== memory));
+  return { sent, block: toRecalled(leftOut.length > 0 ? [...sent, leftOutLine(leftOut)] : sent).block };
 };
 
 /** A memory that would hold a command, and the cue or the ban that says so. */
@@ -110,8 +109,8 @@ export const holdCommand = Effect.fn("holdCommand", { captureStackTrace: false }
   if (held.length === 0) return noDelivery;
 
   const memories = held.map(({ memory }) => memory);
-  const { whole, block } = fitted(yield* linesWithWarnings(root, memories), cap);
-  yield* claimLines(log, root, whole, { repeatsOld: true });
+  const { sent: fitting, block } = fitted(yield* linesWithWarnings(root, memories), cap);
+  yield* claimLines(log, root, fitting, { repeatsOld: true });
   yield* useLog.add({ ...log.who, event: "hold" }, memories);
   yield* notifier.notice(
     `Held "${preview(held[0]?.command ?? "", 60)}" once, for ${counted(held.length, "project memory", "project memories")}.`,

@@ -43,7 +43,7 @@ it.each([
 it("holds for a memory that is too long for the agent, with its opening", async () => {
   const [{ hookSpecificOutput }] = await hooked("codex", [record(1, `${ban} ${"More. ".repeat(2000)}`)]).attempt();
   expect(hookSpecificOutput).toMatchObject(deny);
-  expect(hookSpecificOutput.permissionDecisionReason).toMatch(/^.{0,1000}1 did not fit in full/s);
+  expect(hookSpecificOutput.permissionDecisionReason).toMatch(/^.{0,3000}\[For the rest see the list_memories tool/s);
 });
 
 it("holds a subagent by itself, and holds again after a compaction", async () => {
