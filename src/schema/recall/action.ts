@@ -14,7 +14,7 @@ export const actionText = (request: ActionRequest): string =>
   [...request.files.map(pathWords), doneText(request)].join("\n");
 
 /** One action gets this many budgets, or more if the best three memories for its files need it. */
-export const actionBudgets = 1.5;
+export const actionBudgets = 1.4;
 
 /** Guesses stop once a turn's actions have had so many tokens: 4 budgets from the default up, falling to 1.5 for a small model's. */
 export const turnTotal = (budget: number): number => Math.round(budget * Math.min(4, Math.max(1.5, budget / 48 - 1)));

@@ -150,6 +150,12 @@ describe("with 30 memories for one folder", () => {
   ];
   const linesIn = (block) => block.split("\n").filter((line) => line.startsWith("- Screens"));
 
+  it("sends a rare name ahead of the folder's unsent memories", async () => {
+    const box = hooked("claude", [...screens, ...others, ...rare]);
+    const edit = { file_path: "src/screens/a.tsx", new_string: "<LegacySpinner />" };
+    expect(await box.tool("Edit", edit)).toContain("LegacySpinner");
+  });
+
   it("sends a part at each read until all are sent, and a rare name whatever the turn has spent", async () => {
     const box = hooked("claude", [...screens, ...others, ...rare]);
     await box.prompt("go on");
