@@ -95,7 +95,9 @@ export const readShell = (command: string): ShellCommand => {
   const written: Array<string> = [];
 
   const readScript = (script: string, state: ShellState, depth: number): void => {
-    if (depth <= maxScriptDepth) Either.try(() => visit(parse(script.slice(0, maxCommandLength)), state, depth));
+    // PowerShell completes a folder with a backslash, which the parser would take to escape what follows.
+    const text = script.slice(0, maxCommandLength).replace(/(?<=\w)\\(?= -[A-Za-z]|;)/g, "/");
+    if (depth <= maxScriptDepth) Either.try(() => visit(parse(text), state, depth));
   };
 
   const visitCommand = (node: Command, state: ShellState, depth: number): void => {

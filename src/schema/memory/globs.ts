@@ -50,10 +50,12 @@ const parse = (glob: string): Steps => {
     }
     if (written === "{" || (written === "," && group)) steps = [];
   }
-  return open.reduceRight(
-    (rest, { before, choices }) => [...before, text("{"), ...choices.flatMap((one) => [...one, text(",")]), ...rest],
-    steps,
-  );
+  const unclosed = open.flatMap(({ before, choices }) => [
+    ...before,
+    text("{"),
+    ...choices.flatMap((one) => [...one, text(",")]),
+  ]);
+  return [...unclosed, ...steps];
 };
 
 const parsed = new Map<string, Steps>();

@@ -9,7 +9,7 @@ import { layerNode } from "../../../src/layers/platform/node.js";
 import { layerCallbacks } from "../../../src/layers/platform/notifier.js";
 import { absolutePath } from "../../../src/layers/platform/paths.js";
 import { targetsOf } from "../../../src/programs/agents/connections.js";
-import { readShell } from "../../../src/programs/recall/shell.js";
+import { inFolder, readShell } from "../../../src/programs/recall/shell.js";
 import { claude } from "../../../src/schema/agents/known/claude.js";
 import { agents } from "../../../src/schema/agents/known/index.js";
 import { Machine } from "../../../src/services/Platform.js";
@@ -63,7 +63,9 @@ it.each([
   "Set-Location 'c:\\Code\\My App\\src\\'; Get-Content sum.ts",
   'cd "C:\\Code\\My App"; Set-Location src\\ -PassThru; Get-Content sum.ts',
 ])("finds the file in %s on Windows", (command) => {
-  const paths = readShell(command).paths.map((path) => absolutePath("win32", "D:\\other", path));
+  const paths = readShell(command).words.map(({ folder, word }) =>
+    absolutePath("win32", "D:\\other", inFolder(folder, word)),
+  );
   expect(paths).toContain("C:\\Code\\My App\\src\\sum.ts");
 });
 
