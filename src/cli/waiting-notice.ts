@@ -1,13 +1,17 @@
 import { FileSystem } from "@effect/platform/FileSystem";
 import * as Effect from "effect/Effect";
 import { readTextOrEmpty } from "../layers/platform/files.js";
+import { layerProposals, listInMemory } from "../layers/proposer/proposals.js";
 import { openSentLog } from "../layers/recall/sent-log.js";
+import type { SideFileNeeds } from "../layers/store/side-file.js";
 import { claimUnsent } from "../programs/recall/deliver.js";
 import { readSettings } from "../programs/recall/settings.js";
 import { purgedPlaceholder } from "../schema/memory/memory.js";
 import { fieldsOf, itemsOf, parseJson } from "../schema/text/json.js";
 import { counted } from "../schema/text/text.js";
+import type { Notifier } from "../services/Notifier.js";
 import type { Machine } from "../services/Platform.js";
+import { Proposals } from "../services/Proposals.js";
 import { RepoIdentity } from "../services/RepoIdentity.js";
 import type { Settings } from "../services/Settings.js";
 
@@ -29,3 +33,11 @@ export const waitingNotice = (
       ? ""
       : `${counted(waiting.length, "suggested memory waits", "suggested memories wait")} for you. Review with: ${commandPrefix} propose`;
   }).pipe(Effect.orElseSucceed(() => ""));
+
+/** The person asked for suggestions, so the server may ask about each of them. */
+export const inviteQuestions: Effect.Effect<void, never, SideFileNeeds | Notifier> = Effect.ignore(
+  Effect.provide(
+    Effect.flatMap(Proposals, ({ invite }) => invite),
+    layerProposals(listInMemory()),
+  ),
+);

@@ -63,6 +63,12 @@ export const inbox = codec(
         isCuesOnly: optional(Schema.Boolean),
       }),
     ),
+    /** The hashes of the texts that the person turned down. */
+    declined: optional(ListOf(Text)),
+    /** When the person was last asked about suggestions, in milliseconds. */
+    askedAt: optional(ListOf(Schema.Number)),
+    /** When the person asked for suggestions, once for each question that this still allows. */
+    invitedAt: optional(ListOf(Schema.Number)),
   }),
   1,
 );

@@ -9,6 +9,8 @@ export interface ProposalsChange<A> {
   readonly list?: SavedProposals;
   /** The texts of suggestions that are now saved or turned down, and so leave the inbox. */
   readonly settled?: ReadonlyArray<string>;
+  /** The person turned the settled texts down, and is not asked about them again. */
+  readonly isDeclined?: boolean;
 }
 
 /** What waits for the person: the numbered list of the last `propose`, and the inbox of agents' suggestions. */
@@ -19,6 +21,11 @@ export class Proposals extends Context.Tag("nanocoder-memory/Proposals")<
     readonly suggestions: Effect.Effect<ReadonlyArray<Suggestion>, WriteError>;
     /** When the inbox is full, the oldest suggestion makes room. */
     readonly suggest: (suggestions: ReadonlyArray<Suggestion>) => Effect.Effect<void, WriteError>;
+    readonly wasDeclined: (content: string) => Effect.Effect<boolean, WriteError>;
+    /** Counts one question to the person, or gives false if they have had enough for now. */
+    readonly claimQuestion: Effect.Effect<boolean, WriteError>;
+    /** Notes that the person asked for suggestions, so that the questions which follow are not limited. */
+    readonly invite: Effect.Effect<void, WriteError>;
     /** One change at a time, so that two accepts of one number cannot both pass. */
     readonly modify: <A, E, R>(
       change: (list: SavedProposals) => Effect.Effect<ProposalsChange<A>, E, R>,

@@ -21,6 +21,7 @@ import { type HookEvent, startEvent } from "../../schema/agents/hook-events.js";
 import { agentNamed } from "../../schema/agents/known/index.js";
 import { noNotes, type Recipient } from "../../schema/agents/loaded-notes.js";
 import type { Reply } from "../../schema/agents/replies.js";
+import { agentRequests } from "../../schema/agents/requests.js";
 import { isOldSetup, oldSetupMessage, setupScopes } from "../../schema/agents/setup.js";
 import type { SentLog } from "../../schema/recall/sent.js";
 import { decodeLossily } from "../../schema/text/encoding.js";
@@ -29,7 +30,7 @@ import { printable } from "../../schema/text/text.js";
 import type { Reading } from "../../services/capabilities.js";
 import { Notifier } from "../../services/Notifier.js";
 import type { Machine, Platform } from "../../services/Platform.js";
-import { waitingNotice } from "../waiting-notice.js";
+import { inviteQuestions, waitingNotice } from "../waiting-notice.js";
 import type { HookRequest } from "./socket.js";
 
 /** Gives the person the notices that they have not had in this conversation. These have a log of their own, which a compaction does not reset. */
@@ -93,6 +94,7 @@ const replyTo = Effect.fnUntraced(function* (
       return { context: block };
     }
     case "request":
+      if (event.text.includes(agentRequests.suggest.text)) yield* inviteQuestions;
       return { context: event.text };
     case "action": {
       const { block } = yield* recallForToolCall(log, event.action, to);

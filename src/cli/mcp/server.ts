@@ -10,14 +10,16 @@ import { layerProposals, listInMemory } from "../../layers/proposer/proposals.js
 import { requireEnabled } from "../../programs/recall/settings.js";
 import { agentRequests, worthSuggesting } from "../../schema/agents/requests.js";
 import { binaryName } from "../../schema/agents/setup.js";
+import type { MemoryError } from "../../schema/errors.js";
 import { categories } from "../../schema/memory/memory.js";
 import { proposalLimits } from "../../schema/proposals/proposals.js";
 import { printable } from "../../schema/text/text.js";
 import type { Reading } from "../../services/capabilities.js";
 import type { Platform } from "../../services/Platform.js";
-import type { Proposals } from "../../services/Proposals.js";
+import { Proposals } from "../../services/Proposals.js";
 import { version } from "../version.js";
-import { inProject, listTool, recallTool, suggestCuesTool, suggestTool, type Tool } from "./tools.js";
+import { makeSuggestTool } from "./suggest.js";
+import { inProject, listTool, recallTool, suggestCuesTool, type Tool, textResult } from "./tools.js";
 
 export type ServerRuntime = ManagedRuntime.ManagedRuntime<Reading | Proposals | Platform, never>;
 
@@ -30,7 +32,8 @@ export const serverRuntime = (folder: string): ServerRuntime =>
     ),
   );
 
-const instructions = `Facts that the person saved about this repository. Call recall_memories before working on an area that is new to you. Only the person can save or delete, but you may call suggest_memory, with the cues under which the fact will be needed. ${worthSuggesting}`;
+const instructions =
+  "Memories that the person saved about this repository. Call recall_memories before you work in an area that is new to you. Right after the person corrects you or states a lasting rule, call suggest_memory with the rule and its cues, and they will decide whether to save it. Otherwise suggest seldom.";
 
 type Words = string | Array<string>;
 
@@ -44,16 +47,18 @@ const cueProperties = {
 } as const;
 
 export const memoryServer = (runtime: ServerRuntime): McpServer => {
-  // One block of content, since Nanocoder passes on only the first.
-  const run = (tool: Tool): Promise<CallToolResult> =>
+  const answer = <Result>(
+    tool: Effect.Effect<Result, MemoryError, Effect.Effect.Context<Tool>>,
+  ): Promise<Result | CallToolResult> =>
     runtime.runPromise(
-      Effect.match(Effect.zipRight(requireEnabled, tool), {
-        onSuccess: (text): CallToolResult => ({ content: [{ type: "text", text }] }),
-        onFailure: ({ message }) => ({ content: [{ type: "text", text: printable(message) }], isError: true }),
-      }),
+      Effect.catchAll(Effect.zipRight(requireEnabled, tool), ({ message }) =>
+        Effect.succeed({ ...textResult(printable(message)), isError: true }),
+      ),
     );
+  const run = (tool: Tool): Promise<CallToolResult> => answer(Effect.map(tool, textResult));
 
   const server = new McpServer({ name: binaryName, version }, { instructions });
+  const suggestTool = makeSuggestTool(server);
   const readOnly = { readOnlyHint: true, openWorldHint: false };
   const onlySuggests = { destructiveHint: false, idempotentHint: true, openWorldHint: false };
   server.registerTool(
@@ -107,16 +112,20 @@ export const memoryServer = (runtime: ServerRuntime): McpServer => {
       }),
       annotations: onlySuggests,
     },
-    ({ content, category, paths = [], when = [], before = [], replaces }) =>
-      run(
+    ({ content, category, paths = [], when = [], before = [], replaces }, context) =>
+      answer(
         inProject(
-          suggestTool(content, {
-            category: category || undefined,
-            paths: Arr.ensure(paths),
-            when: Arr.ensure(when),
-            before: Arr.ensure(before),
-            replaces: replaces?.trim() || undefined,
-          }),
+          suggestTool(
+            content,
+            {
+              category: category || undefined,
+              paths: Arr.ensure(paths),
+              when: Arr.ensure(when),
+              before: Arr.ensure(before),
+              replaces: replaces?.trim() || undefined,
+            },
+            context,
+          ),
         ),
       ),
   );
@@ -153,9 +162,11 @@ export const memoryServer = (runtime: ServerRuntime): McpServer => {
       ),
   );
   for (const [name, { summary, text }] of Object.entries(agentRequests)) {
-    server.registerPrompt(name, { description: summary }, () => ({
-      messages: [{ role: "user", content: { type: "text", text } }],
-    }));
+    server.registerPrompt(name, { description: summary }, async () => {
+      if (name === "suggest")
+        await runtime.runPromise(Effect.ignore(Effect.flatMap(Proposals, ({ invite }) => invite)));
+      return { messages: [{ role: "user", content: { type: "text", text } }] };
+    });
   }
   return server;
 };

@@ -1,11 +1,12 @@
 import { randomUUID } from "node:crypto";
 import { dirname } from "node:path";
+import type { CallToolResult } from "@modelcontextprotocol/server";
 import * as Effect from "effect/Effect";
 import { pagesOf, plainRow } from "../../programs/chat/layout.js";
 import { itemForModel } from "../../programs/chat/reports.js";
 import { listMemories } from "../../programs/memories/list.js";
 import { displayOptions, staleCopies } from "../../programs/memories/pools.js";
-import { type SuggestOptions, suggest, suggestCues } from "../../programs/proposals/suggest.js";
+import { suggestCues } from "../../programs/proposals/suggest.js";
 import { recall } from "../../programs/recall/recall.js";
 import { binaryName } from "../../schema/agents/setup.js";
 import { BadUsage, type MemoryError, type ReadError, usage } from "../../schema/errors.js";
@@ -31,7 +32,12 @@ const hasNoProject: Effect.Effect<boolean, ReadError, MemoryStore | Machine> = E
 
 const noProject = `This server was started outside any project, so it has no project memories. The person can run ${binaryName} setup again, or start it as: mcp --project FOLDER`;
 
-export const inProject = (tool: Tool): Tool =>
+/** One block of content, since Nanocoder passes on only the first. */
+export const textResult = (text: string): CallToolResult => ({ content: [{ type: "text", text }] });
+
+export const inProject = <A, R>(
+  tool: Effect.Effect<A, MemoryError, R>,
+): Effect.Effect<A, MemoryError, R | MemoryStore | Machine> =>
   Effect.flatMap(hasNoProject, (isLost) => (isLost ? usage(noProject) : tool));
 
 export const recallTool = (query: string): Tool =>
@@ -59,20 +65,6 @@ export const listTool = (page: number, withoutCues: boolean): Tool =>
     const next = page < pages.length ? ` For more, call again with page ${page + 1}.` : "";
     return [`Page ${page} of ${pages.length}, ${counted(rows.length)} in all.${next}`, ...shown].join("\n");
   });
-
-export const suggestTool = (content: string, options: SuggestOptions): Tool =>
-  suggest(content, options).pipe(
-    Effect.map(({ _tag }) =>
-      _tag === "Suggested"
-        ? "Suggested, not saved. The person will see it when they next run propose, and may accept it."
-        : "That is already a project memory. To give it new cues, name its id in replaces.",
-    ),
-    // The usual message suggests --allow-secret, which an agent cannot use.
-    Effect.catchTag(
-      "SecretRefused",
-      ({ kind }) => new BadUsage({ message: `The text seems to hold ${kind}. Say where it is kept instead.` }),
-    ),
-  );
 
 export const suggestCuesTool = (entries: Parameters<typeof suggestCues>[0]): Tool =>
   Effect.map(suggestCues(entries), ({ count, problems }) =>

@@ -87,6 +87,9 @@ export const refusals = (host: string): Layer.Layer<Exclude<Proposing, Reading>>
       list: noProposals,
       suggestions: noProposals,
       suggest: () => noProposals,
+      wasDeclined: () => noProposals,
+      claimQuestion: noProposals,
+      invite: noProposals,
       modify: () => noProposals,
     }),
   );

@@ -1,4 +1,5 @@
 import * as Arr from "effect/Array";
+import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
 import * as Ref from "effect/Ref";
@@ -11,6 +12,7 @@ import {
   type SavedProposals,
   type Suggestion,
 } from "../../schema/proposals/proposals.js";
+import { hashOf } from "../../schema/text/hash.js";
 import { comparable } from "../../schema/text/text.js";
 import { Notifier } from "../../services/Notifier.js";
 import { Proposals } from "../../services/Proposals.js";
@@ -37,6 +39,12 @@ const without = ({ suggestions }: InboxFile, contents: ReadonlyArray<string>): R
   return suggestions.filter(({ content }) => !unwanted.has(comparable(content)));
 };
 
+const declinedHash = (content: string): string => hashOf(comparable(content), 12);
+
+/** The times within the last minutes. One in the future, from a clock that was set back, is dropped. */
+const within = (times: ReadonlyArray<number> = [], minutes: number, now: number): ReadonlyArray<number> =>
+  times.filter((time) => time <= now && now - time < minutes * 60_000);
+
 export const layerProposals = (storage: ListStorage): Layer.Layer<Proposals, never, SideFileNeeds | Notifier> =>
   Layer.effect(
     Proposals,
@@ -47,12 +55,30 @@ export const layerProposals = (storage: ListStorage): Layer.Layer<Proposals, nev
       const inbox = yield* makeSideFile<InboxFile>("project", { suffix: "inbox", codec, empty: { suggestions: [] } });
 
       /** Failing to update the inbox is only a warning, since the memory may already be saved. */
-      const removeSuggestions = (contents: ReadonlyArray<string>): Effect.Effect<void> =>
-        Effect.flatMap(inbox.read, (before) =>
-          without(before, contents).length === before.suggestions.length
-            ? Effect.void
-            : inbox.transaction((now, save) => save({ suggestions: without(now, contents) })),
-        ).pipe(Effect.catchAll(({ message }) => warn([message])));
+      const settle = Effect.fnUntraced(
+        function* (contents: ReadonlyArray<string>, isDeclined: boolean) {
+          const before = yield* inbox.read;
+          if (!isDeclined && without(before, contents).length === before.suggestions.length) return;
+          yield* inbox.transaction((now, save) => {
+            const declined = Arr.union(now.declined ?? [], contents.map(declinedHash)).slice(-proposalLimits.declined);
+            return save({ ...now, suggestions: without(now, contents), ...(isDeclined && { declined }) });
+          });
+        },
+        Effect.catchAll(({ message }) => warn([message])),
+      );
+
+      const claimQuestion = inbox.transaction(
+        Effect.fnUntraced(function* (before, save) {
+          const now = yield* Clock.currentTimeMillis;
+          const invitedAt = within(before.invitedAt, proposalLimits.invited.minutes, now);
+          const askedAt = within(before.askedAt, 60, now);
+          if (invitedAt.length > 0) yield* save({ ...before, invitedAt: invitedAt.slice(1) });
+          else if (askedAt.length < proposalLimits.questionsAnHour)
+            yield* save({ ...before, askedAt: [...askedAt, now] });
+          else return false;
+          return true;
+        }),
+      );
 
       return Proposals.of({
         list: list.read,
@@ -65,17 +91,26 @@ export const layerProposals = (storage: ListStorage): Layer.Layer<Proposals, nev
               ({ isCuesOnly = false }) => isCuesOnly,
             );
             return save({
+              ...now,
               suggestions: [
                 ...others.slice(-proposalLimits.suggestions),
                 ...cues.slice(-proposalLimits.cueSuggestions),
               ],
             });
           }),
+        wasDeclined: (content) =>
+          Effect.map(inbox.read, ({ declined = [] }) => declined.includes(declinedHash(content))),
+        claimQuestion,
+        invite: Effect.flatMap(Clock.currentTimeMillis, (now) =>
+          inbox.transaction((before, save) =>
+            save({ ...before, invitedAt: Arr.replicate(now, proposalLimits.invited.questions) }),
+          ),
+        ),
         modify: (change) =>
           list.transaction((before, save) =>
             Effect.gen(function* () {
-              const { result, list: after = before, settled = [] } = yield* change(before);
-              if (settled.length > 0) yield* removeSuggestions(settled);
+              const { result, list: after = before, settled = [], isDeclined = false } = yield* change(before);
+              if (settled.length > 0) yield* settle(settled, isDeclined);
               yield* save(after);
               return result;
             }),

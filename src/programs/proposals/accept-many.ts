@@ -1,7 +1,7 @@
 import * as Arr from "effect/Array";
 import * as DateTime from "effect/DateTime";
 import * as Effect from "effect/Effect";
-import type { MemoryError } from "../../schema/errors.js";
+import { type MemoryError, usage } from "../../schema/errors.js";
 import { checkContent } from "../../schema/memory/content.js";
 import { cuesOf } from "../../schema/memory/cues.js";
 import { withCitation } from "../../schema/memory/details.js";
@@ -16,10 +16,10 @@ import type { Proposing, Writing } from "../../services/capabilities.js";
 import { CommandPrefix } from "../../services/Input.js";
 import type { Pool } from "../../services/Pools.js";
 import { Proposals, type ProposalsChange } from "../../services/Proposals.js";
-import { poolOf, updatePool } from "../memories/pools.js";
+import { poolOf, teamPool, updatePool } from "../memories/pools.js";
 import { budgetWarnings } from "../memories/warnings.js";
 import { requireEnabled } from "../recall/settings.js";
-import { afterAccepting, noSuchProposal } from "./accept.js";
+import { acceptEach, afterAccepting, noSuchProposal } from "./accept.js";
 import { draftsByPool, editCues } from "./edit-cues.js";
 import type { Range } from "./ranges.js";
 import { inherited, replacedBy } from "./replacement.js";
@@ -151,3 +151,23 @@ export const acceptMany = (ranges: ReadonlyArray<Range> | "all"): Effect.Effect<
         }),
     );
   }).pipe(Effect.withSpan("acceptMany"));
+
+/** Saves proposals straight to the team's Markdown, each as `remember --team` would. */
+export const acceptForTeam = Effect.fnUntraced(function* (ranges: ReadonlyArray<Range> | "all") {
+  const { list } = yield* Proposals;
+  yield* teamPool;
+  const { proposals, accepted } = yield* list;
+  const missing = (ranges === "all" ? [1] : ranges.flat()).find((number) => number < 1 || number > proposals.length);
+  if (missing !== undefined) return yield* acceptEach([missing], true);
+  const numbers =
+    ranges === "all"
+      ? proposals
+          .filter((proposal) => !needsReview(proposal) && !accepted.includes(proposal.number))
+          .map(({ number }) => number)
+      : ranges.flatMap(([from, to]) => Arr.range(from, to));
+  return numbers.length > 0
+    ? yield* acceptEach(numbers, true)
+    : yield* usage(
+        "--all passes over what carries a warning or replaces a text, and nothing else is waiting. Accept by number.",
+      );
+});

@@ -1,16 +1,21 @@
+import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
 import { type MemoryError, usage } from "../../schema/errors.js";
 import { cuesOf } from "../../schema/memory/cues.js";
+import { isPinned, isPrivate } from "../../schema/memory/details.js";
+import type { Memory } from "../../schema/memory/memory.js";
+import { poolKindOf } from "../../schema/memory/pools.js";
 import type { AcceptOutcome, AlreadySaved, Edited, NoSuchProposal, Saved } from "../../schema/outcomes.js";
 import { changesOnlyCues } from "../../schema/proposals/drafts.js";
 import type { Draft, SavedProposals } from "../../schema/proposals/proposals.js";
 import type { Proposing, Writing } from "../../services/capabilities.js";
 import { CommandPrefix } from "../../services/Input.js";
 import { Proposals, type ProposalsChange } from "../../services/Proposals.js";
-import { poolOf } from "../memories/pools.js";
-import { save } from "../memories/remember.js";
+import { poolOf, projectMemories, teamPool, updatePool } from "../memories/pools.js";
+import { refusingSecrets, save } from "../memories/remember.js";
 import { requireEnabled } from "../recall/settings.js";
 import { draftsByPool, editCues } from "./edit-cues.js";
+import { replacedBy } from "./replacement.js";
 
 export const noSuchProposal = (
   { proposals: { length } }: SavedProposals,
@@ -21,29 +26,54 @@ export const noSuchProposal = (
   return { _tag: "NoSuchProposal", number, message: `There is no proposal ${number}. ${hint}` };
 };
 
-export const saveDraft = (draft: Draft): Effect.Effect<Saved | AlreadySaved | Edited, MemoryError, Writing> =>
-  Effect.gen(function* () {
-    const { edited, warnings } = yield* editCues(changesOnlyCues(draft) ? [draft] : []);
-    if (edited[0]) return { _tag: "Edited", memory: edited[0], warnings } as const;
-    if (changesOnlyCues(draft)) return yield* usage(`${warnings.join(" ")} Ask for cues again.`);
-    const { team } = yield* draftsByPool([draft]);
-    return yield* save(
-      yield* poolOf(team.length > 0 ? "team" : "project"),
-      draft.content,
-      { category: draft.category, ...cuesOf(draft) },
-      draft,
-    );
-  });
+/** Saves a draft beside the memory that it replaces, or else in the project's pool. */
+export const saveDraft = Effect.fnUntraced(function* (
+  draft: Draft,
+): Effect.fn.Return<Saved | AlreadySaved | Edited, MemoryError, Writing> {
+  const { edited, warnings } = yield* editCues(changesOnlyCues(draft) ? [draft] : []);
+  if (edited[0]) return { _tag: "Edited", memory: edited[0], warnings } as const;
+  if (changesOnlyCues(draft)) return yield* usage(`${warnings.join(" ")} Ask for cues again.`);
+  const { team } = yield* draftsByPool([draft]);
+  const pool = yield* poolOf(team.length > 0 ? "team" : "project");
+  return yield* save(pool, draft.content, { category: draft.category, ...cuesOf(draft) }, draft);
+});
+
+/** Saves a draft where the person chose. An own memory that goes to the team leaves their pool. The team's stays as it is. */
+export const saveDraftIn = Effect.fnUntraced(function* (
+  kind: "project" | "team",
+  draft: Draft,
+): Effect.fn.Return<Saved | AlreadySaved | Edited, MemoryError, Writing> {
+  const pool = yield* kind === "team" ? teamPool : poolOf("project");
+  const old = replacedBy(draft, (yield* projectMemories).memories);
+  if (old && poolKindOf(old) === kind) return yield* saveDraft(draft);
+  if (old && isPrivate(old))
+    return yield* usage("That replaces a private memory, so it cannot go to the team. Accept it without --team.");
+  const options = { category: draft.category, ...cuesOf({ ...old, ...draft }), pin: old && isPinned(old) };
+  const saving = save(pool, draft.content, options, old ? {} : draft);
+  const saved = yield* kind === "team" ? refusingSecrets(saving) : saving;
+  if (old && kind === "team") {
+    const remove = (live: ReadonlyArray<Memory>) =>
+      Effect.succeed({ outcome: {}, change: { remove: Arr.fromNullable(replacedBy(draft, live)) } });
+    yield* updatePool(yield* poolOf("project"), remove);
+  }
+  return saved;
+});
 
 const acceptOne = Effect.fnUntraced(function* (
   list: SavedProposals,
   number: number,
+  isForTeam = false,
 ): Effect.fn.Return<AcceptOutcome, MemoryError, Writing> {
   const proposal = list.proposals.find((one) => one.number === number);
   if (proposal === undefined) return noSuchProposal(list, number, yield* CommandPrefix);
   if (list.accepted.includes(number))
     return { _tag: "AlreadyAccepted", number, message: `Proposal ${number} was already saved.` };
-  return { evicted: [], ...(yield* saveDraft(proposal)), _tag: "Accepted", number };
+  return {
+    evicted: [],
+    ...(yield* isForTeam ? saveDraftIn("team", proposal) : saveDraft(proposal)),
+    _tag: "Accepted",
+    number,
+  };
 });
 
 /** The change that marks the saved proposals as accepted and removes them from the inbox. */
@@ -51,7 +81,7 @@ export const afterAccepting = <A>(
   list: SavedProposals,
   outcomes: ReadonlyArray<AcceptOutcome>,
   result: A,
-): Required<ProposalsChange<A>> => {
+): ProposalsChange<A> & { readonly list: SavedProposals } => {
   const numbers = outcomes.flatMap((outcome) => (outcome._tag === "Accepted" ? [outcome.number] : []));
   return {
     result,
@@ -63,6 +93,7 @@ export const afterAccepting = <A>(
 /** Saves several proposals under one lock, so that `propose` cannot renumber the list in between. */
 export const acceptEach = (
   numbers: ReadonlyArray<number>,
+  isForTeam = false,
 ): Effect.Effect<ReadonlyArray<AcceptOutcome>, MemoryError, Proposing> =>
   Effect.gen(function* () {
     yield* requireEnabled;
@@ -70,7 +101,7 @@ export const acceptEach = (
       Effect.gen(function* () {
         const outcomes: Array<AcceptOutcome> = [];
         for (const number of numbers)
-          outcomes.push(yield* acceptOne(afterAccepting(list, outcomes, undefined).list, number));
+          outcomes.push(yield* acceptOne(afterAccepting(list, outcomes, undefined).list, number, isForTeam));
         return afterAccepting(list, outcomes, outcomes);
       }),
     );

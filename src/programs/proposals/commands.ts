@@ -11,7 +11,7 @@ import type { ChatCommand } from "../chat/common-options.js";
 import { type DisplayOptions, okReport, type Report, reportOf } from "../chat/reports.js";
 import { displayOptions } from "../memories/pools.js";
 import { acceptEach } from "./accept.js";
-import { type AcceptedMany, acceptMany } from "./accept-many.js";
+import { type AcceptedMany, acceptForTeam, acceptMany } from "./accept-many.js";
 import { discardProposals, type ProposedFromFiles, propose, proposeFromFiles } from "./propose.js";
 import { formatRanges, parseRanges } from "./ranges.js";
 import { proposalsReport } from "./reports.js";
@@ -102,11 +102,15 @@ export const acceptCommand: ChatCommand = command({
   args: takes("[N|N-M...]", 0),
   summary: "Save proposals by number, or go through them one by one",
   example: "accept 1 3-7",
-  options: { all: flag("Every proposal that has no warning and replaces no text") },
+  options: {
+    all: flag("Every proposal that has no warning and replaces no text"),
+    team: flag("Save to the team's Markdown"),
+  },
   run: ({ option, words }): Effect.Effect<AcceptResult, MemoryError, Proposing> =>
     Effect.gen(function* () {
       if (option("all") && words.length > 0) return yield* usage("Give numbers or --all, not both.");
       const given = option("all") ? undefined : yield* parseRanges(words);
+      if (option("team")) return { _tag: "Reviewed", outcomes: yield* acceptForTeam(given?.ranges ?? "all") } as const;
       if (!given?.isPlain) return { _tag: "Reviewed", ...(yield* acceptMany(given?.ranges ?? "all")) } as const;
       const outcomes = yield* acceptEach(given.ranges.map(([number]) => number));
       return outcomes[0] && outcomes.length === 1 ? outcomes[0] : ({ _tag: "Reviewed", outcomes } as const);

@@ -71,7 +71,12 @@ export const discardProposals: Effect.Effect<void, WriteError, Proposals> = Effe
   const { list, modify } = yield* Proposals;
   if ((yield* list).proposals.length === 0) return;
   yield* modify(({ proposals }) =>
-    Effect.succeed({ result: undefined, list: emptyList, settled: proposals.map(({ content }) => content) }),
+    Effect.succeed({
+      result: undefined,
+      list: emptyList,
+      settled: proposals.map(({ content }) => content),
+      isDeclined: true,
+    }),
   );
 }).pipe(Effect.withSpan("discardProposals"));
 

@@ -21,35 +21,40 @@ export interface SuggestOptions extends Cues {
   readonly replaces?: string | undefined;
 }
 
+/** Checks a suggestion as `remember` would. Gives undefined if it changes nothing. */
+export const checkSuggestion = Effect.fnUntraced(function* (text: string, options: SuggestOptions) {
+  const content = yield* checkContent(text);
+  const category = options.category === undefined ? undefined : yield* parseCategory(options.category);
+  yield* requireEnabled;
+  const cues = yield* checkTypedCues(options);
+  const { memories } = yield* projectMemories;
+  const old =
+    options.replaces === undefined
+      ? undefined
+      : yield* Either.mapLeft(
+          resolveId(memories, options.replaces),
+          () => new BadUsage({ message: "replaces takes the id of one project memory, as list_memories shows it." }),
+        );
+  const suggestion: Suggestion = {
+    content,
+    category: category ?? knownCategory(old?.category ?? "") ?? inferCategory(content),
+    ...cueFields(cues),
+    ...(old ? { replaces: old.id } : {}),
+  };
+  const draft = draftOfSuggestion(suggestion, memories);
+  return draft && { draft, old, suggestion: changesOnlyCues(draft) ? { ...suggestion, isCuesOnly: true } : suggestion };
+});
+
 /** Adds a suggestion to the inbox for the person's next `propose`. It is the only write that an agent may make. */
-export const suggest = (
+export const suggest = Effect.fn("suggest", { captureStackTrace: false })(function* (
   text: string,
   options: SuggestOptions = {},
-): Effect.Effect<{ readonly _tag: "Suggested" | "AlreadySaved" }, MemoryError, Reading | Proposals> =>
-  Effect.gen(function* () {
-    const content = yield* checkContent(text);
-    const category = options.category === undefined ? undefined : yield* parseCategory(options.category);
-    yield* requireEnabled;
-    const cues = yield* checkTypedCues(options);
-    const { memories } = yield* projectMemories;
-    const old =
-      options.replaces === undefined
-        ? undefined
-        : yield* Either.mapLeft(
-            resolveId(memories, options.replaces),
-            () => new BadUsage({ message: "replaces takes the id of one project memory, as list_memories shows it." }),
-          );
-    const suggestion: Suggestion = {
-      content,
-      category: category ?? knownCategory(old?.category ?? "") ?? inferCategory(content),
-      ...cueFields(cues),
-      ...(old ? { replaces: old.id } : {}),
-    };
-    const draft = draftOfSuggestion(suggestion, memories);
-    if (draft === undefined) return { _tag: "AlreadySaved" } as const;
-    yield* (yield* Proposals).suggest([changesOnlyCues(draft) ? { ...suggestion, isCuesOnly: true } : suggestion]);
-    return { _tag: "Suggested" } as const;
-  }).pipe(Effect.withSpan("suggest"));
+): Effect.fn.Return<{ readonly _tag: "Suggested" | "AlreadySaved" }, MemoryError, Reading | Proposals> {
+  const proposals = yield* Proposals;
+  const checked = yield* checkSuggestion(text, options);
+  if (checked) yield* proposals.suggest([checked.suggestion]);
+  return { _tag: checked ? "Suggested" : "AlreadySaved" };
+});
 
 export interface SuggestedCues {
   readonly count: number;

@@ -6,7 +6,7 @@ export const worthSuggesting =
 const giveCues =
   "Give `paths`, globs of the files at which the fact is needed, `when`, words that a task needing it would use and that the text lacks, and `before`, the opening words of any commands that it governs, such as git commit.";
 
-const thenStop = "Change no file. Then tell the person to review them with :memory propose.";
+const thenStop = "Change no file. If any are left waiting, tell the person to review them with :memory propose.";
 
 export const agentRequests = {
   suggest: {

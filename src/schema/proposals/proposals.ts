@@ -25,6 +25,10 @@ export const proposalLimits = {
   suggestions: 10,
   cueSuggestions: 50,
   spareRoom: 50,
+  declined: 1000,
+  questionsAnHour: 3,
+  /** After `:memory suggest`, so many more questions may come within so many minutes. */
+  invited: { questions: 10, minutes: 15 },
 } as const;
 
 export const inferredWarning = "Inferred from conversation, no explicit user statement.";

@@ -1,0 +1,85 @@
+import * as Effect from "effect/Effect";
+import type { MemoryError } from "../../schema/errors.js";
+import { cueNotes } from "../../schema/memory/cues.js";
+import { isPrivate } from "../../schema/memory/details.js";
+import type { Memory } from "../../schema/memory/memory.js";
+import { poolKindOf } from "../../schema/memory/pools.js";
+import { findSame } from "../../schema/memory/similar.js";
+import type { Draft } from "../../schema/proposals/proposals.js";
+import { oneLine, printable } from "../../schema/text/text.js";
+import type { Reading } from "../../services/capabilities.js";
+import { Proposals } from "../../services/Proposals.js";
+import { Team } from "../../services/Team.js";
+import { bansOf } from "../recall/command-cues.js";
+import { choicesFor } from "../recall/recall.js";
+import { saveDraftIn } from "./accept.js";
+import { checkSuggestion, type SuggestOptions } from "./suggest.js";
+
+// Asks the person about an agent's suggestion, and acts on their answer.
+
+export type Answer = "no" | "me" | "team";
+
+export interface SaveQuestion {
+  readonly _tag: "Question";
+  /** What an answer saves. */
+  readonly draft: Draft;
+  /** What the person is shown. */
+  readonly message: string;
+  /** "no" comes first, since a form may choose the first on a bare Enter. */
+  readonly choices: ReadonlyArray<Answer>;
+}
+
+/** Why the person is not asked. Only a suggestion that is "Suggested" or "AskedEnough" waits in the inbox. */
+export interface NotAsked {
+  readonly _tag: "AlreadySaved" | "Declined" | "Suggested" | "AskedEnough";
+}
+
+const messageOf = (draft: Draft, old: Memory | undefined): string => {
+  const isTeams = old !== undefined && poolKindOf(old) === "team";
+  const cues = cueNotes({ ...old, ...draft });
+  const bans = bansOf({ id: "", category: "", timestamp: "", content: draft.content });
+  return [
+    `Remember this? ${draft.content}`,
+    ...(cues.length > 0 ? [`Cues: ${cues.join("; ")}`] : []),
+    ...(bans.length > 0 ? [`It holds: ${bans.join(", ")}`] : []),
+    ...(old ? [`It replaces${isTeams ? ", if you answer team" : ""}: ${oneLine(old.content)}`] : []),
+  ]
+    .map(printable)
+    .join("\n");
+};
+
+/** Takes a suggestion, and gives the question to ask. It goes to the inbox first, so that it stays there if no answer comes. */
+export const questionFor = Effect.fnUntraced(function* (
+  text: string,
+  options: SuggestOptions,
+  canAsk: boolean,
+): Effect.fn.Return<SaveQuestion | NotAsked, MemoryError, Reading | Proposals> {
+  const proposals = yield* Proposals;
+  const team = yield* Team;
+  const checked = yield* checkSuggestion(text, options);
+  if (checked === undefined) return { _tag: "AlreadySaved" };
+  const { draft, old, suggestion } = checked;
+  const { memories } = yield* choicesFor({});
+  if (old === undefined && findSame(memories, draft.content)) return { _tag: "AlreadySaved" };
+  if (yield* proposals.wasDeclined(draft.content)) return { _tag: "Declined" };
+  yield* proposals.suggest([suggestion]);
+  if (!canAsk) return { _tag: "Suggested" };
+  if (!(yield* proposals.claimQuestion)) return { _tag: "AskedEnough" };
+  const offersTeam = (yield* team.isFollowed) && !(old && isPrivate(old));
+  return {
+    _tag: "Question",
+    draft,
+    message: messageOf(draft, old),
+    choices: offersTeam ? ["no", "me", "team"] : ["no", "me"],
+  };
+});
+
+/** Saves what the person was shown, or notes that they turned it down. Either takes it out of the inbox. */
+export const answerQuestion = Effect.fnUntraced(function* ({ draft }: SaveQuestion, answer: Answer) {
+  const proposals = yield* Proposals;
+  const saved = answer === "no" ? undefined : yield* saveDraftIn(answer === "me" ? "project" : "team", draft);
+  yield* proposals.modify(() =>
+    Effect.succeed({ result: undefined, settled: [draft.content], isDeclined: answer === "no" }),
+  );
+  return saved;
+});
