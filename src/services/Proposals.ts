@@ -19,7 +19,7 @@ export class Proposals extends Context.Tag("nanocoder-memory/Proposals")<
   {
     readonly list: Effect.Effect<SavedProposals, WriteError>;
     readonly suggestions: Effect.Effect<ReadonlyArray<Suggestion>, WriteError>;
-    /** When the inbox is full, the oldest suggestion makes room. */
+    /** When the inbox is full, the oldest suggestion makes room. A text that waits again no longer counts as turned down. */
     readonly suggest: (suggestions: ReadonlyArray<Suggestion>) => Effect.Effect<void, WriteError>;
     readonly wasDeclined: (content: string) => Effect.Effect<boolean, WriteError>;
     /** Counts one question to the person, or gives false if they have had enough for now. */

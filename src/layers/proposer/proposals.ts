@@ -92,6 +92,7 @@ export const layerProposals = (storage: ListStorage): Layer.Layer<Proposals, nev
             );
             return save({
               ...now,
+              ...(now.declined && { declined: Arr.difference(now.declined, texts.map(declinedHash)) }),
               suggestions: [
                 ...others.slice(-proposalLimits.suggestions),
                 ...cues.slice(-proposalLimits.cueSuggestions),

@@ -63,9 +63,10 @@ export interface Question {
 }
 
 const ofSuggestion = (suggestion: Draft): Question => {
-  const drop = Effect.flatMap(Proposals, ({ modify }) =>
-    modify(() => Effect.succeed({ result: undefined, settled: [suggestion.content] })),
-  );
+  const settle = (isDeclined: boolean) =>
+    Effect.flatMap(Proposals, ({ modify }) =>
+      modify(() => Effect.succeed({ result: undefined, settled: [suggestion.content], isDeclined })),
+    );
   const accept = saveDraft(suggestion);
   return {
     kind: "suggestion",
@@ -73,8 +74,8 @@ const ofSuggestion = (suggestion: Draft): Question => {
     memories: [],
     suggestion,
     choices: [
-      { key: "y", label: "save it", command: "propose, then accept N", run: Effect.zipLeft(accept, drop) },
-      { key: "n", label: "drop it", command: "propose, then propose --discard", run: drop },
+      { key: "y", label: "save it", command: "propose, then accept N", run: Effect.zipLeft(accept, settle(false)) },
+      { key: "n", label: "drop it", command: "propose, then propose --discard", run: settle(true) },
     ],
   };
 };

@@ -11,11 +11,11 @@ import type { Draft, SavedProposals } from "../../schema/proposals/proposals.js"
 import type { Proposing, Writing } from "../../services/capabilities.js";
 import { CommandPrefix } from "../../services/Input.js";
 import { Proposals, type ProposalsChange } from "../../services/Proposals.js";
-import { poolOf, projectMemories, teamPool, updatePool } from "../memories/pools.js";
+import { displayOptions, poolOf, projectMemories, teamPool, updatePool } from "../memories/pools.js";
 import { refusingSecrets, save } from "../memories/remember.js";
 import { requireEnabled } from "../recall/settings.js";
 import { draftsByPool, editCues } from "./edit-cues.js";
-import { replacedBy } from "./replacement.js";
+import { replacedBy, replacementWarnings } from "./replacement.js";
 
 export const noSuchProposal = (
   { proposals: { length } }: SavedProposals,
@@ -55,6 +55,8 @@ export const saveDraftIn = Effect.fnUntraced(function* (
     const remove = (live: ReadonlyArray<Memory>) =>
       Effect.succeed({ outcome: {}, change: { remove: Arr.fromNullable(replacedBy(draft, live)) } });
     yield* updatePool(yield* poolOf("project"), remove);
+    const { shortId } = yield* displayOptions;
+    return { ...saved, warnings: [...replacementWarnings(draft, old, shortId), ...saved.warnings] };
   }
   return saved;
 });

@@ -60,10 +60,12 @@ export const questionFor = Effect.fnUntraced(function* (
   if (checked === undefined) return { _tag: "AlreadySaved" };
   const { draft, old, suggestion } = checked;
   const { memories } = yield* choicesFor({});
-  if (old === undefined && findSame(memories, draft.content)) return { _tag: "AlreadySaved" };
-  if (yield* proposals.wasDeclined(draft.content)) return { _tag: "Declined" };
+  const isSaved = findSame(memories, draft.content) !== undefined;
+  if (isSaved && old === undefined) return { _tag: "AlreadySaved" };
+  if (!isSaved && (yield* proposals.wasDeclined(draft.content))) return { _tag: "Declined" };
   yield* proposals.suggest([suggestion]);
-  if (!canAsk) return { _tag: "Suggested" };
+  // New cues for a saved text are not worth an interruption.
+  if (!canAsk || isSaved) return { _tag: "Suggested" };
   if (!(yield* proposals.claimQuestion)) return { _tag: "AskedEnough" };
   const offersTeam = (yield* team.isFollowed) && !(old && isPrivate(old));
   return {

@@ -70,11 +70,11 @@ export const conversationCleared: Effect.Effect<void, WriteError, Proposals> = r
 export const discardProposals: Effect.Effect<void, WriteError, Proposals> = Effect.gen(function* () {
   const { list, modify } = yield* Proposals;
   if ((yield* list).proposals.length === 0) return;
-  yield* modify(({ proposals }) =>
+  yield* modify(({ proposals, accepted }) =>
     Effect.succeed({
       result: undefined,
       list: emptyList,
-      settled: proposals.map(({ content }) => content),
+      settled: proposals.filter(({ number }) => !accepted.includes(number)).map(({ content }) => content),
       isDeclined: true,
     }),
   );
