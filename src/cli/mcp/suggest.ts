@@ -28,8 +28,18 @@ import { textResult } from "./tools.js";
 
 // The suggest_memory tool. It asks the person with a form, which MCP calls elicitation.
 
-/** The clients that are known to show a form to the person. Others may answer one by themselves. */
-const clientsThatAsk = new Set(["claude-code", "codex-mcp-client"]);
+/**
+ * The clients that are known to show a form to the person, with how many lines of its message they show on a small terminal.
+ * Others may answer a form by themselves.
+ */
+const linesShownBy = new Map([
+  ["claude-code", 4],
+  ["codex-mcp-client", 12],
+]);
+
+/** Claude Code cuts a longer line on a terminal of 80 columns. */
+const lineWidth = 74;
+const doubleWidth = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{Emoji_Presentation}]/u;
 
 const answerTimeoutMs = 120_000;
 const formName = "save";
@@ -37,12 +47,23 @@ const formName = "save";
 const inInbox = "Suggested, not saved. The person will see it when they next run propose, and may accept it.";
 const turnedDown = "The person turned this down, so it was not saved. Do not suggest it again.";
 
+const tooLong = `The person was not asked, since the text and its cues are too long for their form. ${inInbox} Keep later suggestions shorter.`;
+
 const notAsked: Readonly<Record<NotAsked["_tag"], string>> = {
   AlreadySaved: "That is already a project memory. To give it new cues, name its id in replaces.",
   Declined: turnedDown,
   Suggested: inInbox,
   AskedEnough: `The person was not asked, having had enough questions for this hour. ${inInbox}`,
 };
+
+const wrapped = (text: string): ReadonlyArray<string> => {
+  const width = doubleWidth.test(text) ? lineWidth / 2 : lineWidth;
+  return text.match(new RegExp(`\\S.{0,${width - 1}}(?=\\s|$)|\\S{${width}}`, "gu")) ?? [];
+};
+
+/** Lays a message out so that all of it is shown, running its parts together if need be. Gives undefined if it cannot fit. */
+const fitted = (message: string, lines: number): string | undefined =>
+  [wrapped(message), wrapped(message.replaceAll("\n", " | "))].find(({ length }) => length <= lines)?.join("\n");
 
 /** The choice is required and has no default, so that an empty form saves nothing. */
 const formOf = ({ message, choices }: SaveQuestion): ElicitRequestFormParams => ({
@@ -75,12 +96,14 @@ const afterResponse = Effect.fnUntraced(function* (question: SaveQuestion, respo
   return [done, ...warnings].join("\n");
 });
 
-const canAsk = ({ server }: McpServer, { mcpReq }: ServerContext): boolean => {
+/** How many lines of a question this client shows, which is none if it must not be asked. */
+const linesFor = ({ server }: McpServer, { mcpReq }: ServerContext): number => {
   const envelope = fieldsOf(mcpReq.envelope);
   const { name } = fieldsOf(envelope[CLIENT_INFO_META_KEY] ?? server.getClientVersion());
   const { elicitation } = fieldsOf(envelope[CLIENT_CAPABILITIES_META_KEY] ?? server.getClientCapabilities());
   const { form, url } = fieldsOf(elicitation);
-  return clientsThatAsk.has(textOf(name)) && elicitation !== undefined && (form !== undefined || url === undefined);
+  const hasForms = elicitation !== undefined && (form !== undefined || url === undefined);
+  return hasForms ? (linesShownBy.get(textOf(name)) ?? 0) : 0;
 };
 
 type Suggesting = Effect.Effect<CallToolResult | InputRequiredResult, MemoryError, Reading | Proposals | Machine>;
@@ -97,13 +120,17 @@ export const makeSuggestTool = (
     open.delete(key);
     if (answered) return textResult(yield* afterResponse(answered, inputResponses?.[formName]));
 
-    const question = yield* Effect.catchTag(
-      questionFor(content, options, canAsk(server, context)),
+    const lines = linesFor(server, context);
+    const asked = yield* Effect.catchTag(
+      questionFor(content, options, lines > 0),
       "SecretRefused",
       // The usual message suggests --allow-secret, which an agent cannot use.
       ({ kind }) => usage(`The text seems to hold ${kind}. Say where it is kept instead.`),
     );
-    if (question._tag !== "Question") return textResult(notAsked[question._tag]);
+    if (asked._tag !== "Question") return textResult(notAsked[asked._tag]);
+    const message = fitted(asked.message, lines);
+    if (message === undefined) return textResult(tooLong);
+    const question = { ...asked, message };
 
     // From MCP 2026-07-28, which has the envelope, a form is the call's result, and the client repeats the call with the response.
     if (envelope !== undefined) {
