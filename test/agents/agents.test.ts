@@ -51,7 +51,8 @@ const removeServer = (box, file, onTestFinished) => {
 };
 
 describe.each(Object.keys(recipes))("%s", async (agent) => {
-  const { box, model, expectProposal, title, run, read, shell, task, suggest, serverFile } = await connected(agent);
+  const { box, model, expectProposal, title, run, read, shell, task, suggest, namespace, serverFile } =
+    await connected(agent);
 
   it("is given a fact once, and status sees it", async () => {
     expect(timesIn(await run("fix auth"))).toBe(1);
@@ -102,7 +103,7 @@ describe.each(Object.keys(recipes))("%s", async (agent) => {
   it.runIf(suggest)("suggests a fact with cues, which is accepted and then given on a read", async () => {
     const input = { content: "Carriers bill by volume.", paths: ["shipping/**"], when: ["parcel"] };
     box.write("shipping/rates.go", "package shipping");
-    model.script.push({ tool: suggest, input });
+    model.script.push({ tool: suggest, namespace, input });
     const requests = await run(":memory suggest");
     expect(requests[0]).toContain("five at most");
     const proposal = box.json(["propose"]).proposals.find(({ suggestedBy }) => suggestedBy);

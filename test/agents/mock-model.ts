@@ -2,6 +2,7 @@ import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 
 // A step is `{ say }`, or `{ tool, input }` for a call. For Claude Code, a list of calls is one reply.
+// Codex names an MCP server's tools by a `namespace` as well.
 
 const chat = ({ tool, input, say }, id) => {
   const call = { index: 0, id, type: "function", function: { name: tool, arguments: JSON.stringify(input) } };
@@ -14,12 +15,12 @@ const chat = ({ tool, input, say }, id) => {
   ];
 };
 
-const responses = ({ tool, input, say }, id) => [
+const responses = ({ tool, namespace, input, say }, id) => [
   { type: "response.created", response: { id } },
   {
     type: "response.output_item.done",
     item: tool
-      ? { type: "function_call", call_id: id, name: tool, arguments: JSON.stringify(input) }
+      ? { type: "function_call", call_id: id, namespace, name: tool, arguments: JSON.stringify(input) }
       : { type: "message", role: "assistant", id, content: [{ type: "output_text", text: say }] },
   },
   { type: "response.completed", response: { id } },

@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, symlinkSync } from "node:fs";
 import { networkInterfaces } from "node:os";
 import { join } from "node:path";
@@ -39,6 +39,18 @@ export const scratchProject = async () => {
     if (requests.length > 0) expect(status, stdout + stderr).toBe(0);
     return Object.defineProperty(requests, "output", { value: stdout + stderr });
   };
+  /** Starts an agent on a terminal of 80 columns, in a tmux server of its own. */
+  const onScreen = (command, args, env) => {
+    const server = ["-u", "-f", "/dev/null", "-S", join(box.root, "tmux")];
+    const options = { cwd: box.cwd, env: { ...box.env, LANG: "C.UTF-8", ...env }, encoding: "utf8" };
+    const tmux = (...words) => execFileSync("tmux", [...server, ...words], options);
+    tmux("new-session", "-d", "-x", "80", "-y", "40", pathOf(command), ...args);
+    return {
+      text: () => tmux("capture-pane", "-p"),
+      press: (...keys) => tmux("send-keys", ...keys),
+      close: () => void spawnSync("tmux", [...server, "kill-server"], options),
+    };
+  };
   const configure = (path, settings) =>
     box.write(join(box.env.HOME, path), typeof settings === "string" ? settings : JSON.stringify(settings));
   const expectProposal = (title, content) => {
@@ -46,5 +58,5 @@ export const scratchProject = async () => {
     expect(stderr).toContain(`latest ${title} conversation`);
     expect(JSON.parse(stdout).proposals).toMatchObject([{ content, source: "explicit-user" }]);
   };
-  return { box, model, pathOf, start, ask, configure, expectProposal };
+  return { box, model, pathOf, start, ask, onScreen, configure, expectProposal };
 };

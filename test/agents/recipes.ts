@@ -1,8 +1,18 @@
 import { join } from "node:path";
 
+const claudeEnv = (model) => ({
+  ANTHROPIC_API_KEY: "made-up",
+  ANTHROPIC_BASE_URL: model.url,
+  CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+  DISABLE_TELEMETRY: "1",
+  DISABLE_ERROR_REPORTING: "1",
+  DISABLE_AUTOUPDATER: "1",
+});
+
 // How to run each agent headless against the mock model. `run(text, { resume, cwd })` sends one prompt.
+// `open()` starts it on a screen instead.
 export const recipes = {
-  claude: ({ box, model, ask }) => ({
+  claude: ({ box, model, ask, onScreen, configure }) => ({
     title: "Claude Code",
     serverFile: ".mcp.json",
     read: (path) => ({ tool: "Read", input: { file_path: join(box.cwd, path) } }),
@@ -12,26 +22,33 @@ export const recipes = {
       input: { description: "Look", prompt, subagent_type: "general-purpose", run_in_background: false },
     }),
     suggest: "mcp__nanocoder-memory__suggest_memory",
+    open: () => {
+      // A person's answers to the screens of the first start.
+      configure(".claude.json", {
+        hasCompletedOnboarding: true,
+        customApiKeyResponses: { approved: ["made-up"] },
+        projects: { [box.cwd]: { hasTrustDialogAccepted: true, enabledMcpjsonServers: ["nanocoder-memory"] } },
+      });
+      return onScreen(
+        "claude",
+        ["--permission-mode", "default", "--allowedTools", "mcp__nanocoder-memory"],
+        claudeEnv(model),
+      );
+    },
     run: (text, { resume, cwd, args = [] } = {}) =>
       ask("claude", ["--allowedTools", "Bash,mcp__nanocoder-memory", ...args, ...(resume ? ["-c"] : []), "-p", text], {
         cwd,
-        env: {
-          ANTHROPIC_API_KEY: "made-up",
-          ANTHROPIC_BASE_URL: model.url,
-          CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
-          DISABLE_TELEMETRY: "1",
-          DISABLE_ERROR_REPORTING: "1",
-          DISABLE_AUTOUPDATER: "1",
-        },
+        env: claudeEnv(model),
       }),
   }),
-  codex: ({ box, model, ask, configure }) => {
+  codex: ({ box, model, ask, onScreen, configure }) => {
     configure(
       ".codex/config.toml",
       `model = "gpt-5.5"
 model_provider = "mock"
 check_for_update_on_startup = false
 model_providers.mock = { name = "mock", base_url = "${model.url}/v1", env_key = "MOCK_KEY", wire_api = "responses" }
+notice.model_migrations = { "gpt-5.5" = "gpt-6-sol" }
 analytics = { enabled = false }
 features = { plugins = false, remote_plugin = false, apps = false, daemon_auto_start = false, daemon_updates = false }
 projects.${JSON.stringify(box.cwd)} = { trust_level = "trusted" }
@@ -44,6 +61,9 @@ projects.${JSON.stringify(box.cwd)} = { trust_level = "trusted" }
       serverFile: ".codex/config.toml",
       read: (path) => ({ tool: "exec_command", input: { cmd: `cat ${path}` } }),
       shell: (command) => ({ tool: "exec_command", input: { cmd: command } }),
+      suggest: "suggest_memory",
+      namespace: "mcp__nanocoder_memory",
+      open: () => onScreen("codex", exec.slice(1), { MOCK_KEY: "made-up" }),
       run: (text, { resume } = {}) =>
         ask("codex", [...exec, ...(resume ? ["resume", "--last"] : []), text], { env: { MOCK_KEY: "made-up" } }),
     };

@@ -14,6 +14,11 @@ if (!works("unshare", "-rn", "ip", "link", "set", "lo", "up")) {
   process.exit(1);
 }
 
+if (!works("tmux", "-V")) {
+  console.error("These tests need tmux, to see the agents' screens.");
+  process.exit(1);
+}
+
 // Not npm ci: it refuses a lock that lacks the optional builds for other platforms. This keeps to the lock too.
 run("npm", ["install", "--no-save", "--ignore-scripts", "--no-audit", "--no-fund", "--loglevel=error"], {
   cwd: pinned,
