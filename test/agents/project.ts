@@ -48,7 +48,12 @@ export const scratchProject = async () => {
     return {
       text: () => tmux("capture-pane", "-p"),
       press: (...keys) => tmux("send-keys", ...keys),
-      close: () => void spawnSync("tmux", [...server, "kill-server"], options),
+      // An agent writes to its home as it ends, so wait for that. The server ends with it.
+      close: async () => {
+        process.kill(Number(tmux("display-message", "-p", "#{pane_pid}")));
+        const isOpen = () => spawnSync("tmux", [...server, "has-session"], options).status === 0;
+        await expect.poll(isOpen, { timeout: 60_000 }).toBe(false);
+      },
     };
   };
   const configure = (path, settings) =>
