@@ -103,7 +103,7 @@ export const memoryServer = (runtime: ServerRuntime): McpServer => {
       }>({
         type: "object",
         properties: {
-          content: { type: "string", description: "One sentence that makes sense by itself." },
+          content: { type: "string", description: "One sentence that makes sense by itself, under 200 characters." },
           category: { type: "string", description: `One of: ${categories.join(", ")}` },
           ...cueProperties,
           replaces: { type: "string", description: "The id of a saved fact that this corrects, or gives cues to." },

@@ -28,13 +28,16 @@ import { textResult } from "./tools.js";
 
 // The suggest_memory tool. It asks the person with a form, which MCP calls elicitation.
 
-/**
- * The clients that are known to show a form to the person, with how many lines of its message they show on a small terminal.
- * Others may answer a form by themselves.
- */
-const linesShownBy = new Map([
-  ["claude-code", 4],
-  ["codex-mcp-client", 12],
+/** How many lines of a form's message a client shows on a small terminal, and whether it wraps long lines or cuts them. */
+interface FormSize {
+  readonly lines: number;
+  readonly wraps: boolean;
+}
+
+/** The clients that are known to show a form to the person. Others may answer one by themselves. */
+const formSizes = new Map<string, FormSize>([
+  ["claude-code", { lines: 4, wraps: false }],
+  ["codex-mcp-client", { lines: 12, wraps: true }],
 ]);
 
 /** Claude Code cuts a longer line on a terminal of 80 columns. */
@@ -47,12 +50,11 @@ const formName = "save";
 const inInbox = "Suggested, not saved. The person will see it when they next run propose, and may accept it.";
 const turnedDown = "The person turned this down, so it was not saved. Do not suggest it again.";
 
-const tooLong = `The person was not asked, since the text and its cues are too long for their form. ${inInbox} Keep later suggestions shorter.`;
-
 const notAsked: Readonly<Record<NotAsked["_tag"], string>> = {
   AlreadySaved: "That is already a project memory. To give it new cues, name its id in replaces.",
   Declined: turnedDown,
   Suggested: inInbox,
+  TooLong: `The person was not asked, since the text and its cues are too long for their form. ${inInbox} Keep later suggestions shorter.`,
   AskedEnough: `The person was not asked, having had enough questions for this hour. ${inInbox}`,
 };
 
@@ -62,8 +64,11 @@ const wrapped = (text: string): ReadonlyArray<string> => {
 };
 
 /** Lays a message out so that all of it is shown, running its parts together if need be. Gives undefined if it cannot fit. */
-const fitted = (message: string, lines: number): string | undefined =>
-  [wrapped(message), wrapped(message.replaceAll("\n", " | "))].find(({ length }) => length <= lines)?.join("\n");
+const fitted = (message: string, { lines, wraps }: FormSize): string | undefined => {
+  const layouts = [message.replace("? ", "?\n"), message, message.replaceAll("\n", " | ")];
+  const fitting = (wraps ? layouts.slice(1) : layouts).find((layout) => wrapped(layout).length <= lines);
+  return fitting && !wraps ? wrapped(fitting).join("\n") : fitting;
+};
 
 /** The choice is required and has no default, so that an empty form saves nothing. */
 const formOf = ({ message, choices }: SaveQuestion): ElicitRequestFormParams => ({
@@ -96,14 +101,14 @@ const afterResponse = Effect.fnUntraced(function* (question: SaveQuestion, respo
   return [done, ...warnings].join("\n");
 });
 
-/** How many lines of a question this client shows, which is none if it must not be asked. */
-const linesFor = ({ server }: McpServer, { mcpReq }: ServerContext): number => {
+/** Undefined for a client that must not be asked. */
+const formSizeOf = ({ server }: McpServer, { mcpReq }: ServerContext): FormSize | undefined => {
   const envelope = fieldsOf(mcpReq.envelope);
   const { name } = fieldsOf(envelope[CLIENT_INFO_META_KEY] ?? server.getClientVersion());
   const { elicitation } = fieldsOf(envelope[CLIENT_CAPABILITIES_META_KEY] ?? server.getClientCapabilities());
   const { form, url } = fieldsOf(elicitation);
   const hasForms = elicitation !== undefined && (form !== undefined || url === undefined);
-  return hasForms ? (linesShownBy.get(textOf(name)) ?? 0) : 0;
+  return hasForms ? formSizes.get(textOf(name)) : undefined;
 };
 
 type Suggesting = Effect.Effect<CallToolResult | InputRequiredResult, MemoryError, Reading | Proposals | Machine>;
@@ -120,17 +125,14 @@ export const makeSuggestTool = (
     open.delete(key);
     if (answered) return textResult(yield* afterResponse(answered, inputResponses?.[formName]));
 
-    const lines = linesFor(server, context);
-    const asked = yield* Effect.catchTag(
-      questionFor(content, options, lines > 0),
+    const size = formSizeOf(server, context);
+    const question = yield* Effect.catchTag(
+      questionFor(content, options, size && ((message) => fitted(message, size))),
       "SecretRefused",
       // The usual message suggests --allow-secret, which an agent cannot use.
       ({ kind }) => usage(`The text seems to hold ${kind}. Say where it is kept instead.`),
     );
-    if (asked._tag !== "Question") return textResult(notAsked[asked._tag]);
-    const message = fitted(asked.message, lines);
-    if (message === undefined) return textResult(tooLong);
-    const question = { ...asked, message };
+    if (question._tag !== "Question") return textResult(notAsked[question._tag]);
 
     // From MCP 2026-07-28, which has the envelope, a form is the call's result, and the client repeats the call with the response.
     if (envelope !== undefined) {

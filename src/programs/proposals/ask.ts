@@ -29,9 +29,9 @@ export interface SaveQuestion {
   readonly choices: ReadonlyArray<Answer>;
 }
 
-/** Why the person is not asked. Only a suggestion that is "Suggested" or "AskedEnough" waits in the inbox. */
+/** Why the person is not asked. The suggestion waits in the inbox, unless it is saved or was declined. */
 export interface NotAsked {
-  readonly _tag: "AlreadySaved" | "Declined" | "Suggested" | "AskedEnough";
+  readonly _tag: "AlreadySaved" | "Declined" | "Suggested" | "AskedEnough" | "TooLong";
 }
 
 const messageOf = (draft: Draft, old: Memory | undefined): string => {
@@ -52,7 +52,8 @@ const messageOf = (draft: Draft, old: Memory | undefined): string => {
 export const questionFor = Effect.fnUntraced(function* (
   text: string,
   options: SuggestOptions,
-  canAsk: boolean,
+  /** Lays the message out for the form, or gives undefined if it is too long. Without this there is no form. */
+  layOut?: (message: string) => string | undefined,
 ): Effect.fn.Return<SaveQuestion | NotAsked, MemoryError, Reading | Proposals> {
   const proposals = yield* Proposals;
   const team = yield* Team;
@@ -65,13 +66,15 @@ export const questionFor = Effect.fnUntraced(function* (
   if (!isSaved && (yield* proposals.wasDeclined(draft.content))) return { _tag: "Declined" };
   yield* proposals.suggest([suggestion]);
   // New cues for a saved text are not worth an interruption.
-  if (!canAsk || isSaved) return { _tag: "Suggested" };
+  if (!layOut || isSaved) return { _tag: "Suggested" };
+  const message = layOut(messageOf(draft, old));
+  if (message === undefined) return { _tag: "TooLong" };
   if (!(yield* proposals.claimQuestion)) return { _tag: "AskedEnough" };
   const offersTeam = (yield* team.isFollowed) && !(old && isPrivate(old));
   return {
     _tag: "Question",
     draft,
-    message: messageOf(draft, old),
+    message,
     choices: offersTeam ? ["no", "me", "team"] : ["no", "me"],
   };
 });

@@ -9,7 +9,7 @@ import { contents, diskWith, record } from "../../support/records.js";
 import { sandbox } from "../../support/sandbox.js";
 
 const rule = "Amounts are whole cents.";
-const ask = (text, options = {}) => questionFor(text, options, true);
+const ask = (text, options = {}) => questionFor(text, options, (message) => message);
 const tagOf = (text, options = {}) => Effect.map(ask(text, options), ({ _tag }) => _tag);
 const tagsOf = (...numbers) => Effect.forEach(numbers, (n) => tagOf(`Queue ${n} is durable.`));
 const waiting = Effect.flatMap(Proposals, ({ suggestions }) => Effect.map(suggestions, contents));
