@@ -29,6 +29,7 @@ import { version } from "./version.js";
 
 const input = Input.of({
   ...textInput,
+  commandPrefix: binaryName,
   path: Effect.succeed,
   transcript: (path) =>
     readTranscript(

@@ -1,5 +1,6 @@
 import * as Context from "effect/Context";
 import type * as Effect from "effect/Effect";
+import * as FiberRef from "effect/FiberRef";
 import type { LockLost, LockTimeout, WriteFailed } from "../schema/errors.js";
 
 export interface Lease {
@@ -19,6 +20,4 @@ export class FileLock extends Context.Tag("nanocoder-memory/FileLock")<
 >() {}
 
 /** How many milliseconds a writer waits for a lock. */
-export class LockPatience extends Context.Reference<LockPatience>()("nanocoder-memory/LockPatience", {
-  defaultValue: (): number => 15_000,
-}) {}
+export const lockPatience: FiberRef.FiberRef<number> = FiberRef.unsafeMake(15_000);

@@ -5,6 +5,8 @@ import { FileUnreadable } from "../schema/errors.js";
 import type { Message } from "../schema/proposals/proposals.js";
 
 interface Sources {
+  /** What the person types before a subcommand where they are: the binary's name, "/memory" or ":memory". */
+  readonly commandPrefix: string;
   /** The words as one text, or standard input for a lone "-". Text that `isSaved` has to be UTF-8. */
   readonly text: (words: ReadonlyArray<string>, isSaved?: boolean) => Effect.Effect<string, FileUnreadable>;
   /** The path itself, where files may be read. */
@@ -16,17 +18,18 @@ interface Sources {
 const noFiles = (path: string): Effect.Effect<never, FileUnreadable> =>
   new FileUnreadable({ path, reason: `a chat command reads no file. Run ${binaryName} in a terminal.` });
 
-/** What a command's arguments point to. A chat has only the words themselves. */
+/** A chat has only the words themselves. */
+export const chatInput = (commandPrefix: string): Sources => ({
+  commandPrefix,
+  text: (words) => Effect.succeed(words.join(" ")),
+  path: noFiles,
+  bytes: noFiles,
+  transcript: noFiles,
+});
+
+/** Where the person types their commands, and what the arguments may point to. */
 export class Input extends Context.Reference<Input>()("nanocoder-memory/Input", {
-  defaultValue: (): Sources => ({
-    text: (words) => Effect.succeed(words.join(" ")),
-    path: noFiles,
-    bytes: noFiles,
-    transcript: noFiles,
-  }),
+  defaultValue: (): Sources => chatInput(binaryName),
 }) {}
 
-/** What the person types before a subcommand where they are: the binary's name, "/memory" or ":memory". */
-export class CommandPrefix extends Context.Reference<CommandPrefix>()("nanocoder-memory/CommandPrefix", {
-  defaultValue: (): string => binaryName,
-}) {}
+export const readCommandPrefix: Effect.Effect<string> = Effect.map(Input, ({ commandPrefix }) => commandPrefix);

@@ -15,14 +15,10 @@ export interface GitResult {
   readonly stderr: string;
 }
 
-/** Runs git. */
-export class Git extends Context.Tag("nanocoder-memory/Git")<
-  Git,
-  {
-    /** Fails only when git cannot be started. */
-    readonly run: (directory: string, ...args: ReadonlyArray<string>) => Effect.Effect<GitResult, GitUnavailable>;
-  }
->() {}
+export interface Git {
+  /** Fails only when git cannot be started. */
+  readonly run: (directory: string, ...args: ReadonlyArray<string>) => Effect.Effect<GitResult, GitUnavailable>;
+}
 
 /** Where this host works, and where Nanocoder and the other agents keep their files. */
 export interface Workspace {
@@ -44,13 +40,14 @@ export interface OperatingSystem {
   /** The same for processes that can see each other's pids. */
   readonly pidSpace: string;
   readonly home: string;
+  readonly git: Git;
   readonly isAlive: (pid: number) => Effect.Effect<boolean>;
   /** Differs after any change to the file. Undefined when that cannot be promised, so the file must be read. */
   readonly stamp: (path: string) => Effect.Effect<string | undefined>;
 }
 
-/** What the layers need from the outside world, besides files and git. */
+/** What the layers need from the outside world, besides files. */
 export class Machine extends Context.Tag("nanocoder-memory/Machine")<Machine, OperatingSystem & Workspace>() {}
 
 /** The outside world. Tests swap this, and run the same code above it. */
-export type Platform = FileSystem | Git | Machine;
+export type Platform = FileSystem | Machine;

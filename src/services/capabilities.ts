@@ -12,13 +12,11 @@ import type { Proposer } from "./Proposer.js";
 import type { Recall } from "./Recall.js";
 import type { RepoIdentity } from "./RepoIdentity.js";
 import type { Settings } from "./Settings.js";
-import type { Team } from "./Team.js";
-import type { UseLog } from "./UseLog.js";
 import type { WriteAccess } from "./WriteAccess.js";
 
 /** What every host supplies: enough to recall, list and read settings. */
 export type Reading =
-  MemoryStore | Recall | RepoIdentity | Citations | Settings | Notifier | FileLock | UseLog | Markdown | Pools | Team;
+  MemoryStore | Recall | RepoIdentity | Citations | Settings | Notifier | FileLock | Markdown | Pools;
 
 /** What a host that may save, delete and change settings supplies. */
 export type Writing = Reading | WriteAccess;

@@ -12,8 +12,8 @@ import { hookDeadlineMs } from "../../schema/agents/deadlines.js";
 import { noNotes } from "../../schema/agents/loaded-notes.js";
 import type { AcpOptions } from "../../schema/host-options.js";
 import { recentPrompts } from "../../schema/recall/sent.js";
-import { LockPatience } from "../../services/FileLock.js";
-import { CommandPrefix } from "../../services/Input.js";
+import { lockPatience } from "../../services/FileLock.js";
+import { chatInput, Input } from "../../services/Input.js";
 import { Notifier } from "../../services/Notifier.js";
 import { waitingNotice } from "../waiting-notice.js";
 import { AcpConversation } from "./conversation.js";
@@ -45,9 +45,9 @@ export const openSession = (options: AcpOptions): Session => {
     Layer.mergeAll(
       AcpHost.layer({ ...options, conversation: () => conversation.messages }),
       layerNode(),
-      Layer.succeed(CommandPrefix, "/memory"),
+      Layer.succeed(Input, chatInput("/memory")),
       // The editor's later messages wait behind a command, so that they stay in order.
-      Layer.succeed(LockPatience, 3000),
+      Layer.locallyScoped(lockPatience, 3000),
     ),
   );
   return {

@@ -16,8 +16,8 @@ import { Citations } from "../../services/Citations.js";
 import type { Reading } from "../../services/capabilities.js";
 import { MemoryStore } from "../../services/MemoryStore.js";
 import { Machine } from "../../services/Platform.js";
+import { Pools } from "../../services/Pools.js";
 import type { Proposals } from "../../services/Proposals.js";
-import { UseLog } from "../../services/UseLog.js";
 
 /** There is no `WriteAccess` here, so a tool that saved or deleted would not type-check. */
 export type Tool = Effect.Effect<string, MemoryError, Reading | Proposals | Machine>;
@@ -43,7 +43,7 @@ export const inProject = <A, R>(
 export const recallTool = (query: string): Tool =>
   Effect.gen(function* () {
     const { block, memories } = yield* recall(query);
-    yield* (yield* UseLog).add({ agent: "mcp", conversation: connection, event: "search" }, memories);
+    yield* (yield* Pools).useLog.add({ agent: "mcp", conversation: connection, event: "search" }, memories);
     return (
       block || (yield* inProject(Effect.succeed("No project memory matches. Try other keywords, or list_memories.")))
     );

@@ -3,6 +3,7 @@ import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
 import type { HookEvent } from "../../schema/agents/hook-events.js";
 import { itemsOf } from "../../schema/text/json.js";
+import { toMessages } from "../../schema/transcripts/reader.js";
 import type { AgentSettings } from "../../services/AgentSettings.js";
 import { Conversation } from "../../services/Conversation.js";
 import type { Proposing, Reading } from "../../services/capabilities.js";
@@ -33,6 +34,7 @@ const transcriptAt = (path: string): Layer.Layer<Conversation, never, FileSystem
   Layer.effect(
     Conversation,
     Effect.map(FileSystem, (fs) => ({
+      toMessages,
       messages: Effect.flatMap(
         Effect.orElseSucceed(fs.stat(path), () => undefined),
         (info) => (info?.size ? readTranscriptFile(fs, path) : Effect.succeed([])),
@@ -46,7 +48,7 @@ export const chatHost = (event: HookEvent, cwd = event.cwd): Layer.Layer<Proposi
     proposing(listInFile(`proposals-${conversationKey(event)}`)),
     event.messages === undefined
       ? transcriptAt(event.transcript)
-      : Layer.succeed(Conversation, { messages: Effect.succeed(itemsOf(event.messages)) }),
+      : Layer.succeed(Conversation, { toMessages, messages: Effect.succeed(itemsOf(event.messages)) }),
   ).pipe(Layer.provideMerge(core(layerNode(cwd, layerBlockingFiles), layerCallbacks())));
 
 /** For the events that only recall. */

@@ -3,6 +3,7 @@ import * as Layer from "effect/Layer";
 import { HostUnsupported } from "../../schema/errors.js";
 import type { ConversationSource } from "../../schema/host-options.js";
 import { itemsOf } from "../../schema/text/json.js";
+import { toMessages } from "../../schema/transcripts/reader.js";
 import { Conversation } from "../../services/Conversation.js";
 import type { Proposing, Reading, Services } from "../../services/capabilities.js";
 import type { Notifier } from "../../services/Notifier.js";
@@ -14,11 +15,9 @@ import { layerCitations } from "../identity/citations.js";
 import { layerGit } from "../identity/git.js";
 import { layerPidFile } from "../lock/pid-file.js";
 import { layerMarkdown } from "../markdown/markdown.js";
-import { layerTeam } from "../markdown/team.js";
 import { type ListStorage, layerProposals, listInMemory } from "../proposer/proposals.js";
 import { layerCues } from "../proposer/proposer.js";
 import { layerKeywords } from "../recall/ranker.js";
-import { layerUseLog } from "../recall/use-log.js";
 import { layerPreferences } from "../settings/preferences.js";
 import { layerJsonFile } from "../store/json-file.js";
 import { layerPools } from "../store/pools.js";
@@ -31,9 +30,9 @@ export const core = (
 ): Layer.Layer<Reading | Platform> =>
   (own.recall ?? layerKeywords).pipe(
     Layer.provideMerge(layerPools),
-    Layer.provideMerge(layerTeam),
+
     Layer.provideMerge(own.store ?? layerJsonFile),
-    Layer.provideMerge(layerUseLog),
+
     Layer.provideMerge(layerMarkdown),
     Layer.provideMerge(layerCitations),
     Layer.provideMerge(own.settings ?? layerPreferences),
@@ -67,6 +66,7 @@ export const liveHost = (
   Layer.mergeAll(
     proposing(listInMemory(), own),
     Layer.succeed(Conversation, {
+      toMessages,
       messages: Effect.tryPromise({
         try: async () => itemsOf(typeof conversation === "function" ? await conversation() : conversation),
         catch: (cause) => new HostUnsupported({ host: "embedding", needs: "proposals", reason: String(cause) }),
@@ -81,7 +81,7 @@ export const refusals = (host: string): Layer.Layer<Exclude<Proposing, Reading>>
   return Layer.mergeAll(
     Layer.succeed(WriteAccess, { check: noWrites, requirePerson: noWrites }),
 
-    Layer.succeed(Conversation, { messages: noProposals }),
+    Layer.succeed(Conversation, { toMessages, messages: noProposals }),
     Layer.succeed(Proposer, { fromConversation: () => noProposals, fromNotes: () => noProposals }),
     Layer.succeed(Proposals, {
       list: noProposals,

@@ -17,7 +17,7 @@ import { globsInUse, isExclusion, withForwardSlashes } from "../../schema/memory
 import { sourceOf } from "../../schema/memory/markdown.js";
 import type { Citation, Move } from "../../schema/memory/memory.js";
 import { Citations } from "../../services/Citations.js";
-import { Git, Machine, type Platform } from "../../services/Platform.js";
+import { Machine, type Platform } from "../../services/Platform.js";
 import { RepoIdentity } from "../../services/RepoIdentity.js";
 import { readBytes } from "../platform/files.js";
 import { absolutePath } from "../platform/paths.js";
@@ -51,7 +51,7 @@ type State = "same" | "changed" | "missing" | "unreadable";
 
 const make = Effect.gen(function* () {
   const fs = yield* FileSystem;
-  const git = yield* Git;
+  const { git } = yield* Machine;
   const machine = yield* Machine;
   const identity = yield* RepoIdentity;
   const states = new Map<string, { readonly stamp: string; readonly state: State }>();

@@ -6,7 +6,7 @@ import { GitUnavailable } from "../../schema/errors.js";
 import { isRelativePath, remoteOf, withoutCredentials } from "../../schema/memory/origin.js";
 import type { Project } from "../../schema/project.js";
 import { oneLine } from "../../schema/text/text.js";
-import { Git, Machine } from "../../services/Platform.js";
+import { Machine } from "../../services/Platform.js";
 import { RepoIdentity } from "../../services/RepoIdentity.js";
 import { findCheckout, folderHashesOf, poolFileIn } from "./checkout.js";
 import { findOtherPools } from "./pool-leads.js";
@@ -14,7 +14,7 @@ import { addUse } from "./pool-users.js";
 
 const makeGitRepoIdentity = Effect.gen(function* () {
   const fs = yield* FileSystem;
-  const git = yield* Git;
+  const { git } = yield* Machine;
   const machine = yield* Machine;
 
   const fileOf = (scope: string): string => poolFileIn(machine.memoryDirectory, scope);
@@ -78,7 +78,7 @@ const makeGitRepoIdentity = Effect.gen(function* () {
 });
 
 /** Names the pool after the repository's origin, or else its path. */
-export const layerGit: Layer.Layer<RepoIdentity, never, FileSystem | Git | Machine> = Layer.effect(
+export const layerGit: Layer.Layer<RepoIdentity, never, FileSystem | Machine> = Layer.effect(
   RepoIdentity,
   makeGitRepoIdentity,
 );

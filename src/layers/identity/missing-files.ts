@@ -17,14 +17,14 @@ export type MissingFile =
 const unknown: MissingFile = { _tag: "unknown" };
 
 /** The hash of a file that a sparse checkout leaves out. Undefined for any other. */
-export const sparseHashOf = (git: Git["Type"], root: string, path: string): Effect.Effect<string | undefined> =>
+export const sparseHashOf = (git: Git, root: string, path: string): Effect.Effect<string | undefined> =>
   Effect.match(git.run(root, "--literal-pathspecs", "ls-files", "-t", "--stage", "--", path.replaceAll("\0", "")), {
     onFailure: () => undefined,
     onSuccess: ({ stdout }) => /^S \d+ (\w+)/.exec(stdout)?.[1],
   });
 
 /** The files that were renamed between a commit and what is staged now. */
-const renamesSince = Effect.fnUntraced(function* (git: Git["Type"], root: string, commit: string) {
+const renamesSince = Effect.fnUntraced(function* (git: Git, root: string, commit: string) {
   const list = (likeness: string) =>
     git.run(root, "diff-index", "--cached", likeness, "--diff-filter=R", "--name-status", "-z", commit, "--");
   // A partial clone may lack the old contents, and can then find only the files that moved unchanged.
@@ -36,11 +36,7 @@ const renamesSince = Effect.fnUntraced(function* (git: Git["Type"], root: string
 });
 
 /** Leaves out the globs for paths that git ignores, such as build output, which a fresh clone lacks. */
-export const withoutIgnored = Effect.fnUntraced(function* (
-  git: Git["Type"],
-  root: string,
-  globs: ReadonlyArray<string>,
-) {
+export const withoutIgnored = Effect.fnUntraced(function* (git: Git, root: string, globs: ReadonlyArray<string>) {
   const examplesOf = (glob: string): ReadonlyArray<string> => [`./${examplePath(glob)}`, `./${examplePath(glob)}/x`];
   const kept: Array<string> = [];
   // A command line holds only so much on Windows.
@@ -57,7 +53,7 @@ export const withoutIgnored = Effect.fnUntraced(function* (
 const maxTracedGlobs = 20;
 
 /** What became of the files of globs that now match none. */
-export const traceGlobs = Effect.fnUntraced(function* (git: Git["Type"], root: string, globs: ReadonlyArray<string>) {
+export const traceGlobs = Effect.fnUntraced(function* (git: Git, root: string, globs: ReadonlyArray<string>) {
   if (globs.length === 0) return [];
   const addedFiles = ["--no-renames", "--format=", "--name-only", "--diff-filter=A", "-z"];
   const elsewhere = yield* git.run(root, "log", ...addedFiles, "--branches", "--remotes", "--not", "HEAD");
@@ -85,7 +81,7 @@ export const traceGlobs = Effect.fnUntraced(function* (git: Git["Type"], root: s
   return traced;
 });
 
-const trace = Effect.fnUntraced(function* (git: Git["Type"], root: string, commit: string, path: string) {
+const trace = Effect.fnUntraced(function* (git: Git, root: string, commit: string, path: string) {
   const run = (...args: ReadonlyArray<string>) => git.run(root, "--literal-pathspecs", ...args);
   const lastChange = (...range: ReadonlyArray<string>) =>
     Effect.map(run("rev-list", "-1", "--ignore-missing", ...range, "--", path), ({ stdout }) => stdout.trim());
@@ -115,7 +111,7 @@ const trace = Effect.fnUntraced(function* (git: Git["Type"], root: string, commi
 const maxTraceMs = 3000;
 
 /** Gives a function that asks git what became of a file. After git was too slow once, it is left alone for a while. */
-export const makeTracer = (git: Git["Type"]) => {
+export const makeTracer = (git: Git) => {
   let restsUntil = 0;
   // `commit` is hexadecimal, so git cannot take it for an option.
   return Effect.fnUntraced(function* (root: string, commit: string, path: string): Effect.fn.Return<MissingFile> {

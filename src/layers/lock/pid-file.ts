@@ -9,7 +9,7 @@ import * as Option from "effect/Option";
 import * as Schedule from "effect/Schedule";
 import { Scope } from "effect/Scope";
 import { LockLost, LockTimeout, WriteFailed } from "../../schema/errors.js";
-import { FileLock, type Lease, LockPatience } from "../../services/FileLock.js";
+import { FileLock, type Lease, lockPatience } from "../../services/FileLock.js";
 import { Machine } from "../../services/Platform.js";
 import { retryWhileBusy, tempFileFor, tempFilesOf } from "../platform/atomic-file.js";
 import { codeOf, ifPresent, writeFailed } from "../platform/files.js";
@@ -134,12 +134,12 @@ const make = Effect.gen(function* () {
   const withLock = <A, E, R>(file: string, use: (lease: Lease) => Effect.Effect<A, E | LockLost, R>) =>
     Effect.gen(function* () {
       // The wait in this process's queue counts too. A writer whose time is up still gets one try.
-      const deadline = (yield* Clock.currentTimeMillis) + (yield* LockPatience);
+      const deadline = (yield* Clock.currentTimeMillis) + (yield* lockPatience);
       // Any lock that `use` takes gets only the patience that is left.
       const timeLeft = Effect.map(Clock.currentTimeMillis, (now) => Math.max(0, deadline - now));
       const scoped = (scope: Scope) =>
         Effect.flatMap(Effect.provideService(acquire(file, deadline), Scope, scope), (lease) =>
-          Effect.provideServiceEffect(use(lease), LockPatience, timeLeft),
+          Effect.flatMap(timeLeft, (left) => Effect.locally(use(lease), lockPatience, left)),
         );
       return yield* Effect.scopedWith(scoped).pipe(
         Effect.retry({ while: (error) => error instanceof LockLost, times: maxRestarts }),

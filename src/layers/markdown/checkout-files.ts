@@ -5,7 +5,7 @@ import { FileUnreadable } from "../../schema/errors.js";
 import { oldTeamFile } from "../../schema/memory/markdown.js";
 import { limits } from "../../schema/memory/memory.js";
 import { hasNotesName } from "../../schema/memory/notes-files.js";
-import { Git, Machine, missingStamp, type Platform } from "../../services/Platform.js";
+import { Machine, missingStamp, type Platform } from "../../services/Platform.js";
 import { findCheckout } from "../identity/checkout.js";
 import { filesBeneath, pathInside } from "../identity/project-files.js";
 import { listOrEmpty, modifiedAt, readBytes, unreadable } from "../platform/files.js";
@@ -30,7 +30,7 @@ export interface Watcher {
 
 export const makeWatcher: Effect.Effect<Watcher, never, Platform> = Effect.gen(function* () {
   const fs = yield* FileSystem;
-  const git = yield* Git;
+  const { git } = yield* Machine;
   const machine = yield* Machine;
   const stamps = new Map<string, string | undefined>();
 

@@ -13,7 +13,7 @@ import { poolKindOf } from "../../schema/memory/pools.js";
 import type { NotesFile } from "../../schema/proposals/proposals.js";
 import { textOfFile } from "../../schema/text/encoding.js";
 import { type Loaded, Markdown } from "../../services/Markdown.js";
-import { Git, Machine, type Platform } from "../../services/Platform.js";
+import { Machine, type Platform } from "../../services/Platform.js";
 import { RepoIdentity, rootOf } from "../../services/RepoIdentity.js";
 import { sparseHashOf } from "../identity/missing-files.js";
 import { filesBeneath, pathInside, pathWithin } from "../identity/project-files.js";
@@ -26,7 +26,7 @@ import { loadParser, makeParsedFiles } from "./parsed-files.js";
 const make = Effect.gen(function* () {
   const context = yield* Effect.context<Platform | RepoIdentity>();
   const fs = yield* FileSystem;
-  const git = yield* Git;
+  const { git } = yield* Machine;
   const { cwd, configDirectory } = yield* Machine;
   const identity = yield* RepoIdentity;
   const { parse, save } = yield* makeParsedFiles;

@@ -8,8 +8,8 @@ import { hashOf } from "../../schema/text/hash.js";
 import { type Fields, fieldsOf, parseJson } from "../../schema/text/json.js";
 import { Markdown } from "../../services/Markdown.js";
 import type { Platform } from "../../services/Platform.js";
+import type { Team, TeamNews } from "../../services/Pools.js";
 import { RepoIdentity, rootOf } from "../../services/RepoIdentity.js";
-import type { Team, TeamNews } from "../../services/Team.js";
 import { WriteAccess } from "../../services/WriteAccess.js";
 import { cachedReader, makePrivateDirectory, readBytes, writeFailed } from "../platform/files.js";
 
@@ -32,7 +32,7 @@ const decodeSeen = (bytes: Uint8Array | undefined): Seen | undefined => {
 const hashesOf = ({ files, problems }: MarkdownMemories): Fields =>
   Object.fromEntries([...problems.map(({ file, message }) => [file, hashOf(message)]), ...files]);
 
-type Following = Pick<Team["Type"], "isFollowed" | "setFollowed" | "takeNews"> & {
+type Following = Pick<Team, "isFollowed" | "setFollowed" | "takeNews"> & {
   /** Keeps the person's own change of a file out of the news. */
   readonly markSeen: (file: string) => Effect.Effect<void>;
 };

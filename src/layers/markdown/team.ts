@@ -2,7 +2,6 @@ import { dirname, join } from "node:path";
 import { FileSystem } from "@effect/platform/FileSystem";
 import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
-import * as Layer from "effect/Layer";
 import { FileUnreadable, WriteFailed } from "../../schema/errors.js";
 import {
   canWrite,
@@ -23,14 +22,14 @@ import { textOf } from "../../schema/text/json.js";
 import { byteLength } from "../../schema/text/text.js";
 import { Markdown } from "../../services/Markdown.js";
 import { MemoryStore } from "../../services/MemoryStore.js";
-import { Git, type Platform } from "../../services/Platform.js";
+import { Machine, type Platform } from "../../services/Platform.js";
+import type { Team } from "../../services/Pools.js";
 import { RepoIdentity, rootOf } from "../../services/RepoIdentity.js";
-import { Team } from "../../services/Team.js";
 import { WriteAccess } from "../../services/WriteAccess.js";
 import { sparseHashOf } from "../identity/missing-files.js";
 import { codeOf, readBytes, readTextOrEmpty, writeFailed } from "../platform/files.js";
 import { followOwnLinks } from "../settings/own-links.js";
-import { type FileEditServices, makeTextEditor } from "../settings/settings-file.js";
+import { makeTextEditor } from "../settings/settings-file.js";
 import { loadParser } from "./parsed-files.js";
 import { makeFollowing } from "./team-news.js";
 import type { NewMemory } from "./write.js";
@@ -55,10 +54,10 @@ const backupOf = (memory: Memory, reason: RemovalReason, id = memory.id) => ({
   reason,
 });
 
-const make = Effect.gen(function* () {
+export const makeTeam = Effect.gen(function* () {
   const context = yield* Effect.context<Platform | RepoIdentity>();
   const fs = yield* FileSystem;
-  const git = yield* Git;
+  const { git } = yield* Machine;
   const identity = yield* RepoIdentity;
   const markdown = yield* Markdown;
   const project = yield* MemoryStore;
@@ -198,7 +197,7 @@ const make = Effect.gen(function* () {
   });
 
   const canWriteNow = Effect.flatMap(WriteAccess, ({ check }) => check);
-  return Team.of({
+  return {
     ...following,
     write: (change) => Effect.zipRight(canWriteNow, write(change)),
     editFile: (file, edit) =>
@@ -207,7 +206,5 @@ const make = Effect.gen(function* () {
         rewrite(file, (text) => Effect.succeed(edit(text))),
       ),
     convert: Effect.zipRight(canWriteNow, convert),
-  });
+  } satisfies Team;
 });
-
-export const layerTeam: Layer.Layer<Team, never, FileEditServices | Markdown | MemoryStore> = Layer.effect(Team, make);

@@ -66,7 +66,7 @@ const keptVariable = /^(?!GIT_)|^GIT_(?:EXEC_PATH|CONFIG_(?:GLOBAL|SYSTEM|NOSYST
 const offline = { GIT_NO_LAZY_FETCH: "1", GIT_ALLOW_PROTOCOL: "", GIT_TERMINAL_PROMPT: "0", GIT_OPTIONAL_LOCKS: "0" };
 
 /** The one place that starts git. It uses `execFile`, because the streams of Effect's `Command` would add most of a Node start-up to every hook. */
-export const processGit: Git["Type"] = {
+export const processGit: Git = {
   run: (directory, ...args) =>
     Effect.async((resume) => {
       const unavailable = Effect.fail(

@@ -6,7 +6,7 @@ import * as Layer from "effect/Layer";
 import * as Option from "effect/Option";
 import * as Stream from "effect/Stream";
 import type { Volume } from "memfs";
-import { Git, Machine, type OperatingSystem, type Platform } from "../../services/Platform.js";
+import { Machine, type OperatingSystem, type Platform } from "../../services/Platform.js";
 import { toFileInfo, toSystemError } from "./files.js";
 import { makeMachine } from "./machine.js";
 
@@ -107,6 +107,10 @@ export const layerInMemory = (options: InMemoryOptions): Layer.Layer<Platform> =
     pid,
     pidSpace: options.pidSpace ?? "host",
     home: "/home/user",
+    git: {
+      run: (_, command) =>
+        Effect.succeed({ exitCode: 0, stdout: command === "config" ? (origin ?? "") : "", stderr: "" }),
+    },
     isAlive: (other) => Effect.sync(() => isAlive(other)),
     stamp: () => Effect.succeed(undefined),
   };
@@ -114,9 +118,5 @@ export const layerInMemory = (options: InMemoryOptions): Layer.Layer<Platform> =
     Layer.succeed(FileSystem.FileSystem, fs),
 
     Layer.effect(Machine, Effect.withConfigProvider(makeMachine(cwd, system), environment)),
-    Layer.succeed(Git, {
-      run: (_, command) =>
-        Effect.succeed({ exitCode: 0, stdout: command === "config" ? (origin ?? "") : "", stderr: "" }),
-    }),
   );
 };

@@ -5,6 +5,7 @@ import * as Effect from "effect/Effect";
 import { hasProperty } from "effect/Predicate";
 import { type Machine, missingStamp, type OperatingSystem } from "../../services/Platform.js";
 import { folderVariables, nanocoderFolders } from "./folders.js";
+import { processGit } from "./git.js";
 import { absolutePath } from "./paths.js";
 
 /** Works out the folders from the environment. */
@@ -56,6 +57,7 @@ export const makeNodeMachine = (cwd: string): Effect.Effect<Machine["Type"]> =>
       pid: process.pid,
       pidSpace: pidSpace(),
       home: homedir(),
+      git: processGit,
       isAlive: (pid) => Effect.sync(() => isAlive(pid)),
       stamp: (path) => Effect.sync(() => stamp(path)),
     }),

@@ -4,9 +4,8 @@ import { FileSystem } from "@effect/platform/FileSystem";
 import * as NodeFileSystem from "@effect/platform-node/NodeFileSystem";
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
-import { Git, Machine, type Platform } from "../../services/Platform.js";
+import { Machine, type Platform } from "../../services/Platform.js";
 import { toFileInfo, toSystemError } from "./files.js";
-import { processGit } from "./git.js";
 import { makeNodeMachine } from "./machine.js";
 
 const blocking =
@@ -51,4 +50,4 @@ const layerFiles: Layer.Layer<FileSystem> = Layer.effect(
 
 /** A library host must not block its event loop, so only the binary gives other `files`. */
 export const layerNode = (cwd = ".", files: Layer.Layer<FileSystem> = layerFiles): Layer.Layer<Platform> =>
-  Layer.mergeAll(files, Layer.succeed(Git, processGit), Layer.effect(Machine, makeNodeMachine(cwd)));
+  Layer.mergeAll(files, Layer.effect(Machine, makeNodeMachine(cwd)));

@@ -91,7 +91,7 @@ const make = Effect.gen(function* () {
     return [];
   }).pipe(Effect.withSpan("Conversation.messages"));
 
-  return Conversation.of({ messages });
+  return Conversation.of({ messages, toMessages });
 });
 
 /** This project's most recent conversation, whichever agent it was with. */

@@ -2,7 +2,6 @@ import { FileSystem } from "@effect/platform/FileSystem";
 import * as Arr from "effect/Array";
 import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
-import * as Layer from "effect/Layer";
 import { codecs } from "../../schema/codec.js";
 import { sourceOf } from "../../schema/memory/markdown.js";
 import { limits, type Memory } from "../../schema/memory/memory.js";
@@ -12,8 +11,8 @@ import { maxQuoteLength, textHash } from "../../schema/recall/sent.js";
 import { textOf } from "../../schema/text/json.js";
 import { compareText, truncate } from "../../schema/text/text.js";
 import type { Machine } from "../../services/Platform.js";
+import type { UseLog } from "../../services/Pools.js";
 import type { RepoIdentity } from "../../services/RepoIdentity.js";
-import { UseLog } from "../../services/UseLog.js";
 import { readTextOrEmpty } from "../platform/files.js";
 import { appendLine } from "../platform/json-lines.js";
 import { poolFiles } from "../store/pools.js";
@@ -55,7 +54,7 @@ const trimLog = (entries: ReadonlyArray<LogEntry>): ReadonlyArray<LogEntry> => {
   return [...older.filter((entry) => kept.has(entry)).map(withoutTexts), ...newest];
 };
 
-const make: Effect.Effect<UseLog["Type"], never, FileSystem | RepoIdentity | Machine> = Effect.gen(function* () {
+export const makeUseLog: Effect.Effect<UseLog, never, FileSystem | RepoIdentity | Machine> = Effect.gen(function* () {
   const fs = yield* FileSystem;
   const fileOf = yield* poolFiles;
   const readAt = (path: string): Effect.Effect<ReadonlyArray<LogEntry>> =>
@@ -72,7 +71,7 @@ const make: Effect.Effect<UseLog["Type"], never, FileSystem | RepoIdentity | Mac
     const size = yield* appendLine(fs, path, { version: 1, time, ...entry, given });
     if (size > maxBytes) yield* fs.writeFileString(path, asLines(trimLog(yield* readAt(path))), { mode: 0o600 });
   });
-  return UseLog.of({
+  return {
     read: (pool) =>
       Effect.orElseSucceed(
         Effect.flatMap(fileOf(pool), (file) => readAt(logOf(file))),
@@ -90,7 +89,5 @@ const make: Effect.Effect<UseLog["Type"], never, FileSystem | RepoIdentity | Mac
         ),
         Effect.ignore,
       ),
-  });
+  } satisfies UseLog;
 });
-
-export const layerUseLog: Layer.Layer<UseLog, never, FileSystem | RepoIdentity | Machine> = Layer.effect(UseLog, make);

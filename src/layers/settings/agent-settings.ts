@@ -6,7 +6,7 @@ import * as Layer from "effect/Layer";
 import { binaryName, type Launcher } from "../../schema/agents/setup.js";
 import { checkDepth } from "../../schema/text/lenient-json.js";
 import { AgentSettings } from "../../services/AgentSettings.js";
-import { Git, Machine } from "../../services/Platform.js";
+import { Machine } from "../../services/Platform.js";
 import { RepoIdentity } from "../../services/RepoIdentity.js";
 import { readText } from "../platform/files.js";
 import { placeOf } from "./agent-place.js";
@@ -20,7 +20,7 @@ const make = Effect.gen(function* () {
   const context = yield* Effect.context<FileEditServices>();
   const { cwd, platform } = yield* Machine;
   const { project } = yield* RepoIdentity;
-  const git = yield* Git;
+  const { git } = yield* Machine;
   const isWindows = platform === "win32";
 
   // npm and npx put node_modules folders on PATH for one run only, so those are ignored.

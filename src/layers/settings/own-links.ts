@@ -2,7 +2,7 @@ import { basename, dirname, join, resolve, sep } from "node:path";
 import { FileSystem } from "@effect/platform/FileSystem";
 import * as Effect from "effect/Effect";
 import { type GitUnavailable, WriteFailed } from "../../schema/errors.js";
-import { Git, Machine } from "../../services/Platform.js";
+import { Machine } from "../../services/Platform.js";
 import { RepoIdentity, rootOf } from "../../services/RepoIdentity.js";
 
 const maxLinks = 40;
@@ -10,7 +10,7 @@ const maxLinks = 40;
 /** The real path of a file that need not exist. Links committed to the repository are refused, since they could lead anywhere. */
 export const followOwnLinks = Effect.fn("followOwnLinks")(function* (file: string, worktree?: string) {
   const fs = yield* FileSystem;
-  const git = yield* Git;
+  const { git } = yield* Machine;
   const { home } = yield* Machine;
   const identity = yield* RepoIdentity;
   const { kind } = yield* identity.project;

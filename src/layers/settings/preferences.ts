@@ -5,7 +5,7 @@ import { preferenceKeys, preferencesFileName, reportSettings, type SettingsRepor
 import { decodeLossily, decodeText } from "../../schema/text/encoding.js";
 import { setAt } from "../../schema/text/json-edit.js";
 import { invalidSettings, parseSettingsFile, salvagePreferences } from "../../schema/text/settings-file.js";
-import { Git, Machine } from "../../services/Platform.js";
+import { Machine } from "../../services/Platform.js";
 import { Settings } from "../../services/Settings.js";
 import { cachedReader } from "../platform/files.js";
 import { editSettingsFile, type FileEditServices } from "./settings-file.js";
@@ -42,7 +42,7 @@ const make = Effect.gen(function* () {
     return enabled.value ? local : { ...local, enabled };
   });
 
-  const git = yield* Git;
+  const { git } = yield* Machine;
   const isCommitted = Effect.match(git.run(cwd, "ls-files", "--", preferencesFileName), {
     onFailure: () => false,
     onSuccess: ({ stdout }) => stdout !== "",

@@ -7,13 +7,13 @@ import { hashOf } from "../../schema/text/hash.js";
 import { checkDepth } from "../../schema/text/lenient-json.js";
 import { FileLock } from "../../services/FileLock.js";
 import { Notifier } from "../../services/Notifier.js";
-import { type Git, Machine } from "../../services/Platform.js";
+import { Machine } from "../../services/Platform.js";
 import type { RepoIdentity } from "../../services/RepoIdentity.js";
 import { replaceFile } from "../platform/atomic-file.js";
 import { ifPresent, makePrivateDirectory, readBytes, writeFailed } from "../platform/files.js";
 import { followOwnLinks } from "./own-links.js";
 
-export type FileEditServices = FileSystem | FileLock | Git | Notifier | RepoIdentity | Machine;
+export type FileEditServices = FileSystem | FileLock | Notifier | RepoIdentity | Machine;
 
 type EditText = <A, E, R>(
   file: string,

@@ -10,12 +10,14 @@ import type { OwnPoolKind } from "../../schema/memory/pools.js";
 import type { FileLock } from "../../services/FileLock.js";
 import { Markdown } from "../../services/Markdown.js";
 import { MemoryStore, type Snapshot } from "../../services/MemoryStore.js";
+import type { Notifier } from "../../services/Notifier.js";
 import { Machine, type Platform } from "../../services/Platform.js";
 import { type Pool, Pools } from "../../services/Pools.js";
 import { RepoIdentity, rootOf } from "../../services/RepoIdentity.js";
-import { Team } from "../../services/Team.js";
 import type { WriteAccess } from "../../services/WriteAccess.js";
+import { makeTeam } from "../markdown/team.js";
 import { listOrEmpty } from "../platform/files.js";
+import { makeUseLog } from "../recall/use-log.js";
 import { makeJsonStore } from "./json-file.js";
 
 /** Gives the path of a pool's store. Our other files for that pool add a suffix to it. */
@@ -79,7 +81,7 @@ const makeGlobalStore = Effect.gen(function* () {
 const make = Effect.gen(function* () {
   const identity = yield* RepoIdentity;
   const markdown = yield* Markdown;
-  const team = yield* Team;
+  const team = yield* makeTeam;
 
   const project: Pool = { kind: "project", store: yield* MemoryStore };
   const global: Pool = { kind: "global", store: yield* makeGlobalStore };
@@ -102,6 +104,8 @@ const make = Effect.gen(function* () {
   const visibleWith = (teams: Pool): Effect.Effect<ReadonlyArray<Pool>> =>
     Effect.map(team.isFollowed, (isOn) => [project, ...(isOn ? [teams] : []), global, globalMarkdown]);
   return Pools.of({
+    team,
+    useLog: yield* makeUseLog,
     of: (kind) => ({ project, team: here, global })[kind],
     visible: visibleWith(here),
     visibleIn: (root) => visibleWith(teamIn(Effect.succeed(root))),
@@ -109,5 +113,8 @@ const make = Effect.gen(function* () {
 });
 
 /** The project's pool is whichever `MemoryStore` the host has. */
-export const layerPools: Layer.Layer<Pools, never, Platform | FileLock | RepoIdentity | MemoryStore | Markdown | Team> =
-  Layer.effect(Pools, make);
+export const layerPools: Layer.Layer<
+  Pools,
+  never,
+  Platform | FileLock | RepoIdentity | MemoryStore | Markdown | Notifier
+> = Layer.effect(Pools, make);

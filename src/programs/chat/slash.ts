@@ -18,7 +18,7 @@ import { findSecret, preview } from "../../schema/text/secrets.js";
 import { shellWord } from "../../schema/text/text.js";
 import { Conversation } from "../../services/Conversation.js";
 import type { Proposing } from "../../services/capabilities.js";
-import { CommandPrefix } from "../../services/Input.js";
+import { chatInput, Input, readCommandPrefix } from "../../services/Input.js";
 import { WriteAccess } from "../../services/WriteAccess.js";
 import { listCommand, rememberCommand } from "../memories/commands.js";
 import { memoryCommands } from "./chat-commands.js";
@@ -57,7 +57,7 @@ const execute = Effect.fnUntraced(function* (line: string, isPrompt: boolean) {
   const [first = "-"] = args;
   const implied = isRememberLine(line) ? rememberCommand : first.startsWith("-") ? listCommand : undefined;
   const command = implied ?? commandNamed(memoryCommands, first.toLowerCase());
-  const help = `Usage: ${yield* CommandPrefix} ${memoryHint}`;
+  const help = `Usage: ${yield* readCommandPrefix} ${memoryHint}`;
   if (command === undefined) return yield* usage(`Unknown subcommand "${preview(first)}".\n${help}`);
   const parsed = yield* splitOptions(implied ? args : args.slice(1), { ...command, isChat: true });
   // Too few words are left to the program, which says what is missing.
@@ -92,8 +92,8 @@ const runLine = (
     markdown: toMarkdown(report),
   });
   return execute(line, isPrompt).pipe(
-    Effect.provideService(CommandPrefix, commandPrefix),
-    Effect.updateService(Conversation, (own) => (messages ? { messages: Effect.succeed(messages) } : own)),
+    Effect.provideService(Input, chatInput(commandPrefix)),
+    Effect.updateService(Conversation, (own) => (messages ? { ...own, messages: Effect.succeed(messages) } : own)),
     Effect.match({
       onSuccess: ({ result, reports }) => toResult(result, joinReports(reports)),
       onFailure: (error) => {

@@ -11,7 +11,7 @@ import { type Fields, hasText, textOf } from "../../schema/text/json.js";
 import { checkDepth, parseLenient, salvage } from "../../schema/text/lenient-json.js";
 import { counted } from "../../schema/text/text.js";
 import type { Writing } from "../../services/capabilities.js";
-import { CommandPrefix } from "../../services/Input.js";
+import { Input } from "../../services/Input.js";
 import { Markdown } from "../../services/Markdown.js";
 import type { Decided } from "../../services/MemoryStore.js";
 import type { Pool } from "../../services/Pools.js";
@@ -95,7 +95,7 @@ export const importInto = (
         "it holds no memories. Give a JSON export or a pool's file; for Markdown notes, use propose --from.";
       return yield* new FileUnreadable({ path: name, reason });
     }
-    const commandPrefix = yield* CommandPrefix;
+    const { commandPrefix } = yield* Input;
 
     const trash = yield* Effect.orElseSucceed(pool.store.deleted, () => []);
     return yield* updatePool(pool, (live): Decided<Imported> => {

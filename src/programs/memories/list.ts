@@ -22,10 +22,9 @@ import { textOf } from "../../schema/text/json.js";
 import { compareText, folded } from "../../schema/text/text.js";
 import { Citations } from "../../services/Citations.js";
 import type { Reading } from "../../services/capabilities.js";
-import { CommandPrefix } from "../../services/Input.js";
+import { readCommandPrefix } from "../../services/Input.js";
 import { Notifier } from "../../services/Notifier.js";
-import { type Pool, readPools } from "../../services/Pools.js";
-import { UseLog } from "../../services/UseLog.js";
+import { type Pool, Pools, readPools } from "../../services/Pools.js";
 import { staleCopies, visiblePools } from "./pools.js";
 import { notFollowing } from "./warnings.js";
 
@@ -90,7 +89,7 @@ const listedFrom = Effect.fnUntraced(function* ({ global, team, deleted }: ListO
   const { warn } = yield* Notifier;
   yield* warn(warnings);
   if (team && pools.every(({ kind }) => kind !== "team")) {
-    yield* warn([notFollowing(yield* CommandPrefix)]);
+    yield* warn([notFollowing(yield* readCommandPrefix)]);
     return [];
   }
   const listed = deleted ? yield* listTrash(pools, memories) : memories.map(forListing);
@@ -121,7 +120,7 @@ export const listMemories = (
     );
     if (options.pinned) memories = memories.filter(isPinned);
     if (options.unused || options.sort === "used") {
-      const uses = lastUses(yield* (yield* UseLog).read(kind));
+      const uses = lastUses(yield* (yield* Pools).useLog.read(kind));
       memories = memories
         .filter(({ id }) => !(options.unused && uses.has(id)))
         .map((memory) => ({ ...memory, ...(uses.has(memory.id) ? { usedAt: textOf(uses.get(memory.id)) } : {}) }))

@@ -5,12 +5,11 @@ import { canWrite } from "../../schema/memory/markdown.js";
 import type { Change, Memory, TrashEntry } from "../../schema/memory/memory.js";
 import type { PoolKind } from "../../schema/memory/pools.js";
 import type { Reading } from "../../services/capabilities.js";
-import { CommandPrefix } from "../../services/Input.js";
+import { readCommandPrefix } from "../../services/Input.js";
 import { Markdown } from "../../services/Markdown.js";
 import { type Decision, MemoryStore, type Snapshot } from "../../services/MemoryStore.js";
 import { type Pool, Pools, readPools } from "../../services/Pools.js";
 import { projectRoot } from "../../services/RepoIdentity.js";
-import { Team } from "../../services/Team.js";
 import { WriteAccess } from "../../services/WriteAccess.js";
 import type { DisplayOptions } from "../chat/reports.js";
 import { notFollowing } from "./warnings.js";
@@ -25,12 +24,10 @@ export const ownPool = (isGlobal = false): Effect.Effect<Pool, never, Pools | Me
   poolOf(isGlobal ? "global" : "project");
 
 /** The team's pool, for a program that is refused unless the person follows it. */
-export const teamPool: Effect.Effect<Pool, GitUnavailable | BadUsage, Pools | MemoryStore | Team> = Effect.gen(
-  function* () {
-    if (yield* (yield* Team).isFollowed) return yield* poolOf("team");
-    return yield* usage(notFollowing(yield* CommandPrefix));
-  },
-);
+export const teamPool: Effect.Effect<Pool, GitUnavailable | BadUsage, Pools | MemoryStore> = Effect.gen(function* () {
+  if (yield* (yield* Pools).team.isFollowed) return yield* poolOf("team");
+  return yield* usage(notFollowing(yield* readCommandPrefix));
+});
 
 /** The pools that recall reads, the nearest first. */
 export const visiblePools: Effect.Effect<ReadonlyArray<Pool>, ReadError, Pools | MemoryStore> = Effect.flatMap(
@@ -87,7 +84,7 @@ export const knownMemories: Effect.Effect<ReadonlyArray<Memory>, never, Pools | 
 
 export const displayOptions: Effect.Effect<DisplayOptions, never, Pools | MemoryStore> = Effect.all({
   shortId: Effect.map(knownMemories, shortIds),
-  commandPrefix: CommandPrefix,
+  commandPrefix: readCommandPrefix,
 });
 
 /** All of the team's memories, hidden or not. There are none unless the person follows them and they can be read. */

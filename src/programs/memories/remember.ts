@@ -18,7 +18,7 @@ import { findSame, findSimilar } from "../../schema/memory/similar.js";
 import type { AlreadySaved, Saved } from "../../schema/outcomes.js";
 import { Citations } from "../../services/Citations.js";
 import type { Writing } from "../../services/capabilities.js";
-import { CommandPrefix } from "../../services/Input.js";
+import { Input } from "../../services/Input.js";
 import type { Decided } from "../../services/MemoryStore.js";
 import { type Pool, readPools } from "../../services/Pools.js";
 import type { RepoIdentity } from "../../services/RepoIdentity.js";
@@ -93,7 +93,7 @@ export const save = (
     const category = options.category === undefined ? inferCategory(content) : yield* parseCategory(options.category);
     const budget = (yield* requireEnabled).budget.value;
 
-    const commandPrefix = yield* CommandPrefix;
+    const { commandPrefix } = yield* Input;
     const { cues, git, warnings: globWarnings } = yield* checkCuesAndCite(pool, content, options);
 
     const otherPools = (yield* Effect.orElseSucceed(visiblePools, () => [])).filter(

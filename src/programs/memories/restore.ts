@@ -7,7 +7,7 @@ import { type Memory, type TrashEntry, withoutDisplay } from "../../schema/memor
 import type { Ambiguous, NotFound, NothingToRestore, Restored } from "../../schema/outcomes.js";
 import { comparable } from "../../schema/text/text.js";
 import type { Writing } from "../../services/capabilities.js";
-import { CommandPrefix } from "../../services/Input.js";
+import { readCommandPrefix } from "../../services/Input.js";
 import type { Decided, MemoryStore } from "../../services/MemoryStore.js";
 import type { Pool, Pools } from "../../services/Pools.js";
 import { requireEnabled } from "../recall/settings.js";
@@ -91,7 +91,7 @@ export const restoreMemory = (
     const latest = latestTrash(yield* poolContents, isUndoable);
     const last = latest?.trash.findLast(isUndoable);
     if (last && isTeamBackup(last)) {
-      const message = `The last change was to the team's files, and git is the undo for those. A text that they no longer hold is in ${yield* CommandPrefix} list --deleted, and restore ID makes it your own.`;
+      const message = `The last change was to the team's files, and git is the undo for those. A text that they no longer hold is in ${yield* readCommandPrefix} list --deleted, and restore ID makes it your own.`;
       return { _tag: "NothingToRestore", message } as const;
     }
     return yield* restoreIn(latest?.pool ?? (yield* poolOf("project")));

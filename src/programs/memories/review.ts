@@ -15,9 +15,8 @@ import type { Draft } from "../../schema/proposals/proposals.js";
 import { textOf } from "../../schema/text/json.js";
 import { counted, escapeRegExp, oneLine, shellWord } from "../../schema/text/text.js";
 import type { Proposing } from "../../services/capabilities.js";
+import { Pools } from "../../services/Pools.js";
 import { Proposals } from "../../services/Proposals.js";
-import { Team } from "../../services/Team.js";
-import { UseLog } from "../../services/UseLog.js";
 import { saveDraft } from "../proposals/accept.js";
 import { editCues } from "../proposals/edit-cues.js";
 import { confirmMemory } from "./confirm.js";
@@ -141,7 +140,7 @@ const ofGoneGlob = (gone: GoneGlob, shortId: ShortId): Question => {
       pathsOf(first).map((one) => (one === glob ? to : one)),
     );
     if (place === undefined || !isInTeamFolder(place.file)) return choice;
-    const rename = Effect.flatMap(Team, (team) =>
+    const rename = Effect.flatMap(Pools, ({ team }) =>
       team.editFile(place.file, (text) => replaceGlobAt(text, place.line, glob, to)),
     );
     return {
@@ -190,7 +189,7 @@ const ofGoneFiles = (memory: Memory, staleness: Staleness, shortId: ShortId): Qu
 
 /** What needs a decision, the most pressing first. It changes nothing. */
 export const openQuestions: Effect.Effect<ReadonlyArray<Question>, MemoryError, Proposing> = Effect.gen(function* () {
-  const useLog = yield* UseLog;
+  const { useLog } = yield* Pools;
   const proposals = yield* Proposals;
   const { shortId } = yield* displayOptions;
   const { memories: visible } = yield* visibleMemories;
@@ -253,7 +252,7 @@ export const choose = Effect.fn("choose")(function* (
   { run }: Choice,
 ) {
   const proposals = yield* Proposals;
-  const team = yield* Team;
+  const { team } = yield* Pools;
   const before = (yield* poolContents).filter(({ pool }) => pool.kind !== "team");
   const teamFiles = [...new Set(asked.map(({ file }) => textOf(file)).filter(isInTeamFolder))];
   const readTeamFiles = Effect.forEach(teamFiles, (file) => team.editFile(file, (text) => text));

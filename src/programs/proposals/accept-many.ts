@@ -13,7 +13,7 @@ import { type Proposal, proposalLimits } from "../../schema/proposals/proposals.
 import { comparable } from "../../schema/text/text.js";
 import { Citations } from "../../services/Citations.js";
 import type { Proposing, Writing } from "../../services/capabilities.js";
-import { CommandPrefix } from "../../services/Input.js";
+import { Input } from "../../services/Input.js";
 import type { Pool } from "../../services/Pools.js";
 import { Proposals, type ProposalsChange } from "../../services/Proposals.js";
 import { poolOf, teamPool, updatePool } from "../memories/pools.js";
@@ -129,7 +129,7 @@ export const acceptMany = (ranges: ReadonlyArray<Range> | "all"): Effect.Effect<
     return yield* (yield* Proposals).modify(
       (list): Effect.Effect<ProposalsChange<AcceptedMany>, MemoryError, Writing> =>
         Effect.gen(function* () {
-          const commandPrefix = yield* CommandPrefix;
+          const { commandPrefix } = yield* Input;
           const bounds = ranges === "all" ? [1] : ranges.flat();
           const missing = bounds.find((number) => number < 1 || number > list.proposals.length);
           if (missing !== undefined) {

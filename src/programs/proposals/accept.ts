@@ -9,7 +9,7 @@ import type { AcceptOutcome, AlreadySaved, Edited, NoSuchProposal, Saved } from 
 import { changesOnlyCues } from "../../schema/proposals/drafts.js";
 import type { Draft, SavedProposals } from "../../schema/proposals/proposals.js";
 import type { Proposing, Writing } from "../../services/capabilities.js";
-import { CommandPrefix } from "../../services/Input.js";
+import { readCommandPrefix } from "../../services/Input.js";
 import { Proposals, type ProposalsChange } from "../../services/Proposals.js";
 import { displayOptions, poolOf, projectMemories, teamPool, updatePool } from "../memories/pools.js";
 import { refusingSecrets, save } from "../memories/remember.js";
@@ -67,7 +67,7 @@ const acceptOne = Effect.fnUntraced(function* (
   isForTeam = false,
 ): Effect.fn.Return<AcceptOutcome, MemoryError, Writing> {
   const proposal = list.proposals.find((one) => one.number === number);
-  if (proposal === undefined) return noSuchProposal(list, number, yield* CommandPrefix);
+  if (proposal === undefined) return noSuchProposal(list, number, yield* readCommandPrefix);
   if (list.accepted.includes(number))
     return { _tag: "AlreadyAccepted", number, message: `Proposal ${number} was already saved.` };
   return {

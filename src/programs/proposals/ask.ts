@@ -8,8 +8,8 @@ import { findSame } from "../../schema/memory/similar.js";
 import type { Draft } from "../../schema/proposals/proposals.js";
 import { oneLine, printable } from "../../schema/text/text.js";
 import type { Reading } from "../../services/capabilities.js";
+import { Pools } from "../../services/Pools.js";
 import { Proposals } from "../../services/Proposals.js";
-import { Team } from "../../services/Team.js";
 import { bansOf } from "../recall/command-cues.js";
 import { choicesFor } from "../recall/recall.js";
 import { saveDraftIn } from "./accept.js";
@@ -56,7 +56,7 @@ export const questionFor = Effect.fnUntraced(function* (
   layOut?: (message: string) => string | undefined,
 ): Effect.fn.Return<SaveQuestion | NotAsked, MemoryError, Reading | Proposals> {
   const proposals = yield* Proposals;
-  const team = yield* Team;
+  const { team } = yield* Pools;
   const checked = yield* checkSuggestion(text, options);
   if (checked === undefined) return { _tag: "AlreadySaved" };
   const { draft, old, suggestion } = checked;

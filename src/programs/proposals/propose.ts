@@ -28,8 +28,10 @@ const replaceList = (drafts: ReadonlyArray<Draft>): Effect.Effect<Proposed, Writ
 /** Proposes a numbered list from these messages, or else from the host's conversation. Saves no memory. */
 export const propose = (messages?: ReadonlyArray<unknown>): Effect.Effect<Proposed, WriteError, Proposing> =>
   Effect.gen(function* () {
-    const conversation = toMessages(messages ?? (yield* (yield* Conversation).messages));
-    return yield* replaceList(yield* (yield* Proposer).fromConversation(conversation));
+    const conversation = yield* Conversation;
+    const proposer = yield* Proposer;
+    const records = messages ?? (yield* conversation.messages);
+    return yield* replaceList(yield* proposer.fromConversation(conversation.toMessages(records)));
   }).pipe(Effect.withSpan("propose"));
 
 /** The rules of these files that are not saved yet. */

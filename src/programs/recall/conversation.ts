@@ -15,8 +15,8 @@ import { oneLine } from "../../schema/text/text.js";
 import { withoutOurBlock } from "../../schema/transcripts/typed-text.js";
 import type { Reading } from "../../services/capabilities.js";
 import { linesWithWarnings, Markdown } from "../../services/Markdown.js";
+import { Pools } from "../../services/Pools.js";
 import { Recall } from "../../services/Recall.js";
-import { UseLog } from "../../services/UseLog.js";
 import { knownMemories } from "../memories/pools.js";
 import { tellTeamNews } from "../team/news.js";
 import { heldCommands } from "./command-cues.js";
@@ -72,7 +72,7 @@ export const inheritAfterFork = Effect.fnUntraced(function* (
 ) {
   const text = (yield* log.read).isNewFork && transcript ? yield* transcript : undefined;
   if (!text) return;
-  const useLog = yield* UseLog;
+  const { useLog } = yield* Pools;
   const blocks = recordsWithBlocks(text);
   const quoted = (yield* useLog.read("project")).flatMap(({ given }) =>
     given.flatMap(({ id, content }) => (content ? [{ ...plainLine(content).memory, id }] : [])),
@@ -243,7 +243,7 @@ export const recallForSubagent = (
     const { lines } = yield* (yield* Recall).select(request);
     // A second hook may have added them already.
     const { block, memories } = toRecalled(lines.filter(({ text }) => !task.includes(text)));
-    yield* (yield* UseLog).add({ ...log.who, event: "subagent" }, memories);
+    yield* (yield* Pools).useLog.add({ ...log.who, event: "subagent" }, memories);
     return block;
   }).pipe(Effect.withSpan("recallForSubagent"));
 
@@ -261,6 +261,6 @@ export const recallAfterCompaction = (log: SentLog, to: Listening): Effect.Effec
       memories.filter(({ id }) => wanted.includes(id)),
     );
     const recalled = toRecalled(pack(lines, budget, maxBytes));
-    yield* (yield* UseLog).add({ ...log.who, event: "compaction" }, recalled.memories);
+    yield* (yield* Pools).useLog.add({ ...log.who, event: "compaction" }, recalled.memories);
     return recalled.block;
   }).pipe(Effect.withSpan("recallAfterCompaction"));

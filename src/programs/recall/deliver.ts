@@ -11,9 +11,8 @@ import { hashOf } from "../../schema/text/hash.js";
 import type { Reading } from "../../services/capabilities.js";
 import { linesWithWarnings } from "../../services/Markdown.js";
 import { Notifier } from "../../services/Notifier.js";
-import { readPools } from "../../services/Pools.js";
+import { Pools, readPools } from "../../services/Pools.js";
 import { RepoIdentity } from "../../services/RepoIdentity.js";
-import { UseLog } from "../../services/UseLog.js";
 import { poolContents, poolOf, visiblePools } from "../memories/pools.js";
 import { changedSinceSent, withdrawalsOf } from "./withdrawals.js";
 
@@ -70,7 +69,7 @@ export const claimLines = Effect.fnUntraced(function* (
 const findWithdrawals = Effect.fnUntraced(function* (sent: Sent, { root, memories }: Choices) {
   const changed = changedSinceSent(sent, Object.values(yield* poolHashes(root)), memories);
   if (changed.length === 0) return [];
-  const useLog = yield* UseLog;
+  const { useLog } = yield* Pools;
   // What is missing from a damaged store was not deleted.
   if ((yield* readPools([yield* poolOf("project"), yield* poolOf("global")])).warnings.length > 0) return [];
   // Once the person has stopped following, nothing from the team's files is quoted.
@@ -99,7 +98,7 @@ export const deliver = Effect.fnUntraced(function* (
   { request, cap, alreadyIn = "", leftOut: unselected = [], event, file, ...claim }: DeliveryOptions,
 ): Effect.fn.Return<Delivery, ReadError, Reading> {
   const notifier = yield* Notifier;
-  const useLog = yield* UseLog;
+  const { useLog } = yield* Pools;
 
   // 1. Gather what there is to say: withdrawals, the new versions of what they withdraw, and the offered lines.
   const withdrawals = yield* findWithdrawals(sent, request);

@@ -11,7 +11,7 @@ import { counted } from "../../schema/text/text.js";
 import type { Reading } from "../../services/capabilities.js";
 import { linesWithWarnings } from "../../services/Markdown.js";
 import { Notifier } from "../../services/Notifier.js";
-import { UseLog } from "../../services/UseLog.js";
+import { Pools } from "../../services/Pools.js";
 import { brokenBan, matchingBefore } from "./command-cues.js";
 import { inheritAfterFork, type Listening, notesThatHoldAt, requestWithin } from "./conversation.js";
 import { claimLines, type Delivery, noDelivery } from "./deliver.js";
@@ -81,7 +81,7 @@ export const holdCommand = Effect.fn("holdCommand", { captureStackTrace: false }
 ): Effect.fn.Return<Delivery, RecallError, Reading> {
   if (!action.command || !(yield* readSettings).enabled.value) return noDelivery;
   const notifier = yield* Notifier;
-  const useLog = yield* UseLog;
+  const { useLog } = yield* Pools;
   const { root, files, folders, shell } = yield* readAction(action);
   const { filesRead, isNewFork } = yield* log.read;
   const request = yield* requestWithin("", { cap, agent, root, filesRead });

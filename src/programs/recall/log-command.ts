@@ -5,18 +5,17 @@ import type { Logged } from "../../schema/outcomes.js";
 import { textHash } from "../../schema/recall/sent.js";
 import { oneLine, truncate } from "../../schema/text/text.js";
 import type { MemoryStore } from "../../services/MemoryStore.js";
-import type { Pools } from "../../services/Pools.js";
-import { UseLog } from "../../services/UseLog.js";
+import { Pools } from "../../services/Pools.js";
 import { command, noArgs, valued } from "../chat/command.js";
 import type { ChatCommand } from "../chat/common-options.js";
 import { type Item, okReport } from "../chat/reports.js";
 import { displayOptions, knownMemories } from "../memories/pools.js";
 
 /** The latest things that agents were given in this project, oldest first. */
-const readLog = (count: number): Effect.Effect<ReadonlyArray<Logged>, never, UseLog | MemoryStore | Pools> =>
+const readLog = (count: number): Effect.Effect<ReadonlyArray<Logged>, never, MemoryStore | Pools> =>
   Effect.gen(function* () {
     const known = yield* knownMemories;
-    return (yield* (yield* UseLog).read("project")).slice(-count).map(({ given, leftOut, ...entry }) => ({
+    return (yield* (yield* Pools).useLog.read("project")).slice(-count).map(({ given, leftOut, ...entry }) => ({
       ...entry,
       ...(leftOut && {
         leftOut: leftOut.map((id) => {

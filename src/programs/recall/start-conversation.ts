@@ -10,7 +10,7 @@ import type { Action } from "../../schema/recall/recall.js";
 import type { SentLog, TurnNote } from "../../schema/recall/sent.js";
 import { hashOf } from "../../schema/text/hash.js";
 import type { Reading } from "../../services/capabilities.js";
-import { CommandPrefix } from "../../services/Input.js";
+import { chatInput, Input } from "../../services/Input.js";
 import { Notifier } from "../../services/Notifier.js";
 import { forgetSent, recallForToolCall, recallForTurn } from "./conversation.js";
 import { type Delivery, noDelivery } from "./deliver.js";
@@ -80,7 +80,7 @@ export const startConversation = (): Effect.Effect<MemoryConversation, never, Re
     const safely = (program: () => Effect.Effect<Delivery, RecallError, Reading>): Effect.Effect<ActionContext> =>
       Effect.suspend(program).pipe(
         oneAtATime,
-        Effect.provideService(CommandPrefix, "/memory"),
+        Effect.provideService(Input, chatInput("/memory")),
         Effect.provide(context),
         Effect.catchAllCause((cause) =>
           Effect.as(warn(Cause.prettyErrors(cause).map(({ message }) => message)), noDelivery),

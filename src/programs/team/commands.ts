@@ -8,8 +8,8 @@ import type { Converted, TeamStatus } from "../../schema/outcomes.js";
 import { teamOnCommand } from "../../schema/slash.js";
 import { counted, oneLine } from "../../schema/text/text.js";
 import type { Writing } from "../../services/capabilities.js";
-import { CommandPrefix } from "../../services/Input.js";
-import { Team } from "../../services/Team.js";
+import { readCommandPrefix } from "../../services/Input.js";
+import { Pools } from "../../services/Pools.js";
 import { type Command, command, flag, noArgs, takes } from "../chat/command.js";
 import type { ChatCommand } from "../chat/common-options.js";
 import { type Item, memoryItem, okReport, type Report, refusal, reportOf } from "../chat/reports.js";
@@ -55,7 +55,7 @@ const teamReport = (status: TeamStatus, commandPrefix: string): Report => {
 };
 
 const convertTeam = Effect.flatMap(
-  Effect.flatMap(Team, ({ convert }) => convert),
+  Effect.flatMap(Pools, ({ team }) => team.convert),
   (converted) =>
     converted
       ? Effect.succeed(converted)
@@ -78,7 +78,7 @@ export const teamCommand: ChatCommand = command({
       return { _tag: "Team", ...(yield* choice === undefined ? teamStatus : followTeam(choice === "on")) } as const;
     }),
   report: (result) =>
-    Effect.map(CommandPrefix, (commandPrefix) =>
+    Effect.map(readCommandPrefix, (commandPrefix) =>
       result._tag === "Team"
         ? teamReport(result, commandPrefix)
         : {

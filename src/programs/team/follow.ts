@@ -20,8 +20,8 @@ import { lineOf, measure } from "../../schema/recall/block.js";
 import { counted, oneLine } from "../../schema/text/text.js";
 import type { Reading, Writing } from "../../services/capabilities.js";
 import { Markdown } from "../../services/Markdown.js";
+import { Pools } from "../../services/Pools.js";
 import { projectRoot, RepoIdentity } from "../../services/RepoIdentity.js";
-import { Team } from "../../services/Team.js";
 import { readSettings } from "../recall/settings.js";
 
 /** A memory that no event has room for is left out too. */
@@ -34,7 +34,7 @@ const tooLong = (memory: Memory, budget: number): ReadonlyArray<ProblemInFile> =
 };
 
 export const teamStatus: Effect.Effect<TeamStatus, ReadError, Reading> = Effect.gen(function* () {
-  const team = yield* Team;
+  const { team } = yield* Pools;
   const markdown = yield* Markdown;
   const identity = yield* RepoIdentity;
   const { root } = yield* identity.project;
@@ -58,7 +58,7 @@ export const unreadHints = ({ unread }: TeamStatus): ReadonlyArray<string> =>
 
 /** Starts or stops following the team's memories in this project. It changes no file of the checkout. */
 export const followTeam = (isOn = true): Effect.Effect<TeamStatus, WriteError, Writing> =>
-  Effect.flatMap(Team, (team) => team.setFollowed(isOn)).pipe(
+  Effect.flatMap(Pools, ({ team }) => team.setFollowed(isOn)).pipe(
     Effect.zipRight(teamStatus),
     Effect.withSpan("followTeam"),
   );

@@ -5,11 +5,11 @@ import { teamOnCommand } from "../../schema/slash.js";
 import { textOf } from "../../schema/text/json.js";
 import { counted, oneLine } from "../../schema/text/text.js";
 import type { Reading } from "../../services/capabilities.js";
-import { CommandPrefix } from "../../services/Input.js";
+import { readCommandPrefix } from "../../services/Input.js";
 import { Markdown } from "../../services/Markdown.js";
 import { Notifier } from "../../services/Notifier.js";
+import { Pools, type TeamNews } from "../../services/Pools.js";
 import { projectRoot } from "../../services/RepoIdentity.js";
-import { Team, type TeamNews } from "../../services/Team.js";
 
 const maxNamed = 5;
 
@@ -24,10 +24,10 @@ const invitation = (memories: ReadonlyArray<Memory>, commandPrefix: string): str
 
 /** For somebody who is looking for a memory, and does not follow the files that may hold it. */
 export const unfollowedHints: Effect.Effect<ReadonlyArray<string>, never, Reading> = Effect.gen(function* () {
-  const team = yield* Team;
+  const { team } = yield* Pools;
   const markdown = yield* Markdown;
   const memories = (yield* team.isFollowed) ? [] : (yield* markdown.readTeam(yield* projectRoot)).memories;
-  return memories.length === 0 ? [] : [invitation(memories, yield* CommandPrefix)];
+  return memories.length === 0 ? [] : [invitation(memories, yield* readCommandPrefix)];
 });
 
 const sentencesOf = (news: TeamNews, commandPrefix: string): ReadonlyArray<string> => {
@@ -49,7 +49,7 @@ const sentencesOf = (news: TeamNews, commandPrefix: string): ReadonlyArray<strin
 /** Tells the person, once, that the team's files in a checkout have changed, or that there are some to follow. */
 export const tellTeamNews = Effect.fnUntraced(function* (root: string) {
   const { notice, isSilent } = yield* Notifier;
-  const team = yield* Team;
+  const { team } = yield* Pools;
   const news = isSilent ? undefined : yield* team.takeNews(root);
-  if (news) yield* Effect.forEach(sentencesOf(news, yield* CommandPrefix), notice);
+  if (news) yield* Effect.forEach(sentencesOf(news, yield* readCommandPrefix), notice);
 });

@@ -16,7 +16,7 @@ import {
   restoreMemory,
   setSetting,
 } from "../../../src/index.js";
-import { LockPatience } from "../../../src/services/FileLock.js";
+import { lockPatience } from "../../../src/services/FileLock.js";
 import { fault, simulatedMachine } from "../../support/processes.js";
 import { contents, record, records, storePath } from "../../support/records.js";
 import { isExhaustive, runs } from "../../support/sweeps.js";
@@ -106,7 +106,7 @@ describe.each(Object.entries(writes))("%s", (name, write) => {
               if (kind !== "a kill") expect(litter, where).toEqual([]);
               // A lock that was killed before it held a pid is abandoned only by age.
               for (const path of litter) if (volume.statSync(path).size === 0) volume.utimesSync(path, 0, 0);
-              expect((yield* Effect.provideService(remember("Next"), LockPatience, 0))._tag, where).toBe("Saved");
+              expect((yield* Effect.locally(remember("Next"), lockPatience, 0))._tag, where).toBe("Saved");
             });
           for (const nth of callsToStrike(calls, Object.keys(writes).indexOf(name) + at * 7)) {
             const struck = yield* strike(write.program, files, kind, nth);

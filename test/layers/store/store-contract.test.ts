@@ -7,7 +7,7 @@ import { clearMemories, deleteMemory, listMemories, PlainHost, recall, remember,
 import { core, writable } from "../../../src/layers/hosts/core.js";
 import { layerInMemory } from "../../../src/layers/platform/in-memory.js";
 import { layerCallbacks } from "../../../src/layers/platform/notifier.js";
-import { LockPatience } from "../../../src/services/FileLock.js";
+import { lockPatience } from "../../../src/services/FileLock.js";
 import { contents, record, records, storePath } from "../../support/records.js";
 import { sandbox } from "../../support/sandbox.js";
 
@@ -112,7 +112,7 @@ describe.each(Object.entries(backends))("the store, %s", (_, makeBackend) => {
   test("waits for a live owner's lock, then gives up and changes nothing", function* ({ file, seed, text }) {
     seed([record(1)]);
     seed(String(process.pid), `${file}.lock`);
-    const error = yield* Effect.flip(Effect.provideService(clearMemories(), LockPatience, 100));
+    const error = yield* Effect.flip(Effect.locally(clearMemories(), lockPatience, 100));
     expect(error._tag).toBe("LockTimeout");
     expect(text(`${file}.lock`)).toBe(String(process.pid));
     expect(yield* listMemories()).toHaveLength(1);
@@ -129,7 +129,7 @@ describe.each(Object.entries(backends))("the store, %s", (_, makeBackend) => {
       seed("half", `${file}.${record(1).id}.tmp`);
       const then = new Date(Date.now() - age * 1000);
       fs.utimesSync(`${file}.lock`, then, then);
-      expect((yield* Effect.provideService(remember("A fact"), LockPatience, 0))._tag).toBe("Saved");
+      expect((yield* Effect.locally(remember("A fact"), lockPatience, 0))._tag).toBe("Saved");
       expect(beside(/\.(lock|tmp)$/)).toEqual([]);
     });
   }
