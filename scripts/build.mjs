@@ -55,11 +55,11 @@ const codecsApart = {
 };
 
 /** Likewise the Markdown and YAML parsers, and the rules for proposals. */
-const parsers = ["src/layers/markdown/parser.ts", "src/layers/proposer/conversation/scan-conversation.ts"];
+const parsers = ["src/layers/markdown/parser.ts", "src/layers/proposer/scan-conversation.ts"];
 const parsersApart = {
   name: "parsers-apart",
   setup: (bundler) =>
-    bundler.onResolve({ filter: /^\.\/(parser|conversation\/scan-conversation)\.js$/ }, ({ path, kind }) =>
+    bundler.onResolve({ filter: /^\.\/(parser|scan-conversation)\.js$/ }, ({ path, kind }) =>
       kind === "dynamic-import" ? { path: `./${basename(path, ".js")}.cjs`, external: true } : undefined,
     ),
 };

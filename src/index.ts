@@ -1,10 +1,6 @@
 // The public API. Everything here is documented in docs/reference/library.md and kept stable.
 
-export * as AcpHost from "./layers/hosts/acp.js";
-export * as DaemonHost from "./layers/hosts/daemon.js";
-export * as PlainHost from "./layers/hosts/plain.js";
-export * as SubagentHost from "./layers/hosts/subagent.js";
-export * as TuiHost from "./layers/hosts/tui.js";
+export { AcpHost, DaemonHost, PlainHost, SubagentHost, TuiHost } from "./layers/hosts/library.js";
 export { layerGit } from "./layers/identity/git.js";
 export { layerPidFile } from "./layers/lock/pid-file.js";
 export { layerCues } from "./layers/proposer/proposer.js";
@@ -12,21 +8,20 @@ export { layerKeywords } from "./layers/recall/ranker.js";
 export { layerPreferences } from "./layers/settings/preferences.js";
 export { layerJsonFile } from "./layers/store/json-file.js";
 export { openMemory, type ProjectMemory } from "./open-memory.js";
-export { nanocoderCommands, runSlashCommand } from "./programs/chat/slash.js";
-export { confirmMemory } from "./programs/memories/confirm.js";
+export { nanocoderCommands, runSlashCommand } from "./programs/commands/slash.js";
 export { clearMemories, deleteMemory } from "./programs/memories/delete.js";
-export { editMemory } from "./programs/memories/edit.js";
+export { confirmMemory, editMemory } from "./programs/memories/edit.js";
 export { exportMemories } from "./programs/memories/export.js";
 export { importMemories } from "./programs/memories/import.js";
 export { listMemories } from "./programs/memories/list.js";
 export { remember } from "./programs/memories/remember.js";
 export { restoreMemory } from "./programs/memories/restore.js";
+export { cycleSetting, readSettings, setSetting, toggleMemory } from "./programs/memories/settings.js";
 export { status } from "./programs/memories/status.js";
 export { accept } from "./programs/proposals/accept.js";
 export { conversationCleared, discardProposals, propose, proposeFromNotes } from "./programs/proposals/propose.js";
 export { appendProjectContext, buildProjectContextSection, explainRecall, recall } from "./programs/recall/recall.js";
 export { recallForAction } from "./programs/recall/recall-action.js";
-export { cycleSetting, readSettings, setSetting, toggleMemory } from "./programs/recall/settings.js";
 export { startConversation } from "./programs/recall/start-conversation.js";
 export { followTeam } from "./programs/team/follow.js";
 export { shareMemories } from "./programs/team/share.js";
@@ -47,7 +42,7 @@ export {
 } from "./schema/errors.js";
 export type { AcpOptions } from "./schema/host-options.js";
 export { applyChange } from "./schema/memory/changes.js";
-export { categories, type Memory } from "./schema/memory/memory.js";
+export { categories, type Memory } from "./schema/memory.js";
 export type {
   Accepted,
   AlreadyAccepted,

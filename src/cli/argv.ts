@@ -1,12 +1,11 @@
 import * as Either from "effect/Either";
 import { distance } from "fastest-levenshtein";
-import { arityProblem, type Command, commandNamed } from "../programs/chat/command.js";
-import { splitOptions } from "../programs/chat/split-options.js";
-import { binaryName } from "../schema/agents/setup.js";
+import { arityProblem, type Command, commandNamed } from "../programs/commands/command.js";
+import { splitOptions } from "../programs/commands/split-options.js";
+import { binaryName } from "../schema/agents.js";
 import { BadUsage, usage } from "../schema/errors.js";
 import { preview } from "../schema/text/secrets.js";
-import { completionScript } from "./completions.js";
-import { commandHelp, optionsOf, rootHelp, usageOf } from "./help.js";
+import { commandHelp, completionScript, optionsOf, rootHelp, usageOf } from "./help.js";
 import { version } from "./version.js";
 
 export type Invocation =

@@ -3,8 +3,8 @@ import type { Readable } from "node:stream";
 import * as Effect from "effect/Effect";
 import { unreadable } from "../layers/platform/files.js";
 import { FileUnreadable } from "../schema/errors.js";
-import { limits } from "../schema/memory/memory.js";
-import { decodeLossily, textOfFile } from "../schema/text/encoding.js";
+import { decodeLossily, textOfFile } from "../schema/files.js";
+import { limits } from "../schema/memory.js";
 import type { Input } from "../services/Input.js";
 
 export const openInput = (path: string): Readable => (path === "-" ? process.stdin : createReadStream(path));

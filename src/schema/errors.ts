@@ -1,7 +1,7 @@
 import * as Data from "effect/Data";
 import * as Either from "effect/Either";
 import { distance } from "fastest-levenshtein";
-import { categories, limits } from "./memory/memory.js";
+import { categories, limits } from "./memory.js";
 
 /** The call itself is malformed: no text, no id, an unknown option. */
 export class BadUsage extends Data.TaggedError("BadUsage")<{ readonly message: string }> {}
@@ -115,3 +115,6 @@ export const usage = (message: string): Either.Either<never, BadUsage> => Either
 
 export const newerFormat = (path: string): FileUnreadable =>
   new FileUnreadable({ path, reason: "a newer nanocoder-memory wrote it. Upgrade this one." });
+
+export const invalidSettings = (path: string, format = "a valid JSON object"): FileUnreadable =>
+  new FileUnreadable({ path, reason: `it is not ${format}, so it was left alone. Fix it and try again.` });

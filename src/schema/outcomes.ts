@@ -1,6 +1,6 @@
-import type { MarkdownMemories } from "./memory/markdown.js";
-import type { Memory } from "./memory/memory.js";
-import type { LogEntry } from "./recall/recall.js";
+import type { Memory } from "./memory.js";
+import type * as stored from "./stored.js";
+import type { TypeOf } from "./stored.js";
 
 interface Done<Tag extends string> {
   readonly _tag: Tag;
@@ -148,3 +148,28 @@ export interface Logged extends Omit<LogEntry, "given" | "leftOut"> {
   /** Those that matched and did not fit, as they read now. */
   readonly leftOut?: Logged["memories"];
 }
+
+/** Something wrong at a line of a file. The line is counted from 1, and is 0 for the whole file. */
+export interface Problem {
+  readonly line: number;
+  readonly kind: "secret" | "conflict" | "key" | "glob" | "checked" | "left-out";
+  /** It never quotes the line, which may be a credential. */
+  readonly message: string;
+}
+
+export interface ProblemInFile extends Problem {
+  readonly file: string;
+}
+
+/** The memories of some Markdown files. */
+export interface MarkdownMemories {
+  /** The same array for as long as the files are unchanged. */
+  readonly memories: ReadonlyArray<Memory>;
+  /** The hash of each file that was read, by its path. */
+  readonly files: ReadonlyMap<string, string>;
+  readonly problems: ReadonlyArray<ProblemInFile>;
+  /** Markdown that the files link to and that is not read, with the line that would add it. */
+  readonly unread: ReadonlyArray<{ readonly file: string; readonly linkedFrom: string; readonly add: string }>;
+}
+
+export type LogEntry = TypeOf<typeof stored.logEntry>;

@@ -1,8 +1,8 @@
-import { binaryName } from "./agents/setup.js";
+import { binaryName } from "./agents.js";
 import type { MemoryError } from "./errors.js";
-import type { Memory } from "./memory/memory.js";
+import type { Memory } from "./memory.js";
 import type { AcceptOutcome, Converted, Logged, Outcome, SharedMemories, TeamStatus } from "./outcomes.js";
-import type { Proposed } from "./proposals/proposals.js";
+import type { Proposed } from "./proposals.js";
 
 export type SlashOutcome =
   | Outcome

@@ -1,7 +1,6 @@
 import * as Schema from "@effect/schema/Schema";
 import * as Option from "effect/Option";
-import type { Codec } from "./codec.js";
-import { isMemory } from "./memory/memory.js";
+import { isMemory, removalReasons } from "./memory.js";
 import { fieldsOf, parseJson } from "./text/json.js";
 
 // Every stored format. Their types are named beside the code that they belong to.
@@ -22,9 +21,9 @@ const codec = <A, I>(schema: Schema.Schema<A, I>, ...versions: ReadonlyArray<num
 
 const TrashEntry = Struct({
   memory: Schema.declare(isMemory),
-  reason: Literal("deleted", "cleared", "evicted", "edited", "undone", "added", "shared"),
+  reason: Literal(...removalReasons),
   deletedAt: Text,
-  /** Shared by the entries that one command removed. */
+
   operation: Text,
 });
 
@@ -101,3 +100,13 @@ export const logEntry = codec(
 );
 
 export const hookFailure = codec(Struct({ time: Text, agent: Text, directory: Text, message: Text }), 1);
+
+/** A stored format. No type of @effect/schema shows here, so none reaches a user of the library. */
+export interface Codec<A> {
+  readonly is: (value: unknown) => value is A;
+  /** Undefined for text that is damaged, or of another version. */
+  readonly decode: (text: string) => A | undefined;
+  readonly encode: (value: A) => string;
+}
+
+export type TypeOf<Of> = Of extends Codec<infer A> ? A : never;

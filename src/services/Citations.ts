@@ -2,7 +2,7 @@ import * as Context from "effect/Context";
 import type * as Effect from "effect/Effect";
 import type { GitUnavailable } from "../schema/errors.js";
 import type { DeadGlob } from "../schema/memory/globs.js";
-import type { Citation, Memory, Staleness } from "../schema/memory/memory.js";
+import type { Citation, Memory, Staleness } from "../schema/memory.js";
 
 /** "any path" need not exist. */
 export type PathKinds = "any path" | "files" | "folders too";

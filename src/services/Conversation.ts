@@ -1,7 +1,7 @@
 import * as Context from "effect/Context";
 import type * as Effect from "effect/Effect";
 import type { HostUnsupported, ReadError } from "../schema/errors.js";
-import type { Message } from "../schema/proposals/proposals.js";
+import type { Message } from "../schema/proposals.js";
 
 export class Conversation extends Context.Tag("nanocoder-memory/Conversation")<
   Conversation,

@@ -1,8 +1,8 @@
 import * as Context from "effect/Context";
 import * as Effect from "effect/Effect";
-import { binaryName } from "../schema/agents/setup.js";
+import { binaryName } from "../schema/agents.js";
 import { FileUnreadable } from "../schema/errors.js";
-import type { Message } from "../schema/proposals/proposals.js";
+import type { Message } from "../schema/proposals.js";
 
 interface Sources {
   /** What the person types before a subcommand where they are: the binary's name, "/memory" or ":memory". */

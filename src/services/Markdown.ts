@@ -1,11 +1,11 @@
 import * as Context from "effect/Context";
 import * as Effect from "effect/Effect";
-import type { Recipient } from "../schema/agents/loaded-notes.js";
+import type { Recipient } from "../schema/agents.js";
 import type { FileUnreadable, GitUnavailable } from "../schema/errors.js";
 import { detailsOf, notesOf } from "../schema/memory/details.js";
-import type { MarkdownMemories, Problem } from "../schema/memory/markdown.js";
-import type { Memory } from "../schema/memory/memory.js";
-import type { NotesFile } from "../schema/proposals/proposals.js";
+import type { Memory } from "../schema/memory.js";
+import type { MarkdownMemories, Problem } from "../schema/outcomes.js";
+import type { NotesFile } from "../schema/proposals.js";
 import { lineOf } from "../schema/recall/block.js";
 import type { Line } from "../schema/recall/recall.js";
 import { Citations } from "./Citations.js";

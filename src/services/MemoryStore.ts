@@ -1,7 +1,7 @@
 import * as Context from "effect/Context";
 import type * as Effect from "effect/Effect";
 import type { ReadError, WriteError } from "../schema/errors.js";
-import type { Change, Memory, TrashEntry } from "../schema/memory/memory.js";
+import type { Change, Memory, TrashEntry } from "../schema/memory.js";
 import type { EarlierPool } from "../schema/project.js";
 import type { WriteAccess } from "./WriteAccess.js";
 

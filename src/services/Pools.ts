@@ -1,11 +1,9 @@
 import * as Context from "effect/Context";
 import * as Effect from "effect/Effect";
 import type { ReadError, WriteError } from "../schema/errors.js";
-import type { ProblemInFile } from "../schema/memory/markdown.js";
-import type { Change, Memory } from "../schema/memory/memory.js";
 import { mergePools, type OwnPoolKind, type PoolKind, type PoolMemories } from "../schema/memory/pools.js";
-import type { Converted } from "../schema/outcomes.js";
-import type { LogEntry } from "../schema/recall/recall.js";
+import type { Change, Memory } from "../schema/memory.js";
+import type { Converted, LogEntry, ProblemInFile } from "../schema/outcomes.js";
 import type { MemoryStore, Snapshot } from "./MemoryStore.js";
 import type { WriteAccess } from "./WriteAccess.js";
 

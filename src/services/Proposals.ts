@@ -1,7 +1,7 @@
 import * as Context from "effect/Context";
 import type * as Effect from "effect/Effect";
 import type { WriteError } from "../schema/errors.js";
-import type { SavedProposals, Suggestion } from "../schema/proposals/proposals.js";
+import type { SavedProposals, Suggestion } from "../schema/proposals.js";
 
 export interface ProposalsChange<A> {
   readonly result: A;

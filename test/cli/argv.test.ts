@@ -1,6 +1,6 @@
 import { expect, it } from "@effect/vitest";
 import { normaliseArgv } from "../../src/cli/argv.js";
-import { commands } from "../../src/programs/chat/commands.js";
+import { commands } from "../../src/programs/commands/all.js";
 
 // "|" separates arguments that hold spaces.
 const normalise = (line) => normaliseArgv(line === "" ? [] : line.split(line.includes("|") ? "|" : " "), commands);

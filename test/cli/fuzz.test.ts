@@ -14,8 +14,8 @@ import {
   runSlashCommand,
   setSetting,
 } from "../../src/index.js";
-import { readTranscript } from "../../src/layers/proposer/transcripts.js";
-import { commands } from "../../src/programs/chat/commands.js";
+import { readTranscript } from "../../src/layers/agents/transcripts.js";
+import { commands } from "../../src/programs/commands/all.js";
 import { diskWith, preferencesPath, records, storePath } from "../support/records.js";
 import { runs, sampleOf } from "../support/sweeps.js";
 

@@ -1,6 +1,6 @@
 import { Effect } from "effect";
 import { Volume } from "memfs";
-import { standaloneHost } from "../../src/layers/hosts/binary.js";
+import { standaloneHost } from "../../src/layers/hosts/standalone.js";
 import { layerInMemory } from "../../src/layers/platform/in-memory.js";
 import { layerCallbacks } from "../../src/layers/platform/notifier.js";
 import { storePath } from "./records.js";

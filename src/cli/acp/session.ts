@@ -1,22 +1,63 @@
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
 import * as ManagedRuntime from "effect/ManagedRuntime";
-import * as AcpHost from "../../layers/hosts/acp.js";
+import { recordCall } from "../../layers/agents/hook-status.js";
+import { AcpHost } from "../../layers/hosts/library.js";
 import { layerNode } from "../../layers/platform/node.js";
 import { openSentLog } from "../../layers/recall/sent-log.js";
-import { recordCall } from "../../layers/settings/hook-status.js";
-import { runPromptCommand } from "../../programs/chat/slash.js";
+import { runPromptCommand } from "../../programs/commands/slash.js";
 import { conversationCleared } from "../../programs/proposals/propose.js";
 import { recallForTurn } from "../../programs/recall/conversation.js";
-import { hookDeadlineMs } from "../../schema/agents/deadlines.js";
-import { noNotes } from "../../schema/agents/loaded-notes.js";
+import { noNotes } from "../../schema/agents.js";
+import { hookDeadlineMs } from "../../schema/deadlines.js";
 import type { AcpOptions } from "../../schema/host-options.js";
+import { type Message, proposalLimits } from "../../schema/proposals.js";
 import { recentPrompts } from "../../schema/recall/sent.js";
+import { isCommandLine } from "../../schema/recall/typed-text.js";
+import { type Fields, fieldsOf, textOf } from "../../schema/text/json.js";
 import { lockPatience } from "../../services/FileLock.js";
 import { chatInput, Input } from "../../services/Input.js";
 import { Notifier } from "../../services/Notifier.js";
 import { waitingNotice } from "../waiting-notice.js";
-import { AcpConversation } from "./conversation.js";
+
+const maxMessageLength = 200_000;
+
+/** The end of a conversation, rebuilt from the prompts and the `session/update`s that pass through the bridge. */
+export class AcpConversation {
+  readonly messages: Array<Message> = [];
+  /** While a session loads, the agent replays the person's turns too. At other times it could only echo them. */
+  replaying = false;
+
+  /** The agent's answer to one of its own commands is status output, so it is not recorded. */
+  #answersCommand = false;
+
+  prompt(text: string): void {
+    this.#answersCommand = isCommandLine(text);
+    this.#start({ role: "user", content: text.slice(0, maxMessageLength) });
+  }
+
+  update({ sessionUpdate, content }: Fields): void {
+    if (this.#answersCommand) return;
+    const text = textOf(fieldsOf(content).text);
+    if (sessionUpdate === "agent_message_chunk") this.#extend({ role: "assistant", content: text });
+    if (sessionUpdate === "user_message_chunk" && this.replaying) this.#extend({ role: "user", content: text });
+    if (sessionUpdate === "tool_call") this.#extend({ role: "assistant", content: "", hasToolCall: true });
+  }
+
+  #start(message: Message): void {
+    // Keep twice as many as are scanned, since some replayed turns turn out to be written by the agent program.
+    if (this.messages.push(message) > 2 * proposalLimits.messages) this.messages.shift();
+  }
+
+  /** A tool call ends a turn: what the agent says next is a new one. */
+  #extend(part: Message): void {
+    const last = this.messages.at(-1);
+    if (last?.role !== part.role || (last.hasToolCall && !part.hasToolCall)) this.#start(part);
+    else if (last.content.length < maxMessageLength || part.hasToolCall) {
+      this.messages[this.messages.length - 1] = { ...part, content: last.content + part.content };
+    }
+  }
+}
 
 /** The memory operations of one ACP session. None of them rejects when memory fails. */
 export interface Session {

@@ -1,6 +1,6 @@
 import { constants } from "node:os";
 import spawn from "cross-spawn";
-import { bridgeVariable } from "../../schema/agents/description.js";
+import { bridgeVariable } from "../../layers/agents/formats/description.js";
 import { preview } from "../../schema/text/secrets.js";
 import { makeBridge } from "../acp/bridge.js";
 import { relay, withBackpressure } from "../acp/relay.js";

@@ -1,8 +1,8 @@
 #!/usr/bin/env node
 import { createRequire } from "node:module";
-import { hookDeadlineMs } from "../../schema/agents/deadlines.js";
-import { enableCompileCache } from "../compile-cache.js";
+import { hookDeadlineMs } from "../../schema/deadlines.js";
 import { runHook } from "../hook/ask-server.js";
+import { enableCompileCache } from "../hook/compile-cache.js";
 import { readEvent, writeAnswer } from "../hook/stdio.js";
 
 const [name, ...args] = process.argv.slice(2);

@@ -1,9 +1,13 @@
 import { FileSystem } from "@effect/platform/FileSystem";
 import * as Effect from "effect/Effect";
+import type { HookEvent, Reply } from "../../layers/agents/formats/description.js";
+import { startEvent } from "../../layers/agents/formats/hook-events.js";
+import { recordCall } from "../../layers/agents/hook-status.js";
+import { agentNamed } from "../../layers/agents/known/index.js";
+import { isOldSetup } from "../../layers/agents/old-hooks.js";
+import { placeOf } from "../../layers/agents/place.js";
 import { modifiedAt, readBytes, readTextOrEmpty } from "../../layers/platform/files.js";
 import { openSentLog } from "../../layers/recall/sent-log.js";
-import { placeOf } from "../../layers/settings/agent-place.js";
-import { recordCall } from "../../layers/settings/hook-status.js";
 import { emptyPoolHints } from "../../programs/memories/status.js";
 import {
   forgetSent,
@@ -16,15 +20,11 @@ import {
 import { claimUnsent } from "../../programs/recall/deliver.js";
 import { holdCommand } from "../../programs/recall/hold.js";
 import { choicesFor, type RecallError } from "../../programs/recall/recall.js";
-import { folderAfter, otherRepositoryNotices, worktreeOf } from "../../programs/recall/worktree.js";
-import { type HookEvent, startEvent } from "../../schema/agents/hook-events.js";
-import { agentNamed } from "../../schema/agents/known/index.js";
-import { noNotes, type Recipient } from "../../schema/agents/loaded-notes.js";
-import type { Reply } from "../../schema/agents/replies.js";
-import { agentRequests } from "../../schema/agents/requests.js";
-import { isOldSetup, oldSetupMessage, setupScopes } from "../../schema/agents/setup.js";
+import { folderAfter, otherRepositoryNotices, worktreeOf } from "../../programs/recall/recall-action.js";
+import { noNotes, oldSetupMessage, type Recipient, setupScopes } from "../../schema/agents.js";
+import { decodeLossily } from "../../schema/files.js";
 import type { SentLog } from "../../schema/recall/sent.js";
-import { decodeLossily } from "../../schema/text/encoding.js";
+import { agentRequests } from "../../schema/requests.js";
 import { textOf } from "../../schema/text/json.js";
 import { printable } from "../../schema/text/text.js";
 import type { Reading } from "../../services/capabilities.js";

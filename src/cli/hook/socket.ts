@@ -4,8 +4,7 @@ import { existsSync, lstatSync, readFileSync, realpathSync, rmSync } from "node:
 import { connect, type Socket } from "node:net";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
-import { nanocoderFolders } from "../../layers/platform/folders.js";
-import { absolutePath } from "../../layers/platform/paths.js";
+import { absolutePath, nanocoderFolders } from "../../layers/platform/folders.js";
 import { fieldsOf, parseJson, textOf } from "../../schema/text/json.js";
 import { version } from "../version.js";
 

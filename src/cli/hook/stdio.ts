@@ -1,7 +1,7 @@
 // Setting up Node's streams would take longer than asking the server, so the hook reads and writes directly.
 
 import { fstatSync, readSync, writeSync } from "node:fs";
-import { hookDeadlineMs } from "../../schema/agents/deadlines.js";
+import { hookDeadlineMs } from "../../schema/deadlines.js";
 import { parseJson } from "../../schema/text/json.js";
 
 const maxInputBytes = 64 * 2 ** 20;

@@ -17,8 +17,8 @@ import {
   type NotAsked,
   questionFor,
   type SaveQuestion,
-} from "../../programs/proposals/ask.js";
-import type { SuggestOptions } from "../../programs/proposals/suggest.js";
+  type SuggestOptions,
+} from "../../programs/proposals/suggest.js";
 import { type MemoryError, usage } from "../../schema/errors.js";
 import { fieldsOf, textOf } from "../../schema/text/json.js";
 import type { Reading } from "../../services/capabilities.js";

@@ -1,13 +1,12 @@
 import * as Effect from "effect/Effect";
-import { outcomeReport } from "../../programs/chat/common-options.js";
-import { okReport } from "../../programs/chat/reports.js";
+import { outcomeReport } from "../../programs/commands/common-options.js";
+import { proposalItem } from "../../programs/commands/proposals.js";
+import { okReport } from "../../programs/commands/reports.js";
 import { displayOptions } from "../../programs/memories/pools.js";
+import { requireEnabled } from "../../programs/memories/settings.js";
 import { accept } from "../../programs/proposals/accept.js";
-import { proposalItem } from "../../programs/proposals/reports.js";
-import { requireEnabled } from "../../programs/recall/settings.js";
 import { Proposals } from "../../services/Proposals.js";
-import { print, show } from "../output.js";
-import { openKeyboard, type Screen } from "./keys.js";
+import { openKeyboard, print, type Screen, show } from "./terminal.js";
 
 /** Nothing is preselected: only "y" saves, and Enter does nothing. */
 export const acceptScreen: Screen = Effect.gen(function* () {

@@ -1,15 +1,14 @@
 import * as Effect from "effect/Effect";
-import { outcomeReport } from "../../programs/chat/common-options.js";
-import { okReport } from "../../programs/chat/reports.js";
+import { outcomeReport } from "../../programs/commands/common-options.js";
+import { okReport } from "../../programs/commands/reports.js";
+import { nothingToReview, questionRows } from "../../programs/commands/review.js";
 import { displayOptions, visibleMemories } from "../../programs/memories/pools.js";
-import { choose, openQuestions, type Question } from "../../programs/memories/review.js";
-import { nothingToReview, questionRows } from "../../programs/memories/review-command.js";
+import { choose, openQuestions, type Question } from "../../programs/proposals/review.js";
 import type { MemoryError, ReadError } from "../../schema/errors.js";
 import type { Writing } from "../../services/capabilities.js";
 import type { MemoryStore } from "../../services/MemoryStore.js";
 import type { Pools } from "../../services/Pools.js";
-import { print, show } from "../output.js";
-import { openKeyboard, type Screen } from "./keys.js";
+import { openKeyboard, print, type Screen, show } from "./terminal.js";
 
 /** Whether a question's memories are unchanged. An earlier step or another process may have edited them. */
 const isStillCurrent = ({ memories }: Question): Effect.Effect<boolean, ReadError, MemoryStore | Pools> =>

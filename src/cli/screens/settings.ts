@@ -1,8 +1,7 @@
 import * as Effect from "effect/Effect";
-import { cycleSetting, readSettings } from "../../programs/recall/settings.js";
+import { cycleSetting, readSettings } from "../../programs/memories/settings.js";
 import { type SettingName, type SettingsReport, settingNames } from "../../schema/settings.js";
-import { print, warn } from "../output.js";
-import { openKeyboard, type Screen } from "./keys.js";
+import { openKeyboard, print, type Screen, warn } from "./terminal.js";
 
 const labels: Readonly<Record<SettingName, string>> = {
   enabled: "Semantic Memory",

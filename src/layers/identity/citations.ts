@@ -4,6 +4,9 @@ import { FileSystem } from "@effect/platform/FileSystem";
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
 import type { GitUnavailable } from "../../schema/errors.js";
+import { detailsOf } from "../../schema/memory/details.js";
+import { globsInUse, isExclusion, withForwardSlashes } from "../../schema/memory/globs.js";
+import { sourceOf } from "../../schema/memory/markdown.js";
 import {
   citedAs,
   isCommit,
@@ -11,16 +14,13 @@ import {
   pathsNamedIn,
   resolvePaths,
   watchedFiles,
-} from "../../schema/memory/citations.js";
-import { detailsOf } from "../../schema/memory/details.js";
-import { globsInUse, isExclusion, withForwardSlashes } from "../../schema/memory/globs.js";
-import { sourceOf } from "../../schema/memory/markdown.js";
-import type { Citation, Move } from "../../schema/memory/memory.js";
+} from "../../schema/memory/staleness.js";
+import type { Citation, Move } from "../../schema/memory.js";
 import { Citations } from "../../services/Citations.js";
 import { Machine, type Platform } from "../../services/Platform.js";
 import { RepoIdentity } from "../../services/RepoIdentity.js";
 import { readBytes } from "../platform/files.js";
-import { absolutePath } from "../platform/paths.js";
+import { absolutePath } from "../platform/folders.js";
 import { makeTracer, traceGlobs, withoutIgnored } from "./missing-files.js";
 import {
   bracketedNamesAbove,

@@ -3,14 +3,13 @@ import { FileSystem } from "@effect/platform/FileSystem";
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
 import { GitUnavailable } from "../../schema/errors.js";
-import { isRelativePath, remoteOf, withoutCredentials } from "../../schema/memory/origin.js";
 import type { Project } from "../../schema/project.js";
 import { oneLine } from "../../schema/text/text.js";
 import { Machine } from "../../services/Platform.js";
 import { RepoIdentity } from "../../services/RepoIdentity.js";
 import { findCheckout, folderHashesOf, poolFileIn } from "./checkout.js";
-import { findOtherPools } from "./pool-leads.js";
-import { addUse } from "./pool-users.js";
+import { isRelativePath, remoteOf, withoutCredentials } from "./origin.js";
+import { addUse, findOtherPools } from "./other-pools.js";
 
 const makeGitRepoIdentity = Effect.gen(function* () {
   const fs = yield* FileSystem;

@@ -2,9 +2,9 @@ import * as Arr from "effect/Array";
 import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
 import * as Option from "effect/Option";
-import { noCommit } from "../../schema/memory/citations.js";
 import { type DeadGlob, examplePath, followRenames, globsInUse, literalPrefix } from "../../schema/memory/globs.js";
-import type { Move } from "../../schema/memory/memory.js";
+import { noCommit } from "../../schema/memory/staleness.js";
+import type { Move } from "../../schema/memory.js";
 import type { Git } from "../../services/Platform.js";
 
 /** What became of a cited file that is not on disk. Git could not say for an `unknown` one. */

@@ -4,11 +4,11 @@ import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
 import { globMatches, maxPathLength } from "../../schema/memory/globs.js";
 import { teamFolder } from "../../schema/memory/markdown.js";
-import { isRelativePath } from "../../schema/memory/origin.js";
 import type { Project } from "../../schema/project.js";
 import type { PathKinds } from "../../services/Citations.js";
 import { listOrEmpty, readTextOrEmpty } from "../platform/files.js";
 import { findCheckout, originsOf, poolFileIn } from "./checkout.js";
+import { isRelativePath } from "./origin.js";
 
 const maxWalked = 5000;
 

@@ -2,14 +2,13 @@ import { join } from "node:path";
 import { FileSystem } from "@effect/platform/FileSystem";
 import * as Effect from "effect/Effect";
 import { FileUnreadable } from "../../schema/errors.js";
-import { oldTeamFile } from "../../schema/memory/markdown.js";
-import { limits } from "../../schema/memory/memory.js";
-import { hasNotesName } from "../../schema/memory/notes-files.js";
+import { hasNotesName, oldTeamFile } from "../../schema/memory/markdown.js";
+import { limits } from "../../schema/memory.js";
 import { Machine, missingStamp, type Platform } from "../../services/Platform.js";
 import { findCheckout } from "../identity/checkout.js";
 import { filesBeneath, pathInside } from "../identity/project-files.js";
 import { listOrEmpty, modifiedAt, readBytes, unreadable } from "../platform/files.js";
-import { followOwnLinks } from "../settings/own-links.js";
+import { followOwnLinks } from "../settings/settings-file.js";
 import type { OpenedFile } from "./find.js";
 
 // Opens a checkout's Markdown. A clone's links are not the person's word: one could lead to an ignored `.env`.

@@ -1,5 +1,5 @@
 import { cuesOf } from "../../schema/memory/cues.js";
-import { type Draft, leadInWarning, proposalLimits } from "../../schema/proposals/proposals.js";
+import { type Draft, leadInWarning, proposalLimits } from "../../schema/proposals.js";
 import { preview } from "../../schema/text/secrets.js";
 import { oneLine, truncate } from "../../schema/text/text.js";
 import { type Placement, rulesIn } from "./parse.js";

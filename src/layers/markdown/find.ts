@@ -4,9 +4,9 @@ import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import type { FileUnreadable } from "../../schema/errors.js";
 import { pathsOf } from "../../schema/memory/details.js";
-import { isInTeamFolder, isScoped, type MarkdownMemories, type ProblemInFile } from "../../schema/memory/markdown.js";
-import { limits, type Memory, markdownSource } from "../../schema/memory/memory.js";
-import { folderOfNotes, hasNotesName, isAgentNotes } from "../../schema/memory/notes-files.js";
+import { folderOfNotes, hasNotesName, isAgentNotes, isInTeamFolder, isScoped } from "../../schema/memory/markdown.js";
+import { limits, type Memory, markdownSource } from "../../schema/memory.js";
+import type { MarkdownMemories, ProblemInFile } from "../../schema/outcomes.js";
 import type { Placement } from "./parse.js";
 import type { ParsedFiles } from "./parsed-files.js";
 

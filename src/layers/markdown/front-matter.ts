@@ -1,9 +1,9 @@
 import * as Arr from "effect/Array";
 import * as Option from "effect/Option";
 import { parseDocument } from "yaml";
-import type { RuleTrigger } from "../../schema/agents/loaded-notes.js";
+import type { RuleTrigger } from "../../schema/agents.js";
 import { isExclusion } from "../../schema/memory/globs.js";
-import { isAgentNotes } from "../../schema/memory/notes-files.js";
+import { isAgentNotes } from "../../schema/memory/markdown.js";
 import { fieldsOf, textOf } from "../../schema/text/json.js";
 import { type CueEntry, splitOutsideGroups } from "./comments.js";
 

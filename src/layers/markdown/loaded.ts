@@ -1,9 +1,10 @@
 import { posix } from "node:path";
 import * as Effect from "effect/Effect";
-import type { LoadedNotes } from "../../schema/agents/loaded-notes.js";
+import type { LoadedNotes } from "../../schema/agents.js";
 import { notesOf } from "../../schema/memory/details.js";
 import { matchingGlob } from "../../schema/memory/globs.js";
-import { type ParsedMemory, textKey } from "../../schema/memory/markdown.js";
+import { textKey } from "../../schema/memory/markdown.js";
+import type { ParsedMemory } from "../../schema/memory.js";
 import type { Loaded } from "../../services/Markdown.js";
 import type { MarkdownFolder } from "./find.js";
 

@@ -2,16 +2,24 @@ import { join, resolve } from "node:path";
 import { FileSystem } from "@effect/platform/FileSystem";
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
-import type { Recipient } from "../../schema/agents/loaded-notes.js";
+import type { Recipient } from "../../schema/agents.js";
 import { FileUnreadable } from "../../schema/errors.js";
-import { importedLineOf } from "../../schema/memory/copies.js";
+import { textOfFile } from "../../schema/files.js";
 import { notesFilesOf, notesOf } from "../../schema/memory/details.js";
-import { isInTeamFolder, type MarkdownMemories, oldTeamFile, teamFolder } from "../../schema/memory/markdown.js";
-import { limits, type Memory } from "../../schema/memory/memory.js";
-import { chatExportReason, folderOfNotes, hasNotesName, isChatExport } from "../../schema/memory/notes-files.js";
+import {
+  chatExportReason,
+  folderOfNotes,
+  hasNotesName,
+  isChatExport,
+  isInTeamFolder,
+  oldTeamFile,
+  teamFolder,
+} from "../../schema/memory/markdown.js";
 import { poolKindOf } from "../../schema/memory/pools.js";
-import type { NotesFile } from "../../schema/proposals/proposals.js";
-import { textOfFile } from "../../schema/text/encoding.js";
+import { importedLineOf } from "../../schema/memory/staleness.js";
+import { limits, type Memory } from "../../schema/memory.js";
+import type { MarkdownMemories } from "../../schema/outcomes.js";
+import type { NotesFile } from "../../schema/proposals.js";
 import { type Loaded, Markdown } from "../../services/Markdown.js";
 import { Machine, type Platform } from "../../services/Platform.js";
 import { RepoIdentity, rootOf } from "../../services/RepoIdentity.js";

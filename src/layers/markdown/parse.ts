@@ -3,22 +3,21 @@ import * as Arr from "effect/Array";
 import * as Either from "effect/Either";
 import { distance } from "fastest-levenshtein";
 import { inferCategory, knownCategory } from "../../schema/memory/categories.js";
-import { noCommit } from "../../schema/memory/citations.js";
 import { checkContent } from "../../schema/memory/content.js";
 import { checkCues, cueFields } from "../../schema/memory/cues.js";
 import { forbids } from "../../schema/memory/data/change-words.js";
 import { isExclusion } from "../../schema/memory/globs.js";
 import {
   idText,
+  isGeneralNotes,
   markdownId,
   type ParsedMarkdown,
-  type ParsedMemory,
-  type Problem,
   secretMessage,
   textKeyOf,
 } from "../../schema/memory/markdown.js";
-import { type Citation, limits } from "../../schema/memory/memory.js";
-import { isGeneralNotes } from "../../schema/memory/notes-files.js";
+import { noCommit } from "../../schema/memory/staleness.js";
+import { type Citation, limits, type ParsedMemory } from "../../schema/memory.js";
+import type { Problem } from "../../schema/outcomes.js";
 import { findSecret } from "../../schema/text/secrets.js";
 import { printable } from "../../schema/text/text.js";
 import { type CueEntry, entriesOfComment, separateComments, withoutConflictMarkers } from "./comments.js";

@@ -1,7 +1,7 @@
 import { FileSystem } from "@effect/platform/FileSystem";
 import * as Effect from "effect/Effect";
+import { decodeLossily, decodeText } from "../../schema/files.js";
 import { oldTeamFile, type ParsedMarkdown } from "../../schema/memory/markdown.js";
-import { decodeLossily, decodeText } from "../../schema/text/encoding.js";
 import { hashOf } from "../../schema/text/hash.js";
 import { type Fields, fieldsOf, hasText, parseJson } from "../../schema/text/json.js";
 import { RepoIdentity } from "../../services/RepoIdentity.js";

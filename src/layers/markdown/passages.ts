@@ -1,8 +1,7 @@
 import { forbids } from "../../schema/memory/data/change-words.js";
 import { truncate } from "../../schema/text/text.js";
 import { type Block, blocksOf, type Inline, inlineOf } from "./blocks.js";
-import { endsInColon, groupWrapped, isSentence, sentencesOf } from "./sentences.js";
-import { pointsForward } from "./words.js";
+import { endsInColon, groupWrapped, isSentence, pointsForward, sentencesOf } from "./sentences.js";
 
 /** A piece of text with its headings and lead-ins. These come from structure alone, so any language works. */
 export interface Passage extends Inline, Pick<Block, "kind" | "isQuoted" | "source" | "line" | "top"> {

@@ -2,8 +2,7 @@ import * as Arr from "effect/Array";
 import { forbids } from "../../schema/memory/data/change-words.js";
 import type { LineRange, TopBlock } from "./blocks.js";
 import { asLeadIn, boldDepth, type Heading, maxLeadInLength, type Passage } from "./passages.js";
-import { endsInColon, isSentence } from "./sentences.js";
-import { commonEnglish, pointsForward, qualifyingLabel } from "./words.js";
+import { commonEnglish, endsInColon, isSentence, pointsForward, qualifyingLabel } from "./sentences.js";
 
 // Groups a file's passages into whole rules. docs/reference/markdown.md says what counts as one.
 

@@ -3,6 +3,8 @@ import { FileSystem } from "@effect/platform/FileSystem";
 import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
 import { FileUnreadable, WriteFailed } from "../../schema/errors.js";
+import { decodeLossily } from "../../schema/files.js";
+import { withoutAccents } from "../../schema/memory/keywords.js";
 import {
   canWrite,
   editByHand,
@@ -13,10 +15,8 @@ import {
   teamFolder,
   withoutLocation,
 } from "../../schema/memory/markdown.js";
-import { type Change, limits, type Memory, type RemovalReason, withoutDisplay } from "../../schema/memory/memory.js";
+import { type Change, limits, type Memory, type RemovalReason, withoutDisplay } from "../../schema/memory.js";
 import type { Converted } from "../../schema/outcomes.js";
-import { withoutAccents } from "../../schema/recall/keywords.js";
-import { decodeLossily } from "../../schema/text/encoding.js";
 import { hashOf } from "../../schema/text/hash.js";
 import { textOf } from "../../schema/text/json.js";
 import { byteLength } from "../../schema/text/text.js";
@@ -28,8 +28,7 @@ import { RepoIdentity, rootOf } from "../../services/RepoIdentity.js";
 import { WriteAccess } from "../../services/WriteAccess.js";
 import { sparseHashOf } from "../identity/missing-files.js";
 import { codeOf, readBytes, readTextOrEmpty, writeFailed } from "../platform/files.js";
-import { followOwnLinks } from "../settings/own-links.js";
-import { makeTextEditor } from "../settings/settings-file.js";
+import { followOwnLinks, makeTextEditor } from "../settings/settings-file.js";
 import { loadParser } from "./parsed-files.js";
 import { makeFollowing } from "./team-news.js";
 import type { NewMemory } from "./write.js";

@@ -1,8 +1,8 @@
 import * as Arr from "effect/Array";
 import { inferCategory, knownCategory } from "../../schema/memory/categories.js";
-import { watchedFiles } from "../../schema/memory/citations.js";
 import { detailsOf, pathsOf } from "../../schema/memory/details.js";
-import type { Memory } from "../../schema/memory/memory.js";
+import { watchedFiles } from "../../schema/memory/staleness.js";
+import type { Memory } from "../../schema/memory.js";
 import { fenceLengthFor } from "../../schema/recall/block.js";
 import { type Fields, textOf } from "../../schema/text/json.js";
 import { printable } from "../../schema/text/text.js";

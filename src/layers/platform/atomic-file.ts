@@ -5,7 +5,7 @@ import type { FileSystem } from "@effect/platform/FileSystem";
 import * as Effect from "effect/Effect";
 import * as Schedule from "effect/Schedule";
 import { LockLost, WriteFailed } from "../../schema/errors.js";
-import { limits } from "../../schema/memory/memory.js";
+import { limits } from "../../schema/memory.js";
 import type { Lease } from "../../services/FileLock.js";
 import { codeOf, ifPresent, writeFailed } from "./files.js";
 

@@ -1,4 +1,5 @@
 import type { Stats } from "node:fs";
+import { dirname } from "node:path";
 import { SystemError } from "@effect/platform/Error";
 import type * as PlatformFiles from "@effect/platform/FileSystem";
 import { FileSystem, Size } from "@effect/platform/FileSystem";
@@ -6,8 +7,9 @@ import * as Effect from "effect/Effect";
 import * as Option from "effect/Option";
 import { hasProperty } from "effect/Predicate";
 import { FileUnreadable, WriteFailed } from "../../schema/errors.js";
-import { limits } from "../../schema/memory/memory.js";
-import { decodeLossily, textOfFile } from "../../schema/text/encoding.js";
+import { decodeLossily, textOfFile } from "../../schema/files.js";
+import { limits } from "../../schema/memory.js";
+import { type Fields, fieldsOf, parseJson } from "../../schema/text/json.js";
 import { type FileFailure, Machine, missingStamp } from "../../services/Platform.js";
 
 const inUse = "it is in use by another program. Close that program and try again.";
@@ -150,3 +152,25 @@ export const toFileInfo = (stats: BasicStats): PlatformFiles.File.Info => ({
   ...{ atime: Option.none(), birthtime: Option.none(), ino: Option.none(), nlink: Option.none() },
   ...{ rdev: Option.none(), blksize: Option.none(), blocks: Option.none() },
 });
+
+/** Parses JSON Lines. A truncated line, or one that is not an object, gives no fields. */
+export const parseLines = (text: string): ReadonlyArray<Fields> =>
+  text
+    .split("\n")
+    .filter(Boolean)
+    .map((line) => fieldsOf(parseJson(line)));
+
+/** Appends a line in one atomic write, and returns the previous size. The leading newline ends any truncated line. */
+export const appendLine = (
+  fs: FileSystem,
+  path: string,
+  value: object,
+): Effect.Effect<number, FileFailure | WriteFailed> =>
+  Effect.gen(function* () {
+    const info = yield* ifPresent(fs.stat(path));
+    if (info === undefined) yield* makePrivateDirectory(fs, dirname(path));
+    // A write to a FIFO would wait for ever.
+    else if (info.type !== "File") return yield* Effect.fail({ description: "it is not a regular file" });
+    yield* fs.writeFileString(path, `\n${JSON.stringify(value)}`, { mode: 0o600, flag: "a" });
+    return Number(info?.size ?? 0);
+  });

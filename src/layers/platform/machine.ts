@@ -4,9 +4,8 @@ import * as Config from "effect/Config";
 import * as Effect from "effect/Effect";
 import { hasProperty } from "effect/Predicate";
 import { type Machine, missingStamp, type OperatingSystem } from "../../services/Platform.js";
-import { folderVariables, nanocoderFolders } from "./folders.js";
+import { absolutePath, folderVariables, nanocoderFolders } from "./folders.js";
 import { processGit } from "./git.js";
-import { absolutePath } from "./paths.js";
 
 /** Works out the folders from the environment. */
 export const makeMachine = (cwd: string, system: OperatingSystem): Effect.Effect<Machine["Type"]> =>

@@ -4,14 +4,14 @@ import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
 import * as Ref from "effect/Ref";
 import { codecs } from "../../schema/codec.js";
-import { purgedPlaceholder } from "../../schema/memory/memory.js";
+import { purgedPlaceholder } from "../../schema/memory.js";
 import {
   emptyList,
   type InboxFile,
   proposalLimits,
   type SavedProposals,
   type Suggestion,
-} from "../../schema/proposals/proposals.js";
+} from "../../schema/proposals.js";
 import { hashOf } from "../../schema/text/hash.js";
 import { comparable } from "../../schema/text/text.js";
 import { Notifier } from "../../services/Notifier.js";

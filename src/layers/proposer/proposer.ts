@@ -1,8 +1,8 @@
 import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
-import { addsToText, changesOnlyCues, draftOfSuggestion } from "../../schema/proposals/drafts.js";
-import { proposalLimits } from "../../schema/proposals/proposals.js";
+import { addsToText, changesOnlyCues, draftOfSuggestion } from "../../schema/memory/drafts.js";
+import { proposalLimits } from "../../schema/proposals.js";
 import { comparable } from "../../schema/text/text.js";
 import { Pools, readPools } from "../../services/Pools.js";
 import { Proposals } from "../../services/Proposals.js";
@@ -10,7 +10,7 @@ import { Proposer } from "../../services/Proposer.js";
 import { loadParser } from "../markdown/parsed-files.js";
 
 // Loaded on first use, so that a host that only recalls does not wait for the phrase lists.
-const loadConversationScanner = Effect.promise(() => import("./conversation/scan-conversation.js"));
+const loadConversationScanner = Effect.promise(() => import("./scan-conversation.js"));
 
 const textsOfLists = new WeakMap<object, ReadonlySet<string>>();
 

@@ -1,9 +1,8 @@
 import * as Struct from "effect/Struct";
 import { pathsOf } from "../../schema/memory/details.js";
-import type { Memory } from "../../schema/memory/memory.js";
 import { byPool } from "../../schema/memory/pools.js";
-import { turnTotal } from "../../schema/recall/action.js";
-import type { ActionRequest, Candidate } from "../../schema/recall/recall.js";
+import type { Memory } from "../../schema/memory.js";
+import { type ActionRequest, type Candidate, turnTotal } from "../../schema/recall/recall.js";
 import { defaults } from "../../schema/settings.js";
 import { type Evidence, gatherEvidence, type Signals } from "./action-signals.js";
 import type { MemoryIndex } from "./memory-index.js";

@@ -1,18 +1,37 @@
 import * as Arr from "effect/Array";
 import * as Struct from "effect/Struct";
-import { citedAs } from "../../schema/memory/citations.js";
 import { detailsOf, hasCues, pathsOf, searchedText, whenOf } from "../../schema/memory/details.js";
 import { isExcluded, matchingGlob } from "../../schema/memory/globs.js";
+import { termOf, termsOf } from "../../schema/memory/keywords.js";
 import { isScoped } from "../../schema/memory/markdown.js";
-import type { Memory } from "../../schema/memory/memory.js";
-import { doneText, normalisedScore, pathWords } from "../../schema/recall/action.js";
+import { citedAs } from "../../schema/memory/staleness.js";
+import type { Memory } from "../../schema/memory.js";
 import { vagueNames } from "../../schema/recall/data/shell-words.js";
-import { termOf, termsOf } from "../../schema/recall/keywords.js";
-import type { ActionRequest, Call } from "../../schema/recall/recall.js";
-import { namesCall } from "./command-names.js";
+import { type ActionRequest, type Call, doneText, normalisedScore, pathWords } from "../../schema/recall/recall.js";
+import { escapeRegExp } from "../../schema/text/text.js";
 import type { MemoryIndex } from "./memory-index.js";
 import { matchPrompt } from "./prompt-ranking.js";
 import { wordWeight } from "./rarity.js";
+
+/** Tells whether a text is about this call: it names the program with its subcommand, or with none other. */
+export const namesCall = ({ program, args }: Call): ((text: string) => string | undefined) => {
+  const [subcommand = "", next = ""] = args.filter((word) => /^[a-z][\w:-]*$/i.test(word));
+  // "npm run lint" is about linting.
+  const purpose = vagueNames.has(subcommand) ? next : subcommand;
+  const name = `(?<![\\w./-])${escapeRegExp(program.replace(/(?<=[a-z]{3})[\d.]+$/, ""))}[\\d.]*(?![\\w/-]|\\.\\w)`;
+  const named = new RegExp(name, "i");
+  const withAnother = new RegExp(`\`${name} [a-z][^\`]*\``, "gi");
+  const wanted = [...termsOf(purpose)];
+  const isPair = new RegExp(`${name} (?:${escapeRegExp(subcommand)} )?${escapeRegExp(purpose)}\\b`, "i");
+  return (text) => {
+    if (purpose !== "" && isPair.test(text)) return `${program} ${purpose}`;
+    if (!vagueNames.has(program)) return named.test(text.replace(withAnother, "")) ? program : undefined;
+    // People say "push" and "commit" without "git".
+    if (program !== "git" || wanted.length === 0 || !text.toLowerCase().includes(purpose.slice(0, 4))) return undefined;
+    const terms = termsOf(text);
+    return wanted.every((term) => terms.has(term)) ? purpose : undefined;
+  };
+};
 
 /** What ties a memory to an action. Each is 0 when absent. */
 export interface Signals {

@@ -1,8 +1,8 @@
 import { categoryKey } from "../../schema/memory/categories.js";
+import { toMillis } from "../../schema/memory/changes.js";
 import { searchedText } from "../../schema/memory/details.js";
-import type { Memory } from "../../schema/memory/memory.js";
-import { toMillis } from "../../schema/memory/versions.js";
-import { type Keyword, type KeywordMemo, keywordsOf, termOf } from "../../schema/recall/keywords.js";
+import { type Keyword, type KeywordMemo, keywordsOf, termOf } from "../../schema/memory/keywords.js";
+import type { Memory } from "../../schema/memory.js";
 
 /** Maps a key to positions in `memories`. */
 type Postings = Map<string, Array<number>>;

@@ -1,4 +1,4 @@
-import { type Keyword, mainSpelling, nonAscii, withoutAccents } from "../../schema/recall/keywords.js";
+import { type Keyword, mainSpelling, nonAscii, withoutAccents } from "../../schema/memory/keywords.js";
 import { familyOf, type MemoryIndex, relativesOf } from "./memory-index.js";
 import { relatedTo } from "./prompt-ranking.js";
 

@@ -1,8 +1,8 @@
+import { relatedWords } from "../../schema/memory/data/keyword-lists.js";
+import { type Keyword, keywordsOf, termOf } from "../../schema/memory/keywords.js";
 import { textKey } from "../../schema/memory/markdown.js";
-import type { Memory } from "../../schema/memory/memory.js";
 import { byPool } from "../../schema/memory/pools.js";
-import { relatedWords } from "../../schema/recall/data/related-words.js";
-import { type Keyword, keywordsOf, termOf } from "../../schema/recall/keywords.js";
+import type { Memory } from "../../schema/memory.js";
 import type { Verdict } from "../../schema/recall/recall.js";
 import type { Matching } from "../../schema/settings.js";
 import { type MemoryIndex, relativesOf } from "./memory-index.js";

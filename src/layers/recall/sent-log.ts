@@ -6,13 +6,18 @@ import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
 import * as Predicate from "effect/Predicate";
 import * as Record from "effect/Record";
-import { makeLedger, type SentLedger } from "../../schema/recall/ledger.js";
-import { type Claim, type LogEvent, recentPrompts, type SentLog } from "../../schema/recall/sent.js";
+import {
+  type Claim,
+  type LogEvent,
+  makeLedger,
+  recentPrompts,
+  type SentLedger,
+  type SentLog,
+} from "../../schema/recall/sent.js";
 import { hashOf } from "../../schema/text/hash.js";
 import { type Fields, fieldsOf, itemsOf, textOf } from "../../schema/text/json.js";
 import { Machine } from "../../services/Platform.js";
-import { listOrEmpty, modifiedAt, readTextOrEmpty } from "../platform/files.js";
-import { appendLine, parseLines } from "../platform/json-lines.js";
+import { appendLine, listOrEmpty, modifiedAt, parseLines, readTextOrEmpty } from "../platform/files.js";
 
 // A conversation's file is only appended to, so hooks that run at once need no lock: each appends its claim, then
 // reads the file to see which lines it has won.

@@ -1,13 +1,13 @@
 import { join } from "node:path";
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
+import { invalidSettings } from "../../schema/errors.js";
+import { decodeLossily, decodeText } from "../../schema/files.js";
 import { preferenceKeys, preferencesFileName, reportSettings, type SettingsReport } from "../../schema/settings.js";
-import { decodeLossily, decodeText } from "../../schema/text/encoding.js";
-import { setAt } from "../../schema/text/json-edit.js";
-import { invalidSettings, parseSettingsFile, salvagePreferences } from "../../schema/text/settings-file.js";
 import { Machine } from "../../services/Platform.js";
 import { Settings } from "../../services/Settings.js";
 import { cachedReader } from "../platform/files.js";
+import { parseSettingsFile, salvagePreferences, setAt } from "./json-edit.js";
 import { editSettingsFile, type FileEditServices } from "./settings-file.js";
 
 const make = Effect.gen(function* () {

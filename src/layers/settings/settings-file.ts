@@ -1,17 +1,56 @@
-import { dirname, join } from "node:path";
+import { basename, dirname, join, resolve, sep } from "node:path";
 import { FileSystem } from "@effect/platform/FileSystem";
 import * as Effect from "effect/Effect";
-import type { FileUnreadable, WriteError } from "../../schema/errors.js";
-import { encodingOf, textOfFile } from "../../schema/text/encoding.js";
+import { type FileUnreadable, type GitUnavailable, type WriteError, WriteFailed } from "../../schema/errors.js";
+import { checkDepth, encodingOf, textOfFile } from "../../schema/files.js";
 import { hashOf } from "../../schema/text/hash.js";
-import { checkDepth } from "../../schema/text/lenient-json.js";
 import { FileLock } from "../../services/FileLock.js";
 import { Notifier } from "../../services/Notifier.js";
 import { Machine } from "../../services/Platform.js";
-import type { RepoIdentity } from "../../services/RepoIdentity.js";
+import { RepoIdentity, rootOf } from "../../services/RepoIdentity.js";
 import { replaceFile } from "../platform/atomic-file.js";
 import { ifPresent, makePrivateDirectory, readBytes, writeFailed } from "../platform/files.js";
-import { followOwnLinks } from "./own-links.js";
+
+const maxLinks = 40;
+
+/** The real path of a file that need not exist. Links committed to the repository are refused, since they could lead anywhere. */
+export const followOwnLinks = Effect.fn("followOwnLinks")(function* (file: string, worktree?: string) {
+  const fs = yield* FileSystem;
+  const { git } = yield* Machine;
+  const { home } = yield* Machine;
+  const identity = yield* RepoIdentity;
+  const { kind } = yield* identity.project;
+  const root = worktree ?? (yield* rootOf(identity));
+  // If the repository is the home folder, its links are the person's own.
+  // A folder outside git may be an unpacked archive, whose links are no more theirs than a clone's.
+  const isClone =
+    (kind !== "directory" || worktree !== undefined) &&
+    root !== (yield* Effect.orElseSucceed(fs.realPath(home), () => home));
+
+  const isCommitted = (link: string): Effect.Effect<boolean, GitUnavailable> =>
+    Effect.map(
+      git.run(dirname(link), "ls-files", "--", `:(icase,literal)${basename(link)}`),
+      ({ exitCode, stdout }) => exitCode !== 0 || stdout !== "",
+    );
+
+  let links = 0;
+  const follow = (path: string): Effect.Effect<string, WriteFailed | GitUnavailable> =>
+    Effect.gen(function* () {
+      if (dirname(path) === path) return path;
+      const real = join(yield* follow(dirname(path)), basename(path));
+      const link = yield* Effect.orElseSucceed(fs.readLink(real), () => undefined);
+      if (link === undefined) return real;
+      const target = resolve(dirname(real), link);
+      if (isClone && real.startsWith(root + sep) && (yield* isCommitted(real))) {
+        const reason = `the repository holds ${real} as a link to ${target}. Replace the link, or edit its target by hand.`;
+        return yield* new WriteFailed({ path: file, reason });
+      }
+      if (++links > maxLinks)
+        return yield* new WriteFailed({ path: file, reason: "its links form a loop. Mend them." });
+      return yield* follow(target);
+    });
+  return yield* follow(file);
+});
 
 export type FileEditServices = FileSystem | FileLock | Notifier | RepoIdentity | Machine;
 

@@ -19,9 +19,8 @@ import {
   withoutRestored,
 } from "../../schema/memory/changes.js";
 import { withUniqueIds } from "../../schema/memory/ids.js";
-import { type Change, limits, type Memory } from "../../schema/memory/memory.js";
 import { sharesIdOrText } from "../../schema/memory/pools.js";
-import { type ParsedStore, parseStore } from "../../schema/memory/store-file.js";
+import { type Change, limits, type Memory } from "../../schema/memory.js";
 import { type EarlierPool, isNeighbour } from "../../schema/project.js";
 import { comparable, counted } from "../../schema/text/text.js";
 import { FileLock, type Lease } from "../../services/FileLock.js";
@@ -30,7 +29,9 @@ import type { Machine } from "../../services/Platform.js";
 import { RepoIdentity } from "../../services/RepoIdentity.js";
 import { replaceFile } from "../platform/atomic-file.js";
 import { cachedReader, makePrivateDirectory, readBytes } from "../platform/files.js";
-import { copyAside, emptyTrash, purgeCompanions, readTrash, type Trash, writeTrash } from "./companions.js";
+import { purgeSideFiles } from "./purge.js";
+import { type ParsedStore, parseStore } from "./store-file.js";
+import { copyAside, emptyTrash, readTrash, type Trash, writeTrash } from "./trash.js";
 
 const asStoreError = ({ path, reason }: FileUnreadable): StoreUnreadable => new StoreUnreadable({ path, reason });
 
@@ -141,7 +142,7 @@ export const makeJsonStore = Effect.fnUntraced(function* (
       trash = { ...rest, entries: [...kept].filter(({ memory }) => !purges || !isPurged(memory)) };
     }
     if (trash) yield* writeTrash(fs, lease, file, purges ? { ...trash, lastPurge: randomUUID() } : trash);
-    if (purges) yield* purgeCompanions(fs, lease, file, purge);
+    if (purges) yield* purgeSideFiles(fs, lease, file, purge);
     const trashAfter = yield* trashOrEmpty(file);
     yield* replaceFile(fs, lease, file, written);
     const repair = `${file} ${damage}. It has been repaired, and the old bytes are kept in ${copy}`;

@@ -3,10 +3,9 @@ import { join } from "node:path";
 import { FileSystem } from "@effect/platform/FileSystem";
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
-import type { GitUnavailable, WriteError } from "../../schema/errors.js";
+import type { WriteError } from "../../schema/errors.js";
 import { editByHand, problemText } from "../../schema/memory/markdown.js";
-import type { Change, Memory } from "../../schema/memory/memory.js";
-import type { OwnPoolKind } from "../../schema/memory/pools.js";
+import type { Change, Memory } from "../../schema/memory.js";
 import type { FileLock } from "../../services/FileLock.js";
 import { Markdown } from "../../services/Markdown.js";
 import { MemoryStore, type Snapshot } from "../../services/MemoryStore.js";
@@ -17,19 +16,9 @@ import { RepoIdentity, rootOf } from "../../services/RepoIdentity.js";
 import type { WriteAccess } from "../../services/WriteAccess.js";
 import { makeTeam } from "../markdown/team.js";
 import { listOrEmpty } from "../platform/files.js";
-import { makeUseLog } from "../recall/use-log.js";
 import { makeJsonStore } from "./json-file.js";
-
-/** Gives the path of a pool's store. Our other files for that pool add a suffix to it. */
-export const poolFiles: Effect.Effect<
-  (pool: OwnPoolKind) => Effect.Effect<string, GitUnavailable>,
-  never,
-  RepoIdentity | Machine
-> = Effect.map(Effect.all([RepoIdentity, Machine]), ([identity, { memoryDirectory }]) => {
-  const projectFile = Effect.map(identity.project, ({ file }) => file);
-  const globalFile = Effect.succeed(join(memoryDirectory, "global.json"));
-  return (pool) => (pool === "global" ? globalFile : projectFile);
-});
+import { poolFiles } from "./side-file.js";
+import { makeUseLog } from "./use-log.js";
 
 /** A pool that is Markdown. It has no trash, and a memory gets its id from the file that it is written to. */
 const markdownStore = (

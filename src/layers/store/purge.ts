@@ -1,7 +1,15 @@
-import { isMemory, type Memory, purgedPlaceholder } from "../../schema/memory/memory.js";
+import { basename, dirname, join } from "node:path";
+import type { FileSystem } from "@effect/platform/FileSystem";
+import * as Effect from "effect/Effect";
+import { decodeLossily, salvage } from "../../schema/files.js";
+import { isMemory, type Memory, purgedPlaceholder } from "../../schema/memory.js";
 import { parseJson, textOf } from "../../schema/text/json.js";
-import { salvage } from "../../schema/text/lenient-json.js";
 import { comparable, escapeRegExp } from "../../schema/text/text.js";
+import type { Lease } from "../../services/FileLock.js";
+import { replaceFile } from "../platform/atomic-file.js";
+import { ifPresent, readBytes, writeFailed } from "../platform/files.js";
+import type { SideFileError } from "./trash.js";
+import { logOf, purgedLog } from "./use-log.js";
 
 const letters = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "") || text;
 
@@ -45,3 +53,34 @@ export const scrub = (json: string, memories: ReadonlyArray<Memory>): string => 
       json.replace(stringLiteral, (literal) => (isPurged(literal) ? `"${purgedPlaceholder}"` : literal)),
     );
 };
+
+/** Takes purged text out of damaged copies, proposal lists, the inbox, the log and the parsed Markdown. */
+export const purgeSideFiles = (
+  fs: FileSystem,
+  lease: Lease,
+  store: string,
+  purged: ReadonlyArray<Memory> | "everything",
+): Effect.Effect<void, SideFileError> =>
+  Effect.gen(function* () {
+    const names = yield* Effect.mapError(fs.readDirectory(dirname(store)), writeFailed(store));
+    const holdsText = /\.(?:damaged-\w+|proposals(?:-\w+)?|inbox|log|parsed)$/;
+    for (const name of names.filter((name) => name.startsWith(`${basename(store)}.`) && holdsText.test(name))) {
+      const path = join(dirname(store), name);
+      const remove = Effect.zipRight(lease.confirm, Effect.mapError(ifPresent(fs.remove(path)), writeFailed(path)));
+      if (purged === "everything" || name.endsWith(".parsed")) yield* remove;
+      else {
+        const bytes = yield* Effect.orElseSucceed(readBytes(fs, path), () => undefined);
+        const text = decodeLossily(bytes ?? new Uint8Array());
+        const scrubbed =
+          path === logOf(store)
+            ? yield* purgedLog(text, purged)
+            : name.includes(".proposals")
+              ? text
+              : scrub(text, purged);
+        // A proposal list is removed whole, because it is numbered and its evidence quotes nearby sentences.
+        // So is an unreadable file, which cannot be searched.
+        if (bytes === undefined || (name.includes(".proposals") && quotesAny(text, purged))) yield* remove;
+        else if (scrubbed !== text) yield* replaceFile(fs, lease, path, scrubbed);
+      }
+    }
+  });

@@ -1,22 +1,22 @@
-import { dirname } from "node:path";
+import { dirname, join } from "node:path";
 import { FileSystem } from "@effect/platform/FileSystem";
 import * as Effect from "effect/Effect";
-import type { Codec } from "../../schema/codec.js";
 import {
   type FileUnreadable,
+  type GitUnavailable,
   LockTimeout,
   type ReadError,
   type WriteError,
   type WriteFailed,
 } from "../../schema/errors.js";
+import { decodeLossily } from "../../schema/files.js";
 import type { OwnPoolKind } from "../../schema/memory/pools.js";
-import { decodeLossily } from "../../schema/text/encoding.js";
+import type { Codec } from "../../schema/stored.js";
 import { FileLock, type Lease } from "../../services/FileLock.js";
-import type { Machine } from "../../services/Platform.js";
-import type { RepoIdentity } from "../../services/RepoIdentity.js";
+import { Machine } from "../../services/Platform.js";
+import { RepoIdentity } from "../../services/RepoIdentity.js";
 import { replaceFile } from "../platform/atomic-file.js";
 import { makePrivateDirectory, readBytes, writeFailed } from "../platform/files.js";
-import { poolFiles } from "./pools.js";
 
 export type SideFileNeeds = FileSystem | FileLock | RepoIdentity | Machine;
 
@@ -72,3 +72,14 @@ export const makeSideFile = <State>(
         ),
     };
   });
+
+/** Gives the path of a pool's store. Our other files for that pool add a suffix to it. */
+export const poolFiles: Effect.Effect<
+  (pool: OwnPoolKind) => Effect.Effect<string, GitUnavailable>,
+  never,
+  RepoIdentity | Machine
+> = Effect.map(Effect.all([RepoIdentity, Machine]), ([identity, { memoryDirectory }]) => {
+  const projectFile = Effect.map(identity.project, ({ file }) => file);
+  const globalFile = Effect.succeed(join(memoryDirectory, "global.json"));
+  return (pool) => (pool === "global" ? globalFile : projectFile);
+});

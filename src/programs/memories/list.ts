@@ -3,21 +3,20 @@ import * as Either from "effect/Either";
 import type { ReadError, UnknownCategory } from "../../schema/errors.js";
 import { categoryKey, parseCategory } from "../../schema/memory/categories.js";
 import { isTeamBackup, versionOf } from "../../schema/memory/changes.js";
-import { staleNote } from "../../schema/memory/citations.js";
-import { staleLineNote } from "../../schema/memory/copies.js";
 import { isPinned, searchedText } from "../../schema/memory/details.js";
 import { memoriesWithId } from "../../schema/memory/ids.js";
+import { termsOf } from "../../schema/memory/keywords.js";
 import { sourceOf } from "../../schema/memory/markdown.js";
+import { poolKindOf } from "../../schema/memory/pools.js";
+import { staleLineNote, staleNote } from "../../schema/memory/staleness.js";
 import {
   type ListedMemory,
   type Memory,
   markdownSource,
   type TrashEntry,
   withoutDisplay,
-} from "../../schema/memory/memory.js";
-import { poolKindOf } from "../../schema/memory/pools.js";
-import { termsOf } from "../../schema/recall/keywords.js";
-import type { LogEntry } from "../../schema/recall/recall.js";
+} from "../../schema/memory.js";
+import type { LogEntry } from "../../schema/outcomes.js";
 import { textOf } from "../../schema/text/json.js";
 import { compareText, folded } from "../../schema/text/text.js";
 import { Citations } from "../../services/Citations.js";

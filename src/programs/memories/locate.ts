@@ -4,7 +4,7 @@ import * as Either from "effect/Either";
 import type { BadUsage, WriteFailed } from "../../schema/errors.js";
 import { checkIds, resolveIds } from "../../schema/memory/ids.js";
 import { canWrite, editByHand } from "../../schema/memory/markdown.js";
-import type { Memory, TrashEntry } from "../../schema/memory/memory.js";
+import type { Memory, TrashEntry } from "../../schema/memory.js";
 import {
   type Ambiguous,
   type Confirmed,

@@ -3,8 +3,8 @@ import * as Effect from "effect/Effect";
 import { type BadUsage, TooManyPins, usage, type WriteError } from "../../schema/errors.js";
 import { hasTooManyPins } from "../../schema/memory/changes.js";
 import { shortIds } from "../../schema/memory/ids.js";
-import { limits, type Memory } from "../../schema/memory/memory.js";
 import { findSame } from "../../schema/memory/similar.js";
+import { limits, type Memory } from "../../schema/memory.js";
 import type { Duplicate, Edited } from "../../schema/outcomes.js";
 import type { Writing } from "../../services/capabilities.js";
 import type { Decided } from "../../services/MemoryStore.js";
@@ -16,7 +16,7 @@ import { poolOf, updatePool } from "./pools.js";
  * The second half of a move. The new pool is written first, so a refusal changes nothing and a kill leaves a memory in
  * both. One that somebody has changed since it was read stays.
  */
-export const leavePool = (
+export const removeMoved = (
   from: Pool,
   memories: ReadonlyArray<Memory>,
   removedAs: "evicted" | "shared",
@@ -59,6 +59,6 @@ export const moveToGlobal = (
       },
     );
     if (arrival._tag === "Duplicate") return arrival;
-    const warnings = yield* leavePool(yield* poolOf("project"), [old], "evicted");
+    const warnings = yield* removeMoved(yield* poolOf("project"), [old], "evicted");
     return { ...arrival, warnings: [...arrival.warnings, ...warnings] };
   });

@@ -1,9 +1,9 @@
 import * as Effect from "effect/Effect";
 import { type BadUsage, type GitUnavailable, type ReadError, usage, type WriteError } from "../../schema/errors.js";
-import { shortIds } from "../../schema/memory/ids.js";
+import { type ShortId, shortIds } from "../../schema/memory/ids.js";
 import { canWrite } from "../../schema/memory/markdown.js";
-import type { Change, Memory, TrashEntry } from "../../schema/memory/memory.js";
 import type { PoolKind } from "../../schema/memory/pools.js";
+import type { Change, Memory, TrashEntry } from "../../schema/memory.js";
 import type { Reading } from "../../services/capabilities.js";
 import { readCommandPrefix } from "../../services/Input.js";
 import { Markdown } from "../../services/Markdown.js";
@@ -11,7 +11,6 @@ import { type Decision, MemoryStore, type Snapshot } from "../../services/Memory
 import { type Pool, Pools, readPools } from "../../services/Pools.js";
 import { projectRoot } from "../../services/RepoIdentity.js";
 import { WriteAccess } from "../../services/WriteAccess.js";
-import type { DisplayOptions } from "../chat/reports.js";
 import { notFollowing } from "./warnings.js";
 
 /** `MemoryStore` is read at each call, because a caller may provide another one around a single program. */
@@ -132,3 +131,10 @@ export const asWritten = (pool: Pool): Effect.Effect<(memory: Memory) => Memory,
           ours.find(({ content }) => content === memory.content) ??
           memory;
       });
+
+/** How to print ids and commands so that the person can type them back. */
+export interface DisplayOptions {
+  readonly shortId: ShortId;
+  /** What comes before a subcommand. */
+  readonly commandPrefix: string;
+}

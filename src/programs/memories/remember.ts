@@ -12,19 +12,21 @@ import { inferCategory, parseCategory } from "../../schema/memory/categories.js"
 import { hasTooManyPins, overflow } from "../../schema/memory/changes.js";
 import { checkContent } from "../../schema/memory/content.js";
 import { checkCues, cueFields, deadGlobWarning } from "../../schema/memory/cues.js";
-import { checkNotIds, shortIds } from "../../schema/memory/ids.js";
-import type { Citation, Cues, Memory } from "../../schema/memory/memory.js";
+import { isPinned, isPrivate } from "../../schema/memory/details.js";
+import { checkNotIds, type ShortId, shortIds } from "../../schema/memory/ids.js";
 import { findSame, findSimilar } from "../../schema/memory/similar.js";
+import type { Citation, Cues, Memory } from "../../schema/memory.js";
 import type { AlreadySaved, Saved } from "../../schema/outcomes.js";
+import type { Draft } from "../../schema/proposals.js";
+import type { Fields } from "../../schema/text/json.js";
 import { Citations } from "../../services/Citations.js";
 import type { Writing } from "../../services/capabilities.js";
 import { Input } from "../../services/Input.js";
 import type { Decided } from "../../services/MemoryStore.js";
 import { type Pool, readPools } from "../../services/Pools.js";
 import type { RepoIdentity } from "../../services/RepoIdentity.js";
-import { inherited, type Origin, replacedBy, replacementWarnings } from "../proposals/replacement.js";
-import { requireEnabled } from "../recall/settings.js";
 import { asWritten, ownPool, teamPool, updatePool, visiblePools } from "./pools.js";
+import { requireEnabled } from "./settings.js";
 import {
   budgetWarnings,
   evictionWarnings,
@@ -33,6 +35,30 @@ import {
   similarWarning,
   unappliedWarnings,
 } from "./warnings.js";
+
+/** What a proposal brings to a memory besides its text and cues. */
+export type Origin = Pick<Draft, "replaces" | "replacedText">;
+
+/** The memory to replace, provided that its text is still what the person was shown. */
+export const replacedBy = ({ replaces, replacedText }: Origin, live: ReadonlyArray<Memory>): Memory | undefined =>
+  live.find(({ id, content }) => id === replaces && content === replacedText);
+
+/** A replacement keeps the old memory's pin and privacy. */
+export const inherited = (old: Memory | undefined): Fields => ({
+  ...(old && isPinned(old) && { pinned: true }),
+  ...(old && isPrivate(old) && { private: true }),
+});
+
+export const replacementWarnings = (
+  { replaces }: Origin,
+  old: Memory | undefined,
+  shortId: ShortId,
+): ReadonlyArray<string> =>
+  replaces === undefined
+    ? []
+    : [
+        `${shortId(replaces)} ${old ? "was replaced, and is in the trash" : "has changed or gone since, so it was not replaced"}.`,
+      ];
 
 export interface RememberOptions extends Cues {
   /** Inferred from the text when left out. */

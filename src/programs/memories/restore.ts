@@ -3,16 +3,16 @@ import * as Either from "effect/Either";
 import { type MemoryError, type ReadError, TooManyPins } from "../../schema/errors.js";
 import { hasTooManyPins, isTeamBackup } from "../../schema/memory/changes.js";
 import { resolveIds, shortIds } from "../../schema/memory/ids.js";
-import { type Memory, type TrashEntry, withoutDisplay } from "../../schema/memory/memory.js";
+import { type Memory, type TrashEntry, withoutDisplay } from "../../schema/memory.js";
 import type { Ambiguous, NotFound, NothingToRestore, Restored } from "../../schema/outcomes.js";
 import { comparable } from "../../schema/text/text.js";
 import type { Writing } from "../../services/capabilities.js";
 import { readCommandPrefix } from "../../services/Input.js";
 import type { Decided, MemoryStore } from "../../services/MemoryStore.js";
 import type { Pool, Pools } from "../../services/Pools.js";
-import { requireEnabled } from "../recall/settings.js";
 import { inEachPool, latestTrash } from "./locate.js";
 import { applyToPool, poolContents, poolOf, updatePool } from "./pools.js";
+import { requireEnabled } from "./settings.js";
 import { overCapWarnings } from "./warnings.js";
 
 type RestoreOutcome = Restored | NothingToRestore | Ambiguous | NotFound;

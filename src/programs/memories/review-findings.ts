@@ -1,14 +1,14 @@
 import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
+import { toMillis, writtenAt } from "../../schema/memory/changes.js";
 import { detailsOf, isPinned, lastTouched, pathsOf } from "../../schema/memory/details.js";
 import type { DeadGlob } from "../../schema/memory/globs.js";
+import { type KeywordMemo, termsOf } from "../../schema/memory/keywords.js";
 import { sourceOf, withoutLocation } from "../../schema/memory/markdown.js";
-import { limits, type Memory } from "../../schema/memory/memory.js";
 import { poolKindOf } from "../../schema/memory/pools.js";
 import { findSimilar } from "../../schema/memory/similar.js";
-import { toMillis, writtenAt } from "../../schema/memory/versions.js";
-import { type KeywordMemo, termsOf } from "../../schema/recall/keywords.js";
-import type { LogEntry } from "../../schema/recall/recall.js";
+import { limits, type Memory } from "../../schema/memory.js";
+import type { LogEntry } from "../../schema/outcomes.js";
 import { oneLine } from "../../schema/text/text.js";
 import { Citations } from "../../services/Citations.js";
 import { lastUses } from "./list.js";

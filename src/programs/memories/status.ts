@@ -1,12 +1,12 @@
 import * as Effect from "effect/Effect";
 import type { ReadError } from "../../schema/errors.js";
 import { isPinned } from "../../schema/memory/details.js";
-import { limits } from "../../schema/memory/memory.js";
+import { limits } from "../../schema/memory.js";
 import { earlierPoolWarning, type Status } from "../../schema/project.js";
 import type { Reading } from "../../services/capabilities.js";
 import { MemoryStore } from "../../services/MemoryStore.js";
 import { RepoIdentity } from "../../services/RepoIdentity.js";
-import { readSettings } from "../recall/settings.js";
+import { readSettings } from "./settings.js";
 import { pinWarnings } from "./warnings.js";
 
 export const status: Effect.Effect<Status, ReadError, Reading> = Effect.gen(function* () {

@@ -1,15 +1,16 @@
 import * as Arr from "effect/Array";
 import * as DateTime from "effect/DateTime";
 import * as Effect from "effect/Effect";
-import { type MemoryError, usage } from "../../schema/errors.js";
+import * as Either from "effect/Either";
+import { type BadUsage, type MemoryError, usage } from "../../schema/errors.js";
 import { checkContent } from "../../schema/memory/content.js";
 import { cuesOf } from "../../schema/memory/cues.js";
 import { withCitation } from "../../schema/memory/details.js";
+import { changesOnlyCues } from "../../schema/memory/drafts.js";
 import { shortIds } from "../../schema/memory/ids.js";
-import { limits, type Memory } from "../../schema/memory/memory.js";
+import { limits, type Memory } from "../../schema/memory.js";
 import type { Accepted, AcceptOutcome } from "../../schema/outcomes.js";
-import { changesOnlyCues } from "../../schema/proposals/drafts.js";
-import { type Proposal, proposalLimits } from "../../schema/proposals/proposals.js";
+import { type Proposal, proposalLimits } from "../../schema/proposals.js";
 import { comparable } from "../../schema/text/text.js";
 import { Citations } from "../../services/Citations.js";
 import type { Proposing, Writing } from "../../services/capabilities.js";
@@ -17,12 +18,34 @@ import { Input } from "../../services/Input.js";
 import type { Pool } from "../../services/Pools.js";
 import { Proposals, type ProposalsChange } from "../../services/Proposals.js";
 import { poolOf, teamPool, updatePool } from "../memories/pools.js";
+import { inherited, replacedBy } from "../memories/remember.js";
+import { requireEnabled } from "../memories/settings.js";
 import { budgetWarnings } from "../memories/warnings.js";
-import { requireEnabled } from "../recall/settings.js";
-import { acceptEach, afterAccepting, noSuchProposal } from "./accept.js";
-import { draftsByPool, editCues } from "./edit-cues.js";
-import type { Range } from "./ranges.js";
-import { inherited, replacedBy } from "./replacement.js";
+import { acceptEach, afterAccepting, draftsByPool, editCues, noSuchProposal } from "./accept.js";
+
+export type Range = readonly [from: number, to: number];
+
+const rangePattern = /^(\d{1,9})(?:[-–](\d{1,9}))?$/;
+
+/** Parses words such as "1 3-7,9". `isPlain` means that they held only single numbers. */
+export const parseRanges = (
+  words: ReadonlyArray<string>,
+): Either.Either<{ readonly ranges: ReadonlyArray<Range>; readonly isPlain: boolean }, BadUsage> => {
+  const parts = words.flatMap((word) => word.replace(/,$/, "").split(",")).map((word) => rangePattern.exec(word));
+  const ranges = parts.map((found): Range => [Number(found?.[1]), Number(found?.[2] ?? found?.[1])]);
+  return ranges.length > 0 && ranges.every(([from, to]) => from <= to)
+    ? Either.right({ ranges, isPlain: parts.every((found) => found?.[2] === undefined) })
+    : usage("Give the numbers of the proposals to save, such as: accept 1 3, accept 2-9 or accept --all");
+};
+
+/** Formats ascending numbers as `accept` takes them: 1, 2, 3, 5 becomes "1-3 5". */
+export const formatRanges = (numbers: ReadonlyArray<number>): string =>
+  numbers
+    .map((number, at) =>
+      numbers[at - 1] !== number - 1 ? ` ${number}` : numbers[at + 1] !== number + 1 ? `-${number}` : "",
+    )
+    .join("")
+    .trim();
 
 export interface AcceptedMany {
   readonly outcomes: ReadonlyArray<AcceptOutcome>;

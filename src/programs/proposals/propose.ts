@@ -1,10 +1,9 @@
 import * as Effect from "effect/Effect";
 import { FileUnreadable, type WriteError } from "../../schema/errors.js";
-import { limits } from "../../schema/memory/memory.js";
-import { distinctDrafts } from "../../schema/proposals/drafts.js";
-import { type Draft, emptyList, type NotesFile, type Proposed } from "../../schema/proposals/proposals.js";
+import { distinctDrafts } from "../../schema/memory/drafts.js";
+import { limits } from "../../schema/memory.js";
+import { type Draft, emptyList, type NotesFile, type Proposed } from "../../schema/proposals.js";
 import { byteLength, comparable } from "../../schema/text/text.js";
-import { toMessages } from "../../schema/transcripts/reader.js";
 import { Citations } from "../../services/Citations.js";
 import { Conversation } from "../../services/Conversation.js";
 import type { Proposing } from "../../services/capabilities.js";
@@ -100,7 +99,7 @@ export const proposeFromFiles = Effect.fn("proposeFromFiles")(function* (
   for (const path of new Set(paths)) {
     const found = yield* Effect.flatMap(input.path(path), markdown.readAt);
     if (found) read.push(found);
-    else fromTranscripts.push(...(yield* proposer.fromConversation(toMessages(yield* input.transcript(path)))));
+    else fromTranscripts.push(...(yield* proposer.fromConversation(yield* input.transcript(path))));
   }
   const files = [...new Map(read.flatMap(({ files }) => files).map((file) => [file.name, file])).values()];
   return {

@@ -1,10 +1,10 @@
 import * as Arr from "effect/Array";
 import { detailsOf } from "../../schema/memory/details.js";
-import type { Memory } from "../../schema/memory/memory.js";
-import { afterProgram, banPatterns, condition, needsLeave, runVerb } from "../../schema/recall/data/ban-phrases.js";
+import type { Memory } from "../../schema/memory.js";
 import { knownPrograms } from "../../schema/recall/data/shell-words.js";
 import type { Call } from "../../schema/recall/recall.js";
 import { oneLine } from "../../schema/text/text.js";
+import { afterProgram, banPatterns, condition, needsLeave, runVerb } from "./ban-phrases.js";
 import { isOption, programName, type ShellCommand } from "./shell.js";
 
 // Which commands a memory holds: those that its `before` cue lists, and those that its text forbids.

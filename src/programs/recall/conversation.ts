@@ -1,29 +1,38 @@
 import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
-import type { Recipient } from "../../schema/agents/loaded-notes.js";
+import type { Recipient } from "../../schema/agents.js";
 import type { ReadError } from "../../schema/errors.js";
 import { isPinned, pathsOf } from "../../schema/memory/details.js";
 import { matchingGlob } from "../../schema/memory/globs.js";
 import { isScoped } from "../../schema/memory/markdown.js";
-import type { Memory } from "../../schema/memory/memory.js";
-import { actionBudgets, promptScoresOf, turnTotal } from "../../schema/recall/action.js";
+import type { Memory } from "../../schema/memory.js";
 import { blockHeading, lineOf, measure, pack, plainLine, toRecalled } from "../../schema/recall/block.js";
-import type { Action, ActionRequest, Cap, Choices, Line, RecallRequest } from "../../schema/recall/recall.js";
+import {
+  type Action,
+  type ActionRequest,
+  actionBudgets,
+  type Cap,
+  type Choices,
+  type Line,
+  promptScoresOf,
+  type RecallRequest,
+  turnTotal,
+} from "../../schema/recall/recall.js";
 import { lineHash, recentPrompts, type Sent, type SentLog, sentWithin } from "../../schema/recall/sent.js";
+import { withoutOurBlock } from "../../schema/recall/typed-text.js";
 import { textOf } from "../../schema/text/json.js";
 import { oneLine } from "../../schema/text/text.js";
-import { withoutOurBlock } from "../../schema/transcripts/typed-text.js";
 import type { Reading } from "../../services/capabilities.js";
 import { linesWithWarnings, Markdown } from "../../services/Markdown.js";
 import { Pools } from "../../services/Pools.js";
 import { Recall } from "../../services/Recall.js";
 import { knownMemories } from "../memories/pools.js";
-import { tellTeamNews } from "../team/news.js";
+import { readSettings } from "../memories/settings.js";
 import { heldCommands } from "./command-cues.js";
 import { claimLines, type Delivery, deliver, linesOf, noDelivery } from "./deliver.js";
 import { type Audience, type RecallError, recallRequest } from "./recall.js";
 import { readAction, selectForAction } from "./recall-action.js";
-import { readSettings } from "./settings.js";
+import { tellTeamNews } from "./team-news.js";
 
 const keptAtEachEnd = 50_000;
 

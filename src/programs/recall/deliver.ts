@@ -1,20 +1,97 @@
 import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
 import type { GitUnavailable, ReadError } from "../../schema/errors.js";
-import { textKey } from "../../schema/memory/markdown.js";
-import type { Memory } from "../../schema/memory/memory.js";
+import { statementKey, textKey } from "../../schema/memory/markdown.js";
 import { poolKindOf } from "../../schema/memory/pools.js";
-import { leftOutLine, measure, pack, recallNotice, toRecalled, withdrawalNotice } from "../../schema/recall/block.js";
-import type { Cap, Choices, Line, LogEntry, RecallRequest } from "../../schema/recall/recall.js";
-import { type Claim, isWithin, lineHash, type Sent, type SentLog, textHash } from "../../schema/recall/sent.js";
+import { closestTo } from "../../schema/memory/similar.js";
+import type { Memory, TrashEntry } from "../../schema/memory.js";
+import type { LogEntry } from "../../schema/outcomes.js";
+import {
+  leftOutLine,
+  measure,
+  pack,
+  plainLine,
+  recallNotice,
+  toRecalled,
+  withdrawalNotice,
+} from "../../schema/recall/block.js";
+import type { Cap, Choices, Line, RecallRequest } from "../../schema/recall/recall.js";
+import {
+  type Claim,
+  isWithin,
+  lineHash,
+  maxQuoteLength,
+  type Sent,
+  type SentLine,
+  type SentLog,
+  textHash,
+} from "../../schema/recall/sent.js";
 import { hashOf } from "../../schema/text/hash.js";
+import { oneLine, truncate } from "../../schema/text/text.js";
 import type { Reading } from "../../services/capabilities.js";
 import { linesWithWarnings } from "../../services/Markdown.js";
 import { Notifier } from "../../services/Notifier.js";
 import { Pools, readPools } from "../../services/Pools.js";
 import { RepoIdentity } from "../../services/RepoIdentity.js";
 import { poolContents, poolOf, visiblePools } from "../memories/pools.js";
-import { changedSinceSent, withdrawalsOf } from "./withdrawals.js";
+
+const maxAtOnce = 10;
+
+export interface Withdrawal {
+  readonly hashes: ReadonlyArray<string>;
+  readonly line: Line;
+  /** The memory as it is now, if it was edited. */
+  readonly corrected: Memory | undefined;
+}
+
+/** The sent lines whose text no memory has any longer. */
+export const changedSinceSent = (
+  { lines }: Sent,
+  pools: ReadonlyArray<string>,
+  live: ReadonlyArray<Memory>,
+): ReadonlyArray<SentLine> => {
+  if (lines.size === 0) return [];
+  const byId = new Map(live.map((memory) => [memory.id, memory]));
+  const hasText = (memory: Memory | undefined, line: SentLine): boolean =>
+    memory !== undefined && textHash(memory) === line.textHash;
+  // A rule that only moved still holds.
+  const stillSays = (memory: Memory, line: SentLine): boolean =>
+    hasText(memory, line) || (memory.id !== line.id && statementKey(textKey(memory)) === statementKey(line.textKey));
+  return [...lines.values()].filter(
+    (one) =>
+      pools.includes(one.pool) && !hasText(byId.get(one.id), one) && !live.some((memory) => stillSays(memory, one)),
+  );
+};
+
+/** The old text comes from the trash, or for the team from the log, so what was purged cannot be quoted. An evicted memory is still true. */
+export const withdrawalsOf = (
+  changed: ReadonlyArray<SentLine>,
+  live: ReadonlyArray<Memory>,
+  trash: ReadonlyArray<TrashEntry>,
+  logged: LogEntry["given"],
+): ReadonlyArray<Withdrawal> =>
+  Object.values(Arr.groupBy(changed, ({ id, textHash: text }) => `#${id} ${text}`))
+    .flatMap((versions): ReadonlyArray<Withdrawal> => {
+      const [{ id, textHash: text }] = versions;
+      const old = trash.findLast(({ memory }) => memory.id === id && textHash(memory) === text);
+      const quoted = logged.findLast((one) => one.id === id && one.text === text && one.content);
+      const oldText = old?.memory.content ?? quoted?.content;
+      // In Markdown an edit changes the id, so the new version is known by its file and its words.
+      const neighbours = quoted ? live.filter(({ file }) => file === quoted.file) : [];
+      const corrected = live.find((memory) => memory.id === id) ?? closestTo(neighbours, oldText ?? "");
+      if (old?.reason === "evicted" && corrected === undefined) return [];
+      const content = oldText
+        ? `[WITHDRAWN: this earlier memory was ${corrected ? "edited" : "deleted"} and no longer holds.] ${truncate(oneLine(oldText), maxQuoteLength)}`
+        : "[WITHDRAWN: a memory that you were given earlier was removed and no longer holds. Verify before relying on one.]";
+      return [
+        {
+          hashes: versions.map(({ hash }) => hash),
+          line: plainLine(content),
+          corrected,
+        },
+      ];
+    })
+    .slice(0, maxAtOnce);
 
 export interface Delivery {
   /** The `## Project Context` block, or "" when there is nothing to say. */

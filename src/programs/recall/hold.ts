@@ -1,7 +1,7 @@
 import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
 import { isScoped, textKey } from "../../schema/memory/markdown.js";
-import type { Memory } from "../../schema/memory/memory.js";
+import type { Memory } from "../../schema/memory.js";
 import { leftOutLine, pack, shortenedTo, toRecalled } from "../../schema/recall/block.js";
 import type { Action, Cap, Line } from "../../schema/recall/recall.js";
 import { isWithin, recentPrompts, type SentLog, sentWithin } from "../../schema/recall/sent.js";
@@ -12,12 +12,12 @@ import type { Reading } from "../../services/capabilities.js";
 import { linesWithWarnings } from "../../services/Markdown.js";
 import { Notifier } from "../../services/Notifier.js";
 import { Pools } from "../../services/Pools.js";
+import { readSettings } from "../memories/settings.js";
 import { brokenBan, matchingBefore } from "./command-cues.js";
 import { inheritAfterFork, type Listening, notesThatHoldAt, requestWithin } from "./conversation.js";
 import { claimLines, type Delivery, noDelivery } from "./deliver.js";
 import { choicesFor, type RecallError } from "./recall.js";
 import { readAction } from "./recall-action.js";
-import { readSettings } from "./settings.js";
 import type { ShellCommand } from "./shell.js";
 
 const reason = (block: string): string =>

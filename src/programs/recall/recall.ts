@@ -1,15 +1,16 @@
 import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
-import type { Recipient } from "../../schema/agents/loaded-notes.js";
+import type { Recipient } from "../../schema/agents.js";
 import { type BadUsage, type ReadError, TooLarge } from "../../schema/errors.js";
-import { withWholeRules } from "../../schema/memory/copies.js";
+import { complaintWords } from "../../schema/memory/data/keyword-lists.js";
 import { notesFilesOf, notesOf } from "../../schema/memory/details.js";
+import { keywordsOf } from "../../schema/memory/keywords.js";
 import { sourceOf } from "../../schema/memory/markdown.js";
-import { limits, type Memory } from "../../schema/memory/memory.js";
 import { poolKindOf } from "../../schema/memory/pools.js";
+import { withWholeRules } from "../../schema/memory/staleness.js";
+import { limits, type Memory } from "../../schema/memory.js";
 import { recallNotice, toRecalled } from "../../schema/recall/block.js";
-import { complaintWords } from "../../schema/recall/data/stop-words.js";
-import { keywordsOf } from "../../schema/recall/keywords.js";
+import { notification, taskLabel } from "../../schema/recall/data/noise.js";
 import {
   type Choices,
   type Explanation,
@@ -21,7 +22,6 @@ import {
 } from "../../schema/recall/recall.js";
 import { clampWarning, parseSetting, type SettingName, type SettingValues } from "../../schema/settings.js";
 import { byteLength } from "../../schema/text/text.js";
-import { notification, taskLabel } from "../../schema/transcripts/data/noise.js";
 import { Citations } from "../../services/Citations.js";
 import type { Reading } from "../../services/capabilities.js";
 import { Markdown } from "../../services/Markdown.js";
@@ -29,8 +29,8 @@ import { Notifier } from "../../services/Notifier.js";
 import { Pools, readPools } from "../../services/Pools.js";
 import { Recall } from "../../services/Recall.js";
 import { projectRoot } from "../../services/RepoIdentity.js";
-import { tellTeamNews } from "../team/news.js";
-import { readSettings } from "./settings.js";
+import { readSettings } from "../memories/settings.js";
+import { tellTeamNews } from "./team-news.js";
 
 const maxComplaintLength = 120;
 

@@ -2,12 +2,11 @@ import * as Cause from "effect/Cause";
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import * as Random from "effect/Random";
-import { nanocoderAction } from "../../schema/agents/known/nanocoder.js";
 import { type ArgumentType, wrongArgument } from "../../schema/arguments.js";
 import { type BadUsage, usage } from "../../schema/errors.js";
-import { makeLedger } from "../../schema/recall/ledger.js";
 import type { Action } from "../../schema/recall/recall.js";
-import type { SentLog, TurnNote } from "../../schema/recall/sent.js";
+import { makeLedger, type SentLog, type TurnNote } from "../../schema/recall/sent.js";
+import { nanocoderAction } from "../../schema/recall/tool-calls.js";
 import { hashOf } from "../../schema/text/hash.js";
 import type { Reading } from "../../services/capabilities.js";
 import { chatInput, Input } from "../../services/Input.js";
@@ -16,7 +15,7 @@ import { forgetSent, recallForToolCall, recallForTurn } from "./conversation.js"
 import { type Delivery, noDelivery } from "./deliver.js";
 import { holdCommand } from "./hold.js";
 import type { ContextSection, RecallError, SystemPrompt } from "./recall.js";
-import { folderAfter, otherRepositoryNotices } from "./worktree.js";
+import { folderAfter, otherRepositoryNotices } from "./recall-action.js";
 
 /** One conversation of a host. No call fails: on trouble the host is warned, and nothing is added. */
 export interface MemoryConversation {

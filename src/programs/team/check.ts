@@ -1,8 +1,9 @@
 import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
 import type { ReadError } from "../../schema/errors.js";
-import { type ProblemInFile, problemText, sourceOf } from "../../schema/memory/markdown.js";
-import type { Memory, Staleness } from "../../schema/memory/memory.js";
+import { problemText, sourceOf } from "../../schema/memory/markdown.js";
+import type { Memory, Staleness } from "../../schema/memory.js";
+import type { ProblemInFile } from "../../schema/outcomes.js";
 import { textOf } from "../../schema/text/json.js";
 import { compareText } from "../../schema/text/text.js";
 import type { Reading } from "../../services/capabilities.js";

@@ -1,28 +1,20 @@
 import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
-import type { Agent } from "../../schema/agents/description.js";
-import { binaryName } from "../../schema/agents/setup.js";
+import { type Agent, binaryName } from "../../schema/agents.js";
 import type { ReadError, WriteError } from "../../schema/errors.js";
 import { pathsOf } from "../../schema/memory/details.js";
 import { examplePath } from "../../schema/memory/globs.js";
-import {
-  isScoped,
-  type ProblemInFile,
-  problemText,
-  sourceOf,
-  teamFolder,
-  textKey,
-} from "../../schema/memory/markdown.js";
-import type { Memory } from "../../schema/memory/memory.js";
-import type { TeamStatus } from "../../schema/outcomes.js";
-import { actionBudgets } from "../../schema/recall/action.js";
+import { isScoped, problemText, sourceOf, teamFolder, textKey } from "../../schema/memory/markdown.js";
+import type { Memory } from "../../schema/memory.js";
+import type { ProblemInFile, TeamStatus } from "../../schema/outcomes.js";
 import { lineOf, measure } from "../../schema/recall/block.js";
+import { actionBudgets } from "../../schema/recall/recall.js";
 import { counted, oneLine } from "../../schema/text/text.js";
 import type { Reading, Writing } from "../../services/capabilities.js";
 import { Markdown } from "../../services/Markdown.js";
 import { Pools } from "../../services/Pools.js";
 import { projectRoot, RepoIdentity } from "../../services/RepoIdentity.js";
-import { readSettings } from "../recall/settings.js";
+import { readSettings } from "../memories/settings.js";
 
 /** A memory that no event has room for is left out too. */
 const tooLong = (memory: Memory, budget: number): ReadonlyArray<ProblemInFile> => {

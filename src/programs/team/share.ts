@@ -8,8 +8,8 @@ import { checkCues, cueNotes, cuesOf, withCues } from "../../schema/memory/cues.
 import { detailsOf, isPinned, isPrivate, pathsOf, whenOf, withCitation, withPin } from "../../schema/memory/details.js";
 import { checkIds, resolveIds, shortIds } from "../../schema/memory/ids.js";
 import { canWrite, secretMessage, textKey } from "../../schema/memory/markdown.js";
-import { limits, type Memory } from "../../schema/memory/memory.js";
 import { poolKindOf } from "../../schema/memory/pools.js";
+import { limits, type Memory } from "../../schema/memory.js";
 import type { Ambiguous, NotFound, SharedMemories } from "../../schema/outcomes.js";
 import { findSecret } from "../../schema/text/secrets.js";
 import { Citations } from "../../services/Citations.js";
@@ -17,9 +17,9 @@ import type { Writing } from "../../services/capabilities.js";
 import type { Decided } from "../../services/MemoryStore.js";
 import type { Pool } from "../../services/Pools.js";
 import { WriteAccess } from "../../services/WriteAccess.js";
-import { leavePool } from "../memories/move.js";
+import { removeMoved } from "../memories/move.js";
 import { asWritten, ownPool, teamPool, updatePool, visibleMemories } from "../memories/pools.js";
-import { requireEnabled } from "../recall/settings.js";
+import { requireEnabled } from "../memories/settings.js";
 
 const reasonToKeep = (memory: Memory): string | undefined => {
   if (poolKindOf(memory) === "global")
@@ -86,7 +86,7 @@ export const shareMemories = (
     }
     if (own.length === 0) return { _tag: "Shared", memories: alreadyShared, refused, warnings: [] } as const;
     const { memories, warnings } = yield* addToTeam(team, own);
-    const leftWith = yield* leavePool(project, own, "shared");
+    const leftWith = yield* removeMoved(project, own, "shared");
     return {
       _tag: "Shared",
       memories: [...alreadyShared, ...memories],

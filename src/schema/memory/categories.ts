@@ -1,9 +1,9 @@
 import * as Either from "effect/Either";
 import { closest } from "fastest-levenshtein";
 import { UnknownCategory } from "../errors.js";
+import { type Category, categories } from "../memory.js";
 import { preview } from "../text/secrets.js";
 import { categoryWords } from "./data/category-words.js";
-import { type Category, categories } from "./memory.js";
 
 /** A category's name without case or separators: "coding-style" and "codingStyle" give the same. */
 export const categoryKey = (name: string): string => name.toLowerCase().replace(/[\s_-]/g, "");

@@ -1,8 +1,8 @@
 import * as Either from "effect/Either";
 import { type BadUsage, SecretRefused, TooLarge, usage } from "../errors.js";
+import { limits } from "../memory.js";
 import { findSecret } from "../text/secrets.js";
 import { printable } from "../text/text.js";
-import { limits } from "./memory.js";
 
 const isTooLong = (text: string): boolean =>
   text.length > limits.contentLength * 2 || Array.from(text).length > limits.contentLength;

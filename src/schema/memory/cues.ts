@@ -1,11 +1,11 @@
 import * as Either from "effect/Either";
 import { type BadUsage, SecretRefused, usage } from "../errors.js";
+import { type Cues, cueNames, limits, type Memory } from "../memory.js";
 import type { Fields } from "../text/json.js";
 import { findSecret, preview } from "../text/secrets.js";
 import { oneLine } from "../text/text.js";
 import { detailsOf } from "./details.js";
 import { countAlternatives, isExclusion, maxAlternatives, withForwardSlashes } from "./globs.js";
-import { type Cues, cueNames, limits, type Memory } from "./memory.js";
 
 const distinct = (cues: ReadonlyArray<string>): ReadonlyArray<string> => [...new Set(cues.filter(Boolean))];
 

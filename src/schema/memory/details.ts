@@ -1,34 +1,7 @@
 import { isRecord, isString } from "effect/Predicate";
+import { type Citation, cueNames, type Details, limits, type Memory, type NotesSource } from "../memory.js";
 import { type Fields, hasText, itemsOf, textOf } from "../text/json.js";
 import { withForwardSlashes } from "./globs.js";
-import { type Citation, cueNames, limits, type Memory } from "./memory.js";
-
-/** The line of a notes file that release 0.2.0 imported a memory from. `line` is a hash. */
-export interface NotesSource {
-  readonly file: string;
-  readonly line: string;
-  /** A hash of the line with the title or lead-in that its meaning also depends on. */
-  readonly context?: string | undefined;
-  /** Other files that had the same line. */
-  readonly alsoIn?: ReadonlyArray<string> | undefined;
-}
-
-/** A memory's optional fields, typed. A value of the wrong type counts as absent, and stays in the file. */
-export interface Details {
-  readonly pinned: boolean;
-  readonly private: boolean;
-  readonly paths: ReadonlyArray<string>;
-  readonly when: ReadonlyArray<string>;
-  readonly before: ReadonlyArray<string>;
-  readonly git: Citation | undefined;
-  readonly notes: NotesSource | undefined;
-  /** When it was last edited or confirmed. */
-  readonly updatedAt: string | undefined;
-  /** When its text last changed. */
-  readonly editedAt: string | undefined;
-  /** Hashes of its earlier texts, oldest first. */
-  readonly was: ReadonlyArray<string>;
-}
 
 const isCitation = (value: unknown): value is Citation =>
   hasText(value, "commit") && isRecord(value.files) && Object.values(value.files).every(isString);

@@ -1,7 +1,7 @@
 import * as Arr from "effect/Array";
 import * as Predicate from "effect/Predicate";
 import picomatch from "picomatch";
-import type { Move } from "./memory.js";
+import type { Move } from "../memory.js";
 
 // picomatch makes one regular expression of a glob, and that can backtrack for hours. So it reads only the [a-z]
 // classes here. The rest is matched by following every place in the path that the glob could have reached, which costs

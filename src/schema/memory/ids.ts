@@ -1,11 +1,11 @@
 import * as Arr from "effect/Array";
 import * as Either from "effect/Either";
 import { type BadUsage, usage } from "../errors.js";
+import type { Memory } from "../memory.js";
 import type { Ambiguous, NotFound } from "../outcomes.js";
 import { hashOf } from "../text/hash.js";
 import { preview } from "../text/secrets.js";
 import { oneLine } from "../text/text.js";
-import type { Memory } from "./memory.js";
 
 const shortLength = 8;
 

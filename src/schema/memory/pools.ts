@@ -1,6 +1,6 @@
+import { type Memory, withoutDisplay } from "../memory.js";
 import { comparable } from "../text/text.js";
 import { isScoped } from "./markdown.js";
-import { type Memory, withoutDisplay } from "./memory.js";
 
 export type PoolKind = "project" | "team" | "global";
 

@@ -1,10 +1,10 @@
-import { type KeywordMemo, keywordsOf, termsOf } from "../recall/keywords.js";
+import type { Memory } from "../memory.js";
 import { comparable } from "../text/text.js";
 import { announcesChange, givenUp } from "./data/change-words.js";
 import { pathsOf } from "./details.js";
 import { isExclusion } from "./globs.js";
+import { type KeywordMemo, keywordsOf, termsOf } from "./keywords.js";
 import { isScoped, sourceOf, textKey, textKeyOf, withoutLocation } from "./markdown.js";
-import type { Memory } from "./memory.js";
 
 const minSimilarity = 0.6;
 const maxChangeTerms = 12;

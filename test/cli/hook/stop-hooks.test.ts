@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, it } from "@effect/vitest";
-import { toMessages } from "../../../src/schema/transcripts/reader.js";
+import { toMessages } from "../../../src/layers/agents/transcripts.js";
 import { sandbox } from "../../support/sandbox.js";
 
 // The shapes are those of Copilot CLI 1.0.102, Qwen Code 0.24.4 and Gemini CLI 0.72.0.

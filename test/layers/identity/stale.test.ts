@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, it } from "@effect/vitest";
 import { Effect } from "effect";
 import { recall } from "../../../src/index.js";
-import { pathsNamedIn, resolvePaths, staleWarning } from "../../../src/schema/memory/citations.js";
+import { pathsNamedIn, resolvePaths, staleWarning } from "../../../src/schema/memory/staleness.js";
 import { diskWith, record } from "../../support/records.js";
 import { inTurn, sandbox } from "../../support/sandbox.js";
 

@@ -1,5 +1,5 @@
 import { expect, it } from "@effect/vitest";
-import { absolutePath } from "../../../src/layers/platform/paths.js";
+import { absolutePath } from "../../../src/layers/platform/folders.js";
 
 it.each([
   "C:\\Code\\My App\\src",

@@ -5,7 +5,7 @@ import { ourProposals, ourRecall } from "../../../bench/ours.mjs";
 import { asRecords, loadSets, scoreProposals, scoreRecall, tinyStores } from "../../../bench/scoring.mjs";
 import { explainRecall } from "../../../src/index.js";
 import { holdsAny, searchPrefixes } from "../../../src/layers/recall/prefilter.js";
-import { keywordsOf, termOf } from "../../../src/schema/recall/keywords.js";
+import { keywordsOf, termOf } from "../../../src/schema/memory/keywords.js";
 import { diskWith } from "../../support/records.js";
 import { sampleOf } from "../../support/sweeps.js";
 

@@ -3,7 +3,7 @@ import { Effect } from "effect";
 import fc from "fast-check";
 import { estimateTokenCount } from "tokenx";
 import { appendProjectContext, recall } from "../../../src/index.js";
-import { keywordsOf } from "../../../src/schema/recall/keywords.js";
+import { keywordsOf } from "../../../src/schema/memory/keywords.js";
 import { contents, diskWith, record, storePath } from "../../support/records.js";
 import { runs } from "../../support/sweeps.js";
 

@@ -1,8 +1,8 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "@effect/vitest";
-import { hookCommands, withoutShell } from "../../../src/programs/agents/setup-steps.js";
-import { agents } from "../../../src/schema/agents/known/index.js";
+import { hookCommands, withoutShell } from "../../../src/layers/agents/hook-command.js";
+import { agents } from "../../../src/layers/agents/known/index.js";
 import { contents } from "../../support/records.js";
 import { sandbox } from "../../support/sandbox.js";
 

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "@effect/vitest";
-import { readHookCommand } from "../../../src/programs/agents/hook-command.js";
+import { readHookCommand } from "../../../src/layers/agents/hook-command.js";
 import { sandbox } from "../../support/sandbox.js";
 
 const call = "nanocoder-memory hook claude";

@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { expect, it } from "@effect/vitest";
-import { hookDeadlineMs, hookTimeoutSeconds } from "../../../src/schema/agents/deadlines.js";
+import { hookDeadlineMs, hookTimeoutSeconds } from "../../../src/schema/deadlines.js";
 import { sandbox } from "../../support/sandbox.js";
 
 it("leaves the result of a call inside pi's codemode alone, and keeps the memory for the model's own call", async () => {

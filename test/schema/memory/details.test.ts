@@ -1,7 +1,7 @@
 import { expect, it } from "@effect/vitest";
 import fc from "fast-check";
 import { detailsOf } from "../../../src/schema/memory/details.js";
-import { isMemory } from "../../../src/schema/memory/memory.js";
+import { isMemory } from "../../../src/schema/memory.js";
 import { trashEntry } from "../../../src/schema/stored.js";
 import { record } from "../../support/records.js";
 

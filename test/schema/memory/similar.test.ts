@@ -1,7 +1,7 @@
 import { expect, it } from "@effect/vitest";
 import { Effect } from "effect";
 import { followTeam } from "../../../src/index.js";
-import { openQuestions } from "../../../src/programs/memories/review.js";
+import { openQuestions } from "../../../src/programs/proposals/review.js";
 import { findSimilar } from "../../../src/schema/memory/similar.js";
 import { diskWith, record } from "../../support/records.js";
 

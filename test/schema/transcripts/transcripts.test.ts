@@ -1,7 +1,7 @@
 import { readFileSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "@effect/vitest";
-import { transcriptReader } from "../../../src/schema/transcripts/reader.js";
+import { transcriptReader } from "../../../src/layers/agents/transcripts.js";
 import { contents } from "../../support/records.js";
 import { inTurn, onTerminal, sandbox } from "../../support/sandbox.js";
 

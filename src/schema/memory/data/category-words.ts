@@ -1,5 +1,5 @@
+import type { Category } from "../../memory.js";
 import { anyOf } from "../../text/data/any-of.js";
-import type { Category } from "../memory.js";
 
 /** Words that mean something else beside certain neighbours. */
 const except = (words: string, { after, before }: { readonly after?: string; readonly before?: string }): string =>

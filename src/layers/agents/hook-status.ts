@@ -1,0 +1,52 @@
+import { join } from "node:path";
+import { FileSystem } from "@effect/platform/FileSystem";
+import * as Clock from "effect/Clock";
+import * as DateTime from "effect/DateTime";
+import * as Effect from "effect/Effect";
+import type { HookFailure } from "../../schema/agents.js";
+import { codecs } from "../../schema/codec.js";
+import type { GitUnavailable } from "../../schema/errors.js";
+import { fieldsOf, parseJson, textOf } from "../../schema/text/json.js";
+import { Machine } from "../../services/Platform.js";
+import { RepoIdentity } from "../../services/RepoIdentity.js";
+import { makePrivateDirectory, readTextOrEmpty } from "../platform/files.js";
+
+const lastCallFile = (agent: string): Effect.Effect<string, GitUnavailable, RepoIdentity> =>
+  Effect.flatMap(RepoIdentity, ({ project }) => Effect.map(project, ({ file }) => `${file}.called-${agent}`));
+
+/** Records the time of a call for `status`. It creates no folder, so a machine with nothing saved or set up stays untouched. */
+export const recordCall = (agent: string): Effect.Effect<void, never, FileSystem | RepoIdentity> =>
+  Effect.gen(function* () {
+    const time = new Date(yield* Clock.currentTimeMillis).toISOString();
+    yield* (yield* FileSystem).writeFileString(yield* lastCallFile(agent), JSON.stringify({ version: 1, time }), {
+      mode: 0o600,
+    });
+  }).pipe(Effect.ignore);
+
+export const lastCall = (agent: string): Effect.Effect<string | null, GitUnavailable, FileSystem | RepoIdentity> =>
+  Effect.gen(function* () {
+    return (
+      textOf(fieldsOf(parseJson(yield* readTextOrEmpty(yield* FileSystem, yield* lastCallFile(agent)))).time) || null
+    );
+  });
+
+// A hook has nowhere to show a failure, so it leaves the last one here for `status`.
+
+const name = "hook-failure";
+
+export const recordHookFailure = (agent: string, message: string): Effect.Effect<void, never, FileSystem | Machine> =>
+  Effect.gen(function* () {
+    const fs = yield* FileSystem;
+    const { memoryDirectory, cwd } = yield* Machine;
+    const failure: HookFailure = { time: DateTime.formatIso(yield* DateTime.now), agent, directory: cwd, message };
+    yield* makePrivateDirectory(fs, memoryDirectory);
+    yield* fs.writeFileString(join(memoryDirectory, name), (yield* codecs).hookFailure.encode(failure), {
+      mode: 0o600,
+    });
+  }).pipe(Effect.ignore);
+
+export const lastHookFailure: Effect.Effect<HookFailure | null, never, FileSystem | Machine> = Effect.gen(function* () {
+  const path = join((yield* Machine).memoryDirectory, name);
+  const failure = (yield* codecs).hookFailure.decode(yield* readTextOrEmpty(yield* FileSystem, path));
+  return failure ? { version: 1, ...failure } : null;
+});

@@ -1,0 +1,108 @@
+import * as Arr from "effect/Array";
+import * as Effect from "effect/Effect";
+import { type Agent, binaryName, type SetUp, type SetupScope } from "../../schema/agents.js";
+import { type BadUsage, type FileUnreadable, invalidSettings, usage, type WriteError } from "../../schema/errors.js";
+import { parseJson } from "../../schema/text/json.js";
+import { AgentSettings, type Target } from "../../services/AgentSettings.js";
+import { agentsSharingServer, installedEntries, manualSteps, savingHint } from "./connections.js";
+
+export interface SetupOptions {
+  readonly scope: SetupScope;
+  readonly remove: boolean;
+  readonly dryRun: boolean;
+  readonly promptsOnly?: boolean;
+}
+
+const applyEdit = ({ file, entry }: Target, remove: boolean, text: string): Effect.Effect<string, FileUnreadable> =>
+  entry.isValid(text) ? Effect.succeed((remove ? entry.remove : entry.add)(text)) : invalidSettings(file, entry.format);
+
+const setUpOne = Effect.fnUntraced(function* (agent: Agent, { scope, remove, dryRun, promptsOnly }: SetupOptions) {
+  const settings = yield* AgentSettings;
+  const others = yield* Effect.filter(yield* agentsSharingServer(agent, scope), (other) =>
+    Effect.map(installedEntries(other, scope), Arr.isNonEmptyReadonlyArray),
+  );
+  const targets = yield* settings.targetsOf(agent, scope, { shared: others.length > 0, promptsOnly });
+  if (targets.length === 0)
+    return yield* usage(`${agent.title} has no untracked settings in a project. Use --user instead.`);
+  const plan = yield* Effect.forEach(targets, (target) =>
+    Effect.gen(function* () {
+      const realFile = yield* settings.locate(target.file);
+      const text = yield* settings.read(realFile);
+      const after = yield* applyEdit(target, remove, text);
+      const change = remove ? "removed" : target.entry.isIn(text) ? "updated" : "added";
+      return { ...target, realFile, after, action: after === text ? "unchanged" : change } as const;
+    }),
+  );
+  // Two entries can share a file. Removing them in reverse order restores its original bytes.
+  for (const target of remove ? plan.toReversed() : plan) {
+    if (!dryRun && target.action !== "unchanged")
+      yield* settings.edit(target.file, (text) => applyEdit(target, remove, text));
+  }
+  const names = others.map(({ name }) => name).join(" ");
+  const sharedServerNotes =
+    others.length > 0
+      ? [`The MCP server stays in .mcp.json for ${names}, until: ${binaryName} setup ${names} --remove`]
+      : [];
+  const strictJsonNotes = plan
+    .filter(({ isStrict, after }) => isStrict && parseJson(after) === undefined)
+    .map(({ file }) => `${agent.title} ignores ${file} until it is strict JSON, with no comment.`);
+  const ignored =
+    scope === "project" && !remove
+      ? yield* Effect.filter(
+          new Set(plan.filter(({ isOwnServer }) => !isOwnServer).map(({ file }) => file)),
+          settings.isIgnoredByGit,
+        )
+      : [];
+  return {
+    changes: plan.map(({ part, realFile: file, action, command }) => ({
+      agent: agent.name,
+      part,
+      file,
+      action,
+      command,
+    })),
+    steps: remove
+      ? sharedServerNotes
+      : [
+          ...strictJsonNotes,
+          ...ignored.map((file) => `Git ignores ${file}, so your teammates will not get it.`),
+          ...manualSteps(agent, scope, yield* settings.launcher, yield* settings.place(agent.variable)),
+        ],
+  };
+});
+
+/** Registers the hook and the MCP server with agents, or takes them out. If one file is invalid, none is written. */
+export const setup = (
+  chosen: ReadonlyArray<Agent>,
+  options: SetupOptions,
+): Effect.Effect<SetUp, WriteError | BadUsage, AgentSettings> =>
+  Effect.gen(function* () {
+    const { dryRun, remove } = options;
+    const planned = yield* Effect.forEach(chosen, (agent) => setUpOne(agent, { ...options, dryRun: true }));
+    const done = dryRun
+      ? planned
+      : yield* Effect.forEach(remove ? chosen.toReversed() : chosen, (agent) => setUpOne(agent, options));
+    const steps = (remove ? done.slice(-1) : done).flatMap(({ steps }) => steps);
+    return {
+      _tag: "SetUp" as const,
+      dryRun,
+      changes: done.flatMap(({ changes }) => changes),
+      steps: [...new Set(steps), ...(!remove && chosen.some(({ hasOwnMemory }) => !hasOwnMemory) ? [savingHint] : [])],
+    };
+  }).pipe(Effect.withSpan("setup"));
+
+/** The default agents for `setup`: those that the person has used, or for a removal those that are connected. */
+export const agentsInUse = Effect.fnUntraced(function* ({ scope, remove }: SetupOptions) {
+  const settings = yield* AgentSettings;
+  const isInUse = Effect.fnUntraced(function* (agent: Agent) {
+    const place = yield* settings.place(agent.variable);
+    if (remove) return (yield* installedEntries(agent, scope)).length > 0;
+    // Our own settings are in Nanocoder's folder, so its existence proves nothing.
+    return (
+      !agent.hasOwnMemory &&
+      agent.registrations(place, scope).length > 0 &&
+      (yield* settings.exists(agent.folder(place)))
+    );
+  });
+  return yield* Effect.filter(settings.agents, isInUse);
+});
