@@ -20,7 +20,8 @@ export const waitingNotice = (
   commandPrefix: string,
 ): Effect.Effect<string, never, FileSystem | RepoIdentity | Machine | Settings> =>
   Effect.gen(function* () {
-    const { file } = yield* (yield* RepoIdentity).project;
+    const identity = yield* RepoIdentity;
+    const { file } = yield* identity.project;
     const { suggestions } = fieldsOf(parseJson(yield* readTextOrEmpty(yield* FileSystem, `${file}.inbox`)));
     const waiting = itemsOf(suggestions).filter((suggestion) => fieldsOf(suggestion).content !== purgedPlaceholder);
     if (waiting.length === 0 || !(yield* readSettings).enabled.value) return "";

@@ -61,17 +61,18 @@ export class Pools extends Context.Tag("nanocoder-memory/Pools")<
 >() {}
 
 /** The memories of several pools as one list. Only a failure of the project's pool is an error. */
-export const readPools = (pools: ReadonlyArray<Pool>): Effect.Effect<Snapshot, ReadError> =>
-  Effect.gen(function* () {
-    const lists: Array<PoolMemories> = [];
-    const warnings: Array<string> = [];
-    for (const { kind, store } of pools) {
-      const snapshot = yield* kind === "project" ? store.read : Effect.catchAll(store.read, asWarning);
-      lists.push({ kind, memories: snapshot.memories });
-      warnings.push(...snapshot.warnings);
-    }
-    return { memories: mergePools(lists), warnings };
-  });
+export const readPools = Effect.fnUntraced(function* (
+  pools: ReadonlyArray<Pool>,
+): Effect.fn.Return<Snapshot, ReadError> {
+  const lists: Array<PoolMemories> = [];
+  const warnings: Array<string> = [];
+  for (const { kind, store } of pools) {
+    const snapshot = yield* kind === "project" ? store.read : Effect.catchAll(store.read, asWarning);
+    lists.push({ kind, memories: snapshot.memories });
+    warnings.push(...snapshot.warnings);
+  }
+  return { memories: mergePools(lists), warnings };
+});
 
 const asWarning = ({ message }: ReadError): Effect.Effect<Snapshot> =>
   Effect.succeed({ memories: [], warnings: [message] });

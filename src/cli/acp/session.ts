@@ -71,8 +71,9 @@ export interface Session {
 }
 
 const notifyOfSuggestions = Effect.gen(function* () {
+  const notifier = yield* Notifier;
   const notice = yield* waitingNotice("/memory");
-  if (notice !== "") yield* (yield* Notifier).notice(notice);
+  if (notice !== "") yield* notifier.notice(notice);
 });
 
 export const openSession = (options: AcpOptions): Session => {

@@ -26,8 +26,9 @@ const connection = randomUUID().slice(0, 8);
 
 /** Some agents start a server in the home folder, whatever project is open. */
 const hasNoProject: Effect.Effect<boolean, ReadError, MemoryStore | Machine> = Effect.gen(function* () {
+  const store = yield* MemoryStore;
   const { cwd, home } = yield* Machine;
-  return (cwd === home || dirname(cwd) === cwd) && (yield* (yield* MemoryStore).read).memories.length === 0;
+  return (cwd === home || dirname(cwd) === cwd) && (yield* store.read).memories.length === 0;
 });
 
 const noProject = `This server was started outside any project, so it has no project memories. The person can run ${binaryName} setup again, or start it as: mcp --project FOLDER`;
@@ -42,8 +43,9 @@ export const inProject = <A, R>(
 
 export const recallTool = (query: string): Tool =>
   Effect.gen(function* () {
+    const pools = yield* Pools;
     const { block, memories } = yield* recall(query);
-    yield* (yield* Pools).useLog.add({ agent: "mcp", conversation: connection, event: "search" }, memories);
+    yield* pools.useLog.add({ agent: "mcp", conversation: connection, event: "search" }, memories);
     return (
       block || (yield* inProject(Effect.succeed("No project memory matches. Try other keywords, or list_memories.")))
     );

@@ -35,8 +35,9 @@ export const noteEmptyParent = (path: string): Effect.Effect<void, never, FileSy
 
 export const removeEmptyParents = (path: string): Effect.Effect<void, never, FileSystem | Machine | RepoIdentity> =>
   Effect.gen(function* () {
+    const identity = yield* RepoIdentity;
     const fs = yield* FileSystem;
-    const { root } = yield* (yield* RepoIdentity).project;
+    const { root } = yield* identity.project;
     const folder = dirname(path);
     const isBeneath = [root, (yield* Machine).home].some((top) => folder.startsWith(top + sep));
     const isOurs = isBeneath && folder !== root && (yield* Effect.isFailure(fs.readLink(folder)));

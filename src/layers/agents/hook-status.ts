@@ -17,18 +17,20 @@ const lastCallFile = (agent: string): Effect.Effect<string, GitUnavailable, Repo
 /** Records the time of a call for `status`. It creates no folder, so a machine with nothing saved or set up stays untouched. */
 export const recordCall = (agent: string): Effect.Effect<void, never, FileSystem | RepoIdentity> =>
   Effect.gen(function* () {
+    const fs = yield* FileSystem;
     const time = new Date(yield* Clock.currentTimeMillis).toISOString();
-    yield* (yield* FileSystem).writeFileString(yield* lastCallFile(agent), JSON.stringify({ version: 1, time }), {
+    yield* fs.writeFileString(yield* lastCallFile(agent), JSON.stringify({ version: 1, time }), {
       mode: 0o600,
     });
   }).pipe(Effect.ignore);
 
-export const lastCall = (agent: string): Effect.Effect<string | null, GitUnavailable, FileSystem | RepoIdentity> =>
-  Effect.gen(function* () {
-    return (
-      textOf(fieldsOf(parseJson(yield* readTextOrEmpty(yield* FileSystem, yield* lastCallFile(agent)))).time) || null
-    );
-  });
+export const lastCall = Effect.fnUntraced(function* (
+  agent: string,
+): Effect.fn.Return<string | null, GitUnavailable, FileSystem | RepoIdentity> {
+  return (
+    textOf(fieldsOf(parseJson(yield* readTextOrEmpty(yield* FileSystem, yield* lastCallFile(agent)))).time) || null
+  );
+});
 
 // A hook has nowhere to show a failure, so it leaves the last one here for `status`.
 

@@ -115,17 +115,14 @@ export const transcriptReader = (): TranscriptReader => {
 
 const unknownFormat = `it is in no known format. Give a transcript of ${agents.map(({ title }) => title).join(", ")}, JSON messages, or a .md file.`;
 
-export const readTranscript = (
+export const readTranscript = Effect.fnUntraced(function* (
   path: string,
   bytes: Stream.Stream<Uint8Array, FileUnreadable>,
-): Effect.Effect<ReadonlyArray<Message>, FileUnreadable> =>
-  Effect.gen(function* () {
-    const reader = transcriptReader();
-    yield* Stream.runForEach(bytes, (chunk) =>
-      Effect.try({ try: () => reader.push(chunk), catch: () => notUtf8(path) }),
-    );
-    return reader.finish() ?? (yield* new FileUnreadable({ path, reason: unknownFormat }));
-  });
+): Effect.fn.Return<ReadonlyArray<Message>, FileUnreadable> {
+  const reader = transcriptReader();
+  yield* Stream.runForEach(bytes, (chunk) => Effect.try({ try: () => reader.push(chunk), catch: () => notUtf8(path) }));
+  return reader.finish() ?? (yield* new FileUnreadable({ path, reason: unknownFormat }));
+});
 
 export const readTranscriptFile = (
   fs: FileSystem,

@@ -16,18 +16,20 @@ export interface Checkout {
 }
 
 /** Finds the checkout by reading the disk, because git may be missing or may refuse the repository. */
-export const findCheckout = (fs: FileSystem, root: string): Effect.Effect<Checkout | undefined> =>
-  Effect.gen(function* () {
-    const dotGit = join(root, ".git");
-    const isDirectory = yield* Effect.isSuccess(fs.stat(join(dotGit, "HEAD")));
-    if (isDirectory) return { root, mainRoot: root, gitDirectory: dotGit, index: join(dotGit, "index") };
-    const link = /^gitdir: (.+)/.exec(yield* readTextOrEmpty(fs, dotGit))?.[1];
-    if (link === undefined) return dirname(root) === root ? undefined : yield* findCheckout(fs, dirname(root));
-    const shared = (yield* readTextOrEmpty(fs, resolve(root, link, "commondir"))).trim();
-    const common = resolve(root, link, shared);
-    const mainRoot = shared === "" ? root : basename(common) === ".git" ? dirname(common) : common;
-    return { root, mainRoot, gitDirectory: common, index: resolve(root, link, "index") };
-  });
+export const findCheckout = Effect.fnUntraced(function* (
+  fs: FileSystem,
+  root: string,
+): Effect.fn.Return<Checkout | undefined> {
+  const dotGit = join(root, ".git");
+  const isDirectory = yield* Effect.isSuccess(fs.stat(join(dotGit, "HEAD")));
+  if (isDirectory) return { root, mainRoot: root, gitDirectory: dotGit, index: join(dotGit, "index") };
+  const link = /^gitdir: (.+)/.exec(yield* readTextOrEmpty(fs, dotGit))?.[1];
+  if (link === undefined) return dirname(root) === root ? undefined : yield* findCheckout(fs, dirname(root));
+  const shared = (yield* readTextOrEmpty(fs, resolve(root, link, "commondir"))).trim();
+  const common = resolve(root, link, shared);
+  const mainRoot = shared === "" ? root : basename(common) === ".git" ? dirname(common) : common;
+  return { root, mainRoot, gitDirectory: common, index: resolve(root, link, "index") };
+});
 
 export const submodulesOf = (fs: FileSystem, root: string): Effect.Effect<ReadonlyArray<string>> =>
   Effect.map(readTextOrEmpty(fs, join(root, ".gitmodules")), (text) =>
@@ -53,12 +55,14 @@ export const folderId = (path: string): Effect.Effect<string> =>
     Effect.orElseSucceed(() => ""),
   );
 
-export const folderHashesOf = (fs: FileSystem, checkout: Omit<Checkout, "index">): Effect.Effect<FolderHashes> =>
-  Effect.gen(function* () {
-    const [first = ""] = (yield* reflogOf(fs, checkout)).split("\n", 1);
-    const history = first && hashOf(first);
-    return { folder: yield* folderId(checkout.mainRoot), history };
-  });
+export const folderHashesOf = Effect.fnUntraced(function* (
+  fs: FileSystem,
+  checkout: Omit<Checkout, "index">,
+): Effect.fn.Return<FolderHashes> {
+  const [first = ""] = (yield* reflogOf(fs, checkout)).split("\n", 1);
+  const history = first && hashOf(first);
+  return { folder: yield* folderId(checkout.mainRoot), history };
+});
 
 /** The URLs of a checkout's origin, read without starting git. */
 export const originsOf = (fs: FileSystem, { gitDirectory }: Checkout): Effect.Effect<ReadonlyArray<string>> =>

@@ -82,12 +82,14 @@ const mayBeSame = (use: Use, hashes: FolderHashes): boolean =>
   use.folder === "" || sameHash(use.folder, hashes.folder) || sameHash(use.history, hashes.history);
 
 /** The pools of the origins that a checkout's config names, read without starting git. */
-const originPools = ({ fs, fileOf }: Search, root: string): Effect.Effect<ReadonlyArray<readonly [string, string]>> =>
-  Effect.gen(function* () {
-    const checkout = yield* findCheckout(fs, root);
-    const urls = checkout?.root === root ? yield* originsOf(fs, checkout) : [];
-    return urls.map((url) => [fileOf(url), url] as const);
-  });
+const originPools = Effect.fnUntraced(function* (
+  { fs, fileOf }: Search,
+  root: string,
+): Effect.fn.Return<ReadonlyArray<readonly [string, string]>> {
+  const checkout = yield* findCheckout(fs, root);
+  const urls = checkout?.root === root ? yield* originsOf(fs, checkout) : [];
+  return urls.map((url) => [fileOf(url), url] as const);
+});
 
 /** Pools that this folder has written to, under any path or origin. */
 const ownPools = ({ fs, here, startedIn, fileOf, pools }: Search): FoundPools =>

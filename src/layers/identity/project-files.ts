@@ -13,17 +13,19 @@ import { isRelativePath } from "./origin.js";
 const maxWalked = 5000;
 
 /** Lists a folder outside git, breadth first. It stops early in a huge one, such as a home folder. */
-export const filesBeneath = (fs: FileSystem, root: string): Effect.Effect<ReadonlyArray<string>> =>
-  Effect.gen(function* () {
-    const found = [...(yield* listOrEmpty(fs, root))];
-    for (const path of found) {
-      if (found.length > maxWalked) break;
-      if (["node_modules", ".git"].includes(basename(path)) || (yield* Effect.isSuccess(fs.readLink(join(root, path)))))
-        continue;
-      for (const name of yield* listOrEmpty(fs, join(root, path))) found.push(`${path}/${name}`);
-    }
-    return found;
-  });
+export const filesBeneath = Effect.fnUntraced(function* (
+  fs: FileSystem,
+  root: string,
+): Effect.fn.Return<ReadonlyArray<string>> {
+  const found = [...(yield* listOrEmpty(fs, root))];
+  for (const path of found) {
+    if (found.length > maxWalked) break;
+    if (["node_modules", ".git"].includes(basename(path)) || (yield* Effect.isSuccess(fs.readLink(join(root, path)))))
+      continue;
+    for (const name of yield* listOrEmpty(fs, join(root, path))) found.push(`${path}/${name}`);
+  }
+  return found;
+});
 
 /** Resolves the links in as much of a path as exists. */
 const realPathOf = (fs: FileSystem, path: string): Effect.Effect<string> =>
@@ -39,20 +41,19 @@ export const pathInside = (root: string, path: string): string | undefined => {
 };
 
 /** A path from `root`, with its links resolved and as it was spelled. The real one also has the case that the disk has. */
-export const pathWithin = (
+export const pathWithin = Effect.fnUntraced(function* (
   fs: FileSystem,
   root: string,
   path: string,
   accepts: PathKinds = "any path",
-): Effect.Effect<ReadonlyArray<string>> =>
-  Effect.gen(function* () {
-    if (path.length > maxPathLength || path.includes("\0")) return [];
-    const info = accepts === "any path" ? undefined : yield* Effect.orElseSucceed(fs.stat(path), () => undefined);
-    const isFolder = accepts === "folders too" && info?.type === "Directory";
-    if (accepts !== "any path" && info?.type !== "File" && !isFolder) return [];
-    const found = [yield* realPathOf(fs, path), path].flatMap((one) => pathInside(root, one) ?? []);
-    return Arr.dedupe(found).map((inside) => (isFolder ? `${inside}/` : inside));
-  });
+): Effect.fn.Return<ReadonlyArray<string>> {
+  if (path.length > maxPathLength || path.includes("\0")) return [];
+  const info = accepts === "any path" ? undefined : yield* Effect.orElseSucceed(fs.stat(path), () => undefined);
+  const isFolder = accepts === "folders too" && info?.type === "Directory";
+  if (accepts !== "any path" && info?.type !== "File" && !isFolder) return [];
+  const found = [yield* realPathOf(fs, path), path].flatMap((one) => pathInside(root, one) ?? []);
+  return Arr.dedupe(found).map((inside) => (isFolder ? `${inside}/` : inside));
+});
 
 /** The root of the nearest worktree of this project above a path. */
 export const checkoutHolding = Effect.fnUntraced(function* (fs: FileSystem, project: Project, path: string) {

@@ -131,24 +131,26 @@ const make = Effect.gen(function* () {
     }).pipe(Effect.mapError((error) => (isPlatformError(error) ? writeFailed(path)(error) : error)));
   };
 
-  const withLock = <A, E, R>(file: string, use: (lease: Lease) => Effect.Effect<A, E | LockLost, R>) =>
-    Effect.gen(function* () {
-      // The wait in this process's queue counts too. A writer whose time is up still gets one try.
-      const deadline = (yield* Clock.currentTimeMillis) + (yield* lockPatience);
-      // Any lock that `use` takes gets only the patience that is left.
-      const timeLeft = Effect.map(Clock.currentTimeMillis, (now) => Math.max(0, deadline - now));
-      const scoped = (scope: Scope) =>
-        Effect.flatMap(Effect.provideService(acquire(file, deadline), Scope, scope), (lease) =>
-          Effect.flatMap(timeLeft, (left) => Effect.locally(use(lease), lockPatience, left)),
-        );
-      return yield* Effect.scopedWith(scoped).pipe(
-        Effect.retry({ while: (error) => error instanceof LockLost, times: maxRestarts }),
-        Effect.mapError((error): E | LockTimeout | WriteFailed =>
-          error instanceof LockLost ? new LockTimeout({ path: `${file}.lock` }) : error,
-        ),
-        queueOf(`${machine.pidSpace}:${pid}:${file}`).withPermits(1),
+  const withLock = Effect.fn("FileLock.withLock")(function* <A, E, R>(
+    file: string,
+    use: (lease: Lease) => Effect.Effect<A, E | LockLost, R>,
+  ) {
+    // The wait in this process's queue counts too. A writer whose time is up still gets one try.
+    const deadline = (yield* Clock.currentTimeMillis) + (yield* lockPatience);
+    // Any lock that `use` takes gets only the patience that is left.
+    const timeLeft = Effect.map(Clock.currentTimeMillis, (now) => Math.max(0, deadline - now));
+    const scoped = (scope: Scope) =>
+      Effect.flatMap(Effect.provideService(acquire(file, deadline), Scope, scope), (lease) =>
+        Effect.flatMap(timeLeft, (left) => Effect.locally(use(lease), lockPatience, left)),
       );
-    }).pipe(Effect.withSpan("FileLock.withLock"));
+    return yield* Effect.scopedWith(scoped).pipe(
+      Effect.retry({ while: (error) => error instanceof LockLost, times: maxRestarts }),
+      Effect.mapError((error): E | LockTimeout | WriteFailed =>
+        error instanceof LockLost ? new LockTimeout({ path: `${file}.lock` }) : error,
+      ),
+      queueOf(`${machine.pidSpace}:${pid}:${file}`).withPermits(1),
+    );
+  });
 
   return FileLock.of({ withLock });
 });

@@ -38,21 +38,20 @@ export const makeWatcher: Effect.Effect<Watcher, never, Platform> = Effect.gen(f
     Effect.map(machine.stamp(path), (stamp) => stamps.set(path, stamp) && stamp !== missingStamp);
 
   const walked = new Set<string>();
-  const list = (folder: string, depth = 0): Effect.Effect<ReadonlyArray<string>> =>
-    Effect.gen(function* () {
-      if (depth > maxFolderDepth || walked.size > limits.teamMemories || !(yield* isPresent(folder))) return [];
-      // Links between folders may form a loop.
-      const real = yield* Effect.orElseSucceed(fs.realPath(folder), () => folder);
-      if (walked.has(real)) return [];
-      walked.add(real);
-      const found: Array<string> = [];
-      for (const name of (yield* listOrEmpty(fs, folder)).toSorted()) {
-        if (hasNotesName(name)) found.push(name);
-        else if (name !== ".git")
-          for (const file of yield* list(join(folder, name), depth + 1)) found.push(`${name}/${file}`);
-      }
-      return found;
-    });
+  const list = Effect.fnUntraced(function* (folder: string, depth = 0): Effect.fn.Return<ReadonlyArray<string>> {
+    if (depth > maxFolderDepth || walked.size > limits.teamMemories || !(yield* isPresent(folder))) return [];
+    // Links between folders may form a loop.
+    const real = yield* Effect.orElseSucceed(fs.realPath(folder), () => folder);
+    if (walked.has(real)) return [];
+    walked.add(real);
+    const found: Array<string> = [];
+    for (const name of (yield* listOrEmpty(fs, folder)).toSorted()) {
+      if (hasNotesName(name)) found.push(name);
+      else if (name !== ".git")
+        for (const file of yield* list(join(folder, name), depth + 1)) found.push(`${name}/${file}`);
+    }
+    return found;
+  });
 
   return {
     list,

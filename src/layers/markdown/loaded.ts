@@ -35,24 +35,23 @@ export const findLoaded = Effect.fnUntraced(function* (
   });
 
   /** False if the file is not there. */
-  const load = (file: string, folder: string, hops: number): Effect.Effect<boolean> =>
-    Effect.gen(function* () {
-      if ((hopsTaken.get(file) ?? -1) >= hops) return true;
-      const found = yield* read(file, folder);
-      if (found === undefined) return false;
-      hopsTaken.set(file, hops);
-      files.add(file);
-      // The part that fits is parsed under a name of its own, so that the cache keeps the whole file too.
-      const loaded =
-        found.bytes.length <= room
-          ? found.parsed
-          : yield* parse(found.bytes.subarray(0, room), { file: `cut/${file}`, folder });
-      for (const memory of loaded.memories) memories.push(memory);
-      room = Math.max(0, room - found.bytes.length);
-      for (const path of hops > 0 ? found.parsed.imports.slice(0, maxImports) : [])
-        yield* load(posix.join(posix.dirname(file), path), folder, hops - 1);
-      return true;
-    });
+  const load = Effect.fnUntraced(function* (file: string, folder: string, hops: number): Effect.fn.Return<boolean> {
+    if ((hopsTaken.get(file) ?? -1) >= hops) return true;
+    const found = yield* read(file, folder);
+    if (found === undefined) return false;
+    hopsTaken.set(file, hops);
+    files.add(file);
+    // The part that fits is parsed under a name of its own, so that the cache keeps the whole file too.
+    const loaded =
+      found.bytes.length <= room
+        ? found.parsed
+        : yield* parse(found.bytes.subarray(0, room), { file: `cut/${file}`, folder });
+    for (const memory of loaded.memories) memories.push(memory);
+    room = Math.max(0, room - found.bytes.length);
+    for (const path of hops > 0 ? found.parsed.imports.slice(0, maxImports) : [])
+      yield* load(posix.join(posix.dirname(file), path), folder, hops - 1);
+    return true;
+  });
 
   const upward = foldersDownTo(start);
   const anywhere = new Set([...upward, ...filesRead.map(posix.dirname).flatMap(foldersDownTo)]);

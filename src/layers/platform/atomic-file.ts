@@ -32,17 +32,19 @@ export const tempFileFor = (path: string): string => `${path}.${randomUUID()}.tm
 const tempEnding = /\.[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\.tmp$/;
 
 /** The temp files of `file` and its side files, matched by the name pattern that we and Nanocoder use. */
-export const tempFilesOf = (fs: FileSystem, file: string): Effect.Effect<ReadonlyArray<string>, PlatformError> =>
-  Effect.gen(function* () {
-    const found = yield* Effect.forEach(new Set([file, yield* targetOf(fs, file)]), (path) =>
-      Effect.map(fs.readDirectory(dirname(path)), (names) =>
-        names
-          .filter((name) => name.startsWith(`${basename(path)}.`) && tempEnding.test(name))
-          .map((name) => join(dirname(path), name)),
-      ),
-    );
-    return found.flat();
-  });
+export const tempFilesOf = Effect.fnUntraced(function* (
+  fs: FileSystem,
+  file: string,
+): Effect.fn.Return<ReadonlyArray<string>, PlatformError> {
+  const found = yield* Effect.forEach(new Set([file, yield* targetOf(fs, file)]), (path) =>
+    Effect.map(fs.readDirectory(dirname(path)), (names) =>
+      names
+        .filter((name) => name.startsWith(`${basename(path)}.`) && tempEnding.test(name))
+        .map((name) => join(dirname(path), name)),
+    ),
+  );
+  return found.flat();
+});
 
 /** Gives a new file the owner of the one that it replaces, or else of its folder, as far as we are allowed to. */
 const keepOwner = (fs: FileSystem, made: string, replaced: string): Effect.Effect<void> =>

@@ -61,22 +61,21 @@ export const ifPresent = <A, E extends FileFailure, R>(
   );
 
 /** A file's bytes, or undefined when it does not exist. Refuses what could block or exhaust the reader. */
-export const readBytes = (
+export const readBytes = Effect.fnUntraced(function* (
   fs: FileSystem,
   path: string,
   limit: number = limits.fileBytes,
-): Effect.Effect<Uint8Array | undefined, FileUnreadable> =>
-  Effect.gen(function* () {
-    const info = yield* Effect.mapError(ifPresent(fs.stat(path)), unreadable(path));
-    if (info === undefined) return undefined;
-    if (info.type !== "File") {
-      return yield* new FileUnreadable({ path, reason: "it is not a regular file. Move it away." });
-    }
-    if (info.size > limit) {
-      return yield* new FileUnreadable({ path, reason: `it is over ${limit / 2 ** 20} MB. Trim it or move it away.` });
-    }
-    return yield* Effect.mapError(ifPresent(fs.readFile(path)), unreadable(path));
-  });
+): Effect.fn.Return<Uint8Array | undefined, FileUnreadable> {
+  const info = yield* Effect.mapError(ifPresent(fs.stat(path)), unreadable(path));
+  if (info === undefined) return undefined;
+  if (info.type !== "File") {
+    return yield* new FileUnreadable({ path, reason: "it is not a regular file. Move it away." });
+  }
+  if (info.size > limit) {
+    return yield* new FileUnreadable({ path, reason: `it is over ${limit / 2 ** 20} MB. Trim it or move it away.` });
+  }
+  return yield* Effect.mapError(ifPresent(fs.readFile(path)), unreadable(path));
+});
 
 /** A missing file reads as "". */
 export const readText = (fs: FileSystem, path: string): Effect.Effect<string, FileUnreadable> =>
@@ -161,16 +160,15 @@ export const parseLines = (text: string): ReadonlyArray<Fields> =>
     .map((line) => fieldsOf(parseJson(line)));
 
 /** Appends a line in one atomic write, and returns the previous size. The leading newline ends any truncated line. */
-export const appendLine = (
+export const appendLine = Effect.fnUntraced(function* (
   fs: FileSystem,
   path: string,
   value: object,
-): Effect.Effect<number, FileFailure | WriteFailed> =>
-  Effect.gen(function* () {
-    const info = yield* ifPresent(fs.stat(path));
-    if (info === undefined) yield* makePrivateDirectory(fs, dirname(path));
-    // A write to a FIFO would wait for ever.
-    else if (info.type !== "File") return yield* Effect.fail({ description: "it is not a regular file" });
-    yield* fs.writeFileString(path, `\n${JSON.stringify(value)}`, { mode: 0o600, flag: "a" });
-    return Number(info?.size ?? 0);
-  });
+): Effect.fn.Return<number, FileFailure | WriteFailed> {
+  const info = yield* ifPresent(fs.stat(path));
+  if (info === undefined) yield* makePrivateDirectory(fs, dirname(path));
+  // A write to a FIFO would wait for ever.
+  else if (info.type !== "File") return yield* Effect.fail({ description: "it is not a regular file" });
+  yield* fs.writeFileString(path, `\n${JSON.stringify(value)}`, { mode: 0o600, flag: "a" });
+  return Number(info?.size ?? 0);
+});

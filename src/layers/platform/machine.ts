@@ -8,20 +8,22 @@ import { absolutePath, folderVariables, nanocoderFolders } from "./folders.js";
 import { processGit } from "./git.js";
 
 /** Works out the folders from the environment. */
-export const makeMachine = (cwd: string, system: OperatingSystem): Effect.Effect<Machine["Type"]> =>
-  Effect.gen(function* () {
-    const { platform, home } = system;
+export const makeMachine = Effect.fnUntraced(function* (
+  cwd: string,
+  system: OperatingSystem,
+): Effect.fn.Return<Machine["Type"]> {
+  const { platform, home } = system;
 
-    const environment = yield* Effect.configProviderWith(Effect.succeed);
-    const variable = (name: string): Effect.Effect<string | undefined> =>
-      Effect.match(environment.load(Config.string(name)), {
-        onFailure: () => undefined,
-        onSuccess: (value) => value || undefined,
-      });
-    const values = yield* Effect.forEach(folderVariables, variable);
-    const folders = nanocoderFolders(platform, home, (name) => values[folderVariables.indexOf(name)]);
-    return { ...system, ...folders, cwd: absolutePath(platform, cwd), variable };
-  });
+  const environment = yield* Effect.configProviderWith(Effect.succeed);
+  const variable = (name: string): Effect.Effect<string | undefined> =>
+    Effect.match(environment.load(Config.string(name)), {
+      onFailure: () => undefined,
+      onSuccess: (value) => value || undefined,
+    });
+  const values = yield* Effect.forEach(folderVariables, variable);
+  const folders = nanocoderFolders(platform, home, (name) => values[folderVariables.indexOf(name)]);
+  return { ...system, ...folders, cwd: absolutePath(platform, cwd), variable };
+});
 
 // Uses `statSync` because this runs on every prompt, and `FileSystem.stat` is asynchronous and has no ctime.
 const stamp = (path: string): string | undefined => {

@@ -34,21 +34,19 @@ export const followOwnLinks = Effect.fn("followOwnLinks")(function* (file: strin
     );
 
   let links = 0;
-  const follow = (path: string): Effect.Effect<string, WriteFailed | GitUnavailable> =>
-    Effect.gen(function* () {
-      if (dirname(path) === path) return path;
-      const real = join(yield* follow(dirname(path)), basename(path));
-      const link = yield* Effect.orElseSucceed(fs.readLink(real), () => undefined);
-      if (link === undefined) return real;
-      const target = resolve(dirname(real), link);
-      if (isClone && real.startsWith(root + sep) && (yield* isCommitted(real))) {
-        const reason = `the repository holds ${real} as a link to ${target}. Replace the link, or edit its target by hand.`;
-        return yield* new WriteFailed({ path: file, reason });
-      }
-      if (++links > maxLinks)
-        return yield* new WriteFailed({ path: file, reason: "its links form a loop. Mend them." });
-      return yield* follow(target);
-    });
+  const follow = Effect.fnUntraced(function* (path: string): Effect.fn.Return<string, WriteFailed | GitUnavailable> {
+    if (dirname(path) === path) return path;
+    const real = join(yield* follow(dirname(path)), basename(path));
+    const link = yield* Effect.orElseSucceed(fs.readLink(real), () => undefined);
+    if (link === undefined) return real;
+    const target = resolve(dirname(real), link);
+    if (isClone && real.startsWith(root + sep) && (yield* isCommitted(real))) {
+      const reason = `the repository holds ${real} as a link to ${target}. Replace the link, or edit its target by hand.`;
+      return yield* new WriteFailed({ path: file, reason });
+    }
+    if (++links > maxLinks) return yield* new WriteFailed({ path: file, reason: "its links form a loop. Mend them." });
+    return yield* follow(target);
+  });
   return yield* follow(file);
 });
 

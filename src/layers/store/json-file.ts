@@ -60,27 +60,26 @@ const projectStoreLocation: Effect.Effect<StoreLocation, never, RepoIdentity> = 
 );
 
 /** The other pools of this project that have memories which the current pool has never had. */
-const findEarlierPools = (
+const findEarlierPools = Effect.fn("MemoryStore.earlierPools")(function* (
   fs: FileSystem,
   identity: RepoIdentity["Type"],
   store: Pick<MemoryStore["Type"], "read" | "deleted">,
-): Effect.Effect<ReadonlyArray<EarlierPool>, ReadError> =>
-  Effect.gen(function* () {
-    const leads = yield* identity.otherPools;
-    if (leads.length === 0) return [];
-    const { memories } = yield* store.read;
-    const everStored = [...memories, ...(yield* store.deleted).map(({ memory }) => memory)];
-    const known = new Set(everStored.map(({ content }) => comparable(content)));
-    const pools: Array<EarlierPool> = [];
-    for (const lead of leads) {
-      if (memories.length > 0 && isNeighbour(lead)) continue;
-      const bytes = yield* Effect.orElseSucceed(readBytes(fs, lead.file), () => undefined);
-      const theirs = parseStore(bytes ?? new Uint8Array()).memories;
-      const count = theirs.filter(({ content }) => !known.has(comparable(content))).length;
-      if (count > 0) pools.push({ ...lead, count });
-    }
-    return pools;
-  }).pipe(Effect.withSpan("MemoryStore.earlierPools"));
+): Effect.fn.Return<ReadonlyArray<EarlierPool>, ReadError> {
+  const leads = yield* identity.otherPools;
+  if (leads.length === 0) return [];
+  const { memories } = yield* store.read;
+  const everStored = [...memories, ...(yield* store.deleted).map(({ memory }) => memory)];
+  const known = new Set(everStored.map(({ content }) => comparable(content)));
+  const pools: Array<EarlierPool> = [];
+  for (const lead of leads) {
+    if (memories.length > 0 && isNeighbour(lead)) continue;
+    const bytes = yield* Effect.orElseSucceed(readBytes(fs, lead.file), () => undefined);
+    const theirs = parseStore(bytes ?? new Uint8Array()).memories;
+    const count = theirs.filter(({ content }) => !known.has(comparable(content))).length;
+    if (count > 0) pools.push({ ...lead, count });
+  }
+  return pools;
+});
 
 const serialise = (path: string, memories: ReadonlyArray<Memory>): Effect.Effect<Uint8Array, WriteFailed> =>
   Effect.try({

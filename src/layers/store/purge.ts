@@ -55,32 +55,31 @@ export const scrub = (json: string, memories: ReadonlyArray<Memory>): string => 
 };
 
 /** Takes purged text out of damaged copies, proposal lists, the inbox, the log and the parsed Markdown. */
-export const purgeSideFiles = (
+export const purgeSideFiles = Effect.fnUntraced(function* (
   fs: FileSystem,
   lease: Lease,
   store: string,
   purged: ReadonlyArray<Memory> | "everything",
-): Effect.Effect<void, SideFileError> =>
-  Effect.gen(function* () {
-    const names = yield* Effect.mapError(fs.readDirectory(dirname(store)), writeFailed(store));
-    const holdsText = /\.(?:damaged-\w+|proposals(?:-\w+)?|inbox|log|parsed)$/;
-    for (const name of names.filter((name) => name.startsWith(`${basename(store)}.`) && holdsText.test(name))) {
-      const path = join(dirname(store), name);
-      const remove = Effect.zipRight(lease.confirm, Effect.mapError(ifPresent(fs.remove(path)), writeFailed(path)));
-      if (purged === "everything" || name.endsWith(".parsed")) yield* remove;
-      else {
-        const bytes = yield* Effect.orElseSucceed(readBytes(fs, path), () => undefined);
-        const text = decodeLossily(bytes ?? new Uint8Array());
-        const scrubbed =
-          path === logOf(store)
-            ? yield* purgedLog(text, purged)
-            : name.includes(".proposals")
-              ? text
-              : scrub(text, purged);
-        // A proposal list is removed whole, because it is numbered and its evidence quotes nearby sentences.
-        // So is an unreadable file, which cannot be searched.
-        if (bytes === undefined || (name.includes(".proposals") && quotesAny(text, purged))) yield* remove;
-        else if (scrubbed !== text) yield* replaceFile(fs, lease, path, scrubbed);
-      }
+): Effect.fn.Return<void, SideFileError> {
+  const names = yield* Effect.mapError(fs.readDirectory(dirname(store)), writeFailed(store));
+  const holdsText = /\.(?:damaged-\w+|proposals(?:-\w+)?|inbox|log|parsed)$/;
+  for (const name of names.filter((name) => name.startsWith(`${basename(store)}.`) && holdsText.test(name))) {
+    const path = join(dirname(store), name);
+    const remove = Effect.zipRight(lease.confirm, Effect.mapError(ifPresent(fs.remove(path)), writeFailed(path)));
+    if (purged === "everything" || name.endsWith(".parsed")) yield* remove;
+    else {
+      const bytes = yield* Effect.orElseSucceed(readBytes(fs, path), () => undefined);
+      const text = decodeLossily(bytes ?? new Uint8Array());
+      const scrubbed =
+        path === logOf(store)
+          ? yield* purgedLog(text, purged)
+          : name.includes(".proposals")
+            ? text
+            : scrub(text, purged);
+      // A proposal list is removed whole, because it is numbered and its evidence quotes nearby sentences.
+      // So is an unreadable file, which cannot be searched.
+      if (bytes === undefined || (name.includes(".proposals") && quotesAny(text, purged))) yield* remove;
+      else if (scrubbed !== text) yield* replaceFile(fs, lease, path, scrubbed);
     }
-  });
+  }
+});

@@ -28,20 +28,22 @@ const withUniqueEntryIds = (entries: ReadonlyArray<TrashEntry>): ReadonlyArray<T
     Arr.zipWith(removed, withUniqueIds(removed.map(({ memory }) => memory)), (entry, memory) => ({ ...entry, memory })),
   );
 
-export const readTrash = (fs: FileSystem, store: string): Effect.Effect<Trash, FileUnreadable> =>
-  Effect.gen(function* () {
-    const path = trashOf(store);
-    // Release 0.1.0 let the trash outgrow the limit.
-    const bytes = yield* readBytes(fs, path, 3 * limits.fileBytes);
-    if (bytes === undefined) return emptyTrash;
-    const text = decodeLossily(bytes);
-    const { trash, trashEntry } = yield* codecs;
-    const whole = trash.decode(text);
-    if (whole) return { ...whole, entries: withUniqueEntryIds(whole.entries) };
-    return Number(fieldsOf(parseJson(text)).version) > 1
-      ? yield* newerFormat(path)
-      : { entries: salvage(text, trashEntry.is), damagedBytes: bytes };
-  });
+export const readTrash = Effect.fnUntraced(function* (
+  fs: FileSystem,
+  store: string,
+): Effect.fn.Return<Trash, FileUnreadable> {
+  const path = trashOf(store);
+  // Release 0.1.0 let the trash outgrow the limit.
+  const bytes = yield* readBytes(fs, path, 3 * limits.fileBytes);
+  if (bytes === undefined) return emptyTrash;
+  const text = decodeLossily(bytes);
+  const { trash, trashEntry } = yield* codecs;
+  const whole = trash.decode(text);
+  if (whole) return { ...whole, entries: withUniqueEntryIds(whole.entries) };
+  return Number(fieldsOf(parseJson(text)).version) > 1
+    ? yield* newerFormat(path)
+    : { entries: salvage(text, trashEntry.is), damagedBytes: bytes };
+});
 
 export type SideFileError = FileUnreadable | WriteFailed | LockLost;
 
@@ -56,13 +58,12 @@ export const copyAside = (
   return Effect.as(replaceFile(fs, lease, copy, bytes), copy);
 };
 
-export const writeTrash = (
+export const writeTrash = Effect.fnUntraced(function* (
   fs: FileSystem,
   lease: Lease,
   store: string,
   { entries, lastPurge, damagedBytes }: Trash,
-): Effect.Effect<void, SideFileError> =>
-  Effect.gen(function* () {
-    if (damagedBytes !== undefined) yield* copyAside(fs, lease, trashOf(store), damagedBytes);
-    yield* replaceFile(fs, lease, trashOf(store), (yield* codecs).trash.encode({ lastPurge, entries }));
-  });
+): Effect.fn.Return<void, SideFileError> {
+  if (damagedBytes !== undefined) yield* copyAside(fs, lease, trashOf(store), damagedBytes);
+  yield* replaceFile(fs, lease, trashOf(store), (yield* codecs).trash.encode({ lastPurge, entries }));
+});

@@ -12,23 +12,25 @@ import type { ChatCommand } from "./common-options.js";
 import { type Item, okReport } from "./reports.js";
 
 /** The latest things that agents were given in this project, oldest first. */
-const readLog = (count: number): Effect.Effect<ReadonlyArray<Logged>, never, MemoryStore | Pools> =>
-  Effect.gen(function* () {
-    const known = yield* knownMemories;
-    return (yield* (yield* Pools).useLog.read("project")).slice(-count).map(({ given, leftOut, ...entry }) => ({
-      ...entry,
-      ...(leftOut && {
-        leftOut: leftOut.map((id) => {
-          const found = known.find((memory) => memory.id === id);
-          return { id, ...(found && { content: found.content }) };
-        }),
+const readLog = Effect.fn("readLog")(function* (
+  count: number,
+): Effect.fn.Return<ReadonlyArray<Logged>, never, MemoryStore | Pools> {
+  const pools = yield* Pools;
+  const known = yield* knownMemories;
+  return (yield* pools.useLog.read("project")).slice(-count).map(({ given, leftOut, ...entry }) => ({
+    ...entry,
+    ...(leftOut && {
+      leftOut: leftOut.map((id) => {
+        const found = known.find((memory) => memory.id === id);
+        return { id, ...(found && { content: found.content }) };
       }),
-      memories: given.map(({ id, text, content }) => {
-        const found = known.find((memory) => memory.id === id && textHash(memory) === text);
-        return { id, ...((found ?? content) && { content: found?.content ?? content }) };
-      }),
-    }));
-  }).pipe(Effect.withSpan("readLog"));
+    }),
+    memories: given.map(({ id, text, content }) => {
+      const found = known.find((memory) => memory.id === id && textHash(memory) === text);
+      return { id, ...((found ?? content) && { content: found?.content ?? content }) };
+    }),
+  }));
+});
 
 const maxLeftOutShown = 5;
 

@@ -57,8 +57,9 @@ export const rememberCommand: ChatCommand = command({
   },
   run: ({ option, words }) =>
     Effect.gen(function* () {
+      const input = yield* Input;
       yield* checkGlobWasQuoted(option("path"), words);
-      const text = yield* (yield* Input).text(words);
+      const text = yield* input.text(words);
       return yield* remember(text, {
         category: option("category"),
         paths: option("path"),
@@ -103,13 +104,14 @@ export const listCommand: ChatCommand = command({
   json: ({ memories }) => memories,
   report: ({ memories }, { option, words }) =>
     Effect.gen(function* () {
+      const store = yield* MemoryStore;
       const isFiltered = words.length > 0 || option("category") !== undefined || filters.some((name) => option(name));
       const kind = option("global") ? "global" : option("team") ? "team" : "project";
       const empty = isFiltered ? "No memories match." : `No ${kind} memories saved.`;
       const report = listReport(memories, empty, (yield* displayOptions).shortId);
       if (kind !== "project") return report;
       const hints = memories.length === 0 && !isFiltered ? yield* unfollowedHints : [];
-      const warnings = (yield* (yield* MemoryStore).earlierPools).map(earlierPoolWarning);
+      const warnings = (yield* store.earlierPools).map(earlierPoolWarning);
       return { ...report, rows: [...report.rows, ...hints], warnings };
     }),
 });
@@ -134,12 +136,13 @@ export const editCommand: ChatCommand = command({
   },
   run: ({ option, words: [id = "", ...words] }) =>
     Effect.gen(function* () {
+      const input = yield* Input;
       yield* checkGlobWasQuoted(option("path"), words);
       return yield* editMemory(id, {
         pin: yield* parseSwitch({ pin: option("pin"), unpin: option("unpin") }),
         private: yield* parseSwitch({ private: option("private"), shared: option("shared") }),
         global: option("global"),
-        text: words.length === 0 ? undefined : yield* (yield* Input).text(words),
+        text: words.length === 0 ? undefined : yield* input.text(words),
         category: option("category"),
         paths: option("path"),
         when: option("when"),
@@ -228,7 +231,8 @@ export const importCommand: Command = command({
   options: { global: globalOption, "allow-secret": allowSecret },
   run: ({ option, words: [name = ""] }) =>
     Effect.gen(function* () {
-      const bytes = yield* (yield* Input).bytes(name);
+      const input = yield* Input;
+      const bytes = yield* input.bytes(name);
       return yield* importInto(yield* ownPool(option("global")), bytes, {
         allowSecret: option("allow-secret"),
         name,

@@ -141,6 +141,8 @@ export const recallCommand: Command<unknown, Reading> = command({
   },
   run: ({ option, words }) =>
     Effect.gen(function* () {
+      const notifier = yield* Notifier;
+      const input = yield* Input;
       const options = {
         budget: yield* numberFor("budget", option("budget")),
         limit: yield* numberFor("limit", option("limit")),
@@ -149,12 +151,12 @@ export const recallCommand: Command<unknown, Reading> = command({
       const isAction = (action.files ?? action.command) !== undefined;
       if (!isAction && words.length === 0)
         return yield* usage("recall takes PROMPT..., --file PATH or --command TEXT.");
-      const prompt = yield* (yield* Input).text(words, false);
-      yield* (yield* Notifier).warn(yield* emptyPoolHints);
+      const prompt = yield* input.text(words, false);
+      yield* notifier.warn(yield* emptyPoolHints);
       if (option("explain")) {
         const found = yield* isAction ? explainAction(action, { ...options, prompt }) : explainRecall(prompt, options);
         const { shortId } = yield* displayOptions;
-        yield* (yield* Notifier).warn(yield* unfollowedHints);
+        yield* notifier.warn(yield* unfollowedHints);
         const holds = action.command && found.enabled ? yield* explainHold(action) : [];
         const report = isAction ? actionReport(found, shortId) : explanationReport(found, prompt, shortId);
         return {

@@ -54,40 +54,41 @@ const uncoveredWarnings = (deleted: ReadonlyArray<Memory>): Effect.Effect<Readon
   }).pipe(Effect.orElseSucceed(() => []));
 
 /** Deletes all of the memories, or none if an id is unknown or ambiguous. */
-export const deleteMemory = (
+export const deleteMemory = Effect.fn("deleteMemory")(function* (
   ids: string | ReadonlyArray<string>,
   { purge = false }: DeleteOptions = {},
-): Effect.Effect<DeleteOutcome, BadUsage | WriteError, Writing> =>
-  Effect.gen(function* () {
-    const outcome = yield* inEachPool<Deleted, Ambiguous | NotFound, WriteError, Writing>(
-      ids,
-      purge ? "anywhere" : "live",
-      (pool, some) => deleteFrom(pool, some, purge),
-    );
-    if (outcome._tag !== "Deleted") return outcome;
-    return { ...outcome, warnings: [...outcome.warnings, ...(yield* uncoveredWarnings(outcome.memories))] };
-  }).pipe(Effect.withSpan("deleteMemory"));
+): Effect.fn.Return<DeleteOutcome, BadUsage | WriteError, Writing> {
+  const outcome = yield* inEachPool<Deleted, Ambiguous | NotFound, WriteError, Writing>(
+    ids,
+    purge ? "anywhere" : "live",
+    (pool, some) => deleteFrom(pool, some, purge),
+  );
+  if (outcome._tag !== "Deleted") return outcome;
+  return { ...outcome, warnings: [...outcome.warnings, ...(yield* uncoveredWarnings(outcome.memories))] };
+});
 
-export const clearPool = (pool: Pool, purge: boolean): Effect.Effect<Cleared, WriteError, Writing> =>
-  Effect.gen(function* () {
-    const access = yield* WriteAccess;
-    const trash = (yield* Effect.orElseSucceed(pool.store.deleted, () => [])).filter((entry) => !isTeamBackup(entry));
-    const live = yield* Effect.orElseSucceed(
-      Effect.map(pool.store.read, ({ memories }) => memories),
-      () => [],
-    );
-    // What a clear pushes out of the trash is gone for good.
-    if (live.length > 0 && trash.length + live.length > limits.trash) yield* access.requirePerson;
+export const clearPool = Effect.fn("clearMemories")(function* (
+  pool: Pool,
+  purge: boolean,
+): Effect.fn.Return<Cleared, WriteError, Writing> {
+  const access = yield* WriteAccess;
+  const trash = (yield* Effect.orElseSucceed(pool.store.deleted, () => [])).filter((entry) => !isTeamBackup(entry));
+  const live = yield* Effect.orElseSucceed(
+    Effect.map(pool.store.read, ({ memories }) => memories),
+    () => [],
+  );
+  // What a clear pushes out of the trash is gone for good.
+  if (live.length > 0 && trash.length + live.length > limits.trash) yield* access.requirePerson;
 
-    return yield* updatePool(
-      pool,
-      (memories): Decided<Cleared> =>
-        Effect.succeed({
-          outcome: { _tag: "Cleared", count: memories.length, purged: purge },
-          change: { remove: memories, removedAs: "cleared", purge: purge ? "everything" : [] },
-        }),
-    );
-  }).pipe(Effect.withSpan("clearMemories"));
+  return yield* updatePool(
+    pool,
+    (memories): Decided<Cleared> =>
+      Effect.succeed({
+        outcome: { _tag: "Cleared", count: memories.length, purged: purge },
+        change: { remove: memories, removedAs: "cleared", purge: purge ? "everything" : [] },
+      }),
+  );
+});
 
 export const clearMemories = ({ purge = false }: DeleteOptions = {}): Effect.Effect<Cleared, WriteError, Writing> =>
   Effect.flatMap(poolOf("project"), (pool) => clearPool(pool, purge));

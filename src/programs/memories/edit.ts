@@ -128,21 +128,23 @@ const editAndMakeGlobal = Effect.fnUntraced(function* (from: Pool, id: string, o
 });
 
 /** The memory keeps its place, and in a store its id and timestamp too. The old version goes to the trash. */
-export const editMemory = (id: string, options: EditOptions): Effect.Effect<EditOutcome, MemoryError, Writing> =>
-  Effect.gen(function* () {
-    const located = yield* locate(yield* checkIds(id), "live");
-    if (Either.isLeft(located)) return located.left;
-    const pool = located.right[0]?.pool ?? (yield* poolOf("project"));
-    if (pool.kind === "project" && options.global) return yield* editAndMakeGlobal(pool, id, options);
-    if (pool.kind !== "team") return yield* editInPlace(pool, id, options);
-    if (options.global || options.private)
-      return yield* usage(
-        "That memory is the team's, so it cannot be made global or private. Save a copy with remember, and delete it if the team should lose it.",
-      );
-    const outcome = yield* refusingSecrets(editInPlace(pool, id, { ...options, allowSecret: false }));
-    const written = yield* asWritten(pool);
-    return outcome._tag === "Edited" ? { ...outcome, memory: written(outcome.memory) } : outcome;
-  }).pipe(Effect.withSpan("editMemory"));
+export const editMemory = Effect.fn("editMemory")(function* (
+  id: string,
+  options: EditOptions,
+): Effect.fn.Return<EditOutcome, MemoryError, Writing> {
+  const located = yield* locate(yield* checkIds(id), "live");
+  if (Either.isLeft(located)) return located.left;
+  const pool = located.right[0]?.pool ?? (yield* poolOf("project"));
+  if (pool.kind === "project" && options.global) return yield* editAndMakeGlobal(pool, id, options);
+  if (pool.kind !== "team") return yield* editInPlace(pool, id, options);
+  if (options.global || options.private)
+    return yield* usage(
+      "That memory is the team's, so it cannot be made global or private. Save a copy with remember, and delete it if the team should lose it.",
+    );
+  const outcome = yield* refusingSecrets(editInPlace(pool, id, { ...options, allowSecret: false }));
+  const written = yield* asWritten(pool);
+  return outcome._tag === "Edited" ? { ...outcome, memory: written(outcome.memory) } : outcome;
+});
 
 type ConfirmOutcome = Confirmed | Ambiguous | NotFound;
 
@@ -163,29 +165,31 @@ const citeAgain = Effect.fnUntraced(function* (pool: Pool, memory: Memory, short
   };
 });
 
-const confirmIn = (pool: Pool, prefixes: ReadonlyArray<string>): Effect.Effect<ConfirmOutcome, MemoryError, Writing> =>
-  Effect.gen(function* () {
-    yield* requireEnabled;
-    const outcome = yield* updatePool(
-      pool,
-      (live): Decided<ConfirmOutcome, GitUnavailable, Reading> =>
-        Effect.gen(function* () {
-          const found = resolveIds(live, prefixes);
-          if (Either.isLeft(found)) return { outcome: found.left };
-          const now = DateTime.formatIso(yield* DateTime.now);
-          const lost = new Set(yield* staleCopies(found.right));
-          const cited = yield* Effect.forEach(found.right, (memory) =>
-            citeAgain(pool, revised(memory, lost.has(memory) ? withoutNotes(memory) : memory, now), shortIds(live)),
-          );
-          const memories = cited.map(({ memory }) => memory);
-          const warnings = cited.flatMap(({ warnings }) => warnings);
-          return { outcome: { _tag: "Confirmed", memories }, change: { put: memories }, warnings };
-        }),
-    );
-    return outcome._tag === "Confirmed"
-      ? { ...outcome, memories: outcome.memories.map(yield* asWritten(pool)) }
-      : outcome;
-  });
+const confirmIn = Effect.fnUntraced(function* (
+  pool: Pool,
+  prefixes: ReadonlyArray<string>,
+): Effect.fn.Return<ConfirmOutcome, MemoryError, Writing> {
+  yield* requireEnabled;
+  const outcome = yield* updatePool(
+    pool,
+    (live): Decided<ConfirmOutcome, GitUnavailable, Reading> =>
+      Effect.gen(function* () {
+        const found = resolveIds(live, prefixes);
+        if (Either.isLeft(found)) return { outcome: found.left };
+        const now = DateTime.formatIso(yield* DateTime.now);
+        const lost = new Set(yield* staleCopies(found.right));
+        const cited = yield* Effect.forEach(found.right, (memory) =>
+          citeAgain(pool, revised(memory, lost.has(memory) ? withoutNotes(memory) : memory, now), shortIds(live)),
+        );
+        const memories = cited.map(({ memory }) => memory);
+        const warnings = cited.flatMap(({ warnings }) => warnings);
+        return { outcome: { _tag: "Confirmed", memories }, change: { put: memories }, warnings };
+      }),
+  );
+  return outcome._tag === "Confirmed"
+    ? { ...outcome, memories: outcome.memories.map(yield* asWritten(pool)) }
+    : outcome;
+});
 
 /** Says that these memories still hold: their files are recorded again as they are now. */
 export const confirmMemory = (

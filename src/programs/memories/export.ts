@@ -41,33 +41,32 @@ const toJsonExport = (memories: ReadonlyArray<Memory>): string =>
     })),
   );
 
-export const exportPool = (
+export const exportPool = Effect.fn("exportMemories")(function* (
   pool: Pool,
   format: "json" | "markdown",
-): Effect.Effect<string, ReadError | UnknownCategory, Reading> =>
-  Effect.gen(function* () {
-    const notifier = yield* Notifier;
-    const markdown = yield* Markdown;
-    const snapshot = yield* pool.store.read;
-    yield* notifier.warn(snapshot.warnings);
-    const [memories, leftOut] = Arr.partition(snapshot.memories.map(withoutDisplay), isPrivate);
-    if (leftOut.length > 0)
-      yield* notifier.warn([`Left out ${counted(leftOut.length, "private memory", "private memories")}.`]);
-    const shortId = shortIds(memories);
-    const secrets = memories.filter(({ content }) => findSecret(content) !== undefined);
-    yield* notifier.warn(
-      secrets.map(({ id }) => `Memory ${shortId(id)} seems to hold a credential. Check before you share this.`),
-    );
-    const inMarkdown = (yield* visibleMemories).memories.filter(
-      (memory) => sourceOf(memory) && (poolKindOf(memory) === "global") === (pool.kind === "global"),
-    );
-    if (inMarkdown.length > 0) {
-      const which = pool.kind === "global" ? "global" : "team";
-      const why = `Left out ${counted(inMarkdown.length, `${which} memory`, `${which} memories`)}, already in files such as ${oneLine(textOf(inMarkdown[0]?.file))}.`;
-      yield* notifier.warn([memories.length === 0 ? `The export is empty. ${why}` : why]);
-    }
-    return format === "markdown" ? (yield* markdown.format(inOrder(memories))).trimEnd() : toJsonExport(memories);
-  }).pipe(Effect.withSpan("exportMemories"));
+): Effect.fn.Return<string, ReadError | UnknownCategory, Reading> {
+  const notifier = yield* Notifier;
+  const markdown = yield* Markdown;
+  const snapshot = yield* pool.store.read;
+  yield* notifier.warn(snapshot.warnings);
+  const [memories, leftOut] = Arr.partition(snapshot.memories.map(withoutDisplay), isPrivate);
+  if (leftOut.length > 0)
+    yield* notifier.warn([`Left out ${counted(leftOut.length, "private memory", "private memories")}.`]);
+  const shortId = shortIds(memories);
+  const secrets = memories.filter(({ content }) => findSecret(content) !== undefined);
+  yield* notifier.warn(
+    secrets.map(({ id }) => `Memory ${shortId(id)} seems to hold a credential. Check before you share this.`),
+  );
+  const inMarkdown = (yield* visibleMemories).memories.filter(
+    (memory) => sourceOf(memory) && (poolKindOf(memory) === "global") === (pool.kind === "global"),
+  );
+  if (inMarkdown.length > 0) {
+    const which = pool.kind === "global" ? "global" : "team";
+    const why = `Left out ${counted(inMarkdown.length, `${which} memory`, `${which} memories`)}, already in files such as ${oneLine(textOf(inMarkdown[0]?.file))}.`;
+    yield* notifier.warn([memories.length === 0 ? `The export is empty. ${why}` : why]);
+  }
+  return format === "markdown" ? (yield* markdown.format(inOrder(memories))).trimEnd() : toJsonExport(memories);
+});
 
 /** Stable JSON that `importMemories` reads back, or Markdown with cues, as a team keeps it. */
 export const exportMemories = (

@@ -156,54 +156,50 @@ const readImport = Effect.fnUntraced(function* (
   };
 });
 
-export const importInto = (
+export const importInto = Effect.fn("importMemories")(function* (
   pool: Pool,
   data: string | Uint8Array,
   { allowSecret = false, name = "the import" }: ImportOptions = {},
-): Effect.Effect<Imported, MemoryError, Writing> =>
-  Effect.gen(function* () {
-    const budget = (yield* requireEnabled).budget.value;
-    const bytes = typeof data === "string" ? new TextEncoder().encode(data) : data;
-    const text = yield* checkDepth(name, decodeLossily(bytes));
-    // A file that was cut off in the middle of a character is only damaged.
-    if (decodeText(bytes) === undefined && /[\0\ufffd]./s.test(text)) return yield* notUtf8(name);
-    const now = yield* Clock.currentTimeMillis;
-    const { memories, skipped } = yield* readImport(name, text);
-    // An empty file is what a failed export leaves. An export of nothing is "[]".
-    if (memories.length === 0 && !/^\s*\[\s*\]\s*$/.test(text) && skipped.every(({ id }) => id === name)) {
-      const reason =
-        "it holds no memories. Give a JSON export or a pool's file; for Markdown notes, use propose --from.";
-      return yield* new FileUnreadable({ path: name, reason });
-    }
-    const { commandPrefix } = yield* Input;
+): Effect.fn.Return<Imported, MemoryError, Writing> {
+  const budget = (yield* requireEnabled).budget.value;
+  const bytes = typeof data === "string" ? new TextEncoder().encode(data) : data;
+  const text = yield* checkDepth(name, decodeLossily(bytes));
+  // A file that was cut off in the middle of a character is only damaged.
+  if (decodeText(bytes) === undefined && /[\0\ufffd]./s.test(text)) return yield* notUtf8(name);
+  const now = yield* Clock.currentTimeMillis;
+  const { memories, skipped } = yield* readImport(name, text);
+  // An empty file is what a failed export leaves. An export of nothing is "[]".
+  if (memories.length === 0 && !/^\s*\[\s*\]\s*$/.test(text) && skipped.every(({ id }) => id === name)) {
+    const reason = "it holds no memories. Give a JSON export or a pool's file; for Markdown notes, use propose --from.";
+    return yield* new FileUnreadable({ path: name, reason });
+  }
+  const { commandPrefix } = yield* Input;
 
-    const trash = yield* Effect.orElseSucceed(pool.store.deleted, () => []);
-    return yield* updatePool(pool, (live): Decided<Imported> => {
-      // An entry with no date is no later than its copy here, so importing it again undoes no change.
-      const dates = new Map(live.map(({ id, timestamp }) => [id, timestamp]));
-      const dated = memories.map((memory) => ({
-        ...memory,
-        timestamp: memory.timestamp || (dates.get(memory.id) ?? new Date(now).toISOString()),
-      }));
-      const { leftOut, unpinned, ...result } = merge(live, dated, { allowSecret, now, trash });
-      const put = [...result.added, ...result.updated];
-      return Effect.succeed({
-        outcome: {
-          _tag: "Imported",
-          ...result,
-          refused: [...skipped, ...result.refused, ...leftOut.map(({ id }) => ({ id, reason: noRoom }))],
-        },
-        ...(put.length > 0 ? { change: { put, remove: result.evicted, removedAs: "evicted" } } : {}),
-        warnings: [
-          ...evictionWarnings(result.evicted, commandPrefix, shortIds(live)),
-          ...(unpinned === 0
-            ? []
-            : [`At most ${limits.pins} memories can be pinned, so ${unpinned} came in unpinned.`]),
-          ...pinWarnings([...new Map([...live, ...put].map((memory) => [memory.id, memory])).values()], budget),
-        ],
-      });
+  const trash = yield* Effect.orElseSucceed(pool.store.deleted, () => []);
+  return yield* updatePool(pool, (live): Decided<Imported> => {
+    // An entry with no date is no later than its copy here, so importing it again undoes no change.
+    const dates = new Map(live.map(({ id, timestamp }) => [id, timestamp]));
+    const dated = memories.map((memory) => ({
+      ...memory,
+      timestamp: memory.timestamp || (dates.get(memory.id) ?? new Date(now).toISOString()),
+    }));
+    const { leftOut, unpinned, ...result } = merge(live, dated, { allowSecret, now, trash });
+    const put = [...result.added, ...result.updated];
+    return Effect.succeed({
+      outcome: {
+        _tag: "Imported",
+        ...result,
+        refused: [...skipped, ...result.refused, ...leftOut.map(({ id }) => ({ id, reason: noRoom }))],
+      },
+      ...(put.length > 0 ? { change: { put, remove: result.evicted, removedAs: "evicted" } } : {}),
+      warnings: [
+        ...evictionWarnings(result.evicted, commandPrefix, shortIds(live)),
+        ...(unpinned === 0 ? [] : [`At most ${limits.pins} memories can be pinned, so ${unpinned} came in unpinned.`]),
+        ...pinWarnings([...new Map([...live, ...put].map((memory) => [memory.id, memory])).values()], budget),
+      ],
     });
-  }).pipe(Effect.withSpan("importMemories"));
+  });
+});
 
 /** Merges a JSON export, another pool's file, or a JSON Lines file of an earlier release. */
 export const importMemories = (

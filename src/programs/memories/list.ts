@@ -95,43 +95,43 @@ const listedFrom = Effect.fnUntraced(function* ({ global, team, deleted }: ListO
   return listed.filter((memory) => !team || poolKindOf(memory) === "team");
 });
 
-export const listMemories = (
+export const listMemories = Effect.fn("listMemories")(function* (
   options: ListOptions = {},
-): Effect.Effect<ReadonlyArray<ListedMemory>, ReadError | UnknownCategory, Reading> =>
-  Effect.gen(function* () {
-    const kind = options.global ? "global" : "project";
-    let memories: ReadonlyArray<ListedMemory> = yield* listedFrom(options);
+): Effect.fn.Return<ReadonlyArray<ListedMemory>, ReadError | UnknownCategory, Reading> {
+  const pools = yield* Pools;
+  const kind = options.global ? "global" : "project";
+  let memories: ReadonlyArray<ListedMemory> = yield* listedFrom(options);
 
-    const { category, search = "" } = options;
-    if (category !== undefined) {
-      // Nanocoder's files can hold free-form categories, so a name is unknown only if no memory has it.
-      memories = memories.filter((memory) => categoryKey(memory.category) === categoryKey(category));
-      const known = parseCategory(category);
-      if (memories.length === 0 && Either.isLeft(known)) return yield* known.left;
-    }
-    const words = folded(search)
-      .replace(/[.。]$/, "")
-      .split(" ")
-      .filter(Boolean);
-    const named = new Set(search.split(/\s+/).flatMap((word) => (word === "" ? [] : memoriesWithId(memories, word))));
-    memories = memories.filter(
-      (memory) => named.has(memory) || words.every((word) => containsWord(searchedText(memory), word)),
-    );
-    if (options.pinned) memories = memories.filter(isPinned);
-    if (options.unused || options.sort === "used") {
-      const uses = lastUses(yield* (yield* Pools).useLog.read(kind));
-      memories = memories
-        .filter(({ id }) => !(options.unused && uses.has(id)))
-        .map((memory) => ({ ...memory, ...(uses.has(memory.id) ? { usedAt: textOf(uses.get(memory.id)) } : {}) }))
-        .sort((a, b) => compareText(b.usedAt ?? "", a.usedAt ?? ""));
-    }
-    if (!options.stale) return memories;
-    const citations = yield* Citations;
+  const { category, search = "" } = options;
+  if (category !== undefined) {
+    // Nanocoder's files can hold free-form categories, so a name is unknown only if no memory has it.
+    memories = memories.filter((memory) => categoryKey(memory.category) === categoryKey(category));
+    const known = parseCategory(category);
+    if (memories.length === 0 && Either.isLeft(known)) return yield* known.left;
+  }
+  const words = folded(search)
+    .replace(/[.。]$/, "")
+    .split(" ")
+    .filter(Boolean);
+  const named = new Set(search.split(/\s+/).flatMap((word) => (word === "" ? [] : memoriesWithId(memories, word))));
+  memories = memories.filter(
+    (memory) => named.has(memory) || words.every((word) => containsWord(searchedText(memory), word)),
+  );
+  if (options.pinned) memories = memories.filter(isPinned);
+  if (options.unused || options.sort === "used") {
+    const uses = lastUses(yield* pools.useLog.read(kind));
+    memories = memories
+      .filter(({ id }) => !(options.unused && uses.has(id)))
+      .map((memory) => ({ ...memory, ...(uses.has(memory.id) ? { usedAt: textOf(uses.get(memory.id)) } : {}) }))
+      .sort((a, b) => compareText(b.usedAt ?? "", a.usedAt ?? ""));
+  }
+  if (!options.stale) return memories;
+  const citations = yield* Citations;
 
-    const staleness = kind === "global" ? [] : yield* Effect.forEach(memories, (memory) => citations.staleness(memory));
-    const lost = new Set(kind === "global" ? [] : yield* staleCopies(memories));
-    return memories.flatMap((memory, at) => {
-      const notes = [staleness[at] && staleNote(staleness[at]), lost.has(memory) && staleLineNote(memory)];
-      return notes.some(Boolean) ? [{ ...memory, stale: notes.filter(Boolean).join(" ") }] : [];
-    });
-  }).pipe(Effect.withSpan("listMemories"));
+  const staleness = kind === "global" ? [] : yield* Effect.forEach(memories, (memory) => citations.staleness(memory));
+  const lost = new Set(kind === "global" ? [] : yield* staleCopies(memories));
+  return memories.flatMap((memory, at) => {
+    const notes = [staleness[at] && staleNote(staleness[at]), lost.has(memory) && staleLineNote(memory)];
+    return notes.some(Boolean) ? [{ ...memory, stale: notes.filter(Boolean).join(" ") }] : [];
+  });
+});

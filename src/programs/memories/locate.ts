@@ -56,57 +56,58 @@ const ownersOf = (pools: ReadonlyArray<PoolContents>, id: string, among: Among):
 };
 
 /** Groups ids by the pool that they belong to. One id that is unknown, or ambiguous across pools, refuses all. */
-export const locate = (
+export const locate = Effect.fnUntraced(function* (
   prefixes: ReadonlyArray<string>,
   among: Among,
-): Effect.Effect<Either.Either<ReadonlyArray<Located>, Ambiguous | NotFound>, never, Pools | MemoryStore | Notifier> =>
-  Effect.gen(function* () {
-    const pools = yield* poolContents;
-    yield* (yield* Notifier).warn(
-      pools.flatMap(({ pool, failure }) => (pool.kind === "project" ? [] : (failure ?? []))),
-    );
-    // With no other pool to search, leave the lookup to the project's store, which also reports any damage.
-    if (pools.every((contents) => contents.pool.kind === "project" || memoriesAmong(contents, among).length === 0)) {
-      return Either.right([{ pool: yield* poolOf("project"), ids: prefixes }]);
-    }
-    const all = pools.flatMap((contents) => memoriesAmong(contents, among));
-    return Either.map(resolveIds(all, prefixes), (found) =>
-      pools.flatMap((contents) => {
-        const ids = found.map(({ id }) => id).filter((id) => ownersOf(pools, id, among).includes(contents));
-        const readOnly = contents.live.find((memory) => ids.includes(memory.id) && !canWrite(memory));
-        return ids.length === 0 ? [] : [{ pool: contents.pool, ids, readOnly }];
-      }),
-    );
-  });
+): Effect.fn.Return<
+  Either.Either<ReadonlyArray<Located>, Ambiguous | NotFound>,
+  never,
+  Pools | MemoryStore | Notifier
+> {
+  const notifier = yield* Notifier;
+  const pools = yield* poolContents;
+  yield* notifier.warn(pools.flatMap(({ pool, failure }) => (pool.kind === "project" ? [] : (failure ?? []))));
+  // With no other pool to search, leave the lookup to the project's store, which also reports any damage.
+  if (pools.every((contents) => contents.pool.kind === "project" || memoriesAmong(contents, among).length === 0)) {
+    return Either.right([{ pool: yield* poolOf("project"), ids: prefixes }]);
+  }
+  const all = pools.flatMap((contents) => memoriesAmong(contents, among));
+  return Either.map(resolveIds(all, prefixes), (found) =>
+    pools.flatMap((contents) => {
+      const ids = found.map(({ id }) => id).filter((id) => ownersOf(pools, id, among).includes(contents));
+      const readOnly = contents.live.find((memory) => ids.includes(memory.id) && !canWrite(memory));
+      return ids.length === 0 ? [] : [{ pool: contents.pool, ids, readOnly }];
+    }),
+  );
+});
 
 type WithMemories = Deleted | Confirmed | Restored;
 
 /** Runs a program on each pool that has some of the ids, and joins the outcomes. It stops at a refusal. */
-export const inEachPool = <Done extends WithMemories, Refused extends RefusedOutcome, E, R>(
+export const inEachPool = Effect.fnUntraced(function* <Done extends WithMemories, Refused extends RefusedOutcome, E, R>(
   ids: string | ReadonlyArray<string>,
   among: Among,
   program: (pool: Pool, ids: ReadonlyArray<string>) => Effect.Effect<Done | Refused, E, R>,
-): Effect.Effect<
+): Effect.fn.Return<
   Done | Refused | Ambiguous | NotFound,
   E | BadUsage | WriteFailed,
   R | Pools | MemoryStore | Notifier
-> =>
-  Effect.gen(function* () {
-    const located = yield* locate(yield* checkIds(ids), among);
-    if (Either.isLeft(located)) return located.left;
-    for (const { readOnly } of located.right) if (readOnly) return yield* editByHand(readOnly);
-    const wasRefused = (outcome: Done | Refused): outcome is Refused => isRefused(outcome);
-    const done: Array<Done> = [];
-    for (const { pool, ids } of located.right) {
-      const outcome = yield* program(pool, ids);
-      if (wasRefused(outcome)) return outcome;
-      done.push(outcome);
-    }
-    // A purge finds a moved memory in two pools.
-    const memories = Arr.dedupeWith(
-      done.flatMap((outcome) => outcome.memories),
-      (a, b) => a.id === b.id,
-    );
-    const warnings = done.flatMap((outcome) => outcome.warnings);
-    return { ...Arr.unsafeGet(done, 0), memories, warnings };
-  });
+> {
+  const located = yield* locate(yield* checkIds(ids), among);
+  if (Either.isLeft(located)) return located.left;
+  for (const { readOnly } of located.right) if (readOnly) return yield* editByHand(readOnly);
+  const wasRefused = (outcome: Done | Refused): outcome is Refused => isRefused(outcome);
+  const done: Array<Done> = [];
+  for (const { pool, ids } of located.right) {
+    const outcome = yield* program(pool, ids);
+    if (wasRefused(outcome)) return outcome;
+    done.push(outcome);
+  }
+  // A purge finds a moved memory in two pools.
+  const memories = Arr.dedupeWith(
+    done.flatMap((outcome) => outcome.memories),
+    (a, b) => a.id === b.id,
+  );
+  const warnings = done.flatMap((outcome) => outcome.warnings);
+  return { ...Arr.unsafeGet(done, 0), memories, warnings };
+});

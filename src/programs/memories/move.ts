@@ -38,27 +38,25 @@ export const removeMoved = (
   }).pipe(Effect.map(({ warnings }) => warnings));
 
 /** Moves a project's memory to the global pool, as `memory`. */
-export const moveToGlobal = (
+export const moveToGlobal = Effect.fnUntraced(function* (
   old: Memory,
   memory: Memory,
-): Effect.Effect<Edited | Duplicate, BadUsage | TooManyPins | WriteError, Writing> =>
-  Effect.gen(function* () {
-    const arrival = yield* updatePool(
-      yield* poolOf("global"),
-      (live): Decided<Edited | Duplicate, BadUsage | TooManyPins> => {
-        const others = live.filter(({ id }) => id !== memory.id);
-        const same = findSame(others, memory.content);
-        if (same) {
-          const message = `The global pool already says that, as ${shortIds(live)(same.id)}.`;
-          return Effect.succeed({ outcome: { _tag: "Duplicate", memory: same, message } });
-        }
-        if (others.length >= limits.memories)
-          return usage("The global pool is full. Delete some of its memories first.");
-        if (hasTooManyPins(live, [memory])) return new TooManyPins();
-        return Effect.succeed({ outcome: { _tag: "Edited", memory }, change: { put: [memory] } });
-      },
-    );
-    if (arrival._tag === "Duplicate") return arrival;
-    const warnings = yield* removeMoved(yield* poolOf("project"), [old], "evicted");
-    return { ...arrival, warnings: [...arrival.warnings, ...warnings] };
-  });
+): Effect.fn.Return<Edited | Duplicate, BadUsage | TooManyPins | WriteError, Writing> {
+  const arrival = yield* updatePool(
+    yield* poolOf("global"),
+    (live): Decided<Edited | Duplicate, BadUsage | TooManyPins> => {
+      const others = live.filter(({ id }) => id !== memory.id);
+      const same = findSame(others, memory.content);
+      if (same) {
+        const message = `The global pool already says that, as ${shortIds(live)(same.id)}.`;
+        return Effect.succeed({ outcome: { _tag: "Duplicate", memory: same, message } });
+      }
+      if (others.length >= limits.memories) return usage("The global pool is full. Delete some of its memories first.");
+      if (hasTooManyPins(live, [memory])) return new TooManyPins();
+      return Effect.succeed({ outcome: { _tag: "Edited", memory }, change: { put: [memory] } });
+    },
+  );
+  if (arrival._tag === "Duplicate") return arrival;
+  const warnings = yield* removeMoved(yield* poolOf("project"), [old], "evicted");
+  return { ...arrival, warnings: [...arrival.warnings, ...warnings] };
+});

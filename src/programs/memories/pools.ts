@@ -24,7 +24,8 @@ export const ownPool = (isGlobal = false): Effect.Effect<Pool, never, Pools | Me
 
 /** The team's pool, for a program that is refused unless the person follows it. */
 export const teamPool: Effect.Effect<Pool, GitUnavailable | BadUsage, Pools | MemoryStore> = Effect.gen(function* () {
-  if (yield* (yield* Pools).team.isFollowed) return yield* poolOf("team");
+  const pools = yield* Pools;
+  if (yield* pools.team.isFollowed) return yield* poolOf("team");
   return yield* usage(notFollowing(yield* readCommandPrefix));
 });
 

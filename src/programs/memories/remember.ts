@@ -91,103 +91,99 @@ export const checkTypedCues = Effect.fnUntraced(function* (cues: Cues, allowSecr
 });
 
 /** Checks a memory's cues and finds the files that its text names. A global memory has no files of its own. */
-export const checkCuesAndCite = (
+export const checkCuesAndCite = Effect.fnUntraced(function* (
   pool: Pool,
   content: string | undefined,
   options: Cues & { readonly allowSecret?: boolean | undefined },
-): Effect.Effect<CuesAndCitation, GitUnavailable | BadUsage | SecretRefused, RepoIdentity | Citations> =>
-  Effect.gen(function* () {
-    if (pool.kind === "global") {
-      return { cues: yield* checkCues(options, options.allowSecret), git: undefined, warnings: [] };
-    }
-    const citations = yield* Citations;
-    const cues = yield* checkTypedCues(options, options.allowSecret);
-    const git = content === undefined ? undefined : yield* citations.cite(content);
-    return { cues, git, warnings: (yield* citations.deadGlobs(cues.paths ?? [])).map(deadGlobWarning) };
-  });
+): Effect.fn.Return<CuesAndCitation, GitUnavailable | BadUsage | SecretRefused, RepoIdentity | Citations> {
+  if (pool.kind === "global") {
+    return { cues: yield* checkCues(options, options.allowSecret), git: undefined, warnings: [] };
+  }
+  const citations = yield* Citations;
+  const cues = yield* checkTypedCues(options, options.allowSecret);
+  const git = content === undefined ? undefined : yield* citations.cite(content);
+  return { cues, git, warnings: (yield* citations.deadGlobs(cues.paths ?? [])).map(deadGlobWarning) };
+});
 
 /** `remember`, for text that may come from a proposal. */
-export const save = (
+export const save = Effect.fn("remember")(function* (
   pool: Pool,
   text: string,
   options: RememberOptions,
   origin: Origin = {},
-): Effect.Effect<Saved | AlreadySaved, MemoryError, Writing> =>
-  Effect.gen(function* () {
-    const { pin, allowSecret, sourceSessionId } = options;
-    const content = yield* checkContent(text, allowSecret);
-    const category = options.category === undefined ? inferCategory(content) : yield* parseCategory(options.category);
-    const budget = (yield* requireEnabled).budget.value;
+): Effect.fn.Return<Saved | AlreadySaved, MemoryError, Writing> {
+  const { pin, allowSecret, sourceSessionId } = options;
+  const content = yield* checkContent(text, allowSecret);
+  const category = options.category === undefined ? inferCategory(content) : yield* parseCategory(options.category);
+  const budget = (yield* requireEnabled).budget.value;
 
-    const { commandPrefix } = yield* Input;
-    const { cues, git, warnings: globWarnings } = yield* checkCuesAndCite(pool, content, options);
+  const { commandPrefix } = yield* Input;
+  const { cues, git, warnings: globWarnings } = yield* checkCuesAndCite(pool, content, options);
 
-    const otherPools = (yield* Effect.orElseSucceed(visiblePools, () => [])).filter(
-      ({ store }) => store !== pool.store,
-    );
-    const elsewhere = yield* Effect.match(readPools(otherPools), {
-      onFailure: () => [],
-      onSuccess: ({ memories }) => memories,
-    });
+  const otherPools = (yield* Effect.orElseSucceed(visiblePools, () => [])).filter(({ store }) => store !== pool.store);
+  const elsewhere = yield* Effect.match(readPools(otherPools), {
+    onFailure: () => [],
+    onSuccess: ({ memories }) => memories,
+  });
 
-    const outcome = yield* updatePool(
-      pool,
-      (live): Decided<Saved | AlreadySaved, BadUsage | TooManyPins> =>
-        Effect.gen(function* () {
-          yield* checkNotIds([...live, ...elsewhere], content);
-          const shortId = shortIds(live);
-          const old = replacedBy(origin, live);
-          const memories = live.filter((memory) => memory !== old);
-          const same = findSame(memories, content);
-          if (same !== undefined) {
-            const warnings = unappliedWarnings(
-              same,
-              { ...cues, pin, private: options.private },
-              `${commandPrefix} edit`,
-              shortId,
-            );
-            return { outcome: { _tag: "AlreadySaved", memory: same }, warnings };
-          }
+  const outcome = yield* updatePool(
+    pool,
+    (live): Decided<Saved | AlreadySaved, BadUsage | TooManyPins> =>
+      Effect.gen(function* () {
+        yield* checkNotIds([...live, ...elsewhere], content);
+        const shortId = shortIds(live);
+        const old = replacedBy(origin, live);
+        const memories = live.filter((memory) => memory !== old);
+        const same = findSame(memories, content);
+        if (same !== undefined) {
+          const warnings = unappliedWarnings(
+            same,
+            { ...cues, pin, private: options.private },
+            `${commandPrefix} edit`,
+            shortId,
+          );
+          return { outcome: { _tag: "AlreadySaved", memory: same }, warnings };
+        }
 
-          const memory: Memory = {
-            id: yield* pool.store.newId,
-            content,
-            category,
-            timestamp: DateTime.formatIso(yield* DateTime.now),
-            ...(sourceSessionId ? { sourceSessionId } : {}),
-            ...(git ? { git } : {}),
-            ...(pin ? { pinned: true } : {}),
-            ...(options.private ? { private: true } : {}),
-            ...cueFields(cues),
-            ...inherited(old),
-            ...(pool.kind === "team" && { team: true }),
-          };
-          if (hasTooManyPins(memories, [memory])) return yield* new TooManyPins();
-          // Only existing memories can be evicted, so the new one stays even if the clock was set back.
-          const evicted = old || pool.kind === "team" ? [] : overflow(memories, memories.length, 1);
-          const staying = memories.filter((other) => !evicted.includes(other));
-          return {
-            outcome: { _tag: "Saved", memory, evicted },
-            change: old
-              ? { append: [memory], remove: [old] }
-              : { append: [memory], remove: evicted, removedAs: "evicted" },
-            warnings: [
-              ...replacementWarnings(origin, old, shortId),
-              ...budgetWarnings(memory, budget),
-              ...globWarnings,
-              ...(pin ? pinWarnings([...memories, memory], budget) : []),
-              ...findSimilar(staying, memory).map((older) => similarWarning(older, commandPrefix, shortId)),
-              ...findSimilar(elsewhere, memory).map((other) =>
-                otherPoolWarning(other, shortIds([...live, ...elsewhere])),
-              ),
-              ...evictionWarnings(evicted, commandPrefix, shortId),
-            ],
-          };
-        }),
-    );
-    const written = yield* asWritten(pool);
-    return outcome._tag === "Saved" ? { ...outcome, memory: written(outcome.memory) } : outcome;
-  }).pipe(Effect.withSpan("remember"));
+        const memory: Memory = {
+          id: yield* pool.store.newId,
+          content,
+          category,
+          timestamp: DateTime.formatIso(yield* DateTime.now),
+          ...(sourceSessionId ? { sourceSessionId } : {}),
+          ...(git ? { git } : {}),
+          ...(pin ? { pinned: true } : {}),
+          ...(options.private ? { private: true } : {}),
+          ...cueFields(cues),
+          ...inherited(old),
+          ...(pool.kind === "team" && { team: true }),
+        };
+        if (hasTooManyPins(memories, [memory])) return yield* new TooManyPins();
+        // Only existing memories can be evicted, so the new one stays even if the clock was set back.
+        const evicted = old || pool.kind === "team" ? [] : overflow(memories, memories.length, 1);
+        const staying = memories.filter((other) => !evicted.includes(other));
+        return {
+          outcome: { _tag: "Saved", memory, evicted },
+          change: old
+            ? { append: [memory], remove: [old] }
+            : { append: [memory], remove: evicted, removedAs: "evicted" },
+          warnings: [
+            ...replacementWarnings(origin, old, shortId),
+            ...budgetWarnings(memory, budget),
+            ...globWarnings,
+            ...(pin ? pinWarnings([...memories, memory], budget) : []),
+            ...findSimilar(staying, memory).map((older) => similarWarning(older, commandPrefix, shortId)),
+            ...findSimilar(elsewhere, memory).map((other) =>
+              otherPoolWarning(other, shortIds([...live, ...elsewhere])),
+            ),
+            ...evictionWarnings(evicted, commandPrefix, shortId),
+          ],
+        };
+      }),
+  );
+  const written = yield* asWritten(pool);
+  return outcome._tag === "Saved" ? { ...outcome, memory: written(outcome.memory) } : outcome;
+});
 
 /** Nothing that looks like a credential goes into the team's files, so the usual way out is not offered. */
 export const refusingSecrets = <A, R>(program: Effect.Effect<A, MemoryError, R>): Effect.Effect<A, MemoryError, R> =>

@@ -37,62 +37,63 @@ const undoMoves = Effect.fnUntraced(function* (restored: ReadonlyArray<Memory>) 
   if (global && remove.length > 0) yield* applyToPool(global.pool, { remove, removedAs: "undone" });
 });
 
-const restoreIn = (pool: Pool, prefixes?: ReadonlyArray<string>): Effect.Effect<RestoreOutcome, MemoryError, Writing> =>
-  Effect.gen(function* () {
-    yield* requireEnabled;
-    const evicted = new Set(
-      (yield* pool.store.deleted).flatMap(({ memory, reason }) => (reason === "evicted" ? [memory.id] : [])),
-    );
-    const outcome = yield* updatePool(
-      pool,
-      (live): Decided<RestoreOutcome, ReadError | TooManyPins, Pools | MemoryStore> =>
-        Effect.gen(function* () {
-          const trash = yield* pool.store.deleted;
-          const holders = new Map(live.map(({ id, content }) => [comparable(content), id]));
-          const isUseful = ({ id, content }: Memory): boolean => (holders.get(comparable(content)) ?? id) === id;
-          const trashed = trash.map(({ memory }) => memory).reverse();
-          const shortId = shortIds([...live, ...trashed]);
-          const chosen = prefixes ? resolveIds(trashed, prefixes) : Either.right(lastOperation(trash, isUseful));
-          if (Either.isLeft(chosen)) return { outcome: chosen.left };
-          if (chosen.right.length === 0)
-            return { outcome: { _tag: "NothingToRestore", message: "There is nothing to restore." } };
-          const memories = chosen.right.filter(isUseful).map(withoutDisplay);
-          if (hasTooManyPins(live, memories)) return yield* new TooManyPins();
-          return {
-            outcome: { _tag: "Restored", memories },
-            change: { put: memories, replacedAs: "undone" },
-            warnings: [
-              ...chosen.right
-                .filter((memory) => !isUseful(memory))
-                .map(({ id }) => `${shortId(id)} stays in the trash, because the same text has been saved again.`),
-              ...overCapWarnings(new Set([...live, ...memories].map(({ id }) => id)).size),
-            ],
-          };
-        }),
-    );
-    if (outcome._tag !== "Restored" || pool.kind !== "project") return outcome;
-    yield* undoMoves(outcome.memories.filter(({ id }) => evicted.has(id)));
-    return outcome;
-  });
+const restoreIn = Effect.fnUntraced(function* (
+  pool: Pool,
+  prefixes?: ReadonlyArray<string>,
+): Effect.fn.Return<RestoreOutcome, MemoryError, Writing> {
+  yield* requireEnabled;
+  const evicted = new Set(
+    (yield* pool.store.deleted).flatMap(({ memory, reason }) => (reason === "evicted" ? [memory.id] : [])),
+  );
+  const outcome = yield* updatePool(
+    pool,
+    (live): Decided<RestoreOutcome, ReadError | TooManyPins, Pools | MemoryStore> =>
+      Effect.gen(function* () {
+        const trash = yield* pool.store.deleted;
+        const holders = new Map(live.map(({ id, content }) => [comparable(content), id]));
+        const isUseful = ({ id, content }: Memory): boolean => (holders.get(comparable(content)) ?? id) === id;
+        const trashed = trash.map(({ memory }) => memory).reverse();
+        const shortId = shortIds([...live, ...trashed]);
+        const chosen = prefixes ? resolveIds(trashed, prefixes) : Either.right(lastOperation(trash, isUseful));
+        if (Either.isLeft(chosen)) return { outcome: chosen.left };
+        if (chosen.right.length === 0)
+          return { outcome: { _tag: "NothingToRestore", message: "There is nothing to restore." } };
+        const memories = chosen.right.filter(isUseful).map(withoutDisplay);
+        if (hasTooManyPins(live, memories)) return yield* new TooManyPins();
+        return {
+          outcome: { _tag: "Restored", memories },
+          change: { put: memories, replacedAs: "undone" },
+          warnings: [
+            ...chosen.right
+              .filter((memory) => !isUseful(memory))
+              .map(({ id }) => `${shortId(id)} stays in the trash, because the same text has been saved again.`),
+            ...overCapWarnings(new Set([...live, ...memories].map(({ id }) => id)).size),
+          ],
+        };
+      }),
+  );
+  if (outcome._tag !== "Restored" || pool.kind !== "project") return outcome;
+  yield* undoMoves(outcome.memories.filter(({ id }) => evicted.has(id)));
+  return outcome;
+});
 
 /** Brings back the latest trashed version of each id. With none, undoes the last removal or edit. Never evicts. */
-export const restoreMemory = (
+export const restoreMemory = Effect.fn("restoreMemory")(function* (
   ids: string | ReadonlyArray<string> = [],
-): Effect.Effect<RestoreOutcome, MemoryError, Writing> =>
-  Effect.gen(function* () {
-    if (typeof ids === "string" || ids.length > 0) {
-      return yield* inEachPool<Restored, Exclude<RestoreOutcome, Restored>, MemoryError, Writing>(
-        ids,
-        "trashed",
-        restoreIn,
-      );
-    }
-    const isUndoable = ({ reason }: TrashEntry): boolean => reason !== "undone";
-    const latest = latestTrash(yield* poolContents, isUndoable);
-    const last = latest?.trash.findLast(isUndoable);
-    if (last && isTeamBackup(last)) {
-      const message = `The last change was to the team's files, and git is the undo for those. A text that they no longer hold is in ${yield* readCommandPrefix} list --deleted, and restore ID makes it your own.`;
-      return { _tag: "NothingToRestore", message } as const;
-    }
-    return yield* restoreIn(latest?.pool ?? (yield* poolOf("project")));
-  }).pipe(Effect.withSpan("restoreMemory"));
+): Effect.fn.Return<RestoreOutcome, MemoryError, Writing> {
+  if (typeof ids === "string" || ids.length > 0) {
+    return yield* inEachPool<Restored, Exclude<RestoreOutcome, Restored>, MemoryError, Writing>(
+      ids,
+      "trashed",
+      restoreIn,
+    );
+  }
+  const isUndoable = ({ reason }: TrashEntry): boolean => reason !== "undone";
+  const latest = latestTrash(yield* poolContents, isUndoable);
+  const last = latest?.trash.findLast(isUndoable);
+  if (last && isTeamBackup(last)) {
+    const message = `The last change was to the team's files, and git is the undo for those. A text that they no longer hold is in ${yield* readCommandPrefix} list --deleted, and restore ID makes it your own.`;
+    return { _tag: "NothingToRestore", message } as const;
+  }
+  return yield* restoreIn(latest?.pool ?? (yield* poolOf("project")));
+});

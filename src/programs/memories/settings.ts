@@ -31,10 +31,12 @@ export const requireEnabled: Effect.Effect<SettingsReport, FileUnreadable | Memo
 /** `key` is a short name or a preference's full name. A number out of range is stored clamped. */
 export const setSetting = (key: string, value: SettingValue | string): SettingChange =>
   Effect.gen(function* () {
+    const settings = yield* Settings;
+    const writeAccess = yield* WriteAccess;
     const name = yield* parseSettingName(key);
     const outcome = yield* parseSetting(name, value);
-    yield* (yield* WriteAccess).check;
-    yield* (yield* Settings).write(name, outcome.value);
+    yield* writeAccess.check;
+    yield* settings.write(name, outcome.value);
     return outcome;
   }).pipe(Effect.withSpan("setSetting"));
 

@@ -10,16 +10,18 @@ import { readSettings } from "./settings.js";
 import { pinWarnings } from "./warnings.js";
 
 export const status: Effect.Effect<Status, ReadError, Reading> = Effect.gen(function* () {
-  const project = yield* (yield* RepoIdentity).project;
+  const store = yield* MemoryStore;
+  const identity = yield* RepoIdentity;
+  const project = yield* identity.project;
   const settings = yield* readSettings;
-  const { memories, warnings } = yield* (yield* MemoryStore).read;
+  const { memories, warnings } = yield* store.read;
   return {
     ...project,
     count: memories.length,
     cap: limits.memories,
     pinned: memories.filter(isPinned).length,
     settings,
-    earlierPools: yield* (yield* MemoryStore).earlierPools,
+    earlierPools: yield* store.earlierPools,
     warnings: [
       ...warnings,
 

@@ -64,11 +64,12 @@ const needsReview = (proposal: Proposal): boolean =>
   proposal.warnings.length > 0 || (proposal.replaces !== undefined && !changesOnlyCues(proposal));
 
 const saveAll = Effect.fnUntraced(function* (pool: Pool, chosen: ReadonlyArray<Proposal>, budget: number) {
+  const { citeEach } = yield* Citations;
   const room = limits.memories - proposalLimits.spareRoom - (yield* pool.store.read).memories.length;
   // When not all fit, the rules for particular paths are saved first.
   const proposals = chosen.length <= room ? chosen : Arr.partition(chosen, ({ paths }) => paths === undefined).flat();
   const contents = yield* Effect.forEach(proposals.slice(0, limits.memories), ({ content }) => checkContent(content));
-  const citations = yield* (yield* Citations).citeEach(contents);
+  const citations = yield* citeEach(contents);
   return yield* updatePool(pool, (live) =>
     Effect.gen(function* () {
       const timestamp = DateTime.formatIso(yield* DateTime.now);
@@ -146,34 +147,36 @@ const saveChosen = Effect.fnUntraced(function* (chosen: ReadonlyArray<Proposal>,
 });
 
 /** Saves many proposals in one write. It evicts nothing, and leaves room for what the person saves by hand. */
-export const acceptMany = (ranges: ReadonlyArray<Range> | "all"): Effect.Effect<AcceptedMany, MemoryError, Proposing> =>
-  Effect.gen(function* () {
-    const budget = (yield* requireEnabled).budget.value;
-    return yield* (yield* Proposals).modify(
-      (list): Effect.Effect<ProposalsChange<AcceptedMany>, MemoryError, Writing> =>
-        Effect.gen(function* () {
-          const { commandPrefix } = yield* Input;
-          const bounds = ranges === "all" ? [1] : ranges.flat();
-          const missing = bounds.find((number) => number < 1 || number > list.proposals.length);
-          if (missing !== undefined) {
-            const outcomes = [noSuchProposal(list, missing, commandPrefix)];
-            return {
-              result: { outcomes, added: [], replaced: [], edited: [], left: [], passedOver: [], warnings: [] },
-            };
-          }
-          const accepted = new Set(list.accepted);
-          const waiting = list.proposals.filter(({ number }) => !accepted.has(number));
-          const chosen = waiting.filter((proposal) =>
-            ranges === "all"
-              ? !needsReview(proposal)
-              : ranges.some(([from, to]) => from <= proposal.number && proposal.number <= to),
-          );
-          const saved = yield* saveChosen(chosen, budget);
-          const passedOver = ranges === "all" ? waiting.filter(needsReview).map(({ number }) => number) : [];
-          return afterAccepting(list, saved.outcomes, { ...saved, passedOver });
-        }),
-    );
-  }).pipe(Effect.withSpan("acceptMany"));
+export const acceptMany = Effect.fn("acceptMany")(function* (
+  ranges: ReadonlyArray<Range> | "all",
+): Effect.fn.Return<AcceptedMany, MemoryError, Proposing> {
+  const proposals = yield* Proposals;
+  const budget = (yield* requireEnabled).budget.value;
+  return yield* proposals.modify(
+    (list): Effect.Effect<ProposalsChange<AcceptedMany>, MemoryError, Writing> =>
+      Effect.gen(function* () {
+        const { commandPrefix } = yield* Input;
+        const bounds = ranges === "all" ? [1] : ranges.flat();
+        const missing = bounds.find((number) => number < 1 || number > list.proposals.length);
+        if (missing !== undefined) {
+          const outcomes = [noSuchProposal(list, missing, commandPrefix)];
+          return {
+            result: { outcomes, added: [], replaced: [], edited: [], left: [], passedOver: [], warnings: [] },
+          };
+        }
+        const accepted = new Set(list.accepted);
+        const waiting = list.proposals.filter(({ number }) => !accepted.has(number));
+        const chosen = waiting.filter((proposal) =>
+          ranges === "all"
+            ? !needsReview(proposal)
+            : ranges.some(([from, to]) => from <= proposal.number && proposal.number <= to),
+        );
+        const saved = yield* saveChosen(chosen, budget);
+        const passedOver = ranges === "all" ? waiting.filter(needsReview).map(({ number }) => number) : [];
+        return afterAccepting(list, saved.outcomes, { ...saved, passedOver });
+      }),
+  );
+});
 
 /** Saves proposals straight to the team's Markdown, each as `remember --team` would. */
 export const acceptForTeam = Effect.fnUntraced(function* (ranges: ReadonlyArray<Range> | "all") {

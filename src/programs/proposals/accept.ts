@@ -24,49 +24,45 @@ import { refusingSecrets, replacedBy, replacementWarnings, save } from "../memor
 import { requireEnabled } from "../memories/settings.js";
 
 /** Parts the drafts that replace a team memory from the rest, which go to the project's pool. */
-export const draftsByPool = <D extends Draft>(
+export const draftsByPool = Effect.fnUntraced(function* <D extends Draft>(
   drafts: ReadonlyArray<D>,
-): Effect.Effect<Readonly<Record<"project" | "team", ReadonlyArray<D>>>, ReadError, Pools | MemoryStore> =>
-  Effect.gen(function* () {
-    const memories = drafts.some(({ replaces }) => replaces !== undefined) ? (yield* projectMemories).memories : [];
-    const teamIds = new Set(memories.filter((memory) => poolKindOf(memory) === "team").map(({ id }) => id));
-    const [project, team] = Arr.partition(drafts, ({ replaces }) => replaces !== undefined && teamIds.has(replaces));
-    return { project, team };
-  });
+): Effect.fn.Return<Readonly<Record<"project" | "team", ReadonlyArray<D>>>, ReadError, Pools | MemoryStore> {
+  const memories = drafts.some(({ replaces }) => replaces !== undefined) ? (yield* projectMemories).memories : [];
+  const teamIds = new Set(memories.filter((memory) => poolKindOf(memory) === "team").map(({ id }) => id));
+  const [project, team] = Arr.partition(drafts, ({ replaces }) => replaces !== undefined && teamIds.has(replaces));
+  return { project, team };
+});
 
 /** Gives memories the cues of these drafts, in one write to each pool. A memory whose text has changed since is left alone. */
-export const editCues = (
+export const editCues = Effect.fnUntraced(function* (
   drafts: ReadonlyArray<Draft>,
-): Effect.Effect<
+): Effect.fn.Return<
   { readonly edited: ReadonlyArray<Memory>; readonly warnings: ReadonlyArray<string> },
   WriteError,
   Writing
-> =>
-  Effect.gen(function* () {
-    const now = DateTime.formatIso(yield* DateTime.now);
-    const grouped = yield* draftsByPool(drafts);
-    const pools = yield* Effect.forEach(
-      Struct.keys(grouped).filter((kind) => grouped[kind].length > 0),
-      (kind) => Effect.map(poolOf(kind), (pool) => ({ pool, own: grouped[kind] })),
-    );
-    const results = yield* Effect.forEach(pools, ({ pool, own }) =>
-      updatePool(pool, (live) => {
-        const [skipped, edited] = Arr.partitionMap(own, (draft) => {
-          const old = replacedBy(draft, live);
-          return old ? Either.right(revised(old, withCues(old, cuesOf(draft)), now)) : Either.left(draft);
-        });
-        const [byHand, put] = Arr.partition(edited, canWrite);
-        const warnings = [
-          ...skipped.flatMap((draft) => replacementWarnings(draft, undefined, shortIds(live))),
-          ...byHand.map(
-            (memory) => `${editByHand(memory).message} End it with: <!-- ${cueNotes(memory).join("; ")} -->`,
-          ),
-        ];
-        return Effect.succeed({ outcome: { edited: put }, warnings, ...(put.length > 0 && { change: { put } }) });
-      }),
-    );
-    return { edited: results.flatMap(({ edited }) => edited), warnings: results.flatMap(({ warnings }) => warnings) };
-  });
+> {
+  const now = DateTime.formatIso(yield* DateTime.now);
+  const grouped = yield* draftsByPool(drafts);
+  const pools = yield* Effect.forEach(
+    Struct.keys(grouped).filter((kind) => grouped[kind].length > 0),
+    (kind) => Effect.map(poolOf(kind), (pool) => ({ pool, own: grouped[kind] })),
+  );
+  const results = yield* Effect.forEach(pools, ({ pool, own }) =>
+    updatePool(pool, (live) => {
+      const [skipped, edited] = Arr.partitionMap(own, (draft) => {
+        const old = replacedBy(draft, live);
+        return old ? Either.right(revised(old, withCues(old, cuesOf(draft)), now)) : Either.left(draft);
+      });
+      const [byHand, put] = Arr.partition(edited, canWrite);
+      const warnings = [
+        ...skipped.flatMap((draft) => replacementWarnings(draft, undefined, shortIds(live))),
+        ...byHand.map((memory) => `${editByHand(memory).message} End it with: <!-- ${cueNotes(memory).join("; ")} -->`),
+      ];
+      return Effect.succeed({ outcome: { edited: put }, warnings, ...(put.length > 0 && { change: { put } }) });
+    }),
+  );
+  return { edited: results.flatMap(({ edited }) => edited), warnings: results.flatMap(({ warnings }) => warnings) };
+});
 
 export const noSuchProposal = (
   { proposals: { length } }: SavedProposals,
@@ -144,27 +140,29 @@ export const afterAccepting = <A>(
 };
 
 /** Saves several proposals under one lock, so that `propose` cannot renumber the list in between. */
-export const acceptEach = (
+export const acceptEach = Effect.fn("acceptEach")(function* (
   numbers: ReadonlyArray<number>,
   isForTeam = false,
-): Effect.Effect<ReadonlyArray<AcceptOutcome>, MemoryError, Proposing> =>
-  Effect.gen(function* () {
-    yield* requireEnabled;
-    return yield* (yield* Proposals).modify((list) =>
-      Effect.gen(function* () {
-        const outcomes: Array<AcceptOutcome> = [];
-        for (const number of numbers)
-          outcomes.push(yield* acceptOne(afterAccepting(list, outcomes, undefined).list, number, isForTeam));
-        return afterAccepting(list, outcomes, outcomes);
-      }),
-    );
-  }).pipe(Effect.withSpan("acceptEach"));
+): Effect.fn.Return<ReadonlyArray<AcceptOutcome>, MemoryError, Proposing> {
+  const proposals = yield* Proposals;
+  yield* requireEnabled;
+  return yield* proposals.modify((list) =>
+    Effect.gen(function* () {
+      const outcomes: Array<AcceptOutcome> = [];
+      for (const number of numbers)
+        outcomes.push(yield* acceptOne(afterAccepting(list, outcomes, undefined).list, number, isForTeam));
+      return afterAccepting(list, outcomes, outcomes);
+    }),
+  );
+});
 
 /** Saves one proposal of the current list. */
-export const accept = (number: number): Effect.Effect<AcceptOutcome, MemoryError, Proposing> =>
-  Effect.gen(function* () {
-    yield* requireEnabled;
-    return yield* (yield* Proposals).modify((list) =>
-      Effect.map(acceptOne(list, number), (outcome) => afterAccepting(list, [outcome], outcome)),
-    );
-  }).pipe(Effect.withSpan("accept"));
+export const accept = Effect.fn("accept")(function* (
+  number: number,
+): Effect.fn.Return<AcceptOutcome, MemoryError, Proposing> {
+  const proposals = yield* Proposals;
+  yield* requireEnabled;
+  return yield* proposals.modify((list) =>
+    Effect.map(acceptOne(list, number), (outcome) => afterAccepting(list, [outcome], outcome)),
+  );
+});

@@ -13,25 +13,27 @@ import { Proposals } from "../../services/Proposals.js";
 import { Proposer } from "../../services/Proposer.js";
 import { poolContents } from "../memories/pools.js";
 
-const replaceList = (drafts: ReadonlyArray<Draft>): Effect.Effect<Proposed, WriteError, Proposals> =>
-  Effect.gen(function* () {
-    const { list: current, modify } = yield* Proposals;
-    const proposals = distinctDrafts(drafts).map((draft, at) => ({ number: at + 1, ...draft }));
-    const list = proposals.length > 0 ? { proposals, accepted: [] } : emptyList;
-    // Nothing is written, and no folder made, when an empty list stays empty.
-    if (proposals.length + (yield* current).proposals.length > 0)
-      yield* modify(() => Effect.succeed({ result: undefined, list }));
-    return { proposals };
-  });
+const replaceList = Effect.fnUntraced(function* (
+  drafts: ReadonlyArray<Draft>,
+): Effect.fn.Return<Proposed, WriteError, Proposals> {
+  const { list: current, modify } = yield* Proposals;
+  const proposals = distinctDrafts(drafts).map((draft, at) => ({ number: at + 1, ...draft }));
+  const list = proposals.length > 0 ? { proposals, accepted: [] } : emptyList;
+  // Nothing is written, and no folder made, when an empty list stays empty.
+  if (proposals.length + (yield* current).proposals.length > 0)
+    yield* modify(() => Effect.succeed({ result: undefined, list }));
+  return { proposals };
+});
 
 /** Proposes a numbered list from these messages, or else from the host's conversation. Saves no memory. */
-export const propose = (messages?: ReadonlyArray<unknown>): Effect.Effect<Proposed, WriteError, Proposing> =>
-  Effect.gen(function* () {
-    const conversation = yield* Conversation;
-    const proposer = yield* Proposer;
-    const records = messages ?? (yield* conversation.messages);
-    return yield* replaceList(yield* proposer.fromConversation(conversation.toMessages(records)));
-  }).pipe(Effect.withSpan("propose"));
+export const propose = Effect.fn("propose")(function* (
+  messages?: ReadonlyArray<unknown>,
+): Effect.fn.Return<Proposed, WriteError, Proposing> {
+  const conversation = yield* Conversation;
+  const proposer = yield* Proposer;
+  const records = messages ?? (yield* conversation.messages);
+  return yield* replaceList(yield* proposer.fromConversation(conversation.toMessages(records)));
+});
 
 /** The rules of these files that are not saved yet. */
 const draftsOfNotes = Effect.fnUntraced(function* (files: ReadonlyArray<NotesFile>) {
@@ -50,16 +52,17 @@ const draftsOfNotes = Effect.fnUntraced(function* (files: ReadonlyArray<NotesFil
 });
 
 /** Proposes every statement of Markdown notes, such as an AGENTS.md, as a numbered list. */
-export const proposeFromNotes = (markdown: string): Effect.Effect<Proposed, WriteError, Proposing> =>
-  Effect.gen(function* () {
-    if (byteLength(markdown) > limits.notesBytes) {
-      return yield* new FileUnreadable({
-        path: "the notes",
-        reason: "they are over 4 MB, the limit. Give a part of them.",
-      });
-    }
-    return yield* replaceList(yield* draftsOfNotes([{ name: "", text: markdown }]));
-  }).pipe(Effect.withSpan("proposeFromNotes"));
+export const proposeFromNotes = Effect.fn("proposeFromNotes")(function* (
+  markdown: string,
+): Effect.fn.Return<Proposed, WriteError, Proposing> {
+  if (byteLength(markdown) > limits.notesBytes) {
+    return yield* new FileUnreadable({
+      path: "the notes",
+      reason: "they are over 4 MB, the limit. Give a part of them.",
+    });
+  }
+  return yield* replaceList(yield* draftsOfNotes([{ name: "", text: markdown }]));
+});
 
 /** A host calls this on `/clear`. It drops the list, whose evidence can no longer be seen. */
 export const conversationCleared: Effect.Effect<void, WriteError, Proposals> = replaceList([]).pipe(

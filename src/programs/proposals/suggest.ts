@@ -54,7 +54,7 @@ export const checkSuggestion = Effect.fnUntraced(function* (text: string, option
 });
 
 /** Adds a suggestion to the inbox for the person's next `propose`. It is the only write that an agent may make. */
-export const suggest = Effect.fn("suggest", { captureStackTrace: false })(function* (
+export const suggest = Effect.fn("suggest")(function* (
   text: string,
   options: SuggestOptions = {},
 ): Effect.fn.Return<{ readonly _tag: "Suggested" | "AlreadySaved" }, MemoryError, Reading | Proposals> {
@@ -71,34 +71,34 @@ export interface SuggestedCues {
 }
 
 /** Suggests cues for many saved memories at once. One bad entry does not lose the others. */
-export const suggestCues = (
+export const suggestCues = Effect.fn("suggestCues")(function* (
   entries: ReadonlyArray<Cues & { readonly id: string }>,
-): Effect.Effect<SuggestedCues, MemoryError, Reading | Proposals> =>
-  Effect.gen(function* () {
-    if (entries.length > proposalLimits.cueSuggestions)
-      return yield* usage(`Give cues for at most ${proposalLimits.cueSuggestions} memories at once.`);
-    yield* requireEnabled;
+): Effect.fn.Return<SuggestedCues, MemoryError, Reading | Proposals> {
+  const proposals = yield* Proposals;
+  if (entries.length > proposalLimits.cueSuggestions)
+    return yield* usage(`Give cues for at most ${proposalLimits.cueSuggestions} memories at once.`);
+  yield* requireEnabled;
 
-    const { memories } = yield* projectMemories;
-    const [problems, suggestions] = yield* Effect.partition(entries, ({ id, ...given }, at) =>
-      Effect.gen(function* () {
-        if (entries.findIndex((other) => other.id === id) < at) return yield* usage("Give each memory once.");
-        yield* checkIds(id);
-        const old = yield* resolveId(memories, id);
-        const cues = cueFields(yield* checkTypedCues(given));
-        const suggestion: Suggestion = {
-          content: old.content,
-          category: old.category,
-          ...cues,
-          replaces: old.id,
-          isCuesOnly: true,
-        };
-        return draftOfSuggestion(suggestion, [old]) ? suggestion : yield* usage("That changes none of its cues.");
-      }).pipe(Effect.mapError(({ message }) => `${preview(id)}: ${message}`)),
-    );
-    if (suggestions.length > 0) yield* (yield* Proposals).suggest(suggestions);
-    return { count: suggestions.length, problems };
-  }).pipe(Effect.withSpan("suggestCues"));
+  const { memories } = yield* projectMemories;
+  const [problems, suggestions] = yield* Effect.partition(entries, ({ id, ...given }, at) =>
+    Effect.gen(function* () {
+      if (entries.findIndex((other) => other.id === id) < at) return yield* usage("Give each memory once.");
+      yield* checkIds(id);
+      const old = yield* resolveId(memories, id);
+      const cues = cueFields(yield* checkTypedCues(given));
+      const suggestion: Suggestion = {
+        content: old.content,
+        category: old.category,
+        ...cues,
+        replaces: old.id,
+        isCuesOnly: true,
+      };
+      return draftOfSuggestion(suggestion, [old]) ? suggestion : yield* usage("That changes none of its cues.");
+    }).pipe(Effect.mapError(({ message }) => `${preview(id)}: ${message}`)),
+  );
+  if (suggestions.length > 0) yield* proposals.suggest(suggestions);
+  return { count: suggestions.length, problems };
+});
 
 // Asks the person about an agent's suggestion, and acts on their answer.
 

@@ -117,40 +117,38 @@ const markLost = Effect.fnUntraced(function* (
  * Opens a turn: `recall` without what this conversation has been sent. Those memories still take their room in the
  * budget, or else a repeated prompt would bring ever weaker matches.
  */
-export const recallForTurn = (
+export const recallForTurn = Effect.fn("recallForTurn")(function* (
   log: SentLog,
   prompt: string,
   { promptId = "", alreadyIn = "", forTurn, ...to }: TurnOptions = {},
-): Effect.Effect<Delivery, RecallError, Reading> =>
-  Effect.gen(function* () {
-    const { lines, holds, turn, wasCompacted, isNewFork, filesRead } = yield* log.read;
-    const request = yield* requestWithin(prompt, { ...to, filesRead });
-    if (!request.enabled) return noDelivery;
-    yield* tellTeamNews(request.root);
-    yield* inheritAfterFork(log, request, to.transcript);
-    const selection = yield* (yield* Recall).select(request);
-    // A conversation that has been sent nothing needs no file.
-    const hasLog = lines.size + holds.size + turn > 0 || wasCompacted || isNewFork;
-    if (hasLog || selection.candidates.length > 0) yield* log.record({ kind: "prompt", id: promptId });
-    const sent = yield* log.read;
-    const alreadySent = selection.lines.filter(
-      (line) => (sent.lines.get(lineHash(line))?.turn ?? sent.turn) < sent.turn,
-    );
-    const isSent = sentWithin(sent, log.resendAfter);
-    yield* markLost(log, alreadySent, to.transcript);
-    yield* log.noteTurn({
-      promptScores: promptScoresOf(selection),
-      wanted: alreadySent.map(({ memory }) => memory.id),
-    });
-    return yield* deliver(log, yield* log.read, selection.lines, {
-      event: "prompt",
-      request,
-      cap: to.cap ?? {},
-      alreadyIn,
-      forTurn,
-      leftOut: selection.leftOut?.filter((memory) => !isSent(memory)),
-    });
-  }).pipe(Effect.withSpan("recallForTurn"));
+): Effect.fn.Return<Delivery, RecallError, Reading> {
+  const ranker = yield* Recall;
+  const { lines, holds, turn, wasCompacted, isNewFork, filesRead } = yield* log.read;
+  const request = yield* requestWithin(prompt, { ...to, filesRead });
+  if (!request.enabled) return noDelivery;
+  yield* tellTeamNews(request.root);
+  yield* inheritAfterFork(log, request, to.transcript);
+  const selection = yield* ranker.select(request);
+  // A conversation that has been sent nothing needs no file.
+  const hasLog = lines.size + holds.size + turn > 0 || wasCompacted || isNewFork;
+  if (hasLog || selection.candidates.length > 0) yield* log.record({ kind: "prompt", id: promptId });
+  const sent = yield* log.read;
+  const alreadySent = selection.lines.filter((line) => (sent.lines.get(lineHash(line))?.turn ?? sent.turn) < sent.turn);
+  const isSent = sentWithin(sent, log.resendAfter);
+  yield* markLost(log, alreadySent, to.transcript);
+  yield* log.noteTurn({
+    promptScores: promptScoresOf(selection),
+    wanted: alreadySent.map(({ memory }) => memory.id),
+  });
+  return yield* deliver(log, yield* log.read, selection.lines, {
+    event: "prompt",
+    request,
+    cap: to.cap ?? {},
+    alreadyIn,
+    forTurn,
+    leftOut: selection.leftOut?.filter((memory) => !isSent(memory)),
+  });
+});
 
 /** The pins that a prompt would get. After a compaction they cannot wait for one. */
 const pinLines = (request: RecallRequest): Effect.Effect<ReadonlyArray<Line>, ReadError, Reading> =>
@@ -193,7 +191,7 @@ export const notesThatHoldAt = (memories: ReadonlyArray<Memory>, files: Readonly
   );
 
 /** The memories for an action, within what is left of the turn's total, and without those already sent. */
-export const recallForToolCall = Effect.fn("recallForToolCall", { captureStackTrace: false })(function* (
+export const recallForToolCall = Effect.fn("recallForToolCall")(function* (
   log: SentLog,
   action: Action,
   { cap = {}, agent, transcript }: Listening = {},
@@ -241,35 +239,39 @@ export const forgetSent = (log: SentLog): Effect.Effect<void> =>
   );
 
 /** A subagent starts with nothing, so its task gets every memory that it calls for. */
-export const recallForSubagent = (
+export const recallForSubagent = Effect.fn("recallForSubagent")(function* (
   log: SentLog,
   task: string,
   to: Listening,
-): Effect.Effect<string, RecallError, Reading> =>
-  Effect.gen(function* () {
-    const request = yield* requestWithin(withoutOurBlock(task), to);
-    if (!request.enabled) return "";
-    const { lines } = yield* (yield* Recall).select(request);
-    // A second hook may have added them already.
-    const { block, memories } = toRecalled(lines.filter(({ text }) => !task.includes(text)));
-    yield* (yield* Pools).useLog.add({ ...log.who, event: "subagent" }, memories);
-    return block;
-  }).pipe(Effect.withSpan("recallForSubagent"));
+): Effect.fn.Return<string, RecallError, Reading> {
+  const pools = yield* Pools;
+  const ranker = yield* Recall;
+  const request = yield* requestWithin(withoutOurBlock(task), to);
+  if (!request.enabled) return "";
+  const { lines } = yield* ranker.select(request);
+  // A second hook may have added them already.
+  const { block, memories } = toRecalled(lines.filter(({ text }) => !task.includes(text)));
+  yield* pools.useLog.add({ ...log.who, event: "subagent" }, memories);
+  return block;
+});
 
 /**
  * A compaction can follow the prompt's hook in the same turn, and drop memories that the hook left out as already sent.
  * This sends them again. They do not count as sent, since the compaction may also have come between turns.
  */
-export const recallAfterCompaction = (log: SentLog, to: Listening): Effect.Effect<string, RecallError, Reading> =>
-  Effect.gen(function* () {
-    const { wanted } = yield* log.turn;
-    const request = yield* requestWithin("", to);
-    const { budget, maxBytes, memories } = request;
-    const lines = yield* linesOf(
-      request,
-      memories.filter(({ id }) => wanted.includes(id)),
-    );
-    const recalled = toRecalled(pack(lines, budget, maxBytes));
-    yield* (yield* Pools).useLog.add({ ...log.who, event: "compaction" }, recalled.memories);
-    return recalled.block;
-  }).pipe(Effect.withSpan("recallAfterCompaction"));
+export const recallAfterCompaction = Effect.fn("recallAfterCompaction")(function* (
+  log: SentLog,
+  to: Listening,
+): Effect.fn.Return<string, RecallError, Reading> {
+  const pools = yield* Pools;
+  const { wanted } = yield* log.turn;
+  const request = yield* requestWithin("", to);
+  const { budget, maxBytes, memories } = request;
+  const lines = yield* linesOf(
+    request,
+    memories.filter(({ id }) => wanted.includes(id)),
+  );
+  const recalled = toRecalled(pack(lines, budget, maxBytes));
+  yield* pools.useLog.add({ ...log.who, event: "compaction" }, recalled.memories);
+  return recalled.block;
+});

@@ -74,7 +74,7 @@ export interface HoldOptions extends Listening {
  * Decides whether to refuse a command once. The block is the reason to give the model, or "" to let the command run.
  * A `before` cue holds only if the agent lacks the memory. A ban holds even then, since the attempt shows that it was missed.
  */
-export const holdCommand = Effect.fn("holdCommand", { captureStackTrace: false })(function* (
+export const holdCommand = Effect.fn("holdCommand")(function* (
   log: SentLog,
   action: Action,
   { cap = {}, agent, transcript, call = "", isSameReply = () => Effect.succeed(false) }: HoldOptions = {},

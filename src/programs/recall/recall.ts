@@ -46,15 +46,15 @@ export const queryOf = (prompt: string): string =>
 export type RecallError = ReadError | BadUsage | TooLarge;
 
 /** A setting given for one call, checked and clamped like a stored one. */
-const override = <Name extends SettingName>(
+const override = Effect.fnUntraced(function* <Name extends SettingName>(
   name: Name,
   value: SettingValues[Name],
-): Effect.Effect<SettingValues[Name], BadUsage, Notifier> =>
-  Effect.gen(function* () {
-    const parsed = yield* parseSetting(name, value);
-    if (parsed._tag === "Clamped") yield* (yield* Notifier).warn([clampWarning(name, parsed)]);
-    return parsed.value;
-  });
+): Effect.fn.Return<SettingValues[Name], BadUsage, Notifier> {
+  const notifier = yield* Notifier;
+  const parsed = yield* parseSetting(name, value);
+  if (parsed._tag === "Clamped") yield* notifier.warn([clampWarning(name, parsed)]);
+  return parsed.value;
+});
 
 /** Who a recall is for, and where they work. The default is the person, in the host's own worktree. */
 export interface Audience {
@@ -135,10 +135,11 @@ export const announce = (lines: ReadonlyArray<Line>): Effect.Effect<Recalled, ne
 /** The block for a prompt, with a notice to the host. */
 export const recall = (prompt: string, options?: RecallOptions): Effect.Effect<Recalled, RecallError, Reading> =>
   Effect.gen(function* () {
+    const ranker = yield* Recall;
     const request = yield* recallRequest(prompt, options);
     if (!request.enabled) return toRecalled([]);
     yield* tellTeamNews(request.root);
-    const { lines } = yield* (yield* Recall).select(request);
+    const { lines } = yield* ranker.select(request);
     return yield* announce(lines);
   }).pipe(Effect.withSpan("recall", { captureStackTrace: false }));
 
@@ -179,20 +180,18 @@ export const appendProjectContext = (
   );
 
 /** What `recall` gives, with the reason for each candidate, from the code that decides. Gives no notice. */
-export const explainRecall = (
+export const explainRecall = Effect.fn("explainRecall")(function* (
   prompt: string,
   options?: RecallOptions,
-): Effect.Effect<Explanation, RecallError, Reading> =>
-  Effect.gen(function* () {
-    const request = yield* recallRequest(prompt, options);
-    const { enabled, matching, budget, limit } = request;
-    const { select } = yield* Recall;
-    const { keywords, candidates, lines } = enabled ? yield* select(request) : noSelection;
-    const adaptive =
-      enabled && matching === "strict" ? yield* select({ ...request, matching: "adaptive" }) : noSelection;
-    const recalled = toRecalled(lines);
-    const adaptiveWouldAdd = toRecalled(adaptive.lines).memories.filter(({ id }) =>
-      recalled.memories.every((kept) => kept.id !== id),
-    );
-    return { ...recalled, enabled, matching, budget, limit, keywords, candidates, adaptiveWouldAdd };
-  }).pipe(Effect.withSpan("explainRecall"));
+): Effect.fn.Return<Explanation, RecallError, Reading> {
+  const request = yield* recallRequest(prompt, options);
+  const { enabled, matching, budget, limit } = request;
+  const { select } = yield* Recall;
+  const { keywords, candidates, lines } = enabled ? yield* select(request) : noSelection;
+  const adaptive = enabled && matching === "strict" ? yield* select({ ...request, matching: "adaptive" }) : noSelection;
+  const recalled = toRecalled(lines);
+  const adaptiveWouldAdd = toRecalled(adaptive.lines).memories.filter(({ id }) =>
+    recalled.memories.every((kept) => kept.id !== id),
+  );
+  return { ...recalled, enabled, matching, budget, limit, keywords, candidates, adaptiveWouldAdd };
+});

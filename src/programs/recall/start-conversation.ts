@@ -68,57 +68,60 @@ const checkArguments = (
 };
 
 /** Gives a host what the hook gives an agent: recall on prompts and actions, each memory once, and withdrawals. */
-export const startConversation = (): Effect.Effect<MemoryConversation, never, Reading> =>
-  Effect.gen(function* () {
-    const context = yield* Effect.context<Reading>();
-    const { warn } = yield* Notifier;
-    const log = logInMemory(hashOf(String(yield* Random.next), 8));
-    // A host may run tool calls side by side, and each must see what the others have spent.
-    const oneAtATime = (yield* Effect.makeSemaphore(1)).withPermits(1);
+export const startConversation = Effect.fn("startConversation")(function* (): Effect.fn.Return<
+  MemoryConversation,
+  never,
+  Reading
+> {
+  const context = yield* Effect.context<Reading>();
+  const { warn } = yield* Notifier;
+  const log = logInMemory(hashOf(String(yield* Random.next), 8));
+  // A host may run tool calls side by side, and each must see what the others have spent.
+  const oneAtATime = (yield* Effect.makeSemaphore(1)).withPermits(1);
 
-    const safely = (program: () => Effect.Effect<Delivery, RecallError, Reading>): Effect.Effect<ActionContext> =>
-      Effect.suspend(program).pipe(
-        oneAtATime,
-        Effect.provideService(Input, chatInput("/memory")),
-        Effect.provide(context),
-        Effect.catchAllCause((cause) =>
-          Effect.as(warn(Cause.prettyErrors(cause).map(({ message }) => message)), noDelivery),
-        ),
-        Effect.map(({ block, memoryCount }) => ({ block, memoryCount })),
-      );
+  const safely = (program: () => Effect.Effect<Delivery, RecallError, Reading>): Effect.Effect<ActionContext> =>
+    Effect.suspend(program).pipe(
+      oneAtATime,
+      Effect.provideService(Input, chatInput("/memory")),
+      Effect.provide(context),
+      Effect.catchAllCause((cause) =>
+        Effect.as(warn(Cause.prettyErrors(cause).map(({ message }) => message)), noDelivery),
+      ),
+      Effect.map(({ block, memoryCount }) => ({ block, memoryCount })),
+    );
 
-    // Nanocoder's tools take paths from where its last command left the shell.
-    let shellFolder = ".";
-    const afterTool = Effect.fnUntraced(function* (name: string, args: unknown) {
-      const action = yield* nanocoderAction(name, args, shellFolder);
-      shellFolder = (action && (yield* folderAfter(action))) ?? shellFolder;
-      return yield* recallOn(action);
-    });
+  // Nanocoder's tools take paths from where its last command left the shell.
+  let shellFolder = ".";
+  const afterTool = Effect.fnUntraced(function* (name: string, args: unknown) {
+    const action = yield* nanocoderAction(name, args, shellFolder);
+    shellFolder = (action && (yield* folderAfter(action))) ?? shellFolder;
+    return yield* recallOn(action);
+  });
 
-    const beginTurn = (prompt: string, forTurn: boolean): Effect.Effect<ActionContext> =>
-      safely(() => Effect.zipRight(checkArguments([prompt], "text"), recallForTurn(log, prompt, { forTurn })));
+  const beginTurn = (prompt: string, forTurn: boolean): Effect.Effect<ActionContext> =>
+    safely(() => Effect.zipRight(checkArguments([prompt], "text"), recallForTurn(log, prompt, { forTurn })));
 
-    const recallOn = (action: Action | undefined): Effect.Effect<Delivery, RecallError, Reading> =>
-      action === undefined
-        ? Effect.succeed(noDelivery)
-        : Effect.zipLeft(recallForToolCall(log, action), Effect.flatMap(otherRepositoryNotices(action), warn));
+  const recallOn = (action: Action | undefined): Effect.Effect<Delivery, RecallError, Reading> =>
+    action === undefined
+      ? Effect.succeed(noDelivery)
+      : Effect.zipLeft(recallForToolCall(log, action), Effect.flatMap(otherRepositoryNotices(action), warn));
 
-    return {
-      appendProjectContext: (systemPrompt, prompt) =>
-        Effect.map(beginTurn(prompt, true), ({ block, memoryCount }) => ({
-          systemPrompt: [systemPrompt, block].filter(Boolean).join("\n\n"),
-          memoryCount,
-        })),
-      buildProjectContextSection: (prompt) =>
-        Effect.map(beginTurn(prompt, false), ({ block, memoryCount }) => ({ content: block, memoryCount })),
-      beforeToolCall: (name, args) =>
-        safely(() =>
-          Effect.flatMap(nanocoderAction(name, args, shellFolder), (action) => holdCommand(log, action ?? {})),
-        ),
-      beforeAction: (action) =>
-        safely(() => Effect.flatMap(checkArguments([action], "object"), () => holdCommand(log, action))),
-      afterToolCall: (name, args) => safely(() => afterTool(name, args)),
-      afterAction: (action) => safely(() => Effect.flatMap(checkArguments([action], "object"), () => recallOn(action))),
-      forget: () => oneAtATime(forgetSent(log)),
-    } satisfies MemoryConversation;
-  }).pipe(Effect.withSpan("startConversation"));
+  return {
+    appendProjectContext: (systemPrompt, prompt) =>
+      Effect.map(beginTurn(prompt, true), ({ block, memoryCount }) => ({
+        systemPrompt: [systemPrompt, block].filter(Boolean).join("\n\n"),
+        memoryCount,
+      })),
+    buildProjectContextSection: (prompt) =>
+      Effect.map(beginTurn(prompt, false), ({ block, memoryCount }) => ({ content: block, memoryCount })),
+    beforeToolCall: (name, args) =>
+      safely(() =>
+        Effect.flatMap(nanocoderAction(name, args, shellFolder), (action) => holdCommand(log, action ?? {})),
+      ),
+    beforeAction: (action) =>
+      safely(() => Effect.flatMap(checkArguments([action], "object"), () => holdCommand(log, action))),
+    afterToolCall: (name, args) => safely(() => afterTool(name, args)),
+    afterAction: (action) => safely(() => Effect.flatMap(checkArguments([action], "object"), () => recallOn(action))),
+    forget: () => oneAtATime(forgetSent(log)),
+  } satisfies MemoryConversation;
+});

@@ -20,40 +20,38 @@ export interface InstalledEntry extends Target {
 }
 
 /** Our entries in an agent's files. A shared server entry counts for this agent only if the agent's first entry is there too. */
-export const installedEntries = (
+export const installedEntries = Effect.fnUntraced(function* (
   agent: Agent,
   scope: SetupScope,
-): Effect.Effect<ReadonlyArray<InstalledEntry>, GitUnavailable, AgentSettings> =>
-  Effect.gen(function* () {
-    const { read, targetsOf } = yield* AgentSettings;
-    const found = yield* Effect.forEach(yield* targetsOf(agent, scope), (target) =>
-      Effect.map(
-        Effect.orElseSucceed(read(target.file), () => ""),
-        (text) => ({
-          ...target,
-          text,
-          isIgnored: target.isStrict === true && parseJson(text) === undefined,
-        }),
-      ),
-    );
-    const present = found.filter(({ entry, text }) => entry.isIn(text));
-    return present[0] !== found[0] && (yield* agentsSharingServer(agent, scope)).length > 0 ? [] : present;
-  });
+): Effect.fn.Return<ReadonlyArray<InstalledEntry>, GitUnavailable, AgentSettings> {
+  const { read, targetsOf } = yield* AgentSettings;
+  const found = yield* Effect.forEach(yield* targetsOf(agent, scope), (target) =>
+    Effect.map(
+      Effect.orElseSucceed(read(target.file), () => ""),
+      (text) => ({
+        ...target,
+        text,
+        isIgnored: target.isStrict === true && parseJson(text) === undefined,
+      }),
+    ),
+  );
+  const present = found.filter(({ entry, text }) => entry.isIn(text));
+  return present[0] !== found[0] && (yield* agentsSharingServer(agent, scope)).length > 0 ? [] : present;
+});
 
 /** The other agents that read this one's server entry. */
-export const agentsSharingServer = (
+export const agentsSharingServer = Effect.fnUntraced(function* (
   agent: Agent,
   scope: SetupScope,
-): Effect.Effect<ReadonlyArray<Agent>, GitUnavailable, AgentSettings> =>
-  Effect.gen(function* () {
-    const { agents, place } = yield* AgentSettings;
-    const fileOf = (one: Agent): Effect.Effect<string | undefined, GitUnavailable> =>
-      Effect.map(place(one.variable), (at) => one.registrations(at, scope).find(({ part }) => part === "mcp")?.file);
-    const own = yield* fileOf(agent);
-    return yield* Effect.filter(agents, (other) =>
-      Effect.map(fileOf(other), (file) => other !== agent && own !== undefined && file === own),
-    );
-  });
+): Effect.fn.Return<ReadonlyArray<Agent>, GitUnavailable, AgentSettings> {
+  const { agents, place } = yield* AgentSettings;
+  const fileOf = (one: Agent): Effect.Effect<string | undefined, GitUnavailable> =>
+    Effect.map(place(one.variable), (at) => one.registrations(at, scope).find(({ part }) => part === "mcp")?.file);
+  const own = yield* fileOf(agent);
+  return yield* Effect.filter(agents, (other) =>
+    Effect.map(fileOf(other), (file) => other !== agent && own !== undefined && file === own),
+  );
+});
 
 /** The agents that will read an entry of ours, in this project or for the person. */
 export const connections: Effect.Effect<ReadonlyArray<Connection>, GitUnavailable, AgentSettings> = Effect.gen(

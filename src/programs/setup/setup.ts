@@ -72,24 +72,23 @@ const setUpOne = Effect.fnUntraced(function* (agent: Agent, { scope, remove, dry
 });
 
 /** Registers the hook and the MCP server with agents, or takes them out. If one file is invalid, none is written. */
-export const setup = (
+export const setup = Effect.fn("setup")(function* (
   chosen: ReadonlyArray<Agent>,
   options: SetupOptions,
-): Effect.Effect<SetUp, WriteError | BadUsage, AgentSettings> =>
-  Effect.gen(function* () {
-    const { dryRun, remove } = options;
-    const planned = yield* Effect.forEach(chosen, (agent) => setUpOne(agent, { ...options, dryRun: true }));
-    const done = dryRun
-      ? planned
-      : yield* Effect.forEach(remove ? chosen.toReversed() : chosen, (agent) => setUpOne(agent, options));
-    const steps = (remove ? done.slice(-1) : done).flatMap(({ steps }) => steps);
-    return {
-      _tag: "SetUp" as const,
-      dryRun,
-      changes: done.flatMap(({ changes }) => changes),
-      steps: [...new Set(steps), ...(!remove && chosen.some(({ hasOwnMemory }) => !hasOwnMemory) ? [savingHint] : [])],
-    };
-  }).pipe(Effect.withSpan("setup"));
+): Effect.fn.Return<SetUp, WriteError | BadUsage, AgentSettings> {
+  const { dryRun, remove } = options;
+  const planned = yield* Effect.forEach(chosen, (agent) => setUpOne(agent, { ...options, dryRun: true }));
+  const done = dryRun
+    ? planned
+    : yield* Effect.forEach(remove ? chosen.toReversed() : chosen, (agent) => setUpOne(agent, options));
+  const steps = (remove ? done.slice(-1) : done).flatMap(({ steps }) => steps);
+  return {
+    _tag: "SetUp" as const,
+    dryRun,
+    changes: done.flatMap(({ changes }) => changes),
+    steps: [...new Set(steps), ...(!remove && chosen.some(({ hasOwnMemory }) => !hasOwnMemory) ? [savingHint] : [])],
+  };
+});
 
 /** The default agents for `setup`: those that the person has used, or for a removal those that are connected. */
 export const agentsInUse = Effect.fnUntraced(function* ({ scope, remove }: SetupOptions) {

@@ -61,36 +61,36 @@ const addToTeam = Effect.fnUntraced(function* (pool: Pool, memories: ReadonlyArr
  * Moves the person's own memories into the team's folder, where each gets a new id. The old one stays in the trash.
  * Of named ids, all are shared or none.
  */
-export const shareMemories = (
+export const shareMemories = Effect.fn("shareMemories")(function* (
   which: string | ReadonlyArray<string> | { readonly all: true },
-): Effect.Effect<SharedMemories | Ambiguous | NotFound, MemoryError, Writing> =>
-  Effect.gen(function* () {
-    yield* (yield* WriteAccess).check;
-    yield* requireEnabled;
-    const team = yield* teamPool;
-    const project = yield* ownPool();
-    const isAll = typeof which !== "string" && "all" in which;
-    const found = isAll
-      ? Either.right((yield* project.store.read).memories.filter((memory) => !isPrivate(memory)))
-      : resolveIds((yield* visibleMemories).memories, yield* checkIds(which));
-    if (Either.isLeft(found)) return found.left;
-    const [asked, alreadyShared] = Arr.partition(found.right, (memory) => poolKindOf(memory) === "team");
-    const [refused, own] = Arr.partitionMap(asked, (memory) => {
-      const reason = reasonToKeep(memory);
-      return reason === undefined ? Either.right(memory) : Either.left({ id: memory.id, reason });
-    });
-    if (!isAll && refused[0]) {
-      const kind = asked.map((memory) => findSecret([memory.content, ...cueNotes(memory)].join("\n"))).find(Boolean);
-      if (kind) return yield* new SecretRefused({ kind, isForTeam: true });
-      return yield* usage(`${shortIds(asked)(refused[0].id)} cannot be shared, so nothing was. ${refused[0].reason}`);
-    }
-    if (own.length === 0) return { _tag: "Shared", memories: alreadyShared, refused, warnings: [] } as const;
-    const { memories, warnings } = yield* addToTeam(team, own);
-    const leftWith = yield* removeMoved(project, own, "shared");
-    return {
-      _tag: "Shared",
-      memories: [...alreadyShared, ...memories],
-      refused,
-      warnings: [...warnings, ...leftWith],
-    } as const;
-  }).pipe(Effect.withSpan("shareMemories"));
+): Effect.fn.Return<SharedMemories | Ambiguous | NotFound, MemoryError, Writing> {
+  const writeAccess = yield* WriteAccess;
+  yield* writeAccess.check;
+  yield* requireEnabled;
+  const team = yield* teamPool;
+  const project = yield* ownPool();
+  const isAll = typeof which !== "string" && "all" in which;
+  const found = isAll
+    ? Either.right((yield* project.store.read).memories.filter((memory) => !isPrivate(memory)))
+    : resolveIds((yield* visibleMemories).memories, yield* checkIds(which));
+  if (Either.isLeft(found)) return found.left;
+  const [asked, alreadyShared] = Arr.partition(found.right, (memory) => poolKindOf(memory) === "team");
+  const [refused, own] = Arr.partitionMap(asked, (memory) => {
+    const reason = reasonToKeep(memory);
+    return reason === undefined ? Either.right(memory) : Either.left({ id: memory.id, reason });
+  });
+  if (!isAll && refused[0]) {
+    const kind = asked.map((memory) => findSecret([memory.content, ...cueNotes(memory)].join("\n"))).find(Boolean);
+    if (kind) return yield* new SecretRefused({ kind, isForTeam: true });
+    return yield* usage(`${shortIds(asked)(refused[0].id)} cannot be shared, so nothing was. ${refused[0].reason}`);
+  }
+  if (own.length === 0) return { _tag: "Shared", memories: alreadyShared, refused, warnings: [] } as const;
+  const { memories, warnings } = yield* addToTeam(team, own);
+  const leftWith = yield* removeMoved(project, own, "shared");
+  return {
+    _tag: "Shared",
+    memories: [...alreadyShared, ...memories],
+    refused,
+    warnings: [...warnings, ...leftWith],
+  } as const;
+});

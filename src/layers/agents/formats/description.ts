@@ -93,17 +93,16 @@ export const exceptLocalScope = (
 ): ReadonlyArray<Registration> => (scope === "local" ? [] : registrations);
 
 /** For agents that name a folder after the project's path. Different paths can share a name, so this only narrows the search. */
-export const projectTranscripts = (
+export const projectTranscripts = Effect.fnUntraced(function* (
   { root, join }: Place,
   disk: Disk,
   parent: string,
   subfolder = "",
-): Effect.Effect<ReadonlyArray<TranscriptFile>> =>
-  Effect.gen(function* () {
-    const letters = (name: string): string => name.toLowerCase().replace(/[^a-z0-9]/g, "");
-    const folders = (yield* disk.names(parent)).filter((name) => letters(name).startsWith(letters(root).slice(0, 60)));
-    return (yield* Effect.forEach(folders, (name) => disk.files(join(parent, name, subfolder)))).flat();
-  });
+): Effect.fn.Return<ReadonlyArray<TranscriptFile>> {
+  const letters = (name: string): string => name.toLowerCase().replace(/[^a-z0-9]/g, "");
+  const folders = (yield* disk.names(parent)).filter((name) => letters(name).startsWith(letters(root).slice(0, 60)));
+  return (yield* Effect.forEach(folders, (name) => disk.files(join(parent, name, subfolder)))).flat();
+});
 
 /** Set for an agent that runs behind the bridge. */
 export const bridgeVariable = "NANOCODER_MEMORY_BRIDGE";
