@@ -13,9 +13,9 @@ Error.stackTraceLimit = 0;
 
 // The hook's own code, from reading the agent's event to writing its answer, on a disk in memory.
 export const source = await importSource({
-  "schema/agents/hook-events": "readHookEvent",
-  "schema/agents/known/claude": "claude",
-  "schema/agents/replies": "answerOf",
+  "layers/agents/formats/hook-events": "readHookEvent",
+  "layers/agents/known/claude": "claude",
+  "layers/agents/formats/replies": "answerOf",
   "cli/hook/recall": "recallFor",
   "layers/hosts/core": "core",
   "layers/platform/in-memory": "layerInMemory",
@@ -24,7 +24,7 @@ export const source = await importSource({
   "layers/recall/action-signals": "gatherEvidence",
   "layers/recall/memory-index": "addToIndex, emptyIndex",
   "layers/recall/prompt-ranking": "matchPrompt",
-  "schema/recall/action": "promptScoresOf",
+  "schema/recall/recall": "promptScoresOf",
   "schema/settings": "presets",
 });
 const { readHookEvent, claude, recallFor, answerOf, core, layerInMemory, layerCallbacks, presets } = source;

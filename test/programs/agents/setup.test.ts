@@ -4,11 +4,11 @@ import { basename, dirname, join } from "node:path";
 import { describe, expect, it } from "@effect/vitest";
 import fc from "fast-check";
 import { parse } from "smol-toml";
-import { hookEntry, jsonServerEntry } from "../../../src/layers/agents/json-entries.js";
-import { handlersOf } from "../../../src/layers/agents/targets.js";
 import { commandLine } from "../../../src/layers/agents/hook-command.js";
-import { tomlServerEntry } from "../../../src/layers/agents/other-entries.js";
+import { hookEntry, jsonServerEntry } from "../../../src/layers/agents/json-entries.js";
 import { agentNamed } from "../../../src/layers/agents/known/index.js";
+import { tomlServerEntry } from "../../../src/layers/agents/other-entries.js";
+import { handlersOf } from "../../../src/layers/agents/targets.js";
 import { parseSettingsFile } from "../../../src/layers/settings/json-edit.js";
 import { binary, sandbox } from "../../support/sandbox.js";
 
