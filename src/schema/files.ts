@@ -1,6 +1,6 @@
 import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import * as Either from "effect/Either";
-import { createScanner } from "jsonc-parser";
+import { createScanner, type ParseError, parse } from "jsonc-parser";
 import { FileUnreadable } from "./errors.js";
 import { limits } from "./memory.js";
 import { parseJson } from "./text/json.js";
@@ -26,19 +26,13 @@ export const notUtf8 = (path: string): FileUnreadable =>
 export const textOfFile = (path: string, bytes: Uint8Array): Either.Either<string, FileUnreadable> =>
   Either.fromNullable(decodeText(bytes), () => notUtf8(path));
 
-/** JSON with comments and trailing commas, or undefined. Token by token, so nesting cannot overflow the stack. */
-export const parseLenient = (text: string): unknown => {
+/** JSON with comments and trailing commas, or undefined. The parser throws on nesting that overflows the stack. */
+export const parseJsonc = (text: string): unknown => {
   const strict = parseJson(text);
   if (strict !== undefined) return strict;
-  const scanner = createScanner(text, true);
-  const tokens: Array<string> = [];
-  for (scanner.scan(); scanner.getTokenOffset() < text.length; scanner.scan()) {
-    const token = text.slice(scanner.getTokenOffset(), scanner.getPosition());
-    if (scanner.getTokenError() !== 0) return undefined;
-    if ((token === "]" || token === "}") && tokens.at(-1) === ",") tokens.pop();
-    tokens.push(token);
-  }
-  return parseJson(tokens.join(" "));
+  const errors: Array<ParseError> = [];
+  const parsed = Either.try((): unknown => parse(text, errors, { allowTrailingComma: true }));
+  return errors.length === 0 ? Either.getOrUndefined(parsed) : undefined;
 };
 
 const maxDepth = 16;
@@ -68,7 +62,7 @@ export const salvage = <A>(text: string, wanted: (value: unknown) => value is A)
   for (let match = opening.exec(text); match !== null && scanBudget > 0; match = opening.exec(text)) {
     const end = endOfObject(text, match.index);
     scanBudget -= end - match.index;
-    const value = text[end - 1] === "}" ? parseLenient(text.slice(match.index, end)) : undefined;
+    const value = text[end - 1] === "}" ? parseJsonc(text.slice(match.index, end)) : undefined;
     if (wanted(value)) {
       found.push(value);
       opening.lastIndex = end;

@@ -10,7 +10,8 @@ import { layerProposals, listInMemory } from "../../layers/proposer/proposals.js
 import { requireEnabled } from "../../programs/memories/settings.js";
 import { binaryName } from "../../schema/agents.js";
 import type { MemoryError } from "../../schema/errors.js";
-import { categories } from "../../schema/memory.js";
+import { type ToolInput, toolInputs } from "../../schema/inputs.js";
+import type { Cues } from "../../schema/memory.js";
 import { proposalLimits } from "../../schema/proposals.js";
 import { agentRequests, worthSuggesting } from "../../schema/requests.js";
 import { printable } from "../../schema/text/text.js";
@@ -35,16 +36,15 @@ export const serverRuntime = (folder: string): ServerRuntime =>
 const instructions =
   "Memories that the person saved about this repository. Call recall_memories before you work in an area that is new to you. Right after the person corrects you or states a lasting rule, call suggest_memory with the rule and its cues, and they will decide whether to save it. Otherwise suggest seldom.";
 
-type Words = string | Array<string>;
+const inputOf = <A>({ jsonSchema }: ToolInput<A>) => fromJsonSchema<A>(jsonSchema);
 
-/** Accepts a string too, since models pass one as often as a list. */
-const words = { anyOf: [{ type: "array", items: { type: "string" } }, { type: "string" }] } as const;
+type Words = string | ReadonlyArray<string> | undefined;
 
-const cueProperties = {
-  paths: { ...words, description: "Globs, from the repository's root, of the files at which it is needed." },
-  when: { ...words, description: "Words that a task needing it would use, and that the text lacks." },
-  before: { ...words, description: "The opening words of commands that it governs, such as: git commit" },
-} as const;
+const asCues = ({ paths = [], when = [], before = [] }: { paths?: Words; when?: Words; before?: Words }): Cues => ({
+  paths: Arr.ensure(paths),
+  when: Arr.ensure(when),
+  before: Arr.ensure(before),
+});
 
 export const memoryServer = (runtime: ServerRuntime): McpServer => {
   const answer = <Result>(
@@ -64,12 +64,8 @@ export const memoryServer = (runtime: ServerRuntime): McpServer => {
   server.registerTool(
     "recall_memories",
     {
-      description: "Find saved facts about this project (decisions, conventions, known issues) by keyword.",
-      inputSchema: fromJsonSchema<{ query: string }>({
-        type: "object",
-        properties: { query: { type: "string", description: "A few keywords, such as: auth middleware" } },
-        required: ["query"],
-      }),
+      description: "Find memories about this project (decisions, conventions, known issues) by keyword.",
+      inputSchema: inputOf(toolInputs.recall),
       annotations: readOnly,
     },
     ({ query }) => run(recallTool(query)),
@@ -77,14 +73,8 @@ export const memoryServer = (runtime: ServerRuntime): McpServer => {
   server.registerTool(
     "list_memories",
     {
-      description: "List all saved facts about this project, a page at a time.",
-      inputSchema: fromJsonSchema<{ page?: number; without_cues?: boolean }>({
-        type: "object",
-        properties: {
-          page: { type: "integer", minimum: 1, description: "The default is 1." },
-          without_cues: { type: "boolean", description: "Only facts that have no cues." },
-        },
-      }),
+      description: "List all memories about this project, a page at a time.",
+      inputSchema: inputOf(toolInputs.list),
       annotations: readOnly,
     },
     ({ page = 1, without_cues = false }) => run(inProject(listTool(page, without_cues))),
@@ -92,74 +82,23 @@ export const memoryServer = (runtime: ServerRuntime): McpServer => {
   server.registerTool(
     "suggest_memory",
     {
-      description: `Suggest a durable, self-contained fact about this project, with the cues under which it will be needed. It is not saved unless the person accepts it. ${worthSuggesting}`,
-      inputSchema: fromJsonSchema<{
-        content: string;
-        category?: string;
-        paths?: Words;
-        when?: Words;
-        before?: Words;
-        replaces?: string;
-      }>({
-        type: "object",
-        properties: {
-          content: { type: "string", description: "One sentence that makes sense by itself, under 200 characters." },
-          category: { type: "string", description: `One of: ${categories.join(", ")}` },
-          ...cueProperties,
-          replaces: { type: "string", description: "The id of a saved fact that this corrects, or gives cues to." },
-        },
-        required: ["content"],
-      }),
+      description: `Suggest a durable, self-contained memory about this project, with the cues under which it will be needed. It is not saved unless the person accepts it. ${worthSuggesting}`,
+      inputSchema: inputOf(toolInputs.suggest),
       annotations: onlySuggests,
     },
-    ({ content, category, paths = [], when = [], before = [], replaces }, context) =>
-      answer(
-        inProject(
-          suggestTool(
-            content,
-            {
-              category: category || undefined,
-              paths: Arr.ensure(paths),
-              when: Arr.ensure(when),
-              before: Arr.ensure(before),
-              replaces: replaces?.trim() || undefined,
-            },
-            context,
-          ),
-        ),
-      ),
+    ({ content, category, replaces, ...cues }, context) => {
+      const options = { ...asCues(cues), category: category || undefined, replaces: replaces?.trim() || undefined };
+      return answer(inProject(suggestTool(content, options, context)));
+    },
   );
   server.registerTool(
     "suggest_cues",
     {
-      description: `Suggest cues for up to ${proposalLimits.cueSuggestions} saved facts in one call. Nothing is saved unless the person accepts.`,
-      inputSchema: fromJsonSchema<{ cues: Array<{ id: string; paths?: Words; when?: Words; before?: Words }> }>({
-        type: "object",
-        properties: {
-          cues: {
-            type: "array",
-            items: {
-              type: "object",
-              properties: { id: { type: "string", description: "As list_memories shows it." }, ...cueProperties },
-              required: ["id"],
-            },
-          },
-        },
-        required: ["cues"],
-      }),
+      description: `Suggest cues for up to ${proposalLimits.cueSuggestions} memories in one call. Nothing is saved unless the person accepts.`,
+      inputSchema: inputOf(toolInputs.suggestCues),
       annotations: onlySuggests,
     },
-    ({ cues }) =>
-      run(
-        suggestCuesTool(
-          cues.map(({ id, paths = [], when = [], before = [] }) => ({
-            id,
-            paths: Arr.ensure(paths),
-            when: Arr.ensure(when),
-            before: Arr.ensure(before),
-          })),
-        ),
-      ),
+    ({ cues }) => run(suggestCuesTool(cues.map((one) => ({ id: one.id, ...asCues(one) })))),
   );
   for (const [name, { summary, text }] of Object.entries(agentRequests)) {
     server.registerPrompt(name, { description: summary }, async () => {

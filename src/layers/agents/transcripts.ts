@@ -2,7 +2,7 @@ import type { FileSystem } from "@effect/platform/FileSystem";
 import * as Effect from "effect/Effect";
 import * as Stream from "effect/Stream";
 import { FileUnreadable } from "../../schema/errors.js";
-import { encodingOf, notUtf8, parseLenient } from "../../schema/files.js";
+import { encodingOf, notUtf8, parseJsonc } from "../../schema/files.js";
 import type { Message } from "../../schema/proposals.js";
 import { fieldsOf } from "../../schema/text/json.js";
 import { unreadable } from "../platform/files.js";
@@ -102,7 +102,7 @@ export const transcriptReader = (): TranscriptReader => {
   let known = false;
   const splitter = new RecordSplitter((json) => {
     records++;
-    known = applyRecord(parseLenient(json), history) || known;
+    known = applyRecord(parseJsonc(json), history) || known;
   });
   return {
     push: (bytes) => {

@@ -4,7 +4,7 @@ import { isString } from "effect/Predicate";
 import * as Struct from "effect/Struct";
 import { binaryName } from "../../schema/agents.js";
 import { newerFormat } from "../../schema/errors.js";
-import { parseLenient } from "../../schema/files.js";
+import { parseJsonc } from "../../schema/files.js";
 import { inferCategory, knownCategory } from "../../schema/memory/categories.js";
 import { checkContent } from "../../schema/memory/content.js";
 import { checkCues, cueFields, cuesOf } from "../../schema/memory/cues.js";
@@ -54,7 +54,7 @@ const problemOf = (fields: Fields): Pick<Problem, "kind" | "message"> | undefine
 export const readOldFile = (text: string): OldFile => {
   const { lines, conflicts } = withoutConflictMarkers(splitLines(text).map((line) => line.trim()));
   const parsed = lines.flatMap((line, at) => {
-    const value = line.length > maxLineLength ? undefined : parseLenient(line.replace(/,$/, ""));
+    const value = line.length > maxLineLength ? undefined : parseJsonc(line.replace(/,$/, ""));
     return line === "" ? [] : [{ fields: fieldsOf(value), line: at + 1 }];
   });
   const [entries, headers] = Arr.partition(parsed, ({ fields }) => fields.format === binaryName);

@@ -1,11 +1,11 @@
 import { isRecord } from "effect/Predicate";
 import { findNodeAtLocation, type JSONPath, type Node, parseTree, stripComments } from "jsonc-parser";
-import { parseLenient } from "../../schema/files.js";
+import { parseJsonc } from "../../schema/files.js";
 import type { Fields } from "../../schema/text/json.js";
 
 /** The object in a settings file, or undefined when it holds something else. One with only comments, or nothing, is an empty object. */
 export const parseSettingsFile = (text: string): Fields | undefined => {
-  const value = parseLenient(text) ?? parseLenient(`${text}\n{}`);
+  const value = parseJsonc(text) ?? parseJsonc(`${text}\n{}`);
   return isRecord(value) ? value : undefined;
 };
 

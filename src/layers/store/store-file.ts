@@ -1,4 +1,4 @@
-import { decodeLossily, decodeText, parseLenient, salvage } from "../../schema/files.js";
+import { decodeLossily, decodeText, parseJsonc, salvage } from "../../schema/files.js";
 import { isMemory, type Memory } from "../../schema/memory.js";
 import { parseJson } from "../../schema/text/json.js";
 import { counted } from "../../schema/text/text.js";
@@ -29,7 +29,7 @@ export const parseStore = (bytes: Uint8Array): ParsedStore => {
   const exact = decodeText(bytes);
   const text = exact ?? decodeLossily(bytes);
   const strict = text.trim() === "" ? [] : parseJson(text);
-  const value = strict ?? parseLenient(text);
+  const value = strict ?? parseJsonc(text);
   const found = Array.isArray(value) ? value.filter(isMemory) : salvage(text, isMemory);
   const memories = found.filter(({ content }) => exact !== undefined || !content.includes("\ufffd")).map(tidy);
   const recovered = `(${counted(memories.length)} recovered)`;

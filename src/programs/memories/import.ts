@@ -2,7 +2,7 @@ import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import { FileUnreadable, type MemoryError } from "../../schema/errors.js";
-import { checkDepth, decodeLossily, decodeText, notUtf8, parseLenient, salvage } from "../../schema/files.js";
+import { checkDepth, decodeLossily, decodeText, notUtf8, parseJsonc, salvage } from "../../schema/files.js";
 import { inferCategory, knownCategory } from "../../schema/memory/categories.js";
 import { overflow, positionInHistory, supersedes, toMillis } from "../../schema/memory/changes.js";
 import { checkContent } from "../../schema/memory/content.js";
@@ -142,7 +142,7 @@ const readImport = Effect.fnUntraced(function* (
       timestamp: textOf(entry.timestamp),
     };
   };
-  const entries = parseLenient(text);
+  const entries = parseJsonc(text);
   if (!Array.isArray(entries)) {
     const memories = salvage(text, hasContent).map(complete);
     const reason = `It is not a whole JSON array, so there may be more than the ${counted(memories.length)} recovered.`;
