@@ -56,7 +56,7 @@ export const normaliseArgv = (
   const bare = first.startsWith("-");
   const command = find(bare ? "list" : first);
   if (command) return forCommand(command, bare ? argv : argv.slice(1));
-  // A guess may be run unread, so it is never a command that removes.
+  // People run a suggestion without reading it, so we never suggest a command that removes.
   const nearest = commands
     .map(({ name }) => ({ name, slips: distance(first.slice(0, 40), name) }))
     .filter(({ name, slips }) => slips <= Math.min(2, first.length / 2 - 0.5) && name !== "delete" && name !== "clear")

@@ -1,19 +1,22 @@
 import { createReadStream } from "node:fs";
 import type { Readable } from "node:stream";
+import * as NodeStream from "@effect/platform-node/NodeStream";
 import * as Effect from "effect/Effect";
+import { readTranscript } from "../layers/agents/transcripts.js";
 import { unreadable } from "../layers/platform/files.js";
+import { binaryName } from "../schema/agents.js";
 import { FileUnreadable } from "../schema/errors.js";
 import { decodeLossily, textOfFile } from "../schema/files.js";
 import { limits } from "../schema/memory.js";
-import type { Input } from "../services/Input.js";
+import { Input } from "../services/Input.js";
 
-export const openInput = (path: string): Readable => (path === "-" ? process.stdin : createReadStream(path));
+const openInput = (path: string): Readable => (path === "-" ? process.stdin : createReadStream(path));
 
-export const cannotRead = (path: string, cause: unknown): FileUnreadable =>
+const cannotRead = (path: string, cause: unknown): FileUnreadable =>
   unreadable(path === "-" ? "standard input" : path)({ cause });
 
 /** Stops soon after `limit` bytes, so that the caller can refuse an endless input as too large. */
-export const readAll = (path: string, limit: number): Effect.Effect<Uint8Array, FileUnreadable> =>
+const readAll = (path: string, limit: number): Effect.Effect<Uint8Array, FileUnreadable> =>
   Effect.tryPromise({
     try: async () => {
       const chunks: Array<Uint8Array> = [];
@@ -28,13 +31,13 @@ export const readAll = (path: string, limit: number): Effect.Effect<Uint8Array, 
     catch: (cause) => cannotRead(path, cause),
   });
 
-const mostText = limits.promptBytes * 2 + 2;
+const maxTextBytes = limits.promptBytes * 2 + 2;
 
 const textFrom = (words: ReadonlyArray<string>, isSaved = true): Effect.Effect<string, FileUnreadable> =>
   words.length === 1 && words[0] === "-"
-    ? Effect.flatMap(readAll("-", mostText), (bytes) =>
+    ? Effect.flatMap(readAll("-", maxTextBytes), (bytes) =>
         // What was cut off for its length is refused for that, wherever the cut fell.
-        isSaved && bytes.length <= mostText
+        isSaved && bytes.length <= maxTextBytes
           ? textOfFile("standard input", bytes)
           : Effect.succeed(decodeLossily(bytes)),
       )
@@ -48,4 +51,18 @@ const bytesFrom = (path: string): Effect.Effect<Uint8Array, FileUnreadable> =>
     () => new FileUnreadable({ path, reason: "it is over 64 MB. Split it into smaller files." }),
   );
 
-export const textInput: Pick<Input["Type"], "text" | "bytes"> = { text: textFrom, bytes: bytesFrom };
+/** In a terminal, arguments may name files and standard input. */
+export const terminalInput: Input["Type"] = Input.of({
+  text: textFrom,
+  bytes: bytesFrom,
+  commandPrefix: binaryName,
+  path: Effect.succeed,
+  transcript: (path) =>
+    readTranscript(
+      path === "-" ? "standard input" : path,
+      NodeStream.fromReadable(
+        () => openInput(path),
+        (cause) => cannotRead(path, cause),
+      ),
+    ),
+});

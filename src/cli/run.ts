@@ -3,12 +3,10 @@ import * as Cli from "@effect/cli/Command";
 import * as Options from "@effect/cli/Options";
 import { isValidationError } from "@effect/cli/ValidationError";
 import * as NodePath from "@effect/platform-node/NodePath";
-import * as NodeStream from "@effect/platform-node/NodeStream";
 import * as NodeTerminal from "@effect/platform-node/NodeTerminal";
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import * as Layer from "effect/Layer";
-import { readTranscript } from "../layers/agents/transcripts.js";
 import { standaloneHost } from "../layers/hosts/standalone.js";
 import { layerBlockingFiles, layerNode } from "../layers/platform/node.js";
 import { layerCallbacks } from "../layers/platform/notifier.js";
@@ -19,26 +17,12 @@ import { BadUsage } from "../schema/errors.js";
 import { Input } from "../services/Input.js";
 import { type Invocation, normaliseArgv } from "./argv.js";
 import { optionsOf } from "./help.js";
-import { cannotRead, openInput, textInput } from "./input.js";
+import { terminalInput } from "./input.js";
 import { acceptScreen } from "./screens/accept.js";
 import { reviewScreen } from "./screens/review.js";
 import { settingsScreen } from "./screens/settings.js";
 import { notice, print, runCommand, type Screen, showFailures, warn } from "./screens/terminal.js";
 import { version } from "./version.js";
-
-const input = Input.of({
-  ...textInput,
-  commandPrefix: binaryName,
-  path: Effect.succeed,
-  transcript: (path) =>
-    readTranscript(
-      path === "-" ? "standard input" : path,
-      NodeStream.fromReadable(
-        () => openInput(path),
-        (cause) => cannotRead(path, cause),
-      ),
-    ),
-});
 
 /** What a command opens on a terminal, when it is given nothing. */
 const screens = new Map([
@@ -80,7 +64,7 @@ const execute = (invocation: Invocation): Effect.Effect<void> => {
   const root = Cli.withSubcommands(Cli.make(binaryName), [toCli(invocation.command)]);
   const host = standaloneHost(layerNode(".", layerBlockingFiles), layerCallbacks(notice, warn));
   return Cli.run(root, { name: binaryName, version })(["node", binaryName, ...args]).pipe(
-    Effect.provideService(Input, input),
+    Effect.provideService(Input, terminalInput),
     Effect.provide(Layer.mergeAll(host, NodePath.layer, NodeTerminal.layer)),
     Effect.mapError((error) =>
       isValidationError(error) ? new BadUsage({ message: `See: ${binaryName} --help` }) : error,

@@ -18,7 +18,7 @@ import { type Fields, fieldsOf, textOf } from "../../schema/text/json.js";
 import { lockPatience } from "../../services/FileLock.js";
 import { chatInput, Input } from "../../services/Input.js";
 import { Notifier } from "../../services/Notifier.js";
-import { waitingNotice } from "../waiting-notice.js";
+import { waitingNotice } from "../inbox.js";
 
 const maxMessageLength = 200_000;
 

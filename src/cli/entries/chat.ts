@@ -28,7 +28,7 @@ const isRepeat = Effect.fnUntraced(function* (event: HookEvent, line: string) {
 
 const maxTranscriptBytes = 64 * 2 ** 20;
 
-/** A transcript that cannot be read shows nothing, so that a typed command still works. */
+/** A transcript that cannot be read counts as empty, so that a typed command still works. */
 const recordsOf = Effect.fnUntraced(function* ({ transcript }: HookEvent) {
   const bytes = yield* Effect.orElseSucceed(
     readBytes(yield* FileSystem, transcript, maxTranscriptBytes),

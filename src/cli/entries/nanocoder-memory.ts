@@ -17,7 +17,7 @@ const load = (bundle: string) => {
   return createRequire(__filename)(`./${bundle}.cjs`);
 };
 
-/** Help and bad usage are the general bundle's. */
+/** A request for help, or a malformed call, goes to the general bundle. */
 const bundleName = (): string => {
   const isProjectOption =
     args.length === 1 ? first.startsWith("--project=") : first === "--project" && args.length === 2;

@@ -58,7 +58,7 @@ export const askServer = async (first: HookRequest): Promise<string | HookReques
     const entry = join(folder, name);
     if (!fitsSocket(entry) || Date.now() - started >= maxSilenceMs) break;
     const answer = await ask(entry, { ...request, input }, () => {
-      // This server may record memories as sent and still not answer. Whoever tries next takes that back.
+      // This server may record memories as sent and still not answer. The next attempt undoes those records.
       request = { ...request, attempt: randomName(), abandoned: [...request.abandoned, request.attempt] };
     });
     if (answer !== undefined) return answer;

@@ -30,15 +30,8 @@ import { printable } from "../../schema/text/text.js";
 import type { Reading } from "../../services/capabilities.js";
 import { Notifier } from "../../services/Notifier.js";
 import type { Machine, Platform } from "../../services/Platform.js";
-import { inviteQuestions, waitingNotice } from "../waiting-notice.js";
+import { inviteQuestions, waitingNotice } from "../inbox.js";
 import type { HookRequest } from "./socket.js";
-
-/** Gives the person the notices that they have not had in this conversation. These have a log of their own, which a compaction does not reset. */
-const tellOnce = Effect.fnUntraced(function* (event: HookEvent, notices: ReadonlyArray<string>) {
-  if (notices.length === 0) return;
-  const log = yield* openSentLog({ ...event, subagent: "person" });
-  yield* Effect.forEach(yield* claimUnsent(log, [...new Set(notices)]), (yield* Notifier).notice);
-});
 
 const maxTranscriptBytes = 16 * 2 ** 20;
 
@@ -142,25 +135,6 @@ const recipientOf = ({ agent, cwd, kind, subagentType }: HookEvent): Recipient =
   return { notes: loadsNotes ? notes : noNotes, startedIn: cwd, hasProjectPool: hasOwnMemory && kind === "prompt" };
 };
 
-/** Says once for each project and agent that `setup` has newer hooks to write. */
-const oldSetupNotice = Effect.fnUntraced(function* ({ agent: name }: HookEvent) {
-  const fs = yield* FileSystem;
-  const agent = agentNamed(name);
-  if (agent === undefined) return "";
-  const place = yield* placeOf(agent.variable);
-  const old = yield* Effect.filter(setupScopes, (scope) =>
-    Effect.exists(agent.registrations(place, scope), ({ part, file }) =>
-      part === "hook" ? Effect.map(readTextOrEmpty(fs, file), isOldSetup) : Effect.succeed(false),
-    ),
-  );
-  if (old.length === 0) return "";
-  const log = yield* openSentLog({ agent: "setup", session: place.root, subagent: "" });
-  return (yield* claimUnsent(
-    log,
-    old.map((scope) => oldSetupMessage(name, scope)),
-  )).join("\n");
-});
-
 /** Answers an event that only recalls, with the notices for the person. The hook and the server both use this. */
 export const recallFor = Effect.fnUntraced(function* (
   event: HookEvent,
@@ -179,4 +153,31 @@ export const recallFor = Effect.fnUntraced(function* (
     Effect.onInterrupt(() => log.record({ kind: "abandon", attempts: [attempt] })),
   );
   return { ...reply, notice: printable(notices.filter(Boolean).join("\n")) };
+});
+
+/** Gives the person the notices that they have not had in this conversation. These have a log of their own, which a compaction does not reset. */
+const tellOnce = Effect.fnUntraced(function* (event: HookEvent, notices: ReadonlyArray<string>) {
+  if (notices.length === 0) return;
+  const { notice } = yield* Notifier;
+  const log = yield* openSentLog({ ...event, subagent: "person" });
+  yield* Effect.forEach(yield* claimUnsent(log, [...new Set(notices)]), notice);
+});
+
+/** Says once for each project and agent that `setup` has newer hooks to write. */
+const oldSetupNotice = Effect.fnUntraced(function* ({ agent: name }: HookEvent) {
+  const fs = yield* FileSystem;
+  const agent = agentNamed(name);
+  if (agent === undefined) return "";
+  const place = yield* placeOf(agent.variable);
+  const old = yield* Effect.filter(setupScopes, (scope) =>
+    Effect.exists(agent.registrations(place, scope), ({ part, file }) =>
+      part === "hook" ? Effect.map(readTextOrEmpty(fs, file), isOldSetup) : Effect.succeed(false),
+    ),
+  );
+  if (old.length === 0) return "";
+  const log = yield* openSentLog({ agent: "setup", session: place.root, subagent: "" });
+  return (yield* claimUnsent(
+    log,
+    old.map((scope) => oldSetupMessage(name, scope)),
+  )).join("\n");
 });
