@@ -1,17 +1,10 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { mkdirSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { binary, scratchProject } from "./scratch.mjs";
 
 const project = scratchProject();
-const git = (...args) =>
-  execFileSync("git", ["-c", "user.name=demo", "-c", "user.email=demo@example.com", ...args], {
-    ...project,
-    stdio: "ignore",
-  });
-const commit = () => [git("add", "-A"), git("commit", "-m", "Work")];
-const writeLedger = (text) => writeFileSync(join(project.cwd, "ledger/sum.go"), text);
 
 const run = (...args) => {
   console.log(`$ nanocoder-memory ${args.map((arg) => (/[ *]/.test(arg) ? `'${arg}'` : arg)).join(" ")}`);
@@ -48,37 +41,22 @@ const agentTries = (command) => {
   console.log(
     answer?.permissionDecision === "deny"
       ? `The agent tries ${command}, and is held with:\n  ${linesOf(answer.permissionDecisionReason)}`
-      : `The agent tries ${command} again, and it passes.`,
+      : `The agent tries ${command}, and it passes.`,
   );
 };
 
-mkdirSync(join(project.cwd, "ledger"));
-writeLedger("package ledger\n");
-writeFileSync(join(project.cwd, "deploy.sh"), "");
-commit();
+for (const file of ["ledger/sum.go", "web/page.ts"]) {
+  mkdirSync(join(project.cwd, dirname(file)));
+  writeFileSync(join(project.cwd, file), "");
+}
 
 console.log("# A fact arrives when the agent reads a file that it is about.");
-run("remember", "--path", "ledger/**", "Amounts are whole cents; ledger/sum.go does the rounding.");
+run("setup", "claude");
+run("remember", "--path", "ledger/**", "Amounts are whole cents.");
 agentReads("ledger/sum.go");
+agentReads("web/page.ts");
 
-console.log("\n# Somebody changes that file, and the fact goes stale with it.");
-writeLedger("package ledger // rewritten\n");
-commit();
-agentReads("ledger/sum.go");
-
-console.log("\n# A team's fact follows the branch.");
-run("team", "on");
-console.log("$ git switch -c canary");
-git("switch", "-c", "canary");
-run("remember", "--team", "--path", "deploy.sh", "Deploy to the canary first.");
-console.log("$ git add -A && git commit");
-commit();
-agentReads("deploy.sh");
-console.log("$ git switch -");
-git("switch", "-");
-agentReads("deploy.sh");
-
-console.log("\n# A forbidden command is held once, before it runs.");
-run("remember", "Never run `terraform destroy`; ask the platform team.");
-agentTries("terraform destroy");
-agentTries("terraform destroy");
+console.log("\n# A command is held once, so that its rule arrives before it runs.");
+run("remember", "--before", "git commit", "Commit subjects start with a ticket number.");
+agentTries("git commit -m wip");
+agentTries("git commit -m 'SHOP-12 Round the sums'");

@@ -84,8 +84,10 @@ it.each(pages)("every link of %s resolves", (page) => {
   expect(broken.map(([link]) => link)).toEqual([]);
 });
 
-it("tells the demo's story in under 30 lines", () => {
+it("tells the README's story in the demo", () => {
   const output = execFileSync(process.execPath, ["scripts/demo.mjs"], { encoding: "utf8" });
-  expect(output).toMatch(/- Amounts.*WARNING.*- Deploy to the canary.*\(nothing\).*is held.*- Never run.*it passes/s);
+  const commands = sessionOf("README.md").map(([command]) => `$ ${command}`);
+  expect(output.match(/^\$ .*/gm)).toEqual(commands.filter((command) => / (setup|remember) /.test(command)));
+  expect(output).toMatch(/- Amounts.*\(nothing\).*is held.*- Commit subjects.*it passes/s);
   expect(output.split("\n").length).toBeLessThan(30);
 });
