@@ -11,29 +11,28 @@ import { RepoIdentity } from "../../services/RepoIdentity.js";
 import { appendLine, ifPresent, parseLines, readText, readTextOrEmpty } from "../platform/files.js";
 import { parseSettingsFile } from "../settings/json-edit.js";
 import { editSettingsFile, type FileEditServices, followOwnLinks } from "../settings/settings-file.js";
+import { isOldSetup } from "./hook-entries.js";
 import { lastCall, lastHookFailure } from "./hook-status.js";
-import { agentNamed, agents } from "./known/index.js";
-import { isOldSetup } from "./old-hooks.js";
-import { placeOf } from "./place.js";
+import { agentNamed, agents, placeOf } from "./known/index.js";
 import { targetsOf } from "./targets.js";
 
 // `setup --remove` takes out the folders that it leaves empty, except those that were there, and empty, before `setup`.
 
-const listFile: Effect.Effect<string, never, Machine> = Effect.map(Machine, ({ memoryDirectory }) =>
+const emptyFoldersFile: Effect.Effect<string, never, Machine> = Effect.map(Machine, ({ memoryDirectory }) =>
   join(memoryDirectory, "empty-folders"),
 );
 
-/** Call this before writing a file. */
-export const noteEmptyParent = (path: string): Effect.Effect<void, never, FileSystem | Machine> =>
+/** Records the nearest existing folder above a file that is about to be written, if that folder is empty. */
+const noteEmptyParent = (path: string): Effect.Effect<void, never, FileSystem | Machine> =>
   Effect.gen(function* () {
     const fs = yield* FileSystem;
     const folder = dirname(path);
     const names = yield* ifPresent(fs.readDirectory(folder));
     if (names === undefined) yield* noteEmptyParent(folder);
-    else if (names.length === 0) yield* appendLine(fs, yield* listFile, { version: 1, folder });
+    else if (names.length === 0) yield* appendLine(fs, yield* emptyFoldersFile, { version: 1, folder });
   }).pipe(Effect.ignore);
 
-export const removeEmptyParents = (path: string): Effect.Effect<void, never, FileSystem | Machine | RepoIdentity> =>
+const removeEmptyParents = (path: string): Effect.Effect<void, never, FileSystem | Machine | RepoIdentity> =>
   Effect.gen(function* () {
     const identity = yield* RepoIdentity;
     const fs = yield* FileSystem;
@@ -42,7 +41,8 @@ export const removeEmptyParents = (path: string): Effect.Effect<void, never, Fil
     const isBeneath = [root, (yield* Machine).home].some((top) => folder.startsWith(top + sep));
     const isOurs = isBeneath && folder !== root && (yield* Effect.isFailure(fs.readLink(folder)));
     if (!isOurs || (yield* fs.readDirectory(folder)).length > 0) return;
-    if (parseLines(yield* readTextOrEmpty(fs, yield* listFile)).some((noted) => noted.folder === folder)) return;
+    if (parseLines(yield* readTextOrEmpty(fs, yield* emptyFoldersFile)).some((noted) => noted.folder === folder))
+      return;
     yield* fs.remove(folder, { recursive: true });
     yield* removeEmptyParents(folder);
   }).pipe(Effect.ignore);
@@ -50,9 +50,10 @@ export const removeEmptyParents = (path: string): Effect.Effect<void, never, Fil
 const make = Effect.gen(function* () {
   const fs = yield* FileSystem;
   const context = yield* Effect.context<FileEditServices>();
-  const { cwd } = yield* Machine;
+  const { cwd, git } = yield* Machine;
   const { project } = yield* RepoIdentity;
-  const { git } = yield* Machine;
+
+  const exists = (path: string): Effect.Effect<boolean> => Effect.isSuccess(fs.access(path));
 
   // npm and npx put node_modules folders on PATH for one run only, so those are ignored.
   const isOnPath = (name: string): Effect.Effect<boolean> =>
@@ -61,7 +62,7 @@ const make = Effect.gen(function* () {
       (path) =>
         Effect.exists(
           path.split(delimiter).filter((folder) => isAbsolute(folder) && !folder.includes("node_modules")),
-          (folder) => Effect.isSuccess(fs.access(join(folder, name))),
+          (folder) => exists(join(folder, name)),
         ),
     );
 
@@ -88,11 +89,10 @@ const make = Effect.gen(function* () {
     locate: (file) => Effect.provide(followOwnLinks(file), context),
     read: (file) => Effect.flatMap(readText(fs, file), (text) => checkDepth(file, text)),
     edit: (file, change) =>
-      Effect.provide(
-        Effect.all([noteEmptyParent(file), editSettingsFile(file, change), removeEmptyParents(file)], {
-          discard: true,
-        }),
-        context,
+      noteEmptyParent(file).pipe(
+        Effect.zipRight(editSettingsFile(file, change)),
+        Effect.zipRight(removeEmptyParents(file)),
+        Effect.provide(context),
       ),
     isIgnoredByGit: (file) =>
       Effect.flatMap(project, ({ root, kind }) =>
@@ -100,13 +100,12 @@ const make = Effect.gen(function* () {
           ? Effect.succeed(false)
           : Effect.map(git.run(root, "check-ignore", "-q", "--", file), ({ exitCode }) => exitCode === 0),
       ),
-    exists: (path) => Effect.isSuccess(fs.access(path)),
-    canRun: (program) =>
-      isAbsolute(program)
-        ? Effect.isSuccess(fs.access(program))
-        : /[\\/$%~]/.test(program)
-          ? Effect.succeed(true)
-          : isOnPath(program),
+    exists,
+    canRun: (program) => {
+      if (isAbsolute(program)) return exists(program);
+      // Only the agent's shell can resolve a relative path or a variable.
+      return /[\\/$%~]/.test(program) ? Effect.succeed(true) : isOnPath(program);
+    },
     isAtRoot: Effect.gen(function* () {
       return (yield* Effect.orElseSucceed(fs.realPath(cwd), () => cwd)) === (yield* project).root;
     }),

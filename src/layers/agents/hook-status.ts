@@ -1,6 +1,5 @@
 import { join } from "node:path";
 import { FileSystem } from "@effect/platform/FileSystem";
-import * as Clock from "effect/Clock";
 import * as DateTime from "effect/DateTime";
 import * as Effect from "effect/Effect";
 import type { HookFailure } from "../../schema/agents.js";
@@ -18,23 +17,20 @@ const lastCallFile = (agent: string): Effect.Effect<string, GitUnavailable, Repo
 export const recordCall = (agent: string): Effect.Effect<void, never, FileSystem | RepoIdentity> =>
   Effect.gen(function* () {
     const fs = yield* FileSystem;
-    const time = new Date(yield* Clock.currentTimeMillis).toISOString();
-    yield* fs.writeFileString(yield* lastCallFile(agent), JSON.stringify({ version: 1, time }), {
-      mode: 0o600,
-    });
+    const time = DateTime.formatIso(yield* DateTime.now);
+    yield* fs.writeFileString(yield* lastCallFile(agent), JSON.stringify({ version: 1, time }), { mode: 0o600 });
   }).pipe(Effect.ignore);
 
 export const lastCall = Effect.fnUntraced(function* (
   agent: string,
 ): Effect.fn.Return<string | null, GitUnavailable, FileSystem | RepoIdentity> {
-  return (
-    textOf(fieldsOf(parseJson(yield* readTextOrEmpty(yield* FileSystem, yield* lastCallFile(agent)))).time) || null
-  );
+  const text = yield* readTextOrEmpty(yield* FileSystem, yield* lastCallFile(agent));
+  return textOf(fieldsOf(parseJson(text)).time) || null;
 });
 
 // A hook has nowhere to show a failure, so it leaves the last one here for `status`.
 
-const name = "hook-failure";
+const failureFile = "hook-failure";
 
 export const recordHookFailure = (agent: string, message: string): Effect.Effect<void, never, FileSystem | Machine> =>
   Effect.gen(function* () {
@@ -42,13 +38,12 @@ export const recordHookFailure = (agent: string, message: string): Effect.Effect
     const { memoryDirectory, cwd } = yield* Machine;
     const failure: HookFailure = { time: DateTime.formatIso(yield* DateTime.now), agent, directory: cwd, message };
     yield* makePrivateDirectory(fs, memoryDirectory);
-    yield* fs.writeFileString(join(memoryDirectory, name), (yield* codecs).hookFailure.encode(failure), {
-      mode: 0o600,
-    });
+    const text = (yield* codecs).hookFailure.encode(failure);
+    yield* fs.writeFileString(join(memoryDirectory, failureFile), text, { mode: 0o600 });
   }).pipe(Effect.ignore);
 
 export const lastHookFailure: Effect.Effect<HookFailure | null, never, FileSystem | Machine> = Effect.gen(function* () {
-  const path = join((yield* Machine).memoryDirectory, name);
+  const path = join((yield* Machine).memoryDirectory, failureFile);
   const failure = (yield* codecs).hookFailure.decode(yield* readTextOrEmpty(yield* FileSystem, path));
   return failure ? { version: 1, ...failure } : null;
 });

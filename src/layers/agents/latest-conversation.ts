@@ -12,8 +12,7 @@ import { RepoIdentity } from "../../services/RepoIdentity.js";
 import { listOrEmpty, modifiedAt, readTextOrEmpty } from "../platform/files.js";
 import { findProgram } from "../platform/git.js";
 import type { Disk, KnownAgent, TranscriptFile } from "./formats/description.js";
-import { agents } from "./known/index.js";
-import { placeOf } from "./place.js";
+import { agents, placeOf } from "./known/index.js";
 import { readTranscriptFile, toMessages } from "./transcripts.js";
 
 const make = Effect.gen(function* () {

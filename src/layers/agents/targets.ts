@@ -1,36 +1,30 @@
 import type { Launcher, Place, Registration, SetupScope } from "../../schema/agents.js";
-import type { ToolKind } from "../../schema/recall/tool-calls.js";
-import type { Fields } from "../../schema/text/json.js";
-import type { Target, TargetOptions } from "../../services/AgentSettings.js";
-import type { HookContract, KnownAgent } from "./formats/description.js";
-import { startEvent } from "./formats/hook-events.js";
+import type { Entry, Target, TargetOptions } from "../../services/AgentSettings.js";
+import { parseSettingsFile, removeAt, setAt } from "../settings/json-edit.js";
+import type { KnownAgent } from "./formats/description.js";
 import { commandLine, hookCommands, withoutShell } from "./hook-command.js";
-import { type Handler, hookEntry, jsonServerEntry, withRequiredKey } from "./json-entries.js";
-import { pluginEntry, tomlServerEntry } from "./other-entries.js";
+import { handlersOf, hookEntry, pluginEntry } from "./hook-entries.js";
+import { jsonServerEntry, tomlServerEntry } from "./server-entries.js";
 
-/** Our handlers for an agent, the prompt's first. They are all command hooks, on events that old versions know too. */
-export const handlersOf = (
-  contract: HookContract,
-  command: string,
-  extra: Fields,
-  promptsOnly: boolean,
-): ReadonlyArray<Handler> => {
-  const { promptEvent, resetEvents = [startEvent], tools } = contract;
-  const fields = { type: "command", command, ...extra };
-  const prompts = [promptEvent, ...resetEvents].map((event) => ({ event, fields }));
-  if (tools === undefined) return prompts;
-  const onTools = (event: string, isWanted: (kind: ToolKind) => boolean): Handler => ({
-    event,
-    matcher: [...Object.entries(tools.kinds), ...(tools.mcpTools ? [[tools.mcpTools, "mcp"] as const] : [])]
-      .flatMap(([name, kind]) => (isWanted(kind) ? [name] : []))
-      .join("|"),
-    fields: promptsOnly ? undefined : fields,
-  });
-  return [
-    ...prompts,
-    ...tools.after.map((event) => onTools(event, (kind) => kind !== "task" || tools.hasUnmarkedSubagents === true)),
-    onTools(tools.before, (kind) => kind === "shell" || kind === "task"),
-  ];
+/** Some files need a key such as "version". We add it right after a section that we create, and remove it only from there. */
+const withRequiredKey = (entry: Entry, requiredKey: Registration["requiredKey"]): Entry => {
+  if (requiredKey === undefined) return entry;
+  const [key, value] = requiredKey;
+  const keysOf = (text: string): ReadonlyArray<string> => Object.keys(parseSettingsFile(text) ?? {});
+  return {
+    ...entry,
+    add: (text) => {
+      const added = entry.add(text);
+      return keysOf(added).length > keysOf(text).length && !keysOf(text).includes(key)
+        ? setAt(added, [key], value)
+        : added;
+    },
+    remove: (text) => {
+      const before = keysOf(text)[keysOf(text).indexOf(key) - 1];
+      const isOurs = before !== undefined && !keysOf(entry.remove(text)).includes(before);
+      return entry.remove(isOurs ? removeAt(text, [key]) : text);
+    },
+  };
 };
 
 /** Our entries in an agent's files, each with its command line and the means to edit it. */

@@ -15,7 +15,7 @@ const maxRecordLength = 8 * 1024 * 1024;
  * Cuts JSON text, as it streams in, into records: the lines of JSON Lines, or the objects of a root array or of a root
  * object's "messages". Only one record is in memory at a time. A broken or huge one is skipped.
  */
-export class RecordSplitter {
+class RecordSplitter {
   /** True once a list of messages has opened that holds nothing but objects. */
   sawList = false;
   #started = false;

@@ -30,9 +30,7 @@ export const core = (
 ): Layer.Layer<Reading | Platform> =>
   (own.recall ?? layerKeywords).pipe(
     Layer.provideMerge(layerPools),
-
     Layer.provideMerge(own.store ?? layerJsonFile),
-
     Layer.provideMerge(layerMarkdown),
     Layer.provideMerge(layerCitations),
     Layer.provideMerge(own.settings ?? layerPreferences),
@@ -80,7 +78,6 @@ export const refusals = (host: string): Layer.Layer<Exclude<Proposing, Reading>>
   const noProposals = Effect.fail(new HostUnsupported({ host, needs: "proposals" }));
   return Layer.mergeAll(
     Layer.succeed(WriteAccess, { check: noWrites, requirePerson: noWrites }),
-
     Layer.succeed(Conversation, { toMessages, messages: noProposals }),
     Layer.succeed(Proposer, { fromConversation: () => noProposals, fromNotes: () => noProposals }),
     Layer.succeed(Proposals, {

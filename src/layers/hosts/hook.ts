@@ -26,6 +26,10 @@ const transcriptAt = (path: string): Layer.Layer<Conversation, never, FileSystem
     })),
   );
 
+/** For the events that only recall. */
+export const recallHost = (cwd: string): Layer.Layer<Reading | Platform> =>
+  core(layerNode(cwd, layerBlockingFiles), layerCallbacks());
+
 /** For one call of a hook: the conversation is the agent's transcript, with a proposal list of its own. */
 export const chatHost = (event: HookEvent, cwd = event.cwd): Layer.Layer<Proposing | Platform> =>
   Layer.mergeAll(
@@ -33,8 +37,4 @@ export const chatHost = (event: HookEvent, cwd = event.cwd): Layer.Layer<Proposi
     event.messages === undefined
       ? transcriptAt(event.transcript)
       : Layer.succeed(Conversation, { toMessages, messages: Effect.succeed(itemsOf(event.messages)) }),
-  ).pipe(Layer.provideMerge(core(layerNode(cwd, layerBlockingFiles), layerCallbacks())));
-
-/** For the events that only recall. */
-export const recallHost = (cwd: string): Layer.Layer<Reading | Platform> =>
-  core(layerNode(cwd, layerBlockingFiles), layerCallbacks());
+  ).pipe(Layer.provideMerge(recallHost(cwd)));

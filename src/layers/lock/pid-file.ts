@@ -37,9 +37,7 @@ const make = Effect.gen(function* () {
   const machine = yield* Machine;
   const pid = String(machine.pid);
 
-  /**
-   * A pid means nothing in another container, so each lock holder leaves a claim file named after its pid namespace.
-   */
+  /** A pid means nothing in another container, so each holder leaves a claim file named after its pid namespace. */
   const isHeldElsewhere = (path: string): Effect.Effect<boolean, PlatformError> =>
     Effect.map(tempFilesOf(fs, path), (claims) => claims.some((claim) => !claim.includes(`.${machine.pidSpace}.`)));
 

@@ -107,13 +107,11 @@ export const makePrivateDirectory = (fs: FileSystem, directory: string): Effect.
 const sameBytes = (a: Uint8Array | undefined, b: Uint8Array | undefined): boolean =>
   a === undefined || b === undefined ? a === b : Buffer.compare(a, b) === 0;
 
-export type CachedReader<A> = (path: string) => Effect.Effect<A, FileUnreadable>;
-
 /** Reads a file again only when it may have changed, and parses it again only when its bytes differ. */
 export const cachedReader = <A>(
   parse: (bytes: Uint8Array | undefined, path: string) => A,
   limit?: number,
-): Effect.Effect<CachedReader<A>, never, FileSystem | Machine> =>
+): Effect.Effect<(path: string) => Effect.Effect<A, FileUnreadable>, never, FileSystem | Machine> =>
   Effect.map(Effect.all([FileSystem, Machine]), ([fs, machine]) => {
     const cache = new Map<string, { stamp: string | undefined; bytes: Uint8Array | undefined; value: A }>();
     return (path) =>

@@ -8,19 +8,15 @@ import * as Record from "effect/Record";
 import { GitUnavailable } from "../../schema/errors.js";
 import type { Git } from "../../services/Platform.js";
 
+const tryOr = <A>(fallback: A, run: () => A): A => Either.getOrElse(Either.try(run), () => fallback);
+
 const canRun = (path: string): boolean =>
-  Either.getOrElse(
-    Either.try(() => statSync(path).isFile() && accessSync(path, constants.X_OK) === undefined),
-    () => false,
-  );
+  tryOr(false, () => statSync(path).isFile() && accessSync(path, constants.X_OK) === undefined);
 
 /** The checkouts around a folder, and for a linked worktree the main one too. */
 const checkoutsAround = (folder: string): ReadonlyArray<string> => {
   const dotGit = join(folder, ".git");
-  const link = Either.getOrElse(
-    Either.try(() => (statSync(dotGit).isFile() ? readFileSync(dotGit, "utf8") : "")),
-    () => "",
-  );
+  const link = tryOr("", () => (statSync(dotGit).isFile() ? readFileSync(dotGit, "utf8") : ""));
   const main = /^gitdir: (.+?)[\\/]\.git[\\/]/.exec(link)?.[1];
   return [
     ...(existsSync(dotGit) ? [folder] : []),
@@ -34,21 +30,17 @@ const checkoutsAround = (folder: string): ReadonlyArray<string> => {
  * first, and PATH may hold "." or a project's `node_modules/.bin`.
  */
 export const findProgram = (name: string, project: string): string | undefined => {
-  const real = (path: string): string =>
-    Either.getOrElse(
-      Either.try(() => realpathSync.native(path)),
-      () => path,
-    );
+  const real = (path: string): string => tryOr(path, () => realpathSync.native(path));
   const isWithin = (path: string, root: string): boolean => join(real(path), sep).startsWith(join(real(root), sep));
   // A home folder that is a repository holds the person's own programs.
   const clones = checkoutsAround(real(project)).filter((root) => !isWithin(homedir(), root));
-  const isClones = (path: string): boolean => clones.some((root) => isWithin(path, root));
+  const isInClone = (path: string): boolean => clones.some((root) => isWithin(path, root));
   return (process.env.PATH ?? "")
     .split(delimiter)
     .map((folder) => folder.replaceAll('"', ""))
     .filter((folder) => isAbsolute(folder))
     .map((folder) => join(folder, process.platform === "win32" ? `${name}.exe` : name))
-    .find((path) => canRun(path) && !isClones(dirname(path)) && !isClones(path));
+    .find((path) => canRun(path) && !isInClone(dirname(path)) && !isInClone(path));
 };
 
 /** A clone must not make git run a program, nor pass off one of its folders as a repository. */

@@ -116,7 +116,6 @@ export const layerInMemory = (options: InMemoryOptions): Layer.Layer<Platform> =
   };
   return Layer.mergeAll(
     Layer.succeed(FileSystem.FileSystem, fs),
-
     Layer.effect(Machine, Effect.withConfigProvider(makeMachine(cwd, system), environment)),
   );
 };

@@ -13,7 +13,6 @@ export const makeMachine = Effect.fnUntraced(function* (
   system: OperatingSystem,
 ): Effect.fn.Return<Machine["Type"]> {
   const { platform, home } = system;
-
   const environment = yield* Effect.configProviderWith(Effect.succeed);
   const variable = (name: string): Effect.Effect<string | undefined> =>
     Effect.match(environment.load(Config.string(name)), {

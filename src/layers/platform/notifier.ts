@@ -8,16 +8,14 @@ import { Notifier } from "../../services/Notifier.js";
 const callListener = (listener: Listener | undefined, text: string): Effect.Effect<void> =>
   Effect.ignore(Effect.try(() => void Promise.resolve(listener?.(printable(text))).catch(() => undefined)));
 
-const makeCallbackNotifier = (onNotice?: Listener, onWarning?: Listener): Notifier["Type"] => {
+/** Passes notices and warnings to a host's listeners. Each warning is passed once. */
+export const layerCallbacks = (onNotice?: Listener, onWarning?: Listener): Layer.Layer<Notifier> => {
   const warned = new Set<string>();
   const warnOnce = (text: string) =>
     Effect.when(callListener(onWarning, text), () => !warned.has(text) && Boolean(warned.add(text)));
-  return Notifier.of({
+  return Layer.succeed(Notifier, {
     notice: (text) => callListener(onNotice, text),
     isSilent: onNotice === undefined,
     warn: (warnings) => Effect.forEach(warnings, warnOnce, { discard: true }),
   });
 };
-
-export const layerCallbacks = (onNotice?: Listener, onWarning?: Listener): Layer.Layer<Notifier> =>
-  Layer.succeed(Notifier, makeCallbackNotifier(onNotice, onWarning));

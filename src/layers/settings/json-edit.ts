@@ -1,7 +1,7 @@
 import { isRecord } from "effect/Predicate";
-import { findNodeAtLocation, type JSONPath, type Node, parseTree, stripComments } from "jsonc-parser";
+import { findNodeAtLocation, type JSONPath, type Node, parseTree } from "jsonc-parser";
 import { parseJsonc } from "../../schema/files.js";
-import type { Fields } from "../../schema/text/json.js";
+import { type Fields, fieldsOf, itemsOf } from "../../schema/text/json.js";
 
 /** The object in a settings file, or undefined when it holds something else. One with only comments, or nothing, is an empty object. */
 export const parseSettingsFile = (text: string): Fields | undefined => {
@@ -9,14 +9,17 @@ export const parseSettingsFile = (text: string): Fields | undefined => {
   return isRecord(value) ? value : undefined;
 };
 
-/** Our keys from a broken preferences file, so that a stray comma does not switch memory back on. */
-export const salvagePreferences = (text: string): Fields =>
-  Object.fromEntries(
-    Array.from(stripComments(text).matchAll(/"(semanticMemory\w+)"\s*:\s*"?([\w.-]+)/g), ([, key, value]) => [
-      key,
-      value,
-    ]),
+/** The value at a path in a settings file, if there is one. */
+export const valueAt = (text: string, path: JSONPath): unknown =>
+  path.reduce<unknown>(
+    (value, key) => (typeof key === "number" ? itemsOf(value)[key] : fieldsOf(value)[key]),
+    parseSettingsFile(text),
   );
+
+/** Whether `setAt` can write below this path: the file parses, and each key on the way holds an object or is absent. */
+export const canHoldObject = (text: string, path: ReadonlyArray<string>): boolean =>
+  parseSettingsFile(text) !== undefined &&
+  path.map((_, at) => valueAt(text, path.slice(0, at + 1))).every((value) => value === undefined || isRecord(value));
 
 // jsonc-parser's own `modify` reformats neighbouring lines and drops their comments. These edits touch nothing else,
 // and `removeAt` undoes `setAt` to the byte. Both take text that is known to parse, with an object at its root.
@@ -63,6 +66,10 @@ export const setAt = (text: string, path: JSONPath, value: unknown): string => {
   const indent = indentAt(text, last.offset);
   return splice(text, endOf(last), endOf(last), `,${lineEnd}${indent}${label}${serialize(indent)}`);
 };
+
+/** Leaves the text alone, with its layout and comments, when the value is the same. */
+export const setIfChanged = (text: string, path: JSONPath, value: unknown): string =>
+  JSON.stringify(valueAt(text, path)) === JSON.stringify(value) ? text : setAt(text, path, value);
 
 /** The offset of the comma between two nodes, ignoring commas in comments. */
 const commaIn = (gap: string): number =>

@@ -1,18 +1,29 @@
 import { join } from "node:path";
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
+import { stripComments } from "jsonc-parser";
 import { invalidSettings } from "../../schema/errors.js";
 import { decodeLossily, decodeText } from "../../schema/files.js";
 import { preferenceKeys, preferencesFileName, reportSettings, type SettingsReport } from "../../schema/settings.js";
+import type { Fields } from "../../schema/text/json.js";
 import { Machine } from "../../services/Platform.js";
 import { Settings } from "../../services/Settings.js";
 import { cachedReader } from "../platform/files.js";
-import { parseSettingsFile, salvagePreferences, setAt } from "./json-edit.js";
+import { parseSettingsFile, setAt } from "./json-edit.js";
 import { editSettingsFile, type FileEditServices } from "./settings-file.js";
+
+/** Our keys from a broken preferences file, so that a stray comma does not switch memory back on. */
+const salvagePreferences = (text: string): Fields =>
+  Object.fromEntries(
+    Array.from(stripComments(text).matchAll(/"(semanticMemory\w+)"\s*:\s*"?([\w.-]+)/g), ([, key, value]) => [
+      key,
+      value,
+    ]),
+  );
 
 const make = Effect.gen(function* () {
   const context = yield* Effect.context<FileEditServices>();
-  const { cwd, configDirectory, variable } = yield* Machine;
+  const { cwd, configDirectory, variable, git } = yield* Machine;
   const userFile = join(configDirectory, preferencesFileName);
   const projectFile = join(cwd, preferencesFileName);
   const isOverridden = (yield* variable("NANOCODER_CONFIG_DIR")) !== undefined;
@@ -22,11 +33,8 @@ const make = Effect.gen(function* () {
     if (bytes === undefined) return undefined;
     const text = decodeLossily(bytes);
     const preferences = parseSettingsFile(text);
-    const report = reportSettings(
-      preferences ?? salvagePreferences(text),
-      file,
-      file === userFile ? "user" : "project",
-    );
+    const source = file === userFile ? "user" : "project";
+    const report = reportSettings(preferences ?? salvagePreferences(text), file, source);
     const format = decodeText(bytes) === undefined ? "UTF-8" : "a valid JSON object";
     const broken = `${file} is not ${format}, so some settings may be missed. Fix it by hand.`;
     return preferences ? report : { ...report, warnings: [broken, ...report.warnings] };
@@ -42,7 +50,6 @@ const make = Effect.gen(function* () {
     return enabled.value ? local : { ...local, enabled };
   });
 
-  const { git } = yield* Machine;
   const isCommitted = Effect.match(git.run(cwd, "ls-files", "--", preferencesFileName), {
     onFailure: () => false,
     onSuccess: ({ stdout }) => stdout !== "",

@@ -16,8 +16,7 @@ const maxLinks = 40;
 /** The real path of a file that need not exist. Links committed to the repository are refused, since they could lead anywhere. */
 export const followOwnLinks = Effect.fn("followOwnLinks")(function* (file: string, worktree?: string) {
   const fs = yield* FileSystem;
-  const { git } = yield* Machine;
-  const { home } = yield* Machine;
+  const { git, home } = yield* Machine;
   const identity = yield* RepoIdentity;
   const { kind } = yield* identity.project;
   const root = worktree ?? (yield* rootOf(identity));
@@ -50,6 +49,14 @@ export const followOwnLinks = Effect.fn("followOwnLinks")(function* (file: strin
   return yield* follow(file);
 });
 
+/** Encodes text in the original file's encoding, keeping its byte order mark. */
+const encodeLike = (original: Uint8Array, text: string): Uint8Array => {
+  const encoding = encodingOf(original);
+  const marked = [0xef, 0xfe, 0xff].includes(original[0] ?? 0) ? `\ufeff${text}` : text;
+  if (encoding === "utf-8") return Buffer.from(marked);
+  const bytes = Buffer.from(marked, "utf16le");
+  return encoding === "utf-16le" ? bytes : bytes.swap16();
+};
 export type FileEditServices = FileSystem | FileLock | Notifier | RepoIdentity | Machine;
 
 type EditText = <A, E, R>(
@@ -99,12 +106,3 @@ export const editSettingsFile = (
       Effect.map(Effect.flatMap(checkDepth(file, text), edit), (edited) => [undefined, edited] as const),
     ),
   );
-
-/** Encodes text in the original file's encoding, keeping its byte order mark. */
-const encodeLike = (original: Uint8Array, text: string): Uint8Array => {
-  const encoding = encodingOf(original);
-  const marked = [0xef, 0xfe, 0xff].includes(original[0] ?? 0) ? `\ufeff${text}` : text;
-  if (encoding === "utf-8") return Buffer.from(marked);
-  const bytes = Buffer.from(marked, "utf16le");
-  return encoding === "utf-16le" ? bytes : bytes.swap16();
-};

@@ -41,14 +41,11 @@ const makeGlobalStore = Effect.gen(function* () {
   const context = yield* Effect.context<Platform | FileLock>();
   const fs = yield* FileSystem;
   const { memoryDirectory } = yield* Machine;
-  const store = yield* makeJsonStore({ file: (yield* poolFiles)("global") });
+  const store = yield* makeJsonStore((yield* poolFiles)("global"));
   const purgeElsewhere = Effect.fnUntraced(function* (purged: ReadonlyArray<Memory>) {
     const ids = new Set(purged.map(({ id }) => id));
     for (const name of (yield* listOrEmpty(fs, memoryDirectory)).filter((one) => /^[\da-f]{32}\.json$/.test(one))) {
-      const other = yield* Effect.provide(
-        makeJsonStore({ file: Effect.succeed(join(memoryDirectory, name)) }),
-        context,
-      );
+      const other = yield* Effect.provide(makeJsonStore(Effect.succeed(join(memoryDirectory, name))), context);
       const trash = yield* Effect.orElseSucceed(other.deleted, () => []);
       const purge = trash.map(({ memory }) => memory).filter(({ id }) => ids.has(id));
       if (purge.length > 0) yield* other.update(() => Effect.succeed({ outcome: {}, change: { purge } }));
@@ -81,7 +78,7 @@ const make = Effect.gen(function* () {
       ({ put = [], remove = [] }) => Effect.forEach([...put, ...remove], (memory) => editByHand(memory)),
     ),
   };
-  // The team's problems are for `team`, `check` and the notice of a change, and not for every recall.
+  // Problems in the team's files are shown by `team`, `check` and the notice of a change, so a read does not warn of them.
   const teamIn = (root: Effect.Effect<string>): Pool => ({
     kind: "team",
     store: markdownStore(

@@ -22,14 +22,14 @@ const stringLiteral = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"?/g;
 const decoded = (literal: string): string => textOf(parseJson(literal) ?? parseJson(`${literal}"`)) || literal;
 
 /** Whether a JSON file quotes one of the memories, even in part or in another case. */
-export const quotesAny = (json: string, memories: ReadonlyArray<Memory>): boolean => {
+const quotesAny = (json: string, memories: ReadonlyArray<Memory>): boolean => {
   const texts = (json.match(stringLiteral) ?? []).map((literal) => letters(decoded(literal)));
   const prefixes = memories.map((memory) => letters(memory.content).slice(0, prefixLength));
   return prefixes.some((start) => texts.some((text) => text.includes(start)));
 };
 
 /** Blanks the memories' text, and that of their other versions, in a copy of a damaged file. The rest stays. */
-export const scrub = (json: string, memories: ReadonlyArray<Memory>): string => {
+const scrub = (json: string, memories: ReadonlyArray<Memory>): string => {
   const ids = new Set(memories.map(({ id }) => id));
   const versions = salvage(json, isMemory).filter(({ id }) => ids.has(id));
   const contents = [...memories, ...versions].map(({ content }) => content).filter((content) => content !== "");
@@ -66,20 +66,20 @@ export const purgeSideFiles = Effect.fnUntraced(function* (
   for (const name of names.filter((name) => name.startsWith(`${basename(store)}.`) && holdsText.test(name))) {
     const path = join(dirname(store), name);
     const remove = Effect.zipRight(lease.confirm, Effect.mapError(ifPresent(fs.remove(path)), writeFailed(path)));
-    if (purged === "everything" || name.endsWith(".parsed")) yield* remove;
-    else {
-      const bytes = yield* Effect.orElseSucceed(readBytes(fs, path), () => undefined);
-      const text = decodeLossily(bytes ?? new Uint8Array());
-      const scrubbed =
-        path === logOf(store)
-          ? yield* purgedLog(text, purged)
-          : name.includes(".proposals")
-            ? text
-            : scrub(text, purged);
+    if (purged === "everything" || name.endsWith(".parsed")) {
+      yield* remove;
+      continue;
+    }
+    const bytes = yield* Effect.orElseSucceed(readBytes(fs, path), () => undefined);
+    const text = bytes && decodeLossily(bytes);
+    // An unreadable file cannot be searched.
+    if (text === undefined) yield* remove;
+    else if (name.includes(".proposals")) {
       // A proposal list is removed whole, because it is numbered and its evidence quotes nearby sentences.
-      // So is an unreadable file, which cannot be searched.
-      if (bytes === undefined || (name.includes(".proposals") && quotesAny(text, purged))) yield* remove;
-      else if (scrubbed !== text) yield* replaceFile(fs, lease, path, scrubbed);
+      if (quotesAny(text, purged)) yield* remove;
+    } else {
+      const scrubbed = path === logOf(store) ? yield* purgedLog(text, purged) : scrub(text, purged);
+      if (scrubbed !== text) yield* replaceFile(fs, lease, path, scrubbed);
     }
   }
 });

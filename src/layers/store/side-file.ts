@@ -60,16 +60,15 @@ export const makeSideFile = <State>(
     return {
       read,
       transaction: (use) =>
-        Effect.flatMap(location, (path) =>
-          Effect.zipRight(
-            makePrivateDirectory(fs, dirname(path)),
-            lock.withLock(path, (lease) =>
-              Effect.flatMap(read, (state) =>
-                use(state, (next) => (next === state ? Effect.void : write(lease, path, next))),
-              ),
+        Effect.gen(function* () {
+          const path = yield* location;
+          yield* makePrivateDirectory(fs, dirname(path));
+          return yield* lock.withLock(path, (lease) =>
+            Effect.flatMap(read, (state) =>
+              use(state, (next) => (next === state ? Effect.void : write(lease, path, next))),
             ),
-          ),
-        ),
+          );
+        }),
     };
   });
 

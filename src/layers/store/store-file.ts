@@ -1,5 +1,7 @@
+import * as Effect from "effect/Effect";
+import { WriteFailed } from "../../schema/errors.js";
 import { decodeLossily, decodeText, parseJsonc, salvage } from "../../schema/files.js";
-import { isMemory, type Memory } from "../../schema/memory.js";
+import { isMemory, limits, type Memory } from "../../schema/memory.js";
 import { parseJson } from "../../schema/text/json.js";
 import { counted } from "../../schema/text/text.js";
 
@@ -46,3 +48,14 @@ export const parseStore = (bytes: Uint8Array): ParsedStore => {
   const fault = faults.find(([applies]) => applies)?.[1];
   return { memories, damage: fault && `is damaged: ${fault}`, lossless: fault === undefined && strict !== undefined };
 };
+
+export const encodeStore = (path: string, memories: ReadonlyArray<Memory>): Effect.Effect<Uint8Array, WriteFailed> =>
+  Effect.try({
+    try: () => Buffer.from(JSON.stringify(memories, null, 2)),
+    catch: () => new WriteFailed({ path, reason: "a memory is nested too deeply. Delete that memory." }),
+  }).pipe(
+    Effect.filterOrFail(
+      (bytes) => bytes.length <= limits.fileBytes,
+      () => new WriteFailed({ path, reason: "it would be over 64 MB. Delete some memories first." }),
+    ),
+  );

@@ -27,18 +27,17 @@ const decodeLog = (text: string): Effect.Effect<ReadonlyArray<LogEntry>> =>
   Effect.map(codecs, ({ logEntry }) => text.split("\n").flatMap((line) => logEntry.decode(line) ?? []));
 
 /** The log without these memories. */
-export const purgedLog = (text: string, purged: ReadonlyArray<Memory>): Effect.Effect<string> =>
-  Effect.map(decodeLog(text), (entries) =>
-    asLines(
-      entries
-        .map((entry) => ({
-          ...entry,
-          given: entry.given.filter(({ id }) => purged.every((memory) => memory.id !== id)),
-          leftOut: entry.leftOut?.filter((id) => purged.every((memory) => memory.id !== id)),
-        }))
-        .filter(({ given }) => given.length > 0),
-    ),
+export const purgedLog = (text: string, purged: ReadonlyArray<Memory>): Effect.Effect<string> => {
+  const isKept = (id: string): boolean => purged.every((memory) => memory.id !== id);
+  const withoutPurged = (entry: LogEntry): LogEntry => ({
+    ...entry,
+    given: entry.given.filter(({ id }) => isKept(id)),
+    leftOut: entry.leftOut?.filter(isKept),
+  });
+  return Effect.map(decodeLog(text), (entries) =>
+    asLines(entries.map(withoutPurged).filter(({ given }) => given.length > 0)),
   );
+};
 
 /** Keeps the newest quarter and each memory's last use, so that a seldom used memory does not look unused. */
 const trimLog = (entries: ReadonlyArray<LogEntry>): ReadonlyArray<LogEntry> => {
@@ -72,21 +71,15 @@ export const makeUseLog: Effect.Effect<UseLog, never, FileSystem | RepoIdentity 
   });
   return {
     read: (pool) =>
-      Effect.orElseSucceed(
-        Effect.flatMap(fileOf(pool), (file) => readAt(logOf(file))),
-        () => [],
+      fileOf(pool).pipe(
+        Effect.map(logOf),
+        Effect.flatMap(readAt),
+        Effect.orElseSucceed(() => []),
       ),
-    add: (entry, memories) =>
-      addAt("project", entry, memories).pipe(
-        // A global memory is in use if any project uses it.
-        Effect.zipRight(
-          addAt(
-            "global",
-            entry,
-            memories.filter((memory) => poolKindOf(memory) === "global"),
-          ),
-        ),
-        Effect.ignore,
-      ),
+    add: (entry, memories) => {
+      // A global memory is in use if any project uses it.
+      const global = memories.filter((memory) => poolKindOf(memory) === "global");
+      return Effect.ignore(Effect.zipRight(addAt("project", entry, memories), addAt("global", entry, global)));
+    },
   } satisfies UseLog;
 });

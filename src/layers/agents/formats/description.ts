@@ -7,10 +7,8 @@ import type { Format } from "./history.js";
 
 export interface ToolContract {
   readonly kinds: Readonly<Record<string, ToolKind>>;
-
   /** The events that follow a tool call and accept added context. */
   readonly after: ReadonlyArray<string>;
-
   /** The event before a tool call, at which a command can be held. */
   readonly before: string;
   /** The key of the answer to that event which replaces the input of a "task". */
@@ -116,7 +114,7 @@ export const pluginContract: HookContract = {
   answer: (reply) => [reply],
 };
 
-export interface HookSource {
+interface HookSource {
   readonly agent: string;
   readonly contract: HookContract;
   /** The event's name, as the agent spells it. */

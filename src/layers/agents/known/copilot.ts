@@ -32,21 +32,10 @@ export const copilot: KnownAgent = {
   registrations: (place, scope) => {
     const { root, join } = place;
     const hooks = scope === "user" ? folder(place) : join(root, ".github");
-    if (scope === "local")
-      return [
-        {
-          part: "hook",
-          file: join(hooks, "copilot", "settings.local.json"),
-          extra: { timeoutSec: hookTimeoutSeconds },
-        },
-      ];
+    const hook = { part: "hook", extra: { timeoutSec: hookTimeoutSeconds } } as const;
+    if (scope === "local") return [{ ...hook, file: join(hooks, "copilot", "settings.local.json") }];
     return [
-      {
-        part: "hook",
-        file: join(hooks, "hooks", `${binaryName}.json`),
-        extra: { timeoutSec: hookTimeoutSeconds },
-        requiredKey: ["version", 1],
-      },
+      { ...hook, file: join(hooks, "hooks", `${binaryName}.json`), requiredKey: ["version", 1] },
       { part: "mcp", file: scope === "user" ? join(folder(place), "mcp-config.json") : join(root, ".mcp.json") },
     ];
   },

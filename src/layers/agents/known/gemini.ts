@@ -1,5 +1,5 @@
 import * as Effect from "effect/Effect";
-import { binaryName } from "../../../schema/agents.js";
+import { binaryName, type Place } from "../../../schema/agents.js";
 import { hookTimeoutSeconds } from "../../../schema/deadlines.js";
 import { attachments } from "../../../schema/recall/data/noise.js";
 import { recentPrompts } from "../../../schema/recall/sent.js";
@@ -49,20 +49,18 @@ const asTyped = (prompt: string): string => {
   return attachments.test(prompt) ? prompt.replace(gap, (found, after) => (attached.has(after) ? found : "@")) : prompt;
 };
 
+const folder = ({ home, override, join }: Place): string => join(override ?? home, ".gemini");
+
 export const gemini: KnownAgent = {
   name: "gemini",
   title: "Gemini CLI",
   variable: "GEMINI_CLI_HOME",
-  folder: ({ home, override, join }) => join(override ?? home, ".gemini"),
-  registrations: ({ root, home, override, join }, scope) => {
-    const file = join(scope === "user" ? (override ?? home) : root, ".gemini", "settings.json");
+  folder,
+  registrations: (place, scope) => {
+    const file = place.join(scope === "user" ? folder(place) : place.join(place.root, ".gemini"), "settings.json");
+    const extra = { name: binaryName, timeout: hookTimeoutSeconds * 1000 };
     return exceptLocalScope(scope, [
-      {
-        part: "hook",
-        file,
-        extra: { name: binaryName, timeout: hookTimeoutSeconds * 1000 },
-        isRootOnly: scope === "project",
-      },
+      { part: "hook", file, extra, isRootOnly: scope === "project" },
       { part: "mcp", file },
     ]);
   },
@@ -95,12 +93,12 @@ export const gemini: KnownAgent = {
       hasUnmarkedSubagents: true,
     },
   },
-  transcripts: ({ home, override, join }, disk) =>
+  transcripts: (place, disk) =>
     Effect.gen(function* () {
-      const folder = join(override ?? home, ".gemini");
-      const { projects } = fieldsOf(parseJson(yield* disk.text(join(folder, "projects.json"))));
+      const { join } = place;
+      const { projects } = fieldsOf(parseJson(yield* disk.text(join(folder(place), "projects.json"))));
       const found = yield* Effect.forEach(Object.entries(fieldsOf(projects)), ([directory, slug]) =>
-        Effect.map(disk.files(join(folder, "tmp", textOf(slug), "chats")), (files) =>
+        Effect.map(disk.files(join(folder(place), "tmp", textOf(slug), "chats")), (files) =>
           files.map((file) => ({ ...file, directory })),
         ),
       );

@@ -76,7 +76,6 @@ export const nanocoder: KnownAgent = {
     keepsShellFolder: true,
     tools: { kinds: nanocoderTools, before: "PreToolUse", after: ["PostToolUse"] },
   },
-
   notes: { files: [{ names: ["AGENTS.md"], where: "start" }] },
   steps: (_, launcher) => [
     "The plugin, which recalls on tool calls, needs Nanocoder 1.32.0 or later, started in the project's root.",
