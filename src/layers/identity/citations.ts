@@ -15,7 +15,7 @@ import {
   resolvePaths,
   watchedFiles,
 } from "../../schema/memory/staleness.js";
-import type { Citation, Move } from "../../schema/memory.js";
+import type { Citation, Memory, Move } from "../../schema/memory.js";
 import { Citations } from "../../services/Citations.js";
 import { Machine, type Platform } from "../../services/Platform.js";
 import { RepoIdentity } from "../../services/RepoIdentity.js";
@@ -51,19 +51,14 @@ type State = "same" | "changed" | "missing" | "unreadable";
 
 const make = Effect.gen(function* () {
   const fs = yield* FileSystem;
-  const { git } = yield* Machine;
   const machine = yield* Machine;
+  const { git } = machine;
   const identity = yield* RepoIdentity;
   const states = new Map<string, { readonly stamp: string; readonly state: State }>();
 
-  const checkout = identity.project;
+  const withHome = (path: string): string => path.replace(/^~(?=\/|$)/, () => machine.home);
   const resolvePath = (path: string, cwd: string): string =>
-    absolutePath(
-      machine.platform,
-      machine.cwd,
-      cwd,
-      path.replace(/^~(?=\/|$)/, () => machine.home),
-    );
+    absolutePath(machine.platform, machine.cwd, cwd, withHome(path));
   const traceMissingFile = makeTracer(git);
 
   const stateOf = Effect.fnUntraced(function* (path: string, recorded: string) {
@@ -87,7 +82,7 @@ const make = Effect.gen(function* () {
     contents: ReadonlyArray<string>,
     preferred?: ReadonlyArray<string>,
   ) {
-    const { root, kind } = yield* checkout;
+    const { root, kind } = yield* identity.project;
     const named = contents.map(pathsNamedIn);
     if (kind === "directory" || named.flat().length === 0) return [];
     const cwd = yield* Effect.orElseSucceed(fs.realPath(machine.cwd), () => root);
@@ -111,26 +106,66 @@ const make = Effect.gen(function* () {
     });
   });
 
-  const listFiles = Effect.flatMap(checkout, ({ root, kind }) =>
+  const listFiles = Effect.flatMap(identity.project, ({ root, kind }) =>
     kind === "directory" ? filesBeneath(fs, root) : filesIn(root),
   );
 
   const deadGlobs = Effect.fn("Citations.deadGlobs")(function* (globs: ReadonlyArray<string>) {
     if (globs.length === 0) return [];
-    const { root } = yield* checkout;
+    const { root } = yield* identity.project;
     const including = globs.filter((glob) => !isExclusion(glob));
     const inUse = new Set(globsInUse(including, yield* listFiles));
-    return yield* withoutIgnored(
-      git,
-      root,
-      including.filter((glob) => !inUse.has(glob)),
-    );
+    const unused = including.filter((glob) => !inUse.has(glob));
+    return yield* withoutIgnored(git, root, unused);
+  });
+
+  // The citation is untrusted, and the result goes into a prompt.
+  const staleness = Effect.fnUntraced(function* (memory: Memory, worktree?: string) {
+    const citation = detailsOf(memory).git;
+    if (citation === undefined || !isCommit(citation.commit)) return undefined;
+    const { commit } = citation;
+    const root = worktree ?? (yield* identity.project).root;
+    const changed = new Set<string>();
+    const deleted = new Set<string>();
+    const elsewhere: Array<string> = [];
+    const moved: Array<Move> = [];
+    const untraced: Array<string> = [];
+    const unexplained: Array<string> = [];
+    for (const [path, recorded] of watchedFiles(citation)) {
+      const state = yield* stateOf(join(root, path), recorded);
+      const words = state === "same" ? undefined : (citedAs(memory.content, path) ?? (sourceOf(memory) && path));
+      if (words === undefined) continue;
+      const missing = state === "missing" ? yield* traceMissingFile(root, commit, path) : undefined;
+      if (missing?._tag === "sparse") {
+        if (!missing.hash.startsWith(recorded)) changed.add(words);
+        continue;
+      }
+      // Use the full path only if the disk or git confirms it. Otherwise use the memory's own words.
+      const isReal = state === "changed" || missing?._tag === "deleted" || missing?._tag === "moved";
+      const name = isReal && !/\s/.test(path) ? path : words;
+      // An unreadable file cannot be checked, so it counts as changed.
+      (missing ? deleted : changed).add(name);
+      if (missing?._tag === "movedOrDeleted") untraced.push(name);
+      if (missing?._tag === "unknown") unexplained.push(name);
+      if (missing?._tag === "elsewhere") elsewhere.push(name);
+      if (missing?._tag === "moved") moved.push({ from: name, to: missing.to });
+    }
+    if (changed.size + deleted.size === 0) return undefined;
+    return {
+      commit,
+      changed: [...changed],
+      deleted: [...deleted],
+      ...(moved.length > 0 && { moved }),
+      ...(elsewhere.length > 0 && { elsewhere }),
+      ...(untraced.length > 0 && { untraced }),
+      ...(unexplained.length > 0 && { unexplained }),
+    };
   });
 
   return Citations.of({
     deadGlobs,
     traceDeadGlobs: Effect.fn("Citations.traceDeadGlobs")(function* (globs) {
-      return yield* traceGlobs(git, (yield* checkout).root, yield* deadGlobs(globs));
+      return yield* traceGlobs(git, (yield* identity.project).root, yield* deadGlobs(globs));
     }),
     matchesFile: Effect.map(listFiles, (files) => {
       const known = new Map<string, boolean>();
@@ -143,13 +178,13 @@ const make = Effect.gen(function* () {
     checkoutOf: (path, cwd = ".") =>
       Effect.flatMap(identity.project, (project) => checkoutHolding(fs, project, resolvePath(path, cwd))),
     otherRepositoryAt: (path, cwd = ".") =>
-      Effect.flatMap(checkout, (project) => otherRepositoryHolding(fs, project, resolvePath(path, cwd))),
+      Effect.flatMap(identity.project, (project) => otherRepositoryHolding(fs, project, resolvePath(path, cwd))),
     bracketedNames: (root, files) => bracketedNamesAbove(fs, root, files),
     globFromRoot: Effect.fnUntraced(function* (written) {
       const [, sign = "", glob = ""] = /^(!?)(.*)$/s.exec(withForwardSlashes(written.trim())) ?? [];
       if (!/^(?:[a-z]:)?\//i.test(glob)) return written;
       // Brackets and braces may be part of the checkout's own path, so each of the glob's folders is tried as the root.
-      const { root } = yield* checkout;
+      const { root } = yield* identity.project;
       for (const { index } of glob.matchAll(/\//g)) {
         const folder = absolutePath(machine.platform, machine.cwd, glob.slice(0, index + 1));
         if ((yield* Effect.orElseSucceed(fs.realPath(folder), () => "")) === root)
@@ -164,49 +199,7 @@ const make = Effect.gen(function* () {
 
     cite: (content, preferred) => Effect.map(citeEach([content], preferred), ([citation]) => citation),
     citeEach,
-    // The citation is untrusted, and the result goes into a prompt.
-    staleness: Effect.fnUntraced(function* (memory, worktree) {
-      const { content } = memory;
-      const citation = detailsOf(memory).git;
-      if (citation === undefined || !isCommit(citation.commit)) return undefined;
-      const { commit } = citation;
-      const root = worktree ?? (yield* checkout).root;
-      const changed = new Set<string>();
-      const deleted = new Set<string>();
-      const elsewhere: Array<string> = [];
-      const moved: Array<Move> = [];
-      const untraced: Array<string> = [];
-      const unexplained: Array<string> = [];
-      for (const [path, recorded] of watchedFiles(citation)) {
-        const state = yield* stateOf(join(root, path), recorded);
-        const words = state === "same" ? undefined : (citedAs(content, path) ?? (sourceOf(memory) && path));
-        if (words === undefined) continue;
-        const missing = state === "missing" ? yield* traceMissingFile(root, commit, path) : undefined;
-        if (missing?._tag === "sparse") {
-          if (!missing.hash.startsWith(recorded)) changed.add(words);
-          continue;
-        }
-        // Use the full path only if the disk or git confirms it. Otherwise use the memory's own words.
-        const isReal = state === "changed" || missing?._tag === "deleted" || missing?._tag === "moved";
-        const name = isReal && !/\s/.test(path) ? path : words;
-        // An unreadable file cannot be checked, so it counts as changed.
-        (missing ? deleted : changed).add(name);
-        if (missing?._tag === "movedOrDeleted") untraced.push(name);
-        if (missing?._tag === "unknown") unexplained.push(name);
-        if (missing?._tag === "elsewhere") elsewhere.push(name);
-        if (missing?._tag === "moved") moved.push({ from: name, to: missing.to });
-      }
-      if (changed.size + deleted.size === 0) return undefined;
-      return {
-        commit,
-        changed: [...changed],
-        deleted: [...deleted],
-        ...(moved.length > 0 ? { moved } : {}),
-        ...(elsewhere.length > 0 ? { elsewhere } : {}),
-        ...(untraced.length > 0 ? { untraced } : {}),
-        ...(unexplained.length > 0 ? { unexplained } : {}),
-      };
-    }),
+    staleness,
   });
 });
 

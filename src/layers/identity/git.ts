@@ -7,14 +7,13 @@ import type { Project } from "../../schema/project.js";
 import { oneLine } from "../../schema/text/text.js";
 import { Machine } from "../../services/Platform.js";
 import { RepoIdentity } from "../../services/RepoIdentity.js";
-import { findCheckout, folderHashesOf, poolFileIn } from "./checkout.js";
-import { isRelativePath, remoteOf, withoutCredentials } from "./origin.js";
+import { findCheckout, folderHashesOf, isRelativePath, poolFileIn, remoteOf, withoutCredentials } from "./checkout.js";
 import { addUse, findOtherPools } from "./other-pools.js";
 
-const makeGitRepoIdentity = Effect.gen(function* () {
+const make = Effect.gen(function* () {
   const fs = yield* FileSystem;
-  const { git } = yield* Machine;
   const machine = yield* Machine;
+  const { git } = machine;
 
   const fileOf = (scope: string): string => poolFileIn(machine.memoryDirectory, scope);
 
@@ -24,11 +23,7 @@ const makeGitRepoIdentity = Effect.gen(function* () {
       () => new GitUnavailable({ directory: machine.cwd, reason: "the folder is missing or cannot be opened." }),
     );
     const checkout = yield* findCheckout(fs, cwd);
-    const { root, mainRoot, gitDirectory } = checkout ?? {
-      root: cwd,
-      mainRoot: cwd,
-      gitDirectory: join(cwd, ".git"),
-    };
+    const { root, mainRoot, gitDirectory } = checkout ?? { root: cwd, mainRoot: cwd, gitDirectory: join(cwd, ".git") };
     const config = join(gitDirectory, "config");
     const stamp = yield* machine.stamp(config);
 
@@ -77,7 +72,4 @@ const makeGitRepoIdentity = Effect.gen(function* () {
 });
 
 /** Names the pool after the repository's origin, or else its path. */
-export const layerGit: Layer.Layer<RepoIdentity, never, FileSystem | Machine> = Layer.effect(
-  RepoIdentity,
-  makeGitRepoIdentity,
-);
+export const layerGit: Layer.Layer<RepoIdentity, never, FileSystem | Machine> = Layer.effect(RepoIdentity, make);

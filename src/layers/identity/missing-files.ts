@@ -2,6 +2,7 @@ import * as Arr from "effect/Array";
 import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
 import * as Option from "effect/Option";
+import type { GitUnavailable } from "../../schema/errors.js";
 import { type DeadGlob, examplePath, followRenames, globsInUse, literalPrefix } from "../../schema/memory/globs.js";
 import { noCommit } from "../../schema/memory/staleness.js";
 import type { Move } from "../../schema/memory.js";
@@ -22,6 +23,13 @@ export const sparseHashOf = (git: Git, root: string, path: string): Effect.Effec
     onFailure: () => undefined,
     onSuccess: ({ stdout }) => /^S \d+ (\w+)/.exec(stdout)?.[1],
   });
+
+/** The last commit in a range that changed a path, or "". */
+const lastChange = (git: Git, root: string, path: string, ...range: ReadonlyArray<string>) =>
+  Effect.map(
+    git.run(root, "--literal-pathspecs", "rev-list", "-1", "--ignore-missing", ...range, "--", path),
+    ({ stdout }) => stdout.trim(),
+  );
 
 /** The files that were renamed between a commit and what is staged now. */
 const renamesSince = Effect.fnUntraced(function* (git: Git, root: string, commit: string) {
@@ -60,16 +68,7 @@ export const traceGlobs = Effect.fnUntraced(function* (git: Git, root: string, g
   const onOtherBranches = new Set(globsInUse(globs, elsewhere.stdout.split("\0")));
   const staged = yield* renamesSince(git, root, "HEAD");
   const committedRename = Effect.fnUntraced(function* (glob: string) {
-    const last = yield* git.run(
-      root,
-      "--literal-pathspecs",
-      "rev-list",
-      "-1",
-      "HEAD",
-      "--",
-      literalPrefix(glob) || ".",
-    );
-    const removal = last.stdout.trim();
+    const removal = yield* lastChange(git, root, literalPrefix(glob) || ".", "HEAD");
     return removal === "" ? undefined : followRenames(glob, (yield* renamesSince(git, root, `${removal}^`)).renames);
   });
   const traced: Array<DeadGlob> = [];
@@ -81,45 +80,45 @@ export const traceGlobs = Effect.fnUntraced(function* (git: Git, root: string, g
   return traced;
 });
 
-const trace = Effect.fnUntraced(function* (git: Git, root: string, commit: string, path: string) {
+const trace = Effect.fnUntraced(function* (
+  git: Git,
+  root: string,
+  commit: string,
+  path: string,
+): Effect.fn.Return<MissingFile, GitUnavailable> {
   const run = (...args: ReadonlyArray<string>) => git.run(root, "--literal-pathspecs", ...args);
-  const lastChange = (...range: ReadonlyArray<string>) =>
-    Effect.map(run("rev-list", "-1", "--ignore-missing", ...range, "--", path), ({ stdout }) => stdout.trim());
 
   const hash = yield* sparseHashOf(git, root, path);
-  if (hash !== undefined) return { _tag: "sparse", hash } satisfies MissingFile;
+  if (hash !== undefined) return { _tag: "sparse", hash };
   const isInHead = (yield* run("ls-tree", "HEAD", "--", path)).stdout !== "";
-  const removal = isInHead ? "" : yield* lastChange("HEAD", `^${commit}`);
+  const removal = isInHead ? "" : yield* lastChange(git, root, path, "HEAD", `^${commit}`);
   if (isInHead || removal !== "") {
     const lastSeen = isInHead ? "HEAD" : `${removal}^`;
     const { renames, isComplete } = yield* renamesSince(git, root, lastSeen);
     const to = renames.find(({ from }) => from === path)?.to;
-    return (
-      to === undefined ? { _tag: isComplete ? "deleted" : "movedOrDeleted" } : { _tag: "moved", to }
-    ) satisfies MissingFile;
+    return to === undefined ? { _tag: isComplete ? "deleted" : "movedOrDeleted" } : { _tag: "moved", to };
   }
-  if ((yield* lastChange("--branches", "--remotes", "^HEAD")) !== "")
-    return { _tag: "elsewhere" } satisfies MissingFile;
+  if ((yield* lastChange(git, root, path, "--branches", "--remotes", "^HEAD")) !== "") return { _tag: "elsewhere" };
   // A shallow clone lacks the commits that would tell.
   if ((yield* run("rev-parse", "--is-shallow-repository")).stdout.trim() === "true") return unknown;
   if (commit === noCommit) return unknown;
-  // Git says 1 for a commit of another branch. Otherwise it never saw the file, whose path may be made up.
+  // Exit code 1 means that the commit is on another branch. Otherwise git never saw the file, whose path may be made up.
   const { exitCode } = yield* run("merge-base", "--is-ancestor", commit, "HEAD");
-  return exitCode === 1 ? ({ _tag: "elsewhere" } satisfies MissingFile) : unknown;
+  return exitCode === 1 ? { _tag: "elsewhere" } : unknown;
 });
 
 const maxTraceMs = 3000;
 
 /** Gives a function that asks git what became of a file. After git was too slow once, it is left alone for a while. */
 export const makeTracer = (git: Git) => {
-  let restsUntil = 0;
+  let pausedUntil = 0;
   // `commit` is hexadecimal, so git cannot take it for an option.
   return Effect.fnUntraced(function* (root: string, commit: string, path: string): Effect.fn.Return<MissingFile> {
     const now = yield* Clock.currentTimeMillis;
     // No file has a null character in its name, and no process takes one as an argument.
-    if (now < restsUntil || path.includes("\0")) return unknown;
+    if (now < pausedUntil || path.includes("\0")) return unknown;
     const found = yield* Effect.option(Effect.timeout(trace(git, root, commit, path), maxTraceMs));
-    if (Option.isNone(found)) restsUntil = now + 10 * maxTraceMs;
+    if (Option.isNone(found)) pausedUntil = now + 10 * maxTraceMs;
     return Option.getOrElse(found, () => unknown);
   });
 };

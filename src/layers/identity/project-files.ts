@@ -7,8 +7,7 @@ import { teamFolder } from "../../schema/memory/markdown.js";
 import type { Project } from "../../schema/project.js";
 import type { PathKinds } from "../../services/Citations.js";
 import { listOrEmpty, readTextOrEmpty } from "../platform/files.js";
-import { findCheckout, originsOf, poolFileIn } from "./checkout.js";
-import { isRelativePath } from "./origin.js";
+import { findCheckout, isRelativePath, originsOf, poolFileIn } from "./checkout.js";
 
 const maxWalked = 5000;
 

@@ -11,7 +11,7 @@ import { listOrEmpty, modifiedAt, readBytes, unreadable } from "../platform/file
 import { followOwnLinks } from "../settings/settings-file.js";
 import type { OpenedFile } from "./find.js";
 
-// Opens a checkout's Markdown. A clone's links are not the person's word: one could lead to an ignored `.env`.
+// Opens a checkout's Markdown. Links that came with a clone are not trusted: one could lead to an ignored `.env`.
 
 const notesPathspecs = ["*.md", "*.mdc", "*.mdx", "*.markdown", "*.txt", "*.cursorrules", "*.windsurfrules"];
 
@@ -29,8 +29,8 @@ export interface Watcher {
 
 export const makeWatcher: Effect.Effect<Watcher, never, Platform> = Effect.gen(function* () {
   const fs = yield* FileSystem;
-  const { git } = yield* Machine;
   const machine = yield* Machine;
+  const { git } = machine;
   const stamps = new Map<string, string | undefined>();
 
   /** The stamp is taken before the read, so that a write during the read shows later. */

@@ -2,6 +2,12 @@ import { parseJson, textOf } from "../../schema/text/json.js";
 
 // Finds what is not Markdown text: HTML comments, the cues in them, and git's conflict markers. Line numbers are kept.
 
+export const byteOrderMarkOf = (text: string): string => (text.startsWith("\ufeff") ? "\ufeff" : "");
+
+/** Each line with its own ending. A byte order mark is part of none. */
+export const splitLines = (text: string): ReadonlyArray<string> =>
+  text.slice(byteOrderMarkOf(text).length).match(/[^\r\n]*(?:\r\n?|\n)|[^\r\n]+/g) ?? [];
+
 export interface Comment {
   /** Counted from 0. */
   readonly line: number;
@@ -87,6 +93,9 @@ export const withoutConflictMarkers = (
   });
   return { lines, conflicts };
 };
+
+/** The keys that we read in a comment or in the front matter. */
+export const cueKeys: ReadonlyArray<string> = ["paths", "when", "before", "category", "pin", "checked"];
 
 /** One `key: value, value` of a comment or of the front matter. */
 export interface CueEntry {

@@ -4,7 +4,14 @@ import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import type { FileUnreadable } from "../../schema/errors.js";
 import { pathsOf } from "../../schema/memory/details.js";
-import { folderOfNotes, hasNotesName, isAgentNotes, isInTeamFolder, isScoped } from "../../schema/memory/markdown.js";
+import {
+  folderOfNotes,
+  hasNotesName,
+  isAgentNotes,
+  isInTeamFolder,
+  isScoped,
+  leftOut,
+} from "../../schema/memory/markdown.js";
 import { limits, type Memory, markdownSource } from "../../schema/memory.js";
 import type { MarkdownMemories, ProblemInFile } from "../../schema/outcomes.js";
 import type { Placement } from "./parse.js";
@@ -29,11 +36,11 @@ export interface MarkdownFolder {
 }
 
 /** A file to read. A notes file that is nested or has globs is scoped, and so is what it imports. */
-export interface Wanted extends Placement {
+export interface FileToRead extends Placement {
   readonly isScoped?: boolean;
 }
 
-const maxImports = 200;
+export const maxImports = 200;
 
 /** Each file by its own path, and the Markdown beneath each folder by that folder's. */
 const byPath = (files: ReadonlySet<string>): ReadonlyMap<string, ReadonlyArray<string>> => {
@@ -47,12 +54,10 @@ const byPath = (files: ReadonlySet<string>): ReadonlyMap<string, ReadonlyArray<s
   return index;
 };
 
-const leftOut = (file: string, message: string): ProblemInFile => ({ file, line: 0, kind: "left-out", message });
-
 /** Reads the files and all that they import. */
 export const readMarkdown = Effect.fnUntraced(function* (
   { open, parse, importable }: MarkdownFolder,
-  first: ReadonlyArray<Wanted>,
+  first: ReadonlyArray<FileToRead>,
   kind: "team" | "global",
 ): Effect.fn.Return<MarkdownMemories> {
   const memories = new Map<string, Memory>();
@@ -60,6 +65,7 @@ export const readMarkdown = Effect.fnUntraced(function* (
   const problems = new Map<string, ReadonlyArray<ProblemInFile>>();
   const links: Array<readonly [from: string, path: string]> = [];
   const done = new Set<string>();
+  const fileProblem = (file: string, message: string): ProblemInFile => ({ ...leftOut(0, message), file });
 
   /** A file that is read for two scopes gives each memory once, for both. */
   const add = (memory: Memory): void => {
@@ -80,28 +86,23 @@ export const readMarkdown = Effect.fnUntraced(function* (
     const { file, folder = "", globs = [] } = wanted;
     if (memories.size >= limits.teamMemories || files.size >= limits.teamMemories) {
       problems.set("", [
-        leftOut(file, `At most ${limits.teamMemories} memories are read, so this file and later ones are not.`),
+        fileProblem(file, `At most ${limits.teamMemories} memories are read, so this file and later ones are not.`),
       ]);
       break;
     }
     const opened = yield* Effect.either(open(file));
-    if (Either.isLeft(opened)) problems.set(file, [leftOut(file, `It is not read: ${opened.left.reason}`)]);
+    if (Either.isLeft(opened)) problems.set(file, [fileProblem(file, `It is not read: ${opened.left.reason}`)]);
     if (Either.isLeft(opened) || opened.right === undefined) continue;
     const { realPath, bytes, time } = opened.right;
-    const reading = [realPath, folder, ...globs].join("\n");
-    if (done.has(reading)) continue;
-    done.add(reading);
+    const key = [realPath, folder, ...globs].join("\n");
+    if (done.has(key)) continue;
+    done.add(key);
     const parsed = yield* parse(bytes, { file, folder, globs });
     files.set(file, parsed.hash);
-    problems.set(
-      file,
-      parsed.problems.map((problem) => ({ ...problem, file })),
-    );
+    const own = parsed.problems.map((problem) => ({ ...problem, file }));
+    problems.set(file, own);
     if (parsed.trigger === "manual") {
-      problems.set(file, [
-        ...(problems.get(file) ?? []),
-        leftOut(file, "Its own agent uses it only when asked to, so it is never sent."),
-      ]);
+      own.push(fileProblem(file, "Its own agent uses it only when asked to, so it is never sent."));
       continue;
     }
     const hasScope = wanted.isScoped === true || (isAgentNotes(file) && parsed.trigger === "paths");
@@ -113,23 +114,19 @@ export const readMarkdown = Effect.fnUntraced(function* (
         [kind]: true,
         [markdownSource]: { ...source, file, line: fields.line, isScoped: hasScope },
       });
+    const importedGlobs = parsed.globs.length > 0 ? parsed.globs : globs;
     for (const path of parsed.imports.slice(0, maxImports)) {
       const named = filesAt.get(targetOf(file, path)) ?? [];
-      for (const imported of named)
-        queue.push({
-          file: imported,
-          folder,
-          globs: parsed.globs.length > 0 ? parsed.globs : globs,
-          isScoped: hasScope,
-        });
+      for (const imported of named) queue.push({ file: imported, folder, globs: importedGlobs, isScoped: hasScope });
       if (named.length === 0 && hasNotesName(path))
         problems.set(`${file} ${path}`, [
-          leftOut(file, `Its import of ${path} is not read, since git tracks no such file here.`),
+          fileProblem(file, `Its import of ${path} is not read, since git tracks no such file here.`),
         ]);
     }
     for (const path of parsed.links.slice(0, maxImports)) links.push([file, path]);
   }
 
+  // Notes that are only linked to are not read, so each is listed with the import that would bring it in.
   const queued = new Set(queue.map(({ file }) => file));
   const unread = new Map<string, MarkdownMemories["unread"][number]>();
   for (const [linkedFrom, path] of links) {
@@ -151,7 +148,7 @@ export const readMarkdown = Effect.fnUntraced(function* (
 });
 
 /** The notes that agents keep among these files, the nearest to the root first. */
-export const notesAmong = (files: Iterable<string>): ReadonlyArray<Wanted> =>
+export const notesAmong = (files: Iterable<string>): ReadonlyArray<FileToRead> =>
   [...files]
     .filter((file) => isAgentNotes(file) && !isInTeamFolder(file))
     .map((file) => ({ file, folder: folderOfNotes(file), isScoped: folderOfNotes(file) !== "" }))

@@ -6,15 +6,13 @@ import { matchingGlob } from "../../schema/memory/globs.js";
 import { textKey } from "../../schema/memory/markdown.js";
 import type { ParsedMemory } from "../../schema/memory.js";
 import type { Loaded } from "../../services/Markdown.js";
-import type { MarkdownFolder } from "./find.js";
+import { type MarkdownFolder, maxImports } from "./find.js";
 
 /** The root, then each folder down to this one. */
 const foldersDownTo = (folder: string): ReadonlyArray<string> => {
   const names = folder.split("/").filter((name) => name !== "" && name !== ".");
   return ["", ...names.map((_, at) => names.slice(0, at + 1).join("/"))];
 };
-
-const maxImports = 200;
 
 /** Works out what an agent loads when it starts in the folder `start`, and reads some files. All paths are from the root. */
 export const findLoaded = Effect.fnUntraced(function* (
@@ -26,7 +24,7 @@ export const findLoaded = Effect.fnUntraced(function* (
 ): Effect.fn.Return<Loaded> {
   const files = new Set<string>();
   const memories: Array<ParsedMemory> = [];
-  const hopsTaken = new Map<string, number>();
+  const loadedWithHops = new Map<string, number>();
   let room = maxBytes;
 
   const read = Effect.fnUntraced(function* (file: string, folder: string) {
@@ -36,10 +34,10 @@ export const findLoaded = Effect.fnUntraced(function* (
 
   /** False if the file is not there. */
   const load = Effect.fnUntraced(function* (file: string, folder: string, hops: number): Effect.fn.Return<boolean> {
-    if ((hopsTaken.get(file) ?? -1) >= hops) return true;
+    if ((loadedWithHops.get(file) ?? -1) >= hops) return true;
     const found = yield* read(file, folder);
     if (found === undefined) return false;
-    hopsTaken.set(file, hops);
+    loadedWithHops.set(file, hops);
     files.add(file);
     // The part that fits is parsed under a name of its own, so that the cache keeps the whole file too.
     const loaded =

@@ -5,6 +5,7 @@ import * as Layer from "effect/Layer";
 import type { Recipient } from "../../schema/agents.js";
 import { FileUnreadable } from "../../schema/errors.js";
 import { textOfFile } from "../../schema/files.js";
+import { importedLineOf } from "../../schema/memory/copies.js";
 import { notesFilesOf, notesOf } from "../../schema/memory/details.js";
 import {
   chatExportReason,
@@ -16,7 +17,6 @@ import {
   teamFolder,
 } from "../../schema/memory/markdown.js";
 import { poolKindOf } from "../../schema/memory/pools.js";
-import { importedLineOf } from "../../schema/memory/staleness.js";
 import { limits, type Memory } from "../../schema/memory.js";
 import type { MarkdownMemories } from "../../schema/outcomes.js";
 import type { NotesFile } from "../../schema/proposals.js";
@@ -31,11 +31,15 @@ import { notesAmong, readMarkdown } from "./find.js";
 import { findLoaded } from "./loaded.js";
 import { loadParser, makeParsedFiles } from "./parsed-files.js";
 
+const maxCached = 100;
+
+const fingerprint = ({ memories, files, problems, unread }: MarkdownMemories): string =>
+  JSON.stringify([[...files], problems, unread, memories.map(({ timestamp, paths }) => [timestamp, paths])]);
+
 const make = Effect.gen(function* () {
   const context = yield* Effect.context<Platform | RepoIdentity>();
   const fs = yield* FileSystem;
-  const { git } = yield* Machine;
-  const { cwd, configDirectory } = yield* Machine;
+  const { git, cwd, configDirectory } = yield* Machine;
   const identity = yield* RepoIdentity;
   const { parse, save } = yield* makeParsedFiles;
 
@@ -54,7 +58,7 @@ const make = Effect.gen(function* () {
       return value;
     });
   };
-  // Git rewrites its index often, and an unchanged result lets the ranker keep its own.
+  // Git rewrites its index often. If the memories are the same, the same array lets the ranker skip indexing them again.
   const cachedMemories = cachedWhileUnchanged<MarkdownMemories>((a, b) => fingerprint(a) === fingerprint(b));
   const cachedLoaded = cachedWhileUnchanged<Loaded>();
 
@@ -84,11 +88,7 @@ const make = Effect.gen(function* () {
     }),
   );
 
-  const loadedBy = (
-    { notes, startedIn }: Recipient,
-    root: string,
-    filesRead: ReadonlyArray<string>,
-  ): Effect.Effect<Loaded> =>
+  const loadedBy = ({ notes, startedIn }: Recipient, root: string, filesRead: ReadonlyArray<string>) =>
     cachedLoaded(
       JSON.stringify([notes, startedIn, root, filesRead]),
       Effect.fnUntraced(function* (watcher) {
@@ -110,10 +110,8 @@ const make = Effect.gen(function* () {
       // A file that a sparse checkout leaves out cannot be checked.
       if (opened === undefined && (yield* sparseHashOf(git, root, file))) continue;
       const parsed = opened && (yield* parse(opened.bytes, { file, folder: folderOfNotes(file) }));
-      hashes.set(
-        file,
-        new Set((parsed ? [parsed, ...parsed.memories] : []).flatMap(({ oldHashes }) => oldHashes.split(" "))),
-      );
+      const parts = parsed ? [parsed, ...parsed.memories] : [];
+      hashes.set(file, new Set(parts.flatMap(({ oldHashes }) => oldHashes.split(" "))));
     }
     yield* save;
     return copies.filter((copy) =>
@@ -124,11 +122,9 @@ const make = Effect.gen(function* () {
   /** A file that was only found in a folder must lie in that folder, wherever its links lead. */
   const readNotesFile = Effect.fnUntraced(function* (path: string, within?: string) {
     const real = yield* Effect.mapError(fs.realPath(path), unreadable(path));
+    const reason = "it is a link to another place. Name it with --from to read it.";
     if (within !== undefined && !(pathInside(within, real) && hasNotesName(real)))
-      return yield* new FileUnreadable({
-        path,
-        reason: "it is a link to another place. Name it with --from to read it.",
-      });
+      return yield* new FileUnreadable({ path, reason });
     const text = yield* textOfFile(path, (yield* readBytes(fs, path, limits.notesBytes)) ?? new Uint8Array());
     if (isChatExport(text)) return yield* new FileUnreadable({ path, reason: chatExportReason });
     const file = pathInside(yield* rootOf(identity), real);
@@ -162,10 +158,5 @@ const make = Effect.gen(function* () {
       }),
   });
 });
-
-const maxCached = 100;
-
-const fingerprint = ({ memories, files, problems, unread }: MarkdownMemories): string =>
-  JSON.stringify([[...files], problems, unread, memories.map(({ timestamp, paths }) => [timestamp, paths])]);
 
 export const layerMarkdown: Layer.Layer<Markdown, never, Platform | RepoIdentity> = Layer.effect(Markdown, make);

@@ -4,25 +4,36 @@ import * as Either from "effect/Either";
 import { distance } from "fastest-levenshtein";
 import { inferCategory, knownCategory } from "../../schema/memory/categories.js";
 import { checkContent } from "../../schema/memory/content.js";
-import { checkCues, cueFields } from "../../schema/memory/cues.js";
+import { checkCues, cueFields, cuesOf } from "../../schema/memory/cues.js";
 import { forbids } from "../../schema/memory/data/change-words.js";
 import { isExclusion } from "../../schema/memory/globs.js";
 import {
+  conflictProblem,
   idText,
   isGeneralNotes,
+  leftOut,
   markdownId,
+  notUtf8Message,
   type ParsedMarkdown,
-  secretMessage,
+  secretProblem,
   textKeyOf,
 } from "../../schema/memory/markdown.js";
 import { noCommit } from "../../schema/memory/staleness.js";
 import { type Citation, limits, type ParsedMemory } from "../../schema/memory.js";
 import type { Problem } from "../../schema/outcomes.js";
-import { findSecret } from "../../schema/text/secrets.js";
-import { printable } from "../../schema/text/text.js";
-import { type CueEntry, entriesOfComment, separateComments, withoutConflictMarkers } from "./comments.js";
+import { type Draft, leadInWarning, proposalLimits } from "../../schema/proposals.js";
+import { findSecret, preview } from "../../schema/text/secrets.js";
+import { oneLine, printable, truncate } from "../../schema/text/text.js";
+import {
+  type CueEntry,
+  cueKeys,
+  entriesOfComment,
+  separateComments,
+  splitLines,
+  withoutConflictMarkers,
+} from "./comments.js";
 import { readFrontMatter, scopeOf } from "./front-matter.js";
-import { oldLineHashes } from "./old-line-hashes.js";
+import { oldLineHashes } from "./old-formats.js";
 import { type Heading, locationPrefix, type Passage, passagesOf, withLeadIns } from "./passages.js";
 import { type Rule, rulesOf } from "./rules.js";
 
@@ -41,14 +52,6 @@ export interface Placement {
   /** Whether a glob matches a file of the project. With this, a heading that is a path gives its section that path. */
   readonly matchesFile?: ((glob: string) => boolean) | undefined;
 }
-
-export const cueKeys: ReadonlyArray<string> = ["paths", "when", "before", "category", "pin", "checked"];
-
-export const byteOrderMarkOf = (text: string): string => (text.startsWith("\ufeff") ? "\ufeff" : "");
-
-/** Each line with its own ending. A byte order mark is part of none. */
-export const splitLines = (text: string): ReadonlyArray<string> =>
-  text.slice(byteOrderMarkOf(text).length).match(/[^\r\n]*(?:\r\n?|\n)|[^\r\n]+/g) ?? [];
 
 /** A file taken apart. Front matter, comments and conflict markers are blank in `lines`. */
 const readDocument = (markdown: string) => {
@@ -112,7 +115,7 @@ const hasRedundantTitle = (passages: ReadonlyArray<Passage>, file: string): bool
   return isGeneralNotes(file) && countAt(1) === 1 && countAt(2) >= 3;
 };
 
-/** What a rule needs before its own text to mean alone what it meant in place. */
+/** The folder, headings and lead-ins to put before a rule's text, so that it means the same outside its file. */
 const prefixOf = (rule: Rule, folder: string, dropsTitle: boolean): string => {
   const { title, leadIns, doubtfulLeadIn = "" } = rule;
   const above = title === undefined ? rule.headings : rule.headings.slice(0, -1);
@@ -123,7 +126,7 @@ const prefixOf = (rule: Rule, folder: string, dropsTitle: boolean): string => {
     folder,
     above.filter((heading) => !isNoise(heading)),
   );
-  // Losing a ban would reverse the rule, so one that may reach it is quoted.
+  // Without a line such as "Never:" the rule would say the opposite, so we quote one that may apply.
   const possibleBan = forbids.test(doubtfulLeadIn) ? [`After "${doubtfulLeadIn}"`] : [];
   return withLeadIns([...location, ...possibleBan, ...(title === undefined ? [] : [title]), ...leadIns], "");
 };
@@ -136,46 +139,25 @@ const checkedFiles = (values: ReadonlyArray<string>): Citation | undefined => {
   return files.length === 0 ? undefined : { commit: noCommit, files: Object.fromEntries(files) };
 };
 
-/** The key of ours that a key misses by one letter. */
+/** The key that was probably meant: one of ours with a letter wrong, or with its letters in another order. */
 const intendedKey = (key: string): string | undefined => {
   const sorted = (word: string): string => [...word].sort().join("");
   const isNear = (ours: string): boolean => distance(key, ours) === 1 || sorted(key) === sorted(ours);
   return key.length > 20 || cueKeys.includes(key) ? undefined : cueKeys.find(isNear);
 };
 
-export const conflictProblem = (line: number): Problem => ({
-  line: line + 1,
-  kind: "conflict",
-  message: "It has conflict markers. Until you settle them, both sides are used.",
-});
-
-export const secretProblem = (kind: string, line: number): Problem => ({
-  line: line + 1,
-  kind: "secret",
-  message: secretMessage(kind),
-});
+const misspeltKey = ({ key, line }: CueEntry): ReadonlyArray<Problem> => {
+  const ours = intendedKey(key);
+  return ours ? [{ line: line + 1, kind: "key", message: `The key "${key}" is ignored. Did you mean "${ours}"?` }] : [];
+};
 
 const fileProblems = ({ isCut, conflicts, comments, front }: Document): ReadonlyArray<Problem> => [
-  ...(isCut
-    ? [
-        {
-          line: limits.notesLines + 1,
-          kind: "left-out",
-          message: "A file is read only up to this line. Split it.",
-        } as const,
-      ]
-    : []),
-  ...conflicts.map(conflictProblem),
-  ...comments.flatMap(({ text, line }) => Arr.fromNullable(findSecret(text)).map((kind) => secretProblem(kind, line))),
-  ...[...front, ...comments.flatMap(entriesOfComment)].flatMap(({ key, line }) =>
-    Arr.fromNullable(intendedKey(key)).map(
-      (ours): Problem => ({
-        line: line + 1,
-        kind: "key",
-        message: `The key "${key}" is ignored. Did you mean "${ours}"?`,
-      }),
-    ),
+  ...(isCut ? [leftOut(limits.notesLines + 1, "A file is read only up to this line. Split it.")] : []),
+  ...conflicts.map((line) => conflictProblem(line + 1)),
+  ...comments.flatMap(({ text, line }) =>
+    Arr.fromNullable(findSecret(text)).map((kind) => secretProblem(line + 1, kind)),
   ),
+  ...[...front, ...comments.flatMap(entriesOfComment)].flatMap(misspeltKey),
 ];
 
 const importPattern = /(?<=^|\s)@((?:[\p{L}\p{M}\p{N}_./-]|\\ ){1,200})/gu;
@@ -233,12 +215,13 @@ const readRules = (document: Document, place: Placement): ReadonlyArray<ReadRule
     const isPinned = entriesAt("pin").some(({ values: [word = "true"] }) => /^(?:true|yes|on)$/i.test(word));
     const repeat = repeats.get(idText(rule.text)) ?? 0;
     repeats.set(idText(rule.text), repeat + 1);
+    const line = rule.from + 1;
     const memory: ParsedMemory = {
       fields: {
         id: markdownId(file, rule.text, repeat),
         content,
         category: knownCategory(valuesAt("category")[0] ?? "") ?? inferCategory(content),
-        line: rule.from + 1,
+        line,
         ...cueFields(Either.getOrElse(cues, () => ({}))),
         ...(isPinned && { pinned: true }),
         ...(git && { git }),
@@ -249,13 +232,11 @@ const readRules = (document: Document, place: Placement): ReadonlyArray<ReadRule
       textKey: textKeyOf(content),
       oldHashes: rule.passages.flatMap(oldLineHashes).join(" "),
     };
-    const leftOut = (message: string): Problem => ({ line: rule.from + 1, kind: "left-out", message });
-    if (isDamaged && content.includes("\ufffd"))
-      return { rule, memory, problem: leftOut("It is not UTF-8. Save the file as UTF-8.") };
+    if (isDamaged && content.includes("\ufffd")) return { rule, memory, problem: leftOut(line, notUtf8Message) };
     if (Either.isRight(cues)) return { rule, memory, problem: undefined };
-    if (cues.left._tag !== "SecretRefused") return { rule, memory, problem: leftOut(cues.left.message) };
+    if (cues.left._tag !== "SecretRefused") return { rule, memory, problem: leftOut(line, cues.left.message) };
     const offset = document.lines.slice(rule.from, rule.to).findIndex(findSecret);
-    return { rule, memory, problem: secretProblem(cues.left.kind, rule.from + Math.max(0, offset)) };
+    return { rule, memory, problem: secretProblem(line + Math.max(0, offset), cues.left.kind) };
   });
 };
 
@@ -281,3 +262,24 @@ export const parseMarkdown = (markdown: string, place: Placement): ParsedMarkdow
     ...referencesOf(document.passages),
   };
 };
+
+const evidenceOf = (text: string, { file }: Placement): string => (file ? `${truncate(text, 60)} (${file})` : text);
+
+/** Every rule of a notes file as a draft, whatever its wording. `bare` is the text without its headings. */
+export const draftsIn = (
+  markdown: string,
+  place: Placement,
+): ReadonlyArray<{ readonly draft: Draft; readonly bare: string }> =>
+  rulesIn(markdown, place)
+    .filter(({ problem }) => problem === undefined)
+    .map(({ rule: { text, doubtfulLeadIn }, memory: { fields } }) => ({
+      bare: text,
+      draft: {
+        content: fields.content,
+        category: fields.category,
+        source: "explicit-user",
+        evidence: truncate(oneLine(evidenceOf(text, place)), proposalLimits.evidence),
+        warnings: doubtfulLeadIn ? [leadInWarning(preview(doubtfulLeadIn))] : [],
+        ...cuesOf(fields),
+      },
+    }));

@@ -8,8 +8,6 @@ export interface Passage extends Inline, Pick<Block, "kind" | "isQuoted" | "sour
   /** Outermost first, as are the lead-ins. */
   readonly headings: ReadonlyArray<Heading>;
   readonly leadIns: ReadonlyArray<string>;
-  /** Whether it introduces the passages after it, which then list it in their `leadIns`. */
-  readonly isLeadIn: boolean;
   /** A lead-in or heading, not among those above, that may still govern it. */
   readonly doubtfulLeadIn?: string | undefined;
   /** How many lines were joined to make it. */
@@ -28,7 +26,7 @@ export const maxLeadInLength = 240;
 /** The heading depths of an XML-style tag and of a bold line: outside and inside Markdown's 1 to 6. */
 const tagDepth = 0;
 export const boldDepth = 7;
-/** A passage under more lead-ins than this is left in doubt, which keeps the cost linear. */
+/** Further lead-ins count only as doubtful, which keeps the cost linear. */
 const maxLeadIns = 32;
 
 const tagLine = /^<(\/?)([\w-]+)>$/;
@@ -76,7 +74,7 @@ const isUnder = (piece: Piece, lead: Piece, previous: Piece): boolean => {
   return endsInColon(lead.text) && isBareList && previous.depth === lead.depth;
 };
 
-/** A lead-in or heading that may reach further than Markdown's structure says. */
+/** A lead-in or heading that may apply to more pieces than Markdown's structure says. It becomes their `doubtfulLeadIn`. */
 interface Reach {
   readonly text: string;
   readonly covers: (piece: Piece) => boolean;
@@ -91,7 +89,7 @@ const endsSection = ({ kind, source }: Piece): boolean => kind === "heading" || 
 /** A line that is wholly bold, or a few words that break off. */
 const openEnded = /^(?:\*\*[^*[]+\*\*|[\p{L} '’]{1,60}(?:…|\.{3})?)$/u;
 
-/** A ban without a colon has no structure to go by, and losing it would reverse what follows. */
+/** Finds a line such as "Never do these" by its words, since it has no colon. Without it, the items would say the opposite. */
 const announcesBan = (lead: Piece): boolean =>
   isTopParagraph(lead) && forbids.test(lead.text) && (pointsForward.test(lead.text) || openEnded.test(lead.source));
 
@@ -155,7 +153,7 @@ export const passagesOf = (
         ({ lead, first }) =>
           isLabel(lead) && first.marker !== undefined && (next?.kind === "code" || next?.marker === first.marker),
       );
-      passages.push({ ...piece, headings, leadIns: [], isLeadIn: false });
+      passages.push({ ...piece, headings, leadIns: [] });
       continue;
     }
     leads = leads.filter(({ lead }) => isUnder(piece, lead, previous ?? lead)).slice(0, maxLeadIns + 1);
@@ -175,14 +173,14 @@ export const passagesOf = (
         ...(isNested ? headings.slice(-12) : headings.filter(({ depth }) => depth < piece.depth)),
         { text: asLeadIn(piece.text), depth: piece.depth, line: piece.line },
       ];
-      passages.push({ ...piece, headings, leadIns: [], isLeadIn: false });
+      passages.push({ ...piece, headings, leadIns: [] });
     } else {
       const isLeadIn =
         piece.kind !== "code" && piece.kind !== "row" && next !== undefined && isUnder(next, piece, piece);
       const leadIns = leads.slice(0, maxLeadIns).map(({ text }) => text);
       const isCarried = (text: string): boolean => leadIns.includes(text) || headings.some((one) => one.text === text);
       const doubtful = leads[maxLeadIns] ?? reaches.find(({ text, covers }) => covers(piece) && !isCarried(text));
-      passages.push({ ...piece, headings, leadIns, isLeadIn, doubtfulLeadIn: doubtful?.text });
+      passages.push({ ...piece, headings, leadIns, doubtfulLeadIn: doubtful?.text });
       if (isLeadIn) leads = [...leads, { lead: piece, text: asLeadIn(piece.text), first: next }];
     }
     const reach = next && reachOf(piece, next, sectionDepth);

@@ -57,7 +57,10 @@ const labelOf = ({ kind, text }: Passage): string =>
 const labelsOf = (units: ReadonlyArray<Unit>): ReadonlyArray<string> =>
   units.flatMap(({ passages }) => passages.map(labelOf)).filter(Boolean);
 
-/** A short section of labelled lines, where a label such as "Why" or the same labels in another section show that they qualify one rule. */
+/**
+ * Whether a short section of labelled lines is a single rule. It is if a label such as "Why" qualifies the rule, or if
+ * another section has the same labels.
+ */
 const isOneRule = (units: ReadonlyArray<Unit>, repeatsLabels: boolean): boolean => {
   const labels = labelsOf(units);
   const prose = units.filter(({ kind }) => kind !== "code");
@@ -162,7 +165,7 @@ const pointer = new RegExp(
 const saysSomething = ({ passages }: Rule): boolean =>
   passages.some(({ kind, unlinked }) => kind === "code" || /[\p{L}\p{N}]/u.test(unlinked.replace(pointer, "")));
 
-/** A line that only introduces, and that the next rule carries whole, need not be a rule too. */
+/** A line that only introduces the next rule, and is repeated whole in that rule's prefix, need not be a rule too. */
 const isCarried = (rule: Rule, next: Rule | undefined): boolean => {
   const [only, ...others] = rule.passages;
   if (only === undefined || others.length > 0 || next === undefined) return false;
@@ -172,6 +175,8 @@ const isCarried = (rule: Rule, next: Rule | undefined): boolean => {
   const introduces = !isSentence(only.text) || pointsForward.test(only.text);
   return introduces && only.text.length <= maxLeadInLength && next.leadIns.includes(asLeadIn(only.text));
 };
+
+const sectionOf = ({ passages }: Unit): number | undefined => passages[0].headings.at(-1)?.line;
 
 /** The rules of Markdown whose front matter and comments have been blanked. */
 export const rulesOf = (lines: ReadonlyArray<string>, passages: ReadonlyArray<Passage>): ReadonlyArray<Rule> => {
@@ -197,5 +202,3 @@ export const rulesOf = (lines: ReadonlyArray<string>, passages: ReadonlyArray<Pa
   });
   return rules.filter(saysSomething).filter((rule, at, all) => !isCarried(rule, all[at + 1]));
 };
-
-const sectionOf = ({ passages }: Unit): number | undefined => passages[0].headings.at(-1)?.line;

@@ -24,8 +24,10 @@ interface Seen {
 /** Version 1 was about one file, and counts as nothing seen. */
 const seenVersion = 2;
 
+const fieldsIn = (bytes: Uint8Array | undefined): Fields => fieldsOf(bytes && parseJson(decodeLossily(bytes)));
+
 const decodeSeen = (bytes: Uint8Array | undefined): Seen | undefined => {
-  const { version, follows, files } = fieldsOf(bytes && parseJson(decodeLossily(bytes)));
+  const { version, follows, files } = fieldsIn(bytes);
   return version === seenVersion ? { follows: follows === true, files: fieldsOf(files) } : undefined;
 };
 
@@ -38,13 +40,13 @@ type Following = Pick<Team, "isFollowed" | "setFollowed" | "takeNews"> & {
   readonly markSeen: (file: string) => Effect.Effect<void>;
 };
 
-/** The person's switch, and a record for each checkout of what they were last told. A failure only loses a notice. */
+/** Keeps whether the person follows the team, and which files they last saw in each checkout, to tell them of changes. */
 export const makeFollowing: Effect.Effect<Following, never, Platform | RepoIdentity | Markdown> = Effect.gen(
   function* () {
     const fs = yield* FileSystem;
     const identity = yield* RepoIdentity;
     const markdown = yield* Markdown;
-    const readSwitch = yield* cachedReader((bytes) => fieldsOf(bytes && parseJson(decodeLossily(bytes))));
+    const readSwitch = yield* cachedReader(fieldsIn);
     const readSeen = yield* cachedReader(decodeSeen);
     const fileNamed = (suffix: string) => Effect.map(identity.project, ({ file }) => `${file}.${suffix}`);
     const seenFile = (root: string) => fileNamed(`seen-${hashOf(root)}`);
@@ -60,11 +62,12 @@ export const makeFollowing: Effect.Effect<Following, never, Platform | RepoIdent
     const findNews = Effect.fnUntraced(function* (root: string): Effect.fn.Return<TeamNews | undefined, WriteError> {
       const switched = yield* switchFields;
       const follows = switched.follows === true;
-      const { memories, problems, ...read } = yield* follows ? markdown.readTeam(root) : markdown.readTeamFolder(root);
+      const read = yield* follows ? markdown.readTeam(root) : markdown.readTeamFolder(root);
+      const { memories, problems } = read;
       if (!follows && memories.length === 0) return undefined;
       const path = yield* seenFile(root);
       const seen = yield* readSeen(path);
-      const files = hashesOf({ memories, problems, ...read });
+      const files = hashesOf(read);
       const before = seen?.follows === follows ? seen.files : undefined;
       const changed = Object.keys({ ...before, ...files }).filter((file) => before?.[file] !== files[file]);
       if (before === undefined || changed.length > 0) yield* write(path, { version: seenVersion, follows, files });
@@ -73,7 +76,7 @@ export const makeFollowing: Effect.Effect<Following, never, Platform | RepoIdent
       if (switched.knowsOfNotes !== true && notes.length > 0)
         return yield* Effect.as(writeSwitch(true), { _tag: "NotesAreRead", files: notes } as const);
       if (changed.length === 0) return undefined;
-      // A manual rule is as its author meant it, so that alone is no news at first sight.
+      // On the first look, a whole file that is left out is no news: its author may have meant it to be manual.
       const isWorthTelling = ({ kind, line }: Problem): boolean =>
         before !== undefined || line > 0 || kind !== "left-out";
       const newProblems = problems.filter((problem) => changed.includes(problem.file) && isWorthTelling(problem));

@@ -63,7 +63,7 @@ export const makeTeam = Effect.gen(function* () {
   const editText = yield* makeTextEditor;
   const { markSeen, ...following } = yield* makeFollowing;
   const pathOf = (file: string): Effect.Effect<string> => Effect.map(rootOf(identity), (root) => join(root, file));
-  const readMemories = Effect.map(Effect.flatMap(rootOf(identity), markdown.readTeam), ({ memories }) => memories);
+  const readTeam = Effect.flatMap(rootOf(identity), markdown.readTeam);
 
   /** Comes before each write, since git cannot bring back what was never committed. */
   const backUp = (change: Pick<Change, "trashed" | "purge">) =>
@@ -159,7 +159,7 @@ export const makeTeam = Effect.gen(function* () {
 
   const write = Effect.fn("Team.write")(function* (change: Change) {
     const { append = [], put = [], remove = [] } = change;
-    const { memories, problems } = yield* Effect.flatMap(rootOf(identity), markdown.readTeam);
+    const { memories, problems } = yield* readTeam;
     const byId = new Map(memories.map((memory) => [memory.id, memory]));
     const pairWith = (memory: Memory, next: Memory | undefined) =>
       Arr.fromNullable(byId.get(memory.id)).map((old) => [old, next] as const);
@@ -173,15 +173,12 @@ export const makeTeam = Effect.gen(function* () {
     const conflict = problems.find(
       ({ kind, file }) => kind === "conflict" && file !== oldTeamFile && pairs.some(([old]) => old.file === file),
     );
-    if (conflict)
-      return yield* new WriteFailed({
-        path: fileAndLine(conflict),
-        reason: "it has conflict markers. Settle them first.",
-      });
+    const reason = "it has conflict markers. Settle them first.";
+    if (conflict) return yield* new WriteFailed({ path: fileAndLine(conflict), reason });
     const warnings: Array<string> = [];
     if (pairs.some(([old]) => old.file === oldTeamFile)) {
       const converted = yield* convert;
-      const moved = (yield* readMemories).filter(({ file }) => file === converted?.file);
+      const moved = (yield* readTeam).memories.filter(({ file }) => file === converted?.file);
       pairs = pairs.map(([old, next]) => [moved.find(({ content }) => content === old.content) ?? old, next]);
       warnings.push(...(converted?.warnings ?? []));
     }
@@ -195,15 +192,12 @@ export const makeTeam = Effect.gen(function* () {
     return [...new Set([...warnings, ...(yield* Effect.forEach(files, commitReminder))])];
   });
 
-  const canWriteNow = Effect.flatMap(WriteAccess, ({ check }) => check);
+  const ifAllowed = <A, E, R>(effect: Effect.Effect<A, E, R>) =>
+    Effect.flatMap(WriteAccess, ({ check }) => Effect.zipRight(check, effect));
   return {
     ...following,
-    write: (change) => Effect.zipRight(canWriteNow, write(change)),
-    editFile: (file, edit) =>
-      Effect.zipRight(
-        canWriteNow,
-        rewrite(file, (text) => Effect.succeed(edit(text))),
-      ),
-    convert: Effect.zipRight(canWriteNow, convert),
+    write: (change) => ifAllowed(write(change)),
+    editFile: (file, edit) => ifAllowed(rewrite(file, (text) => Effect.succeed(edit(text)))),
+    convert: ifAllowed(convert),
   } satisfies Team;
 });

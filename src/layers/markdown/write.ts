@@ -7,9 +7,9 @@ import { fenceLengthFor } from "../../schema/recall/block.js";
 import { type Fields, textOf } from "../../schema/text/json.js";
 import { printable } from "../../schema/text/text.js";
 import type { LineRange } from "./blocks.js";
-import { entriesAsWritten, keyOfEntry, separateComments } from "./comments.js";
+import { byteOrderMarkOf, cueKeys, entriesAsWritten, keyOfEntry, separateComments, splitLines } from "./comments.js";
 import { readFrontMatter } from "./front-matter.js";
-import { byteOrderMarkOf, cueKeys, type Placement, type ReadRule, rulesIn, splitLines } from "./parse.js";
+import { type Placement, type ReadRule, rulesIn } from "./parse.js";
 import { type Rule, verbatimInfo } from "./rules.js";
 
 // Writes memories as Markdown. Each text is read back before it is trusted, so the writer cannot disagree with the reader.
@@ -30,11 +30,11 @@ const valuesOf = (memory: Fields): Readonly<Record<string, ReadonlyArray<string>
   return { paths, when, before, category, pin: [String(pinned)], checked };
 };
 
-/** The entries that a memory needs beyond those that it has without a comment. */
+/** The entries for a memory's comment: each value that differs from the one that it would inherit without a comment. */
 const entriesFor = (memory: Fields, inherited: Fields): ReadonlyArray<string> => {
-  const given = valuesOf(inherited);
+  const defaults = valuesOf(inherited);
   return Object.entries(valuesOf(memory))
-    .filter(([key, values]) => values.join("\n") !== given[key]?.join("\n"))
+    .filter(([key, values]) => values.join("\n") !== defaults[key]?.join("\n"))
     .map(([key, values]) => entry(key, values));
 };
 
@@ -66,15 +66,17 @@ export interface NewMemory {
   readonly extra?: Fields;
 }
 
+/** A field that has the name of one of our keys is renamed, so that it is not read as a cue. */
+const extraEntry = (key: string, value: unknown): string =>
+  entry(commentValue(cueKeys.includes(key.toLowerCase()) ? `old-${key}` : key), [
+    textOf(value) || JSON.stringify(value),
+  ]);
+
 const linesOfNew = ({ memory, extra = {} }: NewMemory): ReadonlyArray<string> => {
   const content = printable(memory.content).trim();
   const entries = [
     ...entriesFor(memory, { category: inferCategory(content) }),
-    ...Object.entries(extra).map(([key, value]) =>
-      entry(commentValue(cueKeys.includes(key.toLowerCase()) ? `old-${key}` : key), [
-        textOf(value) || JSON.stringify(value),
-      ]),
-    ),
+    ...Object.entries(extra).map(([key, value]) => extraEntry(key, value)),
   ];
   const plain = withComment(asItem(content, "- "), entries);
   // The item after it shows whether this one would become a lead-in, or leave a fence or a comment open.
@@ -120,22 +122,13 @@ export const withoutMemories = (markdown: string, place: Placement, ids: Readonl
 const renderingsOf = (text: string, { kind }: Rule, firstLine: string): ReadonlyArray<ReadonlyArray<string>> => {
   const marker = (kind === "item" && /^\s*(?:[-+*]|\d+[.)])\s/.exec(firstLine)?.[0]) || "- ";
   const plain = text.split("\n");
-  // A row is listed as "Header: cell; Header: cell".
-  const row = [
-    `| ${text
-      .split("; ")
-      .map((cell) => cell.replace(/^[^:]*: /, "").replaceAll("|", "\\|"))
-      .join(" | ")} |`,
-  ];
-  const own = {
-    row: [row],
-    quote: [plain.map((line) => `> ${line}`)],
-    item: [],
-    paragraph: [plain],
-    code: [plain],
-    heading: [plain],
-  };
-  return kind === "row" ? own.row : [...own[kind], asItem(text, marker), plain, asVerbatimItem(text, marker)];
+  if (kind === "row") {
+    // A row is listed as "Header: cell; Header: cell".
+    const cells = text.split("; ").map((cell) => cell.replace(/^[^:]*: /, "").replaceAll("|", "\\|"));
+    return [[`| ${cells.join(" | ")} |`]];
+  }
+  const sameKind = kind === "item" ? [] : [kind === "quote" ? plain.map((line) => `> ${line}`) : plain];
+  return [...sameKind, asItem(text, marker), plain, asVerbatimItem(text, marker)];
 };
 
 /**

@@ -1,6 +1,7 @@
 import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
 import * as Layer from "effect/Layer";
+import { memoize } from "../../schema/memory/details.js";
 import { addsToText, changesOnlyCues, draftOfSuggestion } from "../../schema/memory/drafts.js";
 import { proposalLimits } from "../../schema/proposals.js";
 import { comparable } from "../../schema/text/text.js";
@@ -12,14 +13,10 @@ import { loadParser } from "../markdown/parsed-files.js";
 // Loaded on first use, so that a host that only recalls does not wait for the phrase lists.
 const loadConversationScanner = Effect.promise(() => import("./scan-conversation.js"));
 
-const textsOfLists = new WeakMap<object, ReadonlySet<string>>();
-
 /** Kept for each list, since a repository may have hundreds of notes files. */
-const comparableTexts = (items: ReadonlyArray<{ readonly content: string }>): ReadonlySet<string> => {
-  const texts = textsOfLists.get(items) ?? new Set(items.map(({ content }) => comparable(content)));
-  textsOfLists.set(items, texts);
-  return texts;
-};
+const comparableTexts = memoize(
+  (items: ReadonlyArray<{ readonly content: string }>) => new Set(items.map(({ content }) => comparable(content))),
+);
 
 const make = Effect.gen(function* () {
   const pools = yield* Pools;

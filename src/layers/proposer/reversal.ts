@@ -1,7 +1,7 @@
-import { termsOf } from "../../schema/memory/keywords.js";
+import { countShared, termsOf } from "../../schema/memory/keywords.js";
 import type { Message } from "../../schema/proposals.js";
 import type { Passage } from "../markdown/passages.js";
-import { agreement, negation, position, pushback, technicalEvidence, willCheckFirst } from "./data/reversal-phrases.js";
+import { agreement, negation, position, pushback, technicalEvidence, willCheckFirst } from "./data/phrases.js";
 
 export interface Turn extends Message {
   readonly passages: ReadonlyArray<Passage>;
@@ -44,16 +44,14 @@ const claimsOf = ({ paragraphs }: Turn): Claims => {
   };
 };
 
-const overlap = (a: ReadonlySet<string>, b: ReadonlySet<string>): number => [...a].filter((term) => b.has(term)).length;
-
 /** Keywords cannot prove a contradiction, so after an objection any return to the same subject counts as one. */
 const contradicts = (now: Claims, earlier: Claims, objected: boolean): boolean =>
   objected
-    ? overlap(now.all, earlier.all) >= 2 ||
-      overlap(now.all, earlier.recommended) + overlap(now.denied, earlier.all) >= 1
-    : overlap(now.denied, earlier.affirmed) >= 3 ||
-      overlap(now.recommended, earlier.recommended) >= 2 ||
-      overlap(now.affirmed, earlier.denied) >= 3;
+    ? countShared(now.all, earlier.all) >= 2 ||
+      countShared(now.all, earlier.recommended) + countShared(now.denied, earlier.all) >= 1
+    : countShared(now.denied, earlier.affirmed) >= 3 ||
+      countShared(now.recommended, earlier.recommended) >= 2 ||
+      countShared(now.affirmed, earlier.denied) >= 3;
 
 /** A user message without technical evidence, which the assistant has not answered yet. */
 interface Challenge {

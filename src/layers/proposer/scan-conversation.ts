@@ -1,13 +1,20 @@
 import { inferCategory } from "../../schema/memory/categories.js";
-import { termsOf } from "../../schema/memory/keywords.js";
+import { countShared, termsOf } from "../../schema/memory/keywords.js";
 import { type Draft, inferredWarning, type Message, proposalLimits, reversalWarning } from "../../schema/proposals.js";
 import { findSecret } from "../../schema/text/secrets.js";
 import { comparable, truncate } from "../../schema/text/text.js";
 import { type Passage, passagesOf } from "../markdown/passages.js";
 import { sentencesOf } from "../markdown/sentences.js";
-import { codeLine, logLine } from "./data/phrases.js";
-import { negation, pushback, saysNo, turnedDown } from "./data/reversal-phrases.js";
-import { asksForOptions, generalQuestion } from "./data/statement-phrases.js";
+import {
+  asksForOptions,
+  codeLine,
+  generalQuestion,
+  logLine,
+  negation,
+  pushback,
+  saysNo,
+  turnedDown,
+} from "./data/phrases.js";
 import { concessionsIn, type Turn } from "./reversal.js";
 import { isDurable, isQuestion, type Speaker, statementsIn, withReferents } from "./statements.js";
 
@@ -28,8 +35,8 @@ const evidenceFor = (sentences: ReadonlyArray<string>, at: number): string => {
 };
 
 /** A long reply concedes in its first paragraph, or where it comes back to what was disputed. */
-const isConcession = (disputed: ReadonlySet<string> | undefined, sentence: string, opensReply: boolean): boolean =>
-  opensReply || [...termsOf(sentence)].filter((term) => disputed?.has(term)).length >= 2;
+const isConcession = (disputed: ReadonlySet<string>, sentence: string, opensReply: boolean): boolean =>
+  opensReply || countShared(termsOf(sentence), disputed) >= 2;
 
 const turnOf = (message: Message): Turn => {
   const passages = passagesOf(message.content, (line) => !logLine.test(line) && !codeLine.test(line)).filter(
@@ -42,7 +49,7 @@ const turnOf = (message: Message): Turn => {
 const isOverruled = (statement: string, answer: Turn | undefined): boolean => {
   const [opening = ""] = answer?.paragraphs[0] ?? [];
   const denied = termsOf(saysNo.test(opening) ? (turnedDown.exec(opening)?.[1] ?? "") : "");
-  return denied.size > 0 && [...termsOf(statement)].some((term) => denied.has(term));
+  return denied.size > 0 && countShared(termsOf(statement), denied) > 0;
 };
 
 /** Classifies a passage of the assistant's reply by what the person had asked for. */
@@ -67,7 +74,8 @@ export const scanConversation = (messages: ReadonlyArray<Message>): ReadonlyArra
   const saidByUser = new Map<string, string>();
   let asked = "";
   for (const [turnIndex, turn] of turns.entries()) {
-    const conceded = concessions.has(turn);
+    const disputed = concessions.get(turn);
+    const conceded = disputed !== undefined;
     const byUser = turn.role === "user";
     if (byUser) asked = turn.content.slice(0, 500);
     const answer = byUser ? undefined : turns.slice(turnIndex).find(({ role }) => role === "user");
@@ -79,8 +87,7 @@ export const scanConversation = (messages: ReadonlyArray<Message>): ReadonlyArra
       const sentences = withReferents(turn.paragraphs[index] ?? []);
       const usualSpeaker = byUser ? "fromUser" : speakerOfReply(asked, passage);
       return sentences.flatMap((sentence, at) => {
-        const speaker =
-          gaveIn && isConcession(concessions.get(turn), sentence, index === 0) ? "concession" : usualSpeaker;
+        const speaker = gaveIn && isConcession(disputed, sentence, index === 0) ? "concession" : usualSpeaker;
         return statementsIn(sentence, speaker, labelOf(passage)).map((statement) => ({ statement, sentences, at }));
       });
     });

@@ -23,7 +23,7 @@ import {
   shapeScores,
   speakerScores,
   temporary,
-} from "./data/statement-phrases.js";
+} from "./data/phrases.js";
 
 const maxSentenceLength = 500;
 
@@ -42,6 +42,13 @@ const asSentence = (statement: string): string =>
 export type Speaker = keyof typeof speakerScores;
 
 export const isQuestion = (text: string): boolean => question.test(text) || /[?？]["')]?$/.test(text);
+
+interface Scores {
+  /** Decides whether a statement is proposed. */
+  readonly score: number;
+  /** Orders those that are. */
+  readonly rank: number;
+}
 
 const rejected: Scores = { score: -Infinity, rank: 0 };
 
@@ -87,11 +94,6 @@ const scoreStatement = (statement: string, speaker: Speaker, isAnnounced: boolea
     rank: all.reduce((sum, [, rank]) => sum + rank, lengthBonus),
   };
 };
-
-interface Scores {
-  readonly score: number;
-  readonly rank: number;
-}
 
 interface Statement extends Scores {
   readonly content: string;

@@ -1,10 +1,11 @@
 import { knownCategory } from "../../schema/memory/categories.js";
+import { staleLineWarning } from "../../schema/memory/copies.js";
 import { cueNotes } from "../../schema/memory/cues.js";
 import { isPinned, isPrivate } from "../../schema/memory/details.js";
 import type { ShortId } from "../../schema/memory/ids.js";
 import { fileAndLine } from "../../schema/memory/markdown.js";
 import { poolKindOf } from "../../schema/memory/pools.js";
-import { staleLineWarning, staleWarning } from "../../schema/memory/staleness.js";
+import { staleWarning } from "../../schema/memory/staleness.js";
 import type { ListedMemory, Memory, Staleness } from "../../schema/memory.js";
 import { isRefused, type Outcome, type RefusedOutcome } from "../../schema/outcomes.js";
 import { hashOf } from "../../schema/text/hash.js";

@@ -3,12 +3,13 @@ import * as Either from "effect/Either";
 import type { ReadError, UnknownCategory } from "../../schema/errors.js";
 import { categoryKey, parseCategory } from "../../schema/memory/categories.js";
 import { isTeamBackup, versionOf } from "../../schema/memory/changes.js";
+import { staleLineNote } from "../../schema/memory/copies.js";
 import { isPinned, searchedText } from "../../schema/memory/details.js";
 import { memoriesWithId } from "../../schema/memory/ids.js";
 import { termsOf } from "../../schema/memory/keywords.js";
 import { sourceOf } from "../../schema/memory/markdown.js";
 import { poolKindOf } from "../../schema/memory/pools.js";
-import { staleLineNote, staleNote } from "../../schema/memory/staleness.js";
+import { staleNote } from "../../schema/memory/staleness.js";
 import {
   type ListedMemory,
   type Memory,

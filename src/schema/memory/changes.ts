@@ -23,6 +23,7 @@ export interface Applied {
   readonly displaced: ReadonlyArray<{ readonly memory: Memory; readonly reason: RemovalReason }>;
 }
 
+/** The memories after a change, and those that it removed or replaced, for the trash. */
 export const applyChange = (before: ReadonlyArray<Memory>, change: Change): Applied => {
   const { append = [], put = [], remove = [], removedAs = "deleted", replacedAs = "edited" } = change;
   const removed = new Set(remove.map((memory) => memory.id));
@@ -87,12 +88,8 @@ export const hasTooManyPins = (live: ReadonlyArray<Memory>, put: ReadonlyArray<M
 /** A change to retry, minus the memories that other writers have since moved to the trash. */
 export const remainingChange = (change: Change, since: ReadonlyArray<TrashEntry>): Change => {
   const gone = new Set(since.map(({ memory }) => versionOf(memory)));
-  const isNotTrashed = (memory: Memory): boolean => !gone.has(versionOf(memory));
-  return {
-    ...change,
-    append: (change.append ?? []).filter(isNotTrashed),
-    put: (change.put ?? []).filter(isNotTrashed),
-  };
+  const withoutGone = (memories: ReadonlyArray<Memory> = []) => memories.filter((one) => !gone.has(versionOf(one)));
+  return { ...change, append: withoutGone(change.append), put: withoutGone(change.put) };
 };
 
 // Clocks can be wrong, so each memory lists hashes of its earlier texts. Times decide only when those cannot.

@@ -49,7 +49,7 @@ export const cueFields = ({ paths = [], when = [], before = [] }: Cues): Cues =>
   ...(before.length > 0 && { before }),
 });
 
-export const cuesOf = (record: Fields): Cues => cueFields(detailsOf(record));
+export const cuesOf = (fields: Fields): Cues => cueFields(detailsOf(fields));
 
 /** Each list in `cues` replaces the memory's own, and an empty one removes it. */
 export const withCues = (memory: Memory, cues: Cues): Memory => {
@@ -60,8 +60,8 @@ export const withCues = (memory: Memory, cues: Cues): Memory => {
   return { ...rest, ...cueFields({ paths, when, before }) };
 };
 
-export const cueNotes = (record: Fields): ReadonlyArray<string> =>
-  Object.entries(cuesOf(record)).map(([name, cues]) => oneLine(`${name}: ${cues.join(", ")}`));
+export const cueNotes = (fields: Fields): ReadonlyArray<string> =>
+  Object.entries(cuesOf(fields)).map(([name, cues]) => oneLine(`${name}: ${cues.join(", ")}`));
 
 export const deadGlobWarning = (glob: string): string =>
   `The glob ${glob} matches no file. Globs start at the repository's root${glob.includes("/") ? "" : `: for any folder, write **/${glob}`}.`;

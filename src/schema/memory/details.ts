@@ -26,38 +26,41 @@ const decodeNotes = (notes: unknown): NotesSource | undefined =>
       }
     : undefined;
 
-const decoded = new WeakMap<Fields, Details>();
-
-/** Decodes a memory or a proposal. Each is decoded once, since none is ever mutated. */
-export const detailsOf = (record: Fields): Details => {
-  const known = decoded.get(record);
-  if (known) return known;
-  const { pinned, paths, when, git, notes, updatedAt, editedAt, was } = record;
-  const details: Details = {
-    pinned: pinned === true,
-    private: record.private === true,
-    // Releases up to 0.2.0 stored `src\**` as it was typed.
-    paths: paths === undefined ? none : decodeCues(paths).map(withForwardSlashes),
-    when: decodeCues(when),
-    before: decodeCues(record.before),
-    git: isCitation(git) ? git : undefined,
-    notes: decodeNotes(notes),
-    updatedAt: textOf(updatedAt) || undefined,
-    editedAt: textOf(editedAt) || undefined,
-    was: was === undefined ? none : itemsOf(was).filter(isString),
+/** Runs a function once for each argument. That is safe because memories, and lists of them, are never mutated. */
+export const memoize = <K extends object, V extends object>(compute: (key: K) => V): ((key: K) => V) => {
+  const results = new WeakMap<K, V>();
+  return (key) => {
+    const known = results.get(key);
+    if (known) return known;
+    const result = compute(key);
+    results.set(key, result);
+    return result;
   };
-  decoded.set(record, details);
-  return details;
 };
+
+/** Decodes the optional fields of a memory or a proposal. */
+export const detailsOf: (fields: Fields) => Details = memoize((fields: Fields) => ({
+  pinned: fields.pinned === true,
+  private: fields.private === true,
+  // Releases up to 0.2.0 stored `src\**` as it was typed.
+  paths: fields.paths === undefined ? none : decodeCues(fields.paths).map(withForwardSlashes),
+  when: decodeCues(fields.when),
+  before: decodeCues(fields.before),
+  git: isCitation(fields.git) ? fields.git : undefined,
+  notes: decodeNotes(fields.notes),
+  updatedAt: textOf(fields.updatedAt) || undefined,
+  editedAt: textOf(fields.editedAt) || undefined,
+  was: fields.was === undefined ? none : itemsOf(fields.was).filter(isString),
+}));
 
 export const isPinned = (memory: Memory): boolean => detailsOf(memory).pinned;
 export const isPrivate = (memory: Memory): boolean => detailsOf(memory).private;
-export const pathsOf = (record: Fields): ReadonlyArray<string> => detailsOf(record).paths;
-export const whenOf = (record: Fields): ReadonlyArray<string> => detailsOf(record).when;
-export const notesOf = (record: Fields): NotesSource | undefined => detailsOf(record).notes;
+export const pathsOf = (fields: Fields): ReadonlyArray<string> => detailsOf(fields).paths;
+export const whenOf = (fields: Fields): ReadonlyArray<string> => detailsOf(fields).when;
+export const notesOf = (fields: Fields): NotesSource | undefined => detailsOf(fields).notes;
 /** Every file that a memory's line was found in. */
-export const notesFilesOf = (record: Fields): ReadonlyArray<string> => {
-  const notes = notesOf(record);
+export const notesFilesOf = (fields: Fields): ReadonlyArray<string> => {
+  const notes = notesOf(fields);
   return notes ? [notes.file, ...(notes.alsoIn ?? [])] : none;
 };
 

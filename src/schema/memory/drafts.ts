@@ -17,17 +17,11 @@ export const distinctDrafts = (drafts: ReadonlyArray<Draft>): ReadonlyArray<Draf
   return [...found.values()];
 };
 
-const replacing = (draft: Draft, old: Memory): Draft => ({
-  ...cuesOf(old),
-  ...draft,
-  replaces: old.id,
-  replacedText: old.content,
-});
-
 /** Accepting such a draft edits its memory in place. */
 export const changesOnlyCues = ({ content, replacedText }: Pick<Draft, "content" | "replacedText">): boolean =>
   replacedText !== undefined && oneLine(replacedText) === content;
 
+/** Whether a draft has more than its text: cues, or a memory to replace. */
 export const addsToText = (draft: Draft): boolean =>
   (draft.paths ?? draft.when ?? draft.before ?? draft.replaces) !== undefined;
 
@@ -45,7 +39,7 @@ export const draftOfSuggestion = (suggestion: Suggestion, memories: ReadonlyArra
     ...cuesOf(suggestion),
   };
   if (old === undefined) return same ? undefined : draft;
-  const replacement = replacing(draft, old);
+  const replacement = { ...cuesOf(old), ...draft, replaces: old.id, replacedText: old.content };
   if (same !== old) return replacement;
   if (cueNotes(replacement).join() === cueNotes(old).join()) return undefined;
   // The text is the person's own, so there is no warning. Cues that are not suggested are left out, and so left alone.

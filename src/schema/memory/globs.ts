@@ -103,6 +103,7 @@ const follow = (
   return places;
 };
 
+/** Adds the places at which one step can end, if it starts at `at`. */
 const addEnds = (
   ends: Array<number>,
   step: Step,
@@ -133,12 +134,15 @@ const addEnds = (
 /** macOS gives names decomposed, and people type them composed. */
 const composed = (text: string): string => (/[^ -~]/.test(text) ? text.normalize() : text);
 
+/** A glob without a leading "./" or "/", and without a trailing "/". */
+const trimmed = (glob: string): string => composed(glob).replace(/^\.?\/|\/$/g, "");
+
 /**
  * Whether a glob matches a file. A glob that names a folder matches everything beneath it. `bracketedNames` are the
  * names with a "[" that exist on the way to the file.
  */
 export const globMatches = (written: string, file: string, bracketedNames: ReadonlyArray<string> = []): boolean => {
-  const [glob, path] = [composed(written).replace(/^\.?\/|\/$/g, ""), composed(file)];
+  const [glob, path] = [trimmed(written), composed(file)];
   if (path === glob || path.startsWith(`${glob}/`)) return true;
   const wildcard = glob.search(/[*?[{\\]/);
   // Most globs fail on their literal prefix, and so are never parsed.
@@ -182,18 +186,18 @@ export const globsInUse = (globs: ReadonlyArray<string>, files: ReadonlyArray<st
   const all = `${composed(files.join("\0"))}\0`;
   const holders = new Map<string, ReadonlyArray<string>>();
   const filesHolding = (text: string): ReadonlyArray<string> => {
+    const known = holders.get(text);
+    if (known) return known;
     const found: Array<string> = [];
-    for (let at = all.indexOf(text); at >= 0 && !holders.has(text); at = all.indexOf(text, all.indexOf("\0", at) + 1))
+    for (let at = all.indexOf(text); at >= 0; at = all.indexOf(text, all.indexOf("\0", at) + 1))
       found.push(all.slice(all.lastIndexOf("\0", at) + 1, all.indexOf("\0", at)));
-    if (!holders.has(text)) holders.set(text, found);
-    return holders.get(text) ?? [];
+    holders.set(text, found);
+    return found;
   };
   const sizeOf = (lists: ReadonlyArray<ReadonlyArray<string>>): number =>
     lists.reduce((sum, { length }) => sum + length, 0);
   return globs.filter((glob) => {
-    const candidates = requiredTexts(stepsOf(composed(glob).replace(/^\.?\/|\/$/g, ""))).map((texts) =>
-      texts.map(filesHolding),
-    );
+    const candidates = requiredTexts(stepsOf(trimmed(glob))).map((texts) => texts.map(filesHolding));
     const [fewest = [files]] = candidates.sort((a, b) => sizeOf(a) - sizeOf(b));
     return fewest.some((some) => some.some((file) => globMatches(glob, file, bracketedNames)));
   });
@@ -220,21 +224,13 @@ export const followRenames = (glob: string, renames: ReadonlyArray<Move>): strin
   return Object.values(Arr.groupBy(followed, (one) => `#${one}`)).sort((a, b) => b.length - a.length)[0]?.[0];
 };
 
-const exampleOf = (steps: Steps): string =>
-  steps
-    .map((step) =>
-      "text" in step
-        ? step.text
-        : step.kind === "either"
-          ? exampleOf(step.choices[0] ?? [])
-          : step.kind === "**"
-            ? ""
-            : "x",
-    )
-    .join("");
+const exampleOf = (step: Step): string => {
+  if (step.kind === "either") return (step.choices[0] ?? []).map(exampleOf).join("");
+  return "text" in step ? step.text : step.kind === "**" ? "" : "x";
+};
 
 /** A path that the glob would match. */
-export const examplePath = (glob: string): string => exampleOf(stepsOf(glob)).replace(/\/$/, "");
+export const examplePath = (glob: string): string => stepsOf(glob).map(exampleOf).join("").replace(/\/$/, "");
 
 /** A backslash parts folders, as on Windows, unless the glob uses it to escape its brackets or braces. */
 export const withForwardSlashes = (glob: string): string =>

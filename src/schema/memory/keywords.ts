@@ -12,7 +12,7 @@ export interface Keyword {
 
 const longestWord = 64;
 export const nonAscii = /[\u0080-\uffff]/;
-/** Most of any text, and needs none of the work below. */
+/** Most words are plain, and need not be split into parts. */
 const plainWord = /^([A-Za-z][a-z]{1,63})[.,:;]?$/;
 // The repeats that can fail are bounded, which keeps a long run of capitals linear.
 const asciiParts =
@@ -124,3 +124,6 @@ export const keywordsOf = (text: string, memo: KeywordMemo = new Map()): Readonl
 
 export const termsOf = (text: string, memo?: KeywordMemo): ReadonlySet<string> =>
   new Set(keywordsOf(text, memo).map(({ term }) => term));
+
+export const countShared = (a: ReadonlySet<string>, b: ReadonlySet<string>): number =>
+  [...a].filter((term) => b.has(term)).length;

@@ -19,6 +19,26 @@ export const fileAndLine = ({ file, line }: { readonly file: string; readonly li
 
 export const problemText = (problem: ProblemInFile): string => `${fileAndLine(problem)}: ${oneLine(problem.message)}`;
 
+// A problem's line is counted from 1, and is 0 for the whole file.
+
+export const leftOut = (line: number, message: string): Problem => ({ line, kind: "left-out", message });
+
+export const conflictProblem = (line: number): Problem => ({
+  line,
+  kind: "conflict",
+  message: "It has conflict markers. Until you settle them, both sides are used.",
+});
+
+export const secretMessage = (kind: string): string => `It seems to hold ${kind}. Say where that is kept instead.`;
+
+export const secretProblem = (line: number, kind: string): Problem => ({
+  line,
+  kind: "secret",
+  message: secretMessage(kind),
+});
+
+export const notUtf8Message = "It is not UTF-8. Save the file as UTF-8.";
+
 export interface ParsedMarkdown {
   readonly trigger: RuleTrigger;
   /** The front matter's globs. */
@@ -83,8 +103,6 @@ export const editByHand = (memory: Memory, why = `we change only the Markdown un
     path: fileAndLine(sourceOf(memory) ?? { file: memory.id, line: 0 }),
     reason: `${why}. Edit that line yourself.`,
   });
-
-export const secretMessage = (kind: string): string => `It seems to hold ${kind}. Say where that is kept instead.`;
 
 // Which files hold notes for agents, and to which folder each applies.
 

@@ -1,5 +1,6 @@
 import { type Memory, withoutDisplay } from "../memory.js";
 import { comparable } from "../text/text.js";
+import { memoize } from "./details.js";
 import { isScoped } from "./markdown.js";
 
 export type PoolKind = "project" | "team" | "global";
@@ -28,32 +29,31 @@ export const sharesIdOrText = (memories: ReadonlyArray<Memory>): ((memory: Memor
 };
 
 const mergeOne = (nearer: ReadonlyArray<Memory>, { kind, memories }: PoolMemories): ReadonlyArray<Memory> => {
-  const isMarked = (memory: Memory): boolean => poolKindOf(memory) === kind;
-  const mark = (memory: Memory): Memory => ({
+  const withPool = (memory: Memory): Memory => ({
     ...withoutDisplay(memory),
-    ...(kind === "project" ? {} : { [kind]: true }),
+    ...(kind !== "project" && { [kind]: true }),
   });
-  const marked = memories.every(isMarked) ? memories : memories.map(mark);
-  if (nearer.length === 0) return marked;
+  const added = memories.every((memory) => poolKindOf(memory) === kind) ? memories : memories.map(withPool);
+  if (nearer.length === 0) return added;
   // A team memory with the text of a nearer one stays, since its cues may differ. Equal texts are sent once all the same.
   const ids = new Set(nearer.map(({ id }) => id));
   const isHidden =
     kind === "team" ? ({ id }: Memory) => ids.has(id) : sharesIdOrText(nearer.filter((one) => !isScoped(one)));
-  return [...nearer, ...marked.filter((memory) => !isHidden(memory))];
+  return [...nearer, ...added.filter((memory) => !isHidden(memory))];
 };
 
 const none: ReadonlyArray<Memory> = [];
-const merges = new WeakMap<ReadonlyArray<Memory>, WeakMap<ReadonlyArray<Memory>, ReadonlyArray<Memory>>>();
+const mergesWith = memoize((_nearer: ReadonlyArray<Memory>) => new WeakMap<object, ReadonlyArray<Memory>>());
 
 /**
- * Joins pools, the nearest first. A memory is hidden by a nearer one with its id (a global one also by its text), and is marked with its pool,
- * as in `global: true`. Unchanged pools give the same array again, which lets the ranker keep its index.
+ * Joins pools, the nearest first, and gives each memory a field for its pool, such as `global: true`. A nearer memory
+ * hides one with the same id, and a global one with the same text. Unchanged pools give the same array again, which
+ * lets the ranker keep its index.
  */
 export const mergePools = (pools: ReadonlyArray<PoolMemories>): ReadonlyArray<Memory> =>
   pools.reduce((nearer, pool) => {
     if (pool.memories.length === 0) return nearer;
-    const known = merges.get(nearer) ?? new WeakMap();
-    const merged = known.get(pool.memories) ?? mergeOne(nearer, pool);
-    merges.set(nearer, known.set(pool.memories, merged));
+    const merged = mergesWith(nearer).get(pool.memories) ?? mergeOne(nearer, pool);
+    mergesWith(nearer).set(pool.memories, merged);
     return merged;
   }, none);

@@ -3,13 +3,13 @@ import { comparable } from "../text/text.js";
 import { announcesChange, givenUp } from "./data/change-words.js";
 import { pathsOf } from "./details.js";
 import { isExclusion } from "./globs.js";
-import { type KeywordMemo, keywordsOf, termsOf } from "./keywords.js";
+import { countShared, type KeywordMemo, keywordsOf, termsOf } from "./keywords.js";
 import { isScoped, sourceOf, textKey, textKeyOf, withoutLocation } from "./markdown.js";
 
 const minSimilarity = 0.6;
 const maxChangeTerms = 12;
 
-/** Rules in Markdown were reviewed side by side, and neighbours share many words. So only near twins count there. */
+/** Rules in Markdown were reviewed side by side, and neighbours share many words. So they must be nearly equal. */
 const minSimilarityInMarkdown = 0.9;
 /** Only the opening of a text is compared, which keeps a save quick in a store of long memories. */
 const opening = (text: string): string => withoutLocation(text).replaceAll("**", "").slice(0, 300);
@@ -23,7 +23,7 @@ const sharedLeadIn = (a: string, b: string): number => {
 
 /** The Dice coefficient: 0 for disjoint sets, 1 for equal ones. */
 const dice = (a: ReadonlySet<string>, b: ReadonlySet<string>): number =>
-  (2 * [...a].filter((item) => b.has(item)).length) / (a.size + b.size || 1);
+  (2 * countShared(a, b)) / (a.size + b.size || 1);
 
 const wordsOf = (text: string): ReadonlySet<string> => new Set(comparable(text).split(" "));
 
@@ -55,6 +55,10 @@ const isAboutAnotherPlace = (a: Memory, b: Memory): boolean => {
 const namesIn = (text: string): ReadonlyArray<string> =>
   text.match(/`[^`]{1,100}`|\b[\w-]{1,40}[/_.][\w/.-]{0,80}\w|\b[a-z]{1,40}[A-Z]\w*/g) ?? [];
 
+/** How many of a text's names the other text lacks. */
+const countOwnNames = (text: string, other: string): number =>
+  namesIn(text).filter((name) => !other.includes(name)).length;
+
 /** How many separate stretches of words one text has that the other lacks. */
 const differences = (text: string, other: ReadonlySet<string>, memo: KeywordMemo): number =>
   keywordsOf(text, memo).filter(
@@ -62,11 +66,9 @@ const differences = (text: string, other: ReadonlySet<string>, memo: KeywordMemo
   ).length;
 
 /** A correction changes one thing. Texts that each say two things of their own, as in "Test with `a`" and "Lint with `b`", are siblings. */
-const areSiblings = (a: string, b: string, memo: KeywordMemo): boolean => {
-  const counts = [differences(a, termsOf(b, memo), memo), differences(b, termsOf(a, memo), memo)];
-  const ownNames = [namesIn(a).filter((name) => !b.includes(name)), namesIn(b).filter((name) => !a.includes(name))];
-  return Math.min(...counts) > 1 || Math.min(...ownNames.map(({ length }) => length)) > 1;
-};
+const areSiblings = (a: string, b: string, memo: KeywordMemo): boolean =>
+  (differences(a, termsOf(b, memo), memo) > 1 && differences(b, termsOf(a, memo), memo) > 1) ||
+  (countOwnNames(a, b) > 1 && countOwnNames(b, a) > 1);
 
 /** Gives a function that says how alike another text is to this one, from 0 up. */
 const similarityTo = (text: string, memo: KeywordMemo): ((other: string) => number) => {
@@ -78,33 +80,28 @@ const similarityTo = (text: string, memo: KeywordMemo): ((other: string) => numb
     .filter(({ length }) => length > 0);
   return (other) => {
     const theirs = termsOf(other, memo);
-    const shared = [...terms].filter((term) => theirs.has(term)).length;
+    const shared = countShared(terms, theirs);
     if (shared === 0) return 0;
     const alike = Math.max(dice(terms, theirs), dice(words, wordsOf(other)));
     const usesDropped =
       droppedTerms.some((old) => old.every((term) => theirs.has(term))) &&
       !announcesChange.test(other) &&
       namesIn(text).filter((name) => other.includes(name)).length < 2;
-    // A long text may say "now" or "update" in passing.
     const isSameSubject =
-      isChange &&
-      !/\binstead of\b/i.test(text) &&
-      terms.size <= maxChangeTerms &&
-      shared >= 2 &&
-      dice(terms, theirs) >= minSimilarity / 2;
-    if ((usesDropped && terms.size <= maxChangeTerms) || isSameSubject) return minSimilarity + alike;
+      isChange && !/\binstead of\b/i.test(text) && shared >= 2 && dice(terms, theirs) >= minSimilarity / 2;
+    // A long text may say "now" or "update" in passing.
+    if (terms.size <= maxChangeTerms && (usesDropped || isSameSubject)) return minSimilarity + alike;
     return alike >= minSimilarity && areSiblings(text, other, memo) ? 0 : alike;
   };
 };
 
-/** Numbers count for nothing, and neither does "not", so a contradiction is a twin too. */
-const twinSimilarity = (a: Memory, b: Memory, memo: KeywordMemo): number => {
+/** Compares two rules in Markdown. Numbers and "not" are ignored, so that a rule and its contradiction come out alike. */
+const similarityInMarkdown = (a: Memory, b: Memory, memo: KeywordMemo): number => {
   const [here, there] = [sourceOf(a), sourceOf(b)];
   const [text, other] = [a.content.slice(here?.prefixLength), b.content.slice(there?.prefixLength)];
   const wordsIn = (own: string): ReadonlySet<string> => termsOf(own.slice(0, 1000).replace(/\d+/g, ""), memo);
   const alike = dice(wordsIn(text), wordsIn(other));
-  const namesDiffer =
-    namesIn(text).some((name) => !other.includes(name)) && namesIn(other).some((name) => !text.includes(name));
+  const namesDiffer = countOwnNames(text, other) > 0 && countOwnNames(other, text) > 0;
   // A short line takes its meaning from its heading.
   const isOtherSection = here?.prefixLength !== there?.prefixLength && wordsIn(text).size < 4;
   return alike < minSimilarityInMarkdown || namesDiffer || isOtherSection ? 0 : alike;
@@ -120,7 +117,7 @@ export const findSimilar = (
   const toNewer = similarityTo(text, memo);
   const similarity = (memory: Memory): number => {
     const other = opening(memory.content);
-    if (sourceOf(memory) && sourceOf(newer)) return twinSimilarity(memory, newer, memo);
+    if (sourceOf(memory) && sourceOf(newer)) return similarityInMarkdown(memory, newer, memo);
     const from = sharedLeadIn(text, other);
     return from === 0 ? toNewer(other) : similarityTo(text.slice(from), memo)(other.slice(from));
   };

@@ -1,9 +1,5 @@
-import * as Arr from "effect/Array";
-import { type Citation, cueNames, type Memory, type Staleness } from "../memory.js";
+import type { Citation, Staleness } from "../memory.js";
 import { oneLine } from "../text/text.js";
-import { detailsOf, isPinned, notesFilesOf, notesOf, pathsOf, withoutNotes } from "./details.js";
-import { isScoped, sourceOf, textKey } from "./markdown.js";
-import { poolKindOf } from "./pools.js";
 
 const maxCited = 10;
 
@@ -25,6 +21,7 @@ export const pathsNamedIn = (content: string): ReadonlyArray<string> =>
     .map((word) => word.replace(/^@?(?:\.\/)?/, ""))
     .filter((word) => /[./]\S|^[A-Z]/.test(word) && isRepoRelative(word));
 
+/** The files of a citation that are checked for changes. A citation may come from a clone, so it is not trusted. */
 export const watchedFiles = ({ files }: Citation): ReadonlyArray<readonly [path: string, hash: string]> =>
   Object.entries(files)
     .filter(([path]) => isRepoRelative(path))
@@ -82,6 +79,7 @@ export const keepWatching = (old: Citation, dead: ReadonlyArray<string>, fresh: 
   return { ...old, files: Object.fromEntries([...kept, ...Object.entries(fresh?.files ?? {})].slice(0, maxCited)) };
 };
 
+/** Names up to three files, with the verb for one file or for many. */
 const clause = (files: ReadonlyArray<string>, ofOne: string, ofMany: string): ReadonlyArray<string> => {
   const more = files.length > 3 ? ` and ${files.length - 3} more` : "";
   return files.length === 0 ? [] : [`${files.slice(0, 3).join(", ")}${more} ${files.length === 1 ? ofOne : ofMany}`];
@@ -120,62 +118,3 @@ export const staleNote = (staleness: Staleness): string =>
   oneLine(
     [staleWarning(staleness), ...(staleness.moved ?? []).map(({ from, to }) => `${from} is now ${to}.`)].join(" "),
   );
-
-// Releases up to 0.2.0 copied a team's text into the person's pool, by `sync` or by importing notes. The copies stay.
-
-/** The hash by which an imported copy names its line. */
-export const importedLineOf = (memory: Memory): string | undefined => {
-  const notes = notesOf(memory);
-  return notes?.context ?? notes?.line;
-};
-
-const addsNothing = (copy: Memory, original: Memory): boolean =>
-  cueNames.every((name) => Arr.difference(detailsOf(copy)[name], detailsOf(original)[name]).length === 0) &&
-  (isPinned(original) || !isPinned(copy)) &&
-  (detailsOf(copy).updatedAt === undefined || copy.category === original.category);
-
-/** Gives a function that finds the team's memory of which a memory is an unedited copy. */
-const originalsIn = (team: ReadonlyArray<Memory>): ((copy: Memory) => Memory | undefined) => {
-  const byKey = new Map(
-    team.flatMap((memory) =>
-      [textKey(memory), ...(sourceOf(memory)?.oldHashes.split(" ") ?? [])].map((key) => [key, memory] as const),
-    ),
-  );
-  return (copy) =>
-    byKey.get(textKey(copy)) ?? (detailsOf(copy).was.length === 0 ? byKey.get(importedLineOf(copy) ?? "-") : undefined);
-};
-
-/** The person's memories that the team's hold whole, with every cue and pin. */
-export const redundantCopies = (own: ReadonlyArray<Memory>, team: ReadonlyArray<Memory>): ReadonlyArray<Memory> => {
-  const originalOf = originalsIn(team);
-  return own.filter((copy) => {
-    const original = originalOf(copy);
-    return original !== undefined && addsNothing(copy, original) && (pathsOf(copy).length > 0 || !isScoped(original));
-  });
-};
-
-const replaced = new WeakMap<ReadonlyArray<Memory>, ReadonlyArray<Memory>>();
-
-/** An imported copy may be only a part of a rule. It gives way to the whole rule, or lends it its own cues and pin. */
-export const withWholeRules = (memories: ReadonlyArray<Memory>): ReadonlyArray<Memory> => {
-  const known = replaced.get(memories);
-  if (known) return known;
-  const team = memories.some(notesOf) ? memories.filter((memory) => poolKindOf(memory) === "team") : [];
-  const originalOf = originalsIn(team);
-  const whole = memories.flatMap((memory) => {
-    const original = notesOf(memory) && originalOf(memory);
-    if (original === undefined || original === memory) return [memory];
-    return addsNothing(memory, original) ? [] : [{ ...withoutNotes(memory), content: original.content }];
-  });
-  replaced.set(memories, whole);
-  return whole;
-};
-
-export const staleLineNote = (memory: Memory): string =>
-  oneLine(`Its line in ${notesFilesOf(memory).join(" or ")} has been rewritten or is gone.`);
-
-/** The same for a model. A file's name may come from a cloned repository, so only a plain one is shown. */
-export const staleLineWarning = (memory: Memory): string => {
-  const file = notesFilesOf(memory).join(" ");
-  return `[WARNING: its line in ${/^[\w./-]{1,100}$/.test(file) ? file : "the notes"} has been rewritten or is gone. Verify before trusting.]`;
-};

@@ -1,8 +1,9 @@
 import * as Arr from "effect/Array";
 import { estimateTokenCount } from "tokenx";
+import { staleLineWarning } from "../memory/copies.js";
 import { sourceOf } from "../memory/markdown.js";
 import { poolKindOf } from "../memory/pools.js";
-import { staleLineWarning, staleWarning } from "../memory/staleness.js";
+import { staleWarning } from "../memory/staleness.js";
 import type { Memory, Staleness } from "../memory.js";
 import { byteLength, counted, forModel, truncate } from "../text/text.js";
 import type { Line, Recalled } from "./recall.js";

@@ -1,5 +1,5 @@
 import { expect, it } from "@effect/vitest";
-import { draftsIn } from "../../../src/layers/markdown/drafts.js";
+import { draftsIn } from "../../../src/layers/markdown/parse.js";
 import { parseMarkdown } from "../../../src/layers/markdown/parse.js";
 
 const drafts = (notes, place) => draftsIn(notes, { file: "", ...place }).map(({ draft }) => draft);
