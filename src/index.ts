@@ -23,8 +23,8 @@ export { conversationCleared, discardProposals, propose, proposeFromNotes } from
 export { appendProjectContext, buildProjectContextSection, explainRecall, recall } from "./programs/recall/recall.js";
 export { recallForAction } from "./programs/recall/recall-action.js";
 export { startConversation } from "./programs/recall/start-conversation.js";
-export { followTeam } from "./programs/team/follow.js";
 export { shareMemories } from "./programs/team/share.js";
+export { followTeam } from "./programs/team/status.js";
 export {
   BadUsage,
   FileUnreadable,

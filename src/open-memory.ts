@@ -20,8 +20,8 @@ import { conversationCleared, discardProposals, propose, proposeFromNotes } from
 import { appendProjectContext, buildProjectContextSection, explainRecall, recall } from "./programs/recall/recall.js";
 import { recallForAction } from "./programs/recall/recall-action.js";
 import { type MemoryConversation, startConversation } from "./programs/recall/start-conversation.js";
-import { followTeam } from "./programs/team/follow.js";
 import { shareMemories } from "./programs/team/share.js";
+import { followTeam } from "./programs/team/status.js";
 import { BadUsage } from "./schema/errors.js";
 import type { AcpOptions, BackgroundOptions, PlainOptions, TuiOptions } from "./schema/host-options.js";
 import { type ArgumentType, wrongArgument } from "./schema/inputs.js";

@@ -13,8 +13,14 @@ import { type Proposal, type Proposed, proposalLimits } from "../../schema/propo
 import { counted, oneLine, truncate } from "../../schema/text/text.js";
 import type { Proposing } from "../../services/capabilities.js";
 import { type DisplayOptions, displayOptions } from "../memories/pools.js";
-import { acceptEach } from "../proposals/accept.js";
-import { type AcceptedMany, acceptForTeam, acceptMany, formatRanges, parseRanges } from "../proposals/accept-many.js";
+import {
+  type AcceptedMany,
+  acceptEach,
+  acceptForTeam,
+  acceptMany,
+  formatRanges,
+  parseRanges,
+} from "../proposals/accept.js";
 import { discardProposals, type ProposedFromFiles, propose, proposeFromFiles } from "../proposals/propose.js";
 import { command, flag, noArgs, repeated, takes } from "./command.js";
 import type { ChatCommand } from "./common-options.js";

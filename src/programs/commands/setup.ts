@@ -6,7 +6,7 @@ import { preview } from "../../schema/text/secrets.js";
 import { AgentSettings } from "../../services/AgentSettings.js";
 import type { Reading } from "../../services/capabilities.js";
 import { agentsInUse, type SetupOptions, setup } from "../setup/setup.js";
-import { missingRulesHints, teamStatus } from "../team/follow.js";
+import { missingRulesHints, teamStatus } from "../team/status.js";
 import { type Command, command, flag, noArgs, takes } from "./command.js";
 import { okReport } from "./reports.js";
 import { parseSwitch } from "./split-options.js";

@@ -12,7 +12,7 @@ import { status } from "../memories/status.js";
 import { connections } from "../setup/connections.js";
 import { readiness } from "../setup/readiness.js";
 import { agentsInUse } from "../setup/setup.js";
-import { coverageOf, missingRulesHints, teamStatus, unreadHints } from "../team/follow.js";
+import { coverageOf, missingRulesHints, teamStatus, unreadHints } from "../team/status.js";
 import { type Command, command, noArgs } from "./command.js";
 import { settingRows } from "./config.js";
 import { okReport } from "./reports.js";

@@ -11,7 +11,7 @@ import type { Decided } from "../../services/MemoryStore.js";
 import type { Pool } from "../../services/Pools.js";
 import { WriteAccess } from "../../services/WriteAccess.js";
 import { inEachPool } from "./locate.js";
-import { poolOf, updatePool, visibleMemories } from "./pools.js";
+import { contentsOf, poolOf, updatePool, visibleMemories } from "./pools.js";
 import { uncoveredWarning } from "./warnings.js";
 
 export interface DeleteOptions {
@@ -58,11 +58,7 @@ export const deleteMemory = Effect.fn("deleteMemory")(function* (
   ids: string | ReadonlyArray<string>,
   { purge = false }: DeleteOptions = {},
 ): Effect.fn.Return<DeleteOutcome, BadUsage | WriteError, Writing> {
-  const outcome = yield* inEachPool<Deleted, Ambiguous | NotFound, WriteError, Writing>(
-    ids,
-    purge ? "anywhere" : "live",
-    (pool, some) => deleteFrom(pool, some, purge),
-  );
+  const outcome = yield* inEachPool(ids, purge ? "anywhere" : "live", (pool, some) => deleteFrom(pool, some, purge));
   if (outcome._tag !== "Deleted") return outcome;
   return { ...outcome, warnings: [...outcome.warnings, ...(yield* uncoveredWarnings(outcome.memories))] };
 });
@@ -72,13 +68,10 @@ export const clearPool = Effect.fn("clearMemories")(function* (
   purge: boolean,
 ): Effect.fn.Return<Cleared, WriteError, Writing> {
   const access = yield* WriteAccess;
-  const trash = (yield* Effect.orElseSucceed(pool.store.deleted, () => [])).filter((entry) => !isTeamBackup(entry));
-  const live = yield* Effect.orElseSucceed(
-    Effect.map(pool.store.read, ({ memories }) => memories),
-    () => [],
-  );
+  const { live, trash } = yield* contentsOf(pool);
+  const trashed = trash.filter((entry) => !isTeamBackup(entry));
   // What a clear pushes out of the trash is gone for good.
-  if (live.length > 0 && trash.length + live.length > limits.trash) yield* access.requirePerson;
+  if (live.length > 0 && trashed.length + live.length > limits.trash) yield* access.requirePerson;
 
   return yield* updatePool(
     pool,

@@ -3,9 +3,7 @@ import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
 import * as Predicate from "effect/Predicate";
 import { type BadUsage, type GitUnavailable, type MemoryError, TooManyPins, usage } from "../../schema/errors.js";
-import { parseCategory } from "../../schema/memory/categories.js";
 import { hasTooManyPins, revised } from "../../schema/memory/changes.js";
-import { checkContent } from "../../schema/memory/content.js";
 import { withCues } from "../../schema/memory/cues.js";
 import {
   detailsOf,
@@ -20,16 +18,15 @@ import {
 import { checkIds, checkNotIds, resolveId, resolveIds, type ShortId, shortIds } from "../../schema/memory/ids.js";
 import { findSame } from "../../schema/memory/similar.js";
 import { deadPaths, keepWatching, staleNote } from "../../schema/memory/staleness.js";
-import type { Cues, Memory } from "../../schema/memory.js";
+import { type Cues, limits, type Memory } from "../../schema/memory.js";
 import type { Ambiguous, Confirmed, Duplicate, Edited, NotFound } from "../../schema/outcomes.js";
 import { Citations } from "../../services/Citations.js";
 import type { Reading, Writing } from "../../services/capabilities.js";
 import type { Decided } from "../../services/MemoryStore.js";
 import type { Pool } from "../../services/Pools.js";
 import { inEachPool, locate } from "./locate.js";
-import { moveToGlobal } from "./move.js";
-import { asWritten, knownMemories, poolOf, staleCopies, updatePool } from "./pools.js";
-import { checkCuesAndCite, refusingSecrets } from "./remember.js";
+import { asWritten, knownMemories, poolOf, removeMoved, staleCopies, updatePool } from "./pools.js";
+import { checkInput } from "./remember.js";
 import { requireEnabled } from "./settings.js";
 import { budgetWarnings, droppedCueWarnings, pinWarnings, stillInNotesWarning } from "./warnings.js";
 
@@ -52,17 +49,10 @@ const nothingToChange =
 
 /** Validates the options, and returns a function that applies them to a memory bound for `pool`. */
 const makeEditor = Effect.fnUntraced(function* (pool: Pool, options: EditOptions) {
-  const { text, pin, paths, when, before, allowSecret } = options;
-  if (
-    !options.global &&
-    [text, options.category, pin, paths, when, before, options.private].every(Predicate.isNullable)
-  ) {
-    return yield* usage(nothingToChange);
-  }
-  const content = text === undefined ? undefined : yield* checkContent(text, allowSecret);
-  const category = options.category === undefined ? undefined : yield* parseCategory(options.category);
-  const budget = (yield* requireEnabled).budget.value;
-  const { cues, git, warnings } = yield* checkCuesAndCite(pool, content, options);
+  const { text, pin, paths, when, before } = options;
+  const changes = [text, options.category, pin, paths, when, before, options.private];
+  if (!options.global && changes.every(Predicate.isNullable)) return yield* usage(nothingToChange);
+  const { content, category, budget, cues, git, globWarnings } = yield* checkInput(pool, text, options);
   const known = yield* knownMemories;
 
   return Effect.fnUntraced(function* (old: Memory, others: ReadonlyArray<Memory>) {
@@ -83,7 +73,7 @@ const makeEditor = Effect.fnUntraced(function* (pool: Pool, options: EditOptions
         ...(notesFile ? [stillInNotesWarning(notesFile)] : []),
         ...droppedCueWarnings(old, memory),
         ...budgetWarnings(memory, budget),
-        ...warnings,
+        ...globWarnings,
         ...pins,
       ],
     };
@@ -93,7 +83,7 @@ const makeEditor = Effect.fnUntraced(function* (pool: Pool, options: EditOptions
 const editInPlace = Effect.fnUntraced(function* (pool: Pool, id: string, options: EditOptions) {
   const edit = yield* makeEditor(pool, options);
 
-  return yield* updatePool(
+  const outcome = yield* updatePool(
     pool,
     (live): Decided<EditOutcome, BadUsage | TooManyPins | GitUnavailable, Reading> =>
       Effect.gen(function* () {
@@ -107,24 +97,36 @@ const editInPlace = Effect.fnUntraced(function* (pool: Pool, id: string, options
           return { outcome: { _tag: "Duplicate", memory: same, message } };
         }
         if (hasTooManyPins(live, [memory])) return yield* new TooManyPins();
-        return {
-          outcome: { _tag: "Edited", memory },
-          change: { put: [memory] },
-          warnings,
-        };
+        return { outcome: { _tag: "Edited", memory }, change: { put: [memory] }, warnings };
       }),
   );
+  const written = yield* asWritten(pool);
+  return outcome._tag === "Edited" ? { ...outcome, memory: written(outcome.memory) } : outcome;
 });
 
-const editAndMakeGlobal = Effect.fnUntraced(function* (from: Pool, id: string, options: EditOptions) {
+const editAndMoveToGlobal = Effect.fnUntraced(function* (from: Pool, id: string, options: EditOptions) {
   const to = yield* poolOf("global");
   const edit = yield* makeEditor(to, options);
   const found = resolveId((yield* from.store.read).memories, id);
   if (Either.isLeft(found)) return found.left;
-  const { memory, warnings } = yield* edit(found.right, (yield* to.store.read).memories);
+  const edited = yield* edit(found.right, (yield* to.store.read).memories);
   // Citations only make sense in this repository. The link to notes stays, so that they are not repeated here.
-  const moved = yield* moveToGlobal(found.right, withCitation(memory, undefined));
-  return moved._tag === "Edited" ? { ...moved, warnings: [...moved.warnings, ...warnings] } : moved;
+  const memory = withCitation(edited.memory, undefined);
+
+  const outcome = yield* updatePool(to, (live): Decided<Edited | Duplicate, BadUsage | TooManyPins> => {
+    const others = live.filter(({ id }) => id !== memory.id);
+    const same = findSame(others, memory.content);
+    if (same) {
+      const message = `The global pool already says that, as ${shortIds(live)(same.id)}.`;
+      return Effect.succeed({ outcome: { _tag: "Duplicate", memory: same, message } });
+    }
+    if (others.length >= limits.memories) return usage("The global pool is full. Delete some of its memories first.");
+    if (hasTooManyPins(live, [memory])) return new TooManyPins();
+    return Effect.succeed({ outcome: { _tag: "Edited", memory }, change: { put: [memory] } });
+  });
+  if (outcome._tag === "Duplicate") return outcome;
+  const removalWarnings = yield* removeMoved(from, [found.right], "evicted");
+  return { ...outcome, warnings: [...outcome.warnings, ...removalWarnings, ...edited.warnings] };
 });
 
 /** The memory keeps its place, and in a store its id and timestamp too. The old version goes to the trash. */
@@ -135,15 +137,12 @@ export const editMemory = Effect.fn("editMemory")(function* (
   const located = yield* locate(yield* checkIds(id), "live");
   if (Either.isLeft(located)) return located.left;
   const pool = located.right[0]?.pool ?? (yield* poolOf("project"));
-  if (pool.kind === "project" && options.global) return yield* editAndMakeGlobal(pool, id, options);
-  if (pool.kind !== "team") return yield* editInPlace(pool, id, options);
-  if (options.global || options.private)
+  if (pool.kind === "team" && (options.global || options.private))
     return yield* usage(
       "That memory is the team's, so it cannot be made global or private. Save a copy with remember, and delete it if the team should lose it.",
     );
-  const outcome = yield* refusingSecrets(editInPlace(pool, id, { ...options, allowSecret: false }));
-  const written = yield* asWritten(pool);
-  return outcome._tag === "Edited" ? { ...outcome, memory: written(outcome.memory) } : outcome;
+  const isMove = pool.kind === "project" && options.global;
+  return yield* isMove ? editAndMoveToGlobal(pool, id, options) : editInPlace(pool, id, options);
 });
 
 type ConfirmOutcome = Confirmed | Ambiguous | NotFound;
@@ -177,9 +176,9 @@ const confirmIn = Effect.fnUntraced(function* (
         const found = resolveIds(live, prefixes);
         if (Either.isLeft(found)) return { outcome: found.left };
         const now = DateTime.formatIso(yield* DateTime.now);
-        const lost = new Set(yield* staleCopies(found.right));
+        const stale = new Set(yield* staleCopies(found.right));
         const cited = yield* Effect.forEach(found.right, (memory) =>
-          citeAgain(pool, revised(memory, lost.has(memory) ? withoutNotes(memory) : memory, now), shortIds(live)),
+          citeAgain(pool, revised(memory, stale.has(memory) ? withoutNotes(memory) : memory, now), shortIds(live)),
         );
         const memories = cited.map(({ memory }) => memory);
         const warnings = cited.flatMap(({ warnings }) => warnings);
@@ -195,6 +194,4 @@ const confirmIn = Effect.fnUntraced(function* (
 export const confirmMemory = (
   ids: string | ReadonlyArray<string>,
 ): Effect.Effect<ConfirmOutcome, MemoryError, Writing> =>
-  inEachPool<Confirmed, Ambiguous | NotFound, MemoryError, Writing>(ids, "live", confirmIn).pipe(
-    Effect.withSpan("confirmMemory"),
-  );
+  Effect.withSpan(inEachPool(ids, "live", confirmIn), "confirmMemory");

@@ -22,7 +22,7 @@ import { poolOf, updatePool } from "./pools.js";
 import { requireEnabled } from "./settings.js";
 import { evictionWarnings, pinWarnings } from "./warnings.js";
 
-export interface Merge extends Omit<Imported, "_tag" | "warnings"> {
+interface Merge extends Omit<Imported, "_tag" | "warnings"> {
   /** Imported memories that did not fit, because they are older than all that the full store keeps. */
   readonly leftOut: ReadonlyArray<Memory>;
   readonly unpinned: number;
@@ -35,7 +35,7 @@ interface MergeOptions {
 }
 
 /** Merges an import. The later version of an id wins and no text is added twice, so a second merge changes nothing. */
-export const merge = (
+const merge = (
   live: ReadonlyArray<Memory>,
   file: ReadonlyArray<Memory>,
   { allowSecret, now, trash }: MergeOptions,

@@ -15,18 +15,18 @@ import {
   type Restored,
 } from "../../schema/outcomes.js";
 import { compareText } from "../../schema/text/text.js";
-import type { MemoryStore } from "../../services/MemoryStore.js";
+import type { Reading } from "../../services/capabilities.js";
 import { Notifier } from "../../services/Notifier.js";
-import type { Pool, Pools } from "../../services/Pools.js";
+import type { Pool } from "../../services/Pools.js";
 import { liveAndTrashed, type PoolContents, poolContents, poolOf } from "./pools.js";
 
 /** Where an id is looked for. */
-export type Among = "live" | "trashed" | "anywhere";
+type Among = "live" | "trashed" | "anywhere";
 
-export interface Located {
+interface Located {
   readonly pool: Pool;
   readonly ids: ReadonlyArray<string>;
-  /** One of them that is in Markdown which we never change. */
+  /** One of these memories that is in the repository's notes, which we never edit. */
   readonly readOnly?: Memory | undefined;
 }
 
@@ -59,11 +59,7 @@ const ownersOf = (pools: ReadonlyArray<PoolContents>, id: string, among: Among):
 export const locate = Effect.fnUntraced(function* (
   prefixes: ReadonlyArray<string>,
   among: Among,
-): Effect.fn.Return<
-  Either.Either<ReadonlyArray<Located>, Ambiguous | NotFound>,
-  never,
-  Pools | MemoryStore | Notifier
-> {
+): Effect.fn.Return<Either.Either<ReadonlyArray<Located>, Ambiguous | NotFound>, never, Reading> {
   const notifier = yield* Notifier;
   const pools = yield* poolContents;
   yield* notifier.warn(pools.flatMap(({ pool, failure }) => (pool.kind === "project" ? [] : (failure ?? []))));
@@ -84,23 +80,19 @@ export const locate = Effect.fnUntraced(function* (
 type WithMemories = Deleted | Confirmed | Restored;
 
 /** Runs a program on each pool that has some of the ids, and joins the outcomes. It stops at a refusal. */
-export const inEachPool = Effect.fnUntraced(function* <Done extends WithMemories, Refused extends RefusedOutcome, E, R>(
+export const inEachPool = Effect.fnUntraced(function* <Result extends WithMemories | RefusedOutcome, E, R>(
   ids: string | ReadonlyArray<string>,
   among: Among,
-  program: (pool: Pool, ids: ReadonlyArray<string>) => Effect.Effect<Done | Refused, E, R>,
-): Effect.fn.Return<
-  Done | Refused | Ambiguous | NotFound,
-  E | BadUsage | WriteFailed,
-  R | Pools | MemoryStore | Notifier
-> {
+  program: (pool: Pool, ids: ReadonlyArray<string>) => Effect.Effect<Result, E, R>,
+): Effect.fn.Return<Result | Ambiguous | NotFound, E | BadUsage | WriteFailed, R | Reading> {
   const located = yield* locate(yield* checkIds(ids), among);
   if (Either.isLeft(located)) return located.left;
   for (const { readOnly } of located.right) if (readOnly) return yield* editByHand(readOnly);
-  const wasRefused = (outcome: Done | Refused): outcome is Refused => isRefused(outcome);
-  const done: Array<Done> = [];
+  const isDone = (outcome: Result): outcome is Result & WithMemories => !isRefused(outcome);
+  const done: Array<Result & WithMemories> = [];
   for (const { pool, ids } of located.right) {
     const outcome = yield* program(pool, ids);
-    if (wasRefused(outcome)) return outcome;
+    if (!isDone(outcome)) return outcome;
     done.push(outcome);
   }
   // A purge finds a moved memory in two pools.

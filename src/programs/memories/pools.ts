@@ -1,4 +1,6 @@
+import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
+import * as Either from "effect/Either";
 import { type BadUsage, type GitUnavailable, type ReadError, usage, type WriteError } from "../../schema/errors.js";
 import { type ShortId, shortIds } from "../../schema/memory/ids.js";
 import { canWrite } from "../../schema/memory/markdown.js";
@@ -7,7 +9,7 @@ import type { Change, Memory, TrashEntry } from "../../schema/memory.js";
 import type { Reading } from "../../services/capabilities.js";
 import { readCommandPrefix } from "../../services/Input.js";
 import { Markdown } from "../../services/Markdown.js";
-import { type Decision, MemoryStore, type Snapshot } from "../../services/MemoryStore.js";
+import { type Decided, type Decision, MemoryStore, type Snapshot } from "../../services/MemoryStore.js";
 import { type Pool, Pools, readPools } from "../../services/Pools.js";
 import { projectRoot } from "../../services/RepoIdentity.js";
 import { WriteAccess } from "../../services/WriteAccess.js";
@@ -35,17 +37,22 @@ export const visiblePools: Effect.Effect<ReadonlyArray<Pool>, ReadError, Pools |
   (pools) => Effect.forEach(pools, (pool) => (pool.kind === "project" ? poolOf("project") : Effect.succeed(pool))),
 );
 
+const readVisible = (isWanted: (pool: Pool) => boolean): Effect.Effect<Snapshot, ReadError, Pools | MemoryStore> =>
+  Effect.flatMap(visiblePools, (pools) => readPools(pools.filter(isWanted)));
+
 /** The memories that recall can send. */
-export const visibleMemories: Effect.Effect<Snapshot, ReadError, Pools | MemoryStore> = Effect.flatMap(
-  visiblePools,
-  readPools,
-);
+export const visibleMemories: Effect.Effect<Snapshot, ReadError, Pools | MemoryStore> = readVisible(() => true);
 
 /** The memories of this project: the person's own, then the team's that those do not hide. */
-export const projectMemories: Effect.Effect<Snapshot, ReadError, Pools | MemoryStore> = Effect.flatMap(
-  visiblePools,
-  (pools) => readPools(pools.filter(({ kind }) => kind !== "global")),
+export const projectMemories: Effect.Effect<Snapshot, ReadError, Pools | MemoryStore> = readVisible(
+  ({ kind }) => kind !== "global",
 );
+
+/** The memories of some of the visible pools, or none if they cannot be read. */
+export const memoriesIn = (
+  isWanted: (pool: Pool) => boolean,
+): Effect.Effect<ReadonlyArray<Memory>, never, Pools | MemoryStore> =>
+  Effect.match(readVisible(isWanted), { onFailure: () => [], onSuccess: ({ memories }) => memories });
 
 export interface PoolContents {
   readonly pool: Pool;
@@ -55,20 +62,19 @@ export interface PoolContents {
   readonly failure?: string;
 }
 
-/** Each visible pool with its memories and its trash. What cannot be read counts as empty. */
-export const poolContents: Effect.Effect<ReadonlyArray<PoolContents>, never, Pools | MemoryStore> = Effect.flatMap(
-  Effect.orElse(visiblePools, () => Effect.forEach(["project", "global"] as const, poolOf)),
-  (pools) =>
-    Effect.forEach(pools, (pool) =>
-      Effect.zipWith(
-        Effect.match(pool.store.read, {
-          onFailure: ({ message }) => ({ live: [], failure: message }),
-          onSuccess: ({ memories }) => ({ live: memories }),
-        }),
-        Effect.orElseSucceed(pool.store.deleted, () => []),
-        (contents, trash): PoolContents => ({ pool, ...contents, trash }),
-      ),
-    ),
+/** A pool with its memories and its trash. What cannot be read counts as empty. */
+export const contentsOf = Effect.fnUntraced(function* (pool: Pool): Effect.fn.Return<PoolContents> {
+  const read = yield* Effect.either(pool.store.read);
+  const trash = yield* Effect.orElseSucceed(pool.store.deleted, () => []);
+  return Either.isRight(read)
+    ? { pool, live: read.right.memories, trash }
+    : { pool, live: [], trash, failure: read.left.message };
+});
+
+/** The contents of each visible pool. */
+export const poolContents: Effect.Effect<ReadonlyArray<PoolContents>, never, Pools | MemoryStore> = visiblePools.pipe(
+  Effect.orElse(() => Effect.forEach(["project", "global"] as const, poolOf)),
+  Effect.flatMap(Effect.forEach(contentsOf)),
 );
 
 export const liveAndTrashed = ({ live, trash }: PoolContents): ReadonlyArray<Memory> => [
@@ -82,16 +88,17 @@ export const knownMemories: Effect.Effect<ReadonlyArray<Memory>, never, Pools | 
   (pools) => pools.flatMap(liveAndTrashed),
 );
 
+/** How to print ids and commands so that the person can type them back. */
+export interface DisplayOptions {
+  readonly shortId: ShortId;
+  /** What comes before a subcommand. */
+  readonly commandPrefix: string;
+}
+
 export const displayOptions: Effect.Effect<DisplayOptions, never, Pools | MemoryStore> = Effect.all({
   shortId: Effect.map(knownMemories, shortIds),
   commandPrefix: readCommandPrefix,
 });
-
-/** All of the team's memories, hidden or not. There are none unless the person follows them and they can be read. */
-export const teamMemories: Effect.Effect<ReadonlyArray<Memory>, never, Pools | MemoryStore> = visiblePools.pipe(
-  Effect.flatMap((pools) => readPools(pools.filter(({ kind }) => kind === "team"))),
-  Effect.match({ onFailure: () => [], onSuccess: ({ memories }) => memories }),
-);
 
 /** Those of the imported copies whose line in the notes has been rewritten or is gone. */
 export const staleCopies = (memories: ReadonlyArray<Memory>): Effect.Effect<ReadonlyArray<Memory>, never, Reading> =>
@@ -121,7 +128,7 @@ export const updatePool = <Result extends object, E = never, R = never>(
 export const applyToPool = (pool: Pool, change: Change): Effect.Effect<Updated<object>, WriteError, WriteAccess> =>
   updatePool(pool, () => Effect.succeed({ outcome: {}, change }));
 
-/** Gives a function that finds a memory which was just written to a pool. In Markdown it has a new id, a file and a line. */
+/** Gives a lookup for memories that were just written. The team's Markdown gives each a new id, a file and a line. */
 export const asWritten = (pool: Pool): Effect.Effect<(memory: Memory) => Memory, ReadError> =>
   pool.kind !== "team"
     ? Effect.succeed((memory) => memory)
@@ -133,9 +140,27 @@ export const asWritten = (pool: Pool): Effect.Effect<(memory: Memory) => Memory,
           memory;
       });
 
-/** How to print ids and commands so that the person can type them back. */
-export interface DisplayOptions {
-  readonly shortId: ShortId;
-  /** What comes before a subcommand. */
-  readonly commandPrefix: string;
-}
+/**
+ * The second half of a move, which gives warnings. The new pool is written first, so a refusal changes nothing and a
+ * crash leaves the memory in both pools. A memory that somebody has changed since it was read stays.
+ */
+export const removeMoved = (
+  from: Pool,
+  memories: ReadonlyArray<Memory>,
+  removedAs: "evicted" | "shared",
+): Effect.Effect<ReadonlyArray<string>, WriteError, WriteAccess> =>
+  updatePool(from, (live): Decided<object> => {
+    const asRead = new Map(memories.map((memory) => [memory.id, JSON.stringify(memory)]));
+    const [changed, remove] = Arr.partition(
+      live.filter(({ id }) => asRead.has(id)),
+      (memory) => asRead.get(memory.id) === JSON.stringify(memory),
+    );
+    const shortId = shortIds(live);
+    return Effect.succeed({
+      outcome: {},
+      ...(remove.length > 0 ? { change: { remove, removedAs } } : {}),
+      warnings: changed.map(
+        ({ id }) => `${shortId(id)} was changed meanwhile, so that version stays in the ${from.kind} pool.`,
+      ),
+    });
+  }).pipe(Effect.map(({ warnings }) => warnings));

@@ -23,10 +23,10 @@ type RestoreOutcome = Restored | NothingToRestore | Ambiguous | NotFound;
  */
 const lastOperation = (
   trash: ReadonlyArray<TrashEntry>,
-  isUseful: (memory: Memory) => boolean,
+  isRestorable: (memory: Memory) => boolean,
 ): ReadonlyArray<Memory> => {
   const undoable = trash.filter((entry) => entry.reason !== "undone" && !isTeamBackup(entry));
-  const last = undoable.findLast(({ memory }) => isUseful(memory)) ?? undoable.at(-1);
+  const last = undoable.findLast(({ memory }) => isRestorable(memory)) ?? undoable.at(-1);
   return undoable.filter(({ operation }) => operation === last?.operation).map(({ memory }) => memory);
 };
 
@@ -42,6 +42,7 @@ const restoreIn = Effect.fnUntraced(function* (
   prefixes?: ReadonlyArray<string>,
 ): Effect.fn.Return<RestoreOutcome, MemoryError, Writing> {
   yield* requireEnabled;
+  // A move to the global pool is stored with the reason "evicted".
   const evicted = new Set(
     (yield* pool.store.deleted).flatMap(({ memory, reason }) => (reason === "evicted" ? [memory.id] : [])),
   );
@@ -51,29 +52,29 @@ const restoreIn = Effect.fnUntraced(function* (
       Effect.gen(function* () {
         const trash = yield* pool.store.deleted;
         const holders = new Map(live.map(({ id, content }) => [comparable(content), id]));
-        const isUseful = ({ id, content }: Memory): boolean => (holders.get(comparable(content)) ?? id) === id;
+        const isRestorable = ({ id, content }: Memory): boolean => (holders.get(comparable(content)) ?? id) === id;
         const trashed = trash.map(({ memory }) => memory).reverse();
         const shortId = shortIds([...live, ...trashed]);
-        const chosen = prefixes ? resolveIds(trashed, prefixes) : Either.right(lastOperation(trash, isUseful));
+        const chosen = prefixes ? resolveIds(trashed, prefixes) : Either.right(lastOperation(trash, isRestorable));
         if (Either.isLeft(chosen)) return { outcome: chosen.left };
         if (chosen.right.length === 0)
           return { outcome: { _tag: "NothingToRestore", message: "There is nothing to restore." } };
-        const memories = chosen.right.filter(isUseful).map(withoutDisplay);
+        const memories = chosen.right.filter(isRestorable).map(withoutDisplay);
         if (hasTooManyPins(live, memories)) return yield* new TooManyPins();
         return {
           outcome: { _tag: "Restored", memories },
           change: { put: memories, replacedAs: "undone" },
           warnings: [
             ...chosen.right
-              .filter((memory) => !isUseful(memory))
+              .filter((memory) => !isRestorable(memory))
               .map(({ id }) => `${shortId(id)} stays in the trash, because the same text has been saved again.`),
             ...overCapWarnings(new Set([...live, ...memories].map(({ id }) => id)).size),
           ],
         };
       }),
   );
-  if (outcome._tag !== "Restored" || pool.kind !== "project") return outcome;
-  yield* undoMoves(outcome.memories.filter(({ id }) => evicted.has(id)));
+  if (outcome._tag === "Restored" && pool.kind === "project")
+    yield* undoMoves(outcome.memories.filter(({ id }) => evicted.has(id)));
   return outcome;
 });
 
@@ -81,13 +82,7 @@ const restoreIn = Effect.fnUntraced(function* (
 export const restoreMemory = Effect.fn("restoreMemory")(function* (
   ids: string | ReadonlyArray<string> = [],
 ): Effect.fn.Return<RestoreOutcome, MemoryError, Writing> {
-  if (typeof ids === "string" || ids.length > 0) {
-    return yield* inEachPool<Restored, Exclude<RestoreOutcome, Restored>, MemoryError, Writing>(
-      ids,
-      "trashed",
-      restoreIn,
-    );
-  }
+  if (typeof ids === "string" || ids.length > 0) return yield* inEachPool(ids, "trashed", restoreIn);
   const isUndoable = ({ reason }: TrashEntry): boolean => reason !== "undone";
   const latest = latestTrash(yield* poolContents, isUndoable);
   const last = latest?.trash.findLast(isUndoable);

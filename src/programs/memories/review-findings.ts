@@ -18,6 +18,7 @@ export const unusedDays = 90;
 /** Limits the questions, since a short use log makes many memories look unused. */
 const maxUnused = 10;
 
+/** A memory is compared only with those that share the most words with it. */
 const maxCompared = 8;
 
 /** The memories that have gone longest without being sent, edited or confirmed. An empty log gives none. */
@@ -31,7 +32,7 @@ export const longUnused = (
     Math.max(toMillis(lastTouched(memory)), toMillis(uses.get(memory.id) ?? ""));
   return (
     memories
-      // That one person has not used a team memory says little.
+      // A team memory may be in use by other people.
       .filter((memory) => poolKindOf(memory) === "project")
       .filter((memory) => log.length > 0 && !isPinned(memory) && now - activeAt(memory) > unusedDays * 86_400_000)
       .sort((a, b) => activeAt(a) - activeAt(b))
@@ -39,7 +40,10 @@ export const longUnused = (
   );
 };
 
-/** Confirming the older after the newer was written settles a pair. Markdown has no such time, so there the other's counts. */
+/**
+ * A pair is settled once the older memory was confirmed after the newer was written. Markdown records no times, so a
+ * pair with a team memory is settled once the other one was confirmed at all.
+ */
 const isSettled = (older: Memory, newer: Memory): boolean => {
   const wasConfirmed = (memory: Memory, since: Memory): boolean =>
     detailsOf(memory).updatedAt !== undefined && lastTouched(memory) > writtenAt(since);

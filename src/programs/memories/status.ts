@@ -22,12 +22,7 @@ export const status: Effect.Effect<Status, ReadError, Reading> = Effect.gen(func
     pinned: memories.filter(isPinned).length,
     settings,
     earlierPools: yield* store.earlierPools,
-    warnings: [
-      ...warnings,
-
-      ...settings.warnings,
-      ...pinWarnings(memories, settings.budget.value),
-    ],
+    warnings: [...warnings, ...settings.warnings, ...pinWarnings(memories, settings.budget.value)],
   };
 }).pipe(Effect.withSpan("status"));
 

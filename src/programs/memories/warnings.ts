@@ -1,5 +1,5 @@
 import * as Arr from "effect/Array";
-import { detailsOf, isPinned, isPrivate, pathsOf, whenOf } from "../../schema/memory/details.js";
+import { detailsOf, isPinned, isPrivate } from "../../schema/memory/details.js";
 import type { ShortId } from "../../schema/memory/ids.js";
 import { canWrite } from "../../schema/memory/markdown.js";
 import { poolKindOf } from "../../schema/memory/pools.js";
@@ -61,36 +61,32 @@ export const overCapWarnings = (count: number): ReadonlyArray<string> =>
 /** Saving a text again changes nothing, so these warnings give the `edit` command for each ignored option. */
 export const unappliedWarnings = (
   saved: Memory,
-  {
-    pin,
-    private: wantsPrivate,
-    paths = [],
-    when = [],
-    before = [],
-  }: Cues & Readonly<Record<"pin" | "private", boolean | undefined>>,
-  edit: string,
+  wanted: Cues & { readonly pin?: boolean | undefined; readonly private?: boolean | undefined },
+  commandPrefix: string,
   shortId: ShortId,
 ): ReadonlyArray<string> => {
-  const option = (
-    name: string,
-    existing: ReadonlyArray<string>,
-    wanted: ReadonlyArray<string>,
-  ): ReadonlyArray<string> =>
-    wanted.every((cue) => existing.includes(cue))
-      ? []
-      : [...new Set([...existing, ...wanted])].map((cue) => `--${name}=${shellWord(cue)}`);
-  const cues = [
-    ...option("path", pathsOf(saved), paths),
-    ...option("when", whenOf(saved), when),
-    ...option("before", detailsOf(saved).before, before),
-  ];
+  const edit = (flags: string): string => `${commandPrefix} edit ${flags} ${shortId(saved.id)}`;
+  const cueFlags = cueNames.flatMap((name) => {
+    const existing = detailsOf(saved)[name];
+    const added = Arr.difference(wanted[name] ?? [], existing);
+    const flag = name === "paths" ? "path" : name;
+    return added.length === 0 ? [] : Arr.union(existing, added).map((cue) => `--${flag}=${shellWord(cue)}`);
+  });
   return [
-    ...(pin && !isPinned(saved) ? [`It is not pinned. Pin it with: ${edit} --pin ${shortId(saved.id)}`] : []),
-    ...(wantsPrivate && !isPrivate(saved)
-      ? [`It is not private. Make it so with: ${edit} --private ${shortId(saved.id)}`]
-      : []),
-    ...(cues.length > 0 ? [`It lacks those cues. Add them with: ${edit} ${cues.join(" ")} ${shortId(saved.id)}`] : []),
+    ...(wanted.pin && !isPinned(saved) ? [`It is not pinned. Pin it with: ${edit("--pin")}`] : []),
+    ...(wanted.private && !isPrivate(saved) ? [`It is not private. Make it so with: ${edit("--private")}`] : []),
+    ...(cueFlags.length > 0 ? [`It lacks those cues. Add them with: ${edit(cueFlags.join(" "))}`] : []),
   ];
+};
+
+/** Says what became of the memory that a proposal was to replace. `old` is that memory, if it was still there. */
+export const replacementWarnings = (
+  id: string | undefined,
+  old: Memory | undefined,
+  shortId: ShortId,
+): ReadonlyArray<string> => {
+  const fate = old ? "was replaced, and is in the trash" : "has changed or gone since, so it was not replaced";
+  return id === undefined ? [] : [`${shortId(id)} ${fate}.`];
 };
 
 export const uncoveredWarning = (memory: Memory, shortId: ShortId): string =>

@@ -1,168 +1,141 @@
 import * as Arr from "effect/Array";
-import * as DateTime from "effect/DateTime";
 import * as Effect from "effect/Effect";
 import * as Either from "effect/Either";
-import * as Struct from "effect/Struct";
-import { type MemoryError, type ReadError, usage, type WriteError } from "../../schema/errors.js";
-import { revised } from "../../schema/memory/changes.js";
-import { cueNotes, cuesOf, withCues } from "../../schema/memory/cues.js";
-import { isPinned, isPrivate } from "../../schema/memory/details.js";
+import { type BadUsage, type MemoryError, usage } from "../../schema/errors.js";
 import { changesOnlyCues } from "../../schema/memory/drafts.js";
-import { shortIds } from "../../schema/memory/ids.js";
-import { canWrite, editByHand } from "../../schema/memory/markdown.js";
-import { poolKindOf } from "../../schema/memory/pools.js";
-import type { Memory } from "../../schema/memory.js";
-import type { AcceptOutcome, AlreadySaved, Edited, NoSuchProposal, Saved } from "../../schema/outcomes.js";
-import type { Draft, SavedProposals } from "../../schema/proposals.js";
+import type { AcceptOutcome, NoSuchProposal } from "../../schema/outcomes.js";
+import type { Proposal, SavedProposals } from "../../schema/proposals.js";
 import type { Proposing, Writing } from "../../services/capabilities.js";
 import { readCommandPrefix } from "../../services/Input.js";
-import type { MemoryStore } from "../../services/MemoryStore.js";
-import type { Pools } from "../../services/Pools.js";
 import { Proposals, type ProposalsChange } from "../../services/Proposals.js";
-import { displayOptions, poolOf, projectMemories, teamPool, updatePool } from "../memories/pools.js";
-import { refusingSecrets, replacedBy, replacementWarnings, save } from "../memories/remember.js";
+import { teamPool } from "../memories/pools.js";
 import { requireEnabled } from "../memories/settings.js";
+import { type SavedInBulk, saveDraft, saveInBulk } from "./save-drafts.js";
 
-/** Parts the drafts that replace a team memory from the rest, which go to the project's pool. */
-export const draftsByPool = Effect.fnUntraced(function* <D extends Draft>(
-  drafts: ReadonlyArray<D>,
-): Effect.fn.Return<Readonly<Record<"project" | "team", ReadonlyArray<D>>>, ReadError, Pools | MemoryStore> {
-  const memories = drafts.some(({ replaces }) => replaces !== undefined) ? (yield* projectMemories).memories : [];
-  const teamIds = new Set(memories.filter((memory) => poolKindOf(memory) === "team").map(({ id }) => id));
-  const [project, team] = Arr.partition(drafts, ({ replaces }) => replaces !== undefined && teamIds.has(replaces));
-  return { project, team };
-});
+// Accepting picks proposals of the numbered list, saves them, and marks them as accepted. All of that happens under
+// the list's lock, so that `propose` cannot renumber the list in between.
 
-/** Gives memories the cues of these drafts, in one write to each pool. A memory whose text has changed since is left alone. */
-export const editCues = Effect.fnUntraced(function* (
-  drafts: ReadonlyArray<Draft>,
-): Effect.fn.Return<
-  { readonly edited: ReadonlyArray<Memory>; readonly warnings: ReadonlyArray<string> },
-  WriteError,
-  Writing
-> {
-  const now = DateTime.formatIso(yield* DateTime.now);
-  const grouped = yield* draftsByPool(drafts);
-  const pools = yield* Effect.forEach(
-    Struct.keys(grouped).filter((kind) => grouped[kind].length > 0),
-    (kind) => Effect.map(poolOf(kind), (pool) => ({ pool, own: grouped[kind] })),
-  );
-  const results = yield* Effect.forEach(pools, ({ pool, own }) =>
-    updatePool(pool, (live) => {
-      const [skipped, edited] = Arr.partitionMap(own, (draft) => {
-        const old = replacedBy(draft, live);
-        return old ? Either.right(revised(old, withCues(old, cuesOf(draft)), now)) : Either.left(draft);
-      });
-      const [byHand, put] = Arr.partition(edited, canWrite);
-      const warnings = [
-        ...skipped.flatMap((draft) => replacementWarnings(draft, undefined, shortIds(live))),
-        ...byHand.map((memory) => `${editByHand(memory).message} End it with: <!-- ${cueNotes(memory).join("; ")} -->`),
-      ];
-      return Effect.succeed({ outcome: { edited: put }, warnings, ...(put.length > 0 && { change: { put } }) });
-    }),
-  );
-  return { edited: results.flatMap(({ edited }) => edited), warnings: results.flatMap(({ warnings }) => warnings) };
-});
+type Range = readonly [from: number, to: number];
 
-export const noSuchProposal = (
-  { proposals: { length } }: SavedProposals,
-  number: number,
-  commandPrefix: string,
-): NoSuchProposal => {
-  const hint = length === 0 ? `Run ${commandPrefix} propose first.` : `Choose from 1 to ${length}.`;
-  return { _tag: "NoSuchProposal", number, message: `There is no proposal ${number}. ${hint}` };
+const rangePattern = /^(\d{1,9})(?:[-–](\d{1,9}))?$/;
+
+/** Parses words such as "1 3-7,9". `isPlain` means that they held only single numbers. */
+export const parseRanges = (
+  words: ReadonlyArray<string>,
+): Either.Either<{ readonly ranges: ReadonlyArray<Range>; readonly isPlain: boolean }, BadUsage> => {
+  const parts = words.flatMap((word) => word.replace(/,$/, "").split(",")).map((word) => rangePattern.exec(word));
+  const ranges = parts.map((found): Range => [Number(found?.[1]), Number(found?.[2] ?? found?.[1])]);
+  return ranges.length > 0 && ranges.every(([from, to]) => from <= to)
+    ? Either.right({ ranges, isPlain: parts.every((found) => found?.[2] === undefined) })
+    : usage("Give the numbers of the proposals to save, such as: accept 1 3, accept 2-9 or accept --all");
 };
 
-/** Saves a draft beside the memory that it replaces, or else in the project's pool. */
-export const saveDraft = Effect.fnUntraced(function* (
-  draft: Draft,
-): Effect.fn.Return<Saved | AlreadySaved | Edited, MemoryError, Writing> {
-  const { edited, warnings } = yield* editCues(changesOnlyCues(draft) ? [draft] : []);
-  if (edited[0]) return { _tag: "Edited", memory: edited[0], warnings } as const;
-  if (changesOnlyCues(draft)) return yield* usage(`${warnings.join(" ")} Ask for cues again.`);
-  const { team } = yield* draftsByPool([draft]);
-  const pool = yield* poolOf(team.length > 0 ? "team" : "project");
-  return yield* save(pool, draft.content, { category: draft.category, ...cuesOf(draft) }, draft);
-});
+/** Formats ascending numbers as `accept` takes them: 1, 2, 3, 5 becomes "1-3 5". */
+export const formatRanges = (numbers: ReadonlyArray<number>): string =>
+  numbers
+    .map((number, at) =>
+      numbers[at - 1] !== number - 1 ? ` ${number}` : numbers[at + 1] !== number + 1 ? `-${number}` : "",
+    )
+    .join("")
+    .trim();
 
-/** Saves a draft where the person chose. An own memory that goes to the team leaves their pool. The team's stays as it is. */
-export const saveDraftIn = Effect.fnUntraced(function* (
-  kind: "project" | "team",
-  draft: Draft,
-): Effect.fn.Return<Saved | AlreadySaved | Edited, MemoryError, Writing> {
-  const pool = yield* kind === "team" ? teamPool : poolOf("project");
-  const old = replacedBy(draft, (yield* projectMemories).memories);
-  if (old && poolKindOf(old) === kind) return yield* saveDraft(draft);
-  if (old && isPrivate(old))
-    return yield* usage("That replaces a private memory, so it cannot go to the team. Accept it without --team.");
-  const options = { category: draft.category, ...cuesOf({ ...old, ...draft }), pin: old && isPinned(old) };
-  const saving = save(pool, draft.content, options, old ? {} : draft);
-  const saved = yield* kind === "team" ? refusingSecrets(saving) : saving;
-  if (old && kind === "team") {
-    const remove = (live: ReadonlyArray<Memory>) =>
-      Effect.succeed({ outcome: {}, change: { remove: Arr.fromNullable(replacedBy(draft, live)) } });
-    yield* updatePool(yield* poolOf("project"), remove);
-    const { shortId } = yield* displayOptions;
-    return { ...saved, warnings: [...replacementWarnings(draft, old, shortId), ...saved.warnings] };
-  }
-  return saved;
-});
+/** `accept --all` passes over these. */
+const needsReview = (proposal: Proposal): boolean =>
+  proposal.warnings.length > 0 || (proposal.replaces !== undefined && !changesOnlyCues(proposal));
 
-const acceptOne = Effect.fnUntraced(function* (
-  list: SavedProposals,
-  number: number,
-  isForTeam = false,
-): Effect.fn.Return<AcceptOutcome, MemoryError, Writing> {
-  const proposal = list.proposals.find((one) => one.number === number);
-  if (proposal === undefined) return noSuchProposal(list, number, yield* readCommandPrefix);
-  if (list.accepted.includes(number))
-    return { _tag: "AlreadyAccepted", number, message: `Proposal ${number} was already saved.` };
-  return {
-    evicted: [],
-    ...(yield* isForTeam ? saveDraftIn("team", proposal) : saveDraft(proposal)),
-    _tag: "Accepted",
-    number,
-  };
-});
+const waitingIn = ({ proposals, accepted }: SavedProposals): ReadonlyArray<Proposal> =>
+  proposals.filter(({ number }) => !accepted.includes(number));
+
+/** The first end of a range that the list does not have. "all" needs at least one proposal. */
+const missingNumber = ({ proposals }: SavedProposals, ranges: ReadonlyArray<Range> | "all"): number | undefined =>
+  (ranges === "all" ? [1] : ranges.flat()).find((number) => number < 1 || number > proposals.length);
+
+const noSuchProposal = ({ proposals }: SavedProposals, number: number): Effect.Effect<NoSuchProposal> =>
+  Effect.map(readCommandPrefix, (prefix) => {
+    const hint = proposals.length === 0 ? `Run ${prefix} propose first.` : `Choose from 1 to ${proposals.length}.`;
+    return { _tag: "NoSuchProposal", number, message: `There is no proposal ${number}. ${hint}` };
+  });
+
+const acceptedNumbers = (outcomes: ReadonlyArray<AcceptOutcome>): ReadonlyArray<number> =>
+  outcomes.filter(({ _tag }) => _tag === "Accepted").map(({ number }) => number);
 
 /** The change that marks the saved proposals as accepted and removes them from the inbox. */
-export const afterAccepting = <A>(
-  list: SavedProposals,
-  outcomes: ReadonlyArray<AcceptOutcome>,
-  result: A,
-): ProposalsChange<A> & { readonly list: SavedProposals } => {
-  const numbers = outcomes.flatMap((outcome) => (outcome._tag === "Accepted" ? [outcome.number] : []));
+const markAccepted = (list: SavedProposals, outcomes: ReadonlyArray<AcceptOutcome>) => {
+  const numbers = acceptedNumbers(outcomes);
   return {
-    result,
     list: numbers.length === 0 ? list : { ...list, accepted: [...list.accepted, ...numbers] },
     settled: list.proposals.filter(({ number }) => numbers.includes(number)).map(({ content }) => content),
   };
 };
 
-/** Saves several proposals under one lock, so that `propose` cannot renumber the list in between. */
-export const acceptEach = Effect.fn("acceptEach")(function* (
+/** Accepts proposals one at a time, each with the warnings and evictions of `remember`. */
+export const acceptEach = Effect.fn("accept")(function* (
   numbers: ReadonlyArray<number>,
-  isForTeam = false,
+  pool?: "team",
 ): Effect.fn.Return<ReadonlyArray<AcceptOutcome>, MemoryError, Proposing> {
   const proposals = yield* Proposals;
   yield* requireEnabled;
   return yield* proposals.modify((list) =>
     Effect.gen(function* () {
       const outcomes: Array<AcceptOutcome> = [];
-      for (const number of numbers)
-        outcomes.push(yield* acceptOne(afterAccepting(list, outcomes, undefined).list, number, isForTeam));
-      return afterAccepting(list, outcomes, outcomes);
+      for (const number of numbers) {
+        const proposal = list.proposals.find((one) => one.number === number);
+        if (proposal === undefined) outcomes.push(yield* noSuchProposal(list, number));
+        else if ([...list.accepted, ...acceptedNumbers(outcomes)].includes(number))
+          outcomes.push({ _tag: "AlreadyAccepted", number, message: `Proposal ${number} was already saved.` });
+        else outcomes.push({ evicted: [], ...(yield* saveDraft(proposal, pool)), _tag: "Accepted", number });
+      }
+      return { result: outcomes, ...markAccepted(list, outcomes) };
     }),
   );
 });
 
 /** Saves one proposal of the current list. */
-export const accept = Effect.fn("accept")(function* (
-  number: number,
-): Effect.fn.Return<AcceptOutcome, MemoryError, Proposing> {
+export const accept = (number: number): Effect.Effect<AcceptOutcome, MemoryError, Proposing> =>
+  Effect.map(acceptEach([number]), Arr.unsafeGet(0));
+
+/** `acceptEach` for ranges, straight to the team's Markdown. */
+export const acceptForTeam = Effect.fnUntraced(function* (ranges: ReadonlyArray<Range> | "all") {
   const proposals = yield* Proposals;
-  yield* requireEnabled;
+  yield* teamPool;
+  const list = yield* proposals.list;
+  const missing = missingNumber(list, ranges);
+  if (missing !== undefined) return yield* acceptEach([missing], "team");
+  const safe = waitingIn(list).filter((proposal) => !needsReview(proposal));
+  const numbers =
+    ranges === "all" ? safe.map(({ number }) => number) : ranges.flatMap(([from, to]) => Arr.range(from, to));
+  if (numbers.length > 0) return yield* acceptEach(numbers, "team");
+  return yield* usage(
+    "--all passes over what carries a warning or replaces a text, and nothing else is waiting. Accept by number.",
+  );
+});
+
+export interface AcceptedMany extends SavedInBulk {
+  /** The numbers that "all" skips, because each needs review. */
+  readonly passedOver: ReadonlyArray<number>;
+}
+
+/** Accepts proposals in bulk. */
+export const acceptMany = Effect.fn("acceptMany")(function* (
+  ranges: ReadonlyArray<Range> | "all",
+): Effect.fn.Return<AcceptedMany, MemoryError, Proposing> {
+  const proposals = yield* Proposals;
+  const budget = (yield* requireEnabled).budget.value;
+  const isChosen = (proposal: Proposal): boolean =>
+    ranges === "all"
+      ? !needsReview(proposal)
+      : ranges.some(([from, to]) => from <= proposal.number && proposal.number <= to);
   return yield* proposals.modify((list) =>
-    Effect.map(acceptOne(list, number), (outcome) => afterAccepting(list, [outcome], outcome)),
+    Effect.gen(function* (): Effect.fn.Return<ProposalsChange<AcceptedMany>, MemoryError, Writing> {
+      const missing = missingNumber(list, ranges);
+      if (missing !== undefined) {
+        const outcomes = [yield* noSuchProposal(list, missing)];
+        return { result: { outcomes, added: [], replaced: [], edited: [], left: [], passedOver: [], warnings: [] } };
+      }
+      const [rest, chosen] = Arr.partition(waitingIn(list), isChosen);
+      const saved = yield* saveInBulk(chosen, budget);
+      const passedOver = ranges === "all" ? rest.map(({ number }) => number) : [];
+      return { result: { ...saved, passedOver }, ...markAccepted(list, saved.outcomes) };
+    }),
   );
 });

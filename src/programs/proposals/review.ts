@@ -22,9 +22,9 @@ import { confirmMemory, editMemory } from "../memories/edit.js";
 import {
   applyToPool,
   displayOptions,
+  memoriesIn,
   poolContents,
   staleCopies,
-  teamMemories,
   visibleMemories,
 } from "../memories/pools.js";
 import {
@@ -36,7 +36,7 @@ import {
   similarPairs,
   unusedDays,
 } from "../memories/review-findings.js";
-import { editCues, saveDraft } from "./accept.js";
+import { editCues, saveDraft, settle } from "./save-drafts.js";
 
 export interface Choice {
   /** The key that picks it on a terminal. */
@@ -46,14 +46,6 @@ export interface Choice {
   readonly command: string | undefined;
   readonly run: Effect.Effect<Outcome | undefined, MemoryError, Proposing>;
 }
-
-/** Replaces one of the globs that stand on a line of the team's Markdown, or in the list under that line. */
-const replaceGlobAt = (text: string, line: number, from: string, to: string): string => {
-  const start = text.split("\n", line - 1).join("\n").length;
-  const before = text.slice(0, start);
-  const whole = new RegExp(`(?<=[\\s,:"'[])${escapeRegExp(from)}(?=[\\s,;"'\\]]|-->|$)`);
-  return before + text.slice(start).replace(whole, () => to);
-};
 
 /** Something that only the person can decide. */
 export interface Question {
@@ -66,30 +58,30 @@ export interface Question {
   readonly choices: ReadonlyArray<Choice>;
 }
 
-const ofSuggestion = (suggestion: Draft): Question => {
-  const settle = (isDeclined: boolean) =>
-    Effect.flatMap(Proposals, ({ modify }) =>
-      modify(() => Effect.succeed({ result: undefined, settled: [suggestion.content], isDeclined })),
-    );
-  const accept = saveDraft(suggestion);
+const suggestionQuestion = (suggestion: Draft): Question => {
+  const save = Effect.zipLeft(saveDraft(suggestion), settle([suggestion.content]));
   return {
     kind: "suggestion",
     about: "The agent suggests this.",
     memories: [],
     suggestion,
     choices: [
-      { key: "y", label: "save it", command: "propose, then accept N", run: Effect.zipLeft(accept, settle(false)) },
-      { key: "n", label: "drop it", command: "propose, then propose --discard", run: settle(true) },
+      { key: "y", label: "save it", command: "propose, then accept N", run: save },
+      {
+        key: "n",
+        label: "drop it",
+        command: "propose, then propose --discard",
+        run: settle([suggestion.content], true),
+      },
     ],
   };
 };
 
 /** One question for all the suggested cues, which shows each memory as it would be. */
-const ofCues = (drafts: ReadonlyArray<Draft>, memories: ReadonlyArray<Memory>): Question => {
+const cuesQuestion = (drafts: ReadonlyArray<Draft>, memories: ReadonlyArray<Memory>): Question => {
   const settles = drafts.map(({ content }) => content);
-  const drop = Effect.flatMap(Proposals, ({ modify }) =>
-    modify(() => Effect.succeed({ result: undefined, settled: settles })),
-  );
+  const drop = settle(settles);
+  const take = Effect.zipRight(editCues(drafts), drop);
   return {
     kind: "cues",
     about: "The agent suggests these cues.",
@@ -98,18 +90,13 @@ const ofCues = (drafts: ReadonlyArray<Draft>, memories: ReadonlyArray<Memory>): 
     ),
     settles,
     choices: [
-      {
-        key: "y",
-        label: "take them all",
-        command: "propose, then accept N-M",
-        run: Effect.zipRight(editCues(drafts), drop),
-      },
+      { key: "y", label: "take them all", command: "propose, then accept N-M", run: take },
       { key: "n", label: "drop them", command: "propose, then propose --discard", run: drop },
     ],
   };
 };
 
-const deleting = (
+const deleteChoice = (
   key: string,
   label: string,
   memories: ReadonlyArray<Memory>,
@@ -122,14 +109,22 @@ const deleting = (
 };
 
 /** Only a store can note that a memory was kept. */
-const keeping = (label: string, memories: ReadonlyArray<Memory>, shortId: ShortId): ReadonlyArray<Choice> => {
+const keepChoice = (label: string, memories: ReadonlyArray<Memory>, shortId: ShortId): ReadonlyArray<Choice> => {
   const ids = memories.filter((memory) => !sourceOf(memory)).map(({ id }) => id);
   return ids.length === 0
     ? []
     : [{ key: "k", label, command: `confirm ${ids.map(shortId).join(" ")}`, run: confirmMemory(ids) }];
 };
 
-const ofGoneGlob = (gone: GoneGlob, shortId: ShortId): Question => {
+/** Replaces one of the globs that stand on a line of the team's Markdown, or in the list under that line. */
+const replaceGlobAt = (text: string, line: number, from: string, to: string): string => {
+  const start = text.split("\n", line - 1).join("\n").length;
+  const before = text.slice(0, start);
+  const whole = new RegExp(`(?<=[\\s,:"'[])${escapeRegExp(from)}(?=[\\s,;"'\\]]|-->|$)`);
+  return before + text.slice(start).replace(whole, () => to);
+};
+
+const goneGlobQuestion = (gone: GoneGlob, shortId: ShortId): Question => {
   const { glob, renamedTo, memories, place } = gone;
   const [first] = memories;
   const withGlobs = (key: string, label: string, paths: ReadonlyArray<string>): Choice => ({
@@ -139,11 +134,8 @@ const ofGoneGlob = (gone: GoneGlob, shortId: ShortId): Question => {
     run: editMemory(first.id, { paths }),
   });
   const renaming = (to: string): Choice => {
-    const choice = withGlobs(
-      "r",
-      `use ${to}`,
-      pathsOf(first).map((one) => (one === glob ? to : one)),
-    );
+    const paths = pathsOf(first).map((one) => (one === glob ? to : one));
+    const choice = withGlobs("r", `use ${to}`, paths);
     if (place === undefined || !isInTeamFolder(place.file)) return choice;
     const rename = Effect.flatMap(Pools, ({ team }) =>
       team.editFile(place.file, (text) => replaceGlobAt(text, place.line, glob, to)),
@@ -155,7 +147,7 @@ const ofGoneGlob = (gone: GoneGlob, shortId: ShortId): Question => {
     };
   };
   const others = [
-    ...deleting("d", "delete it", memories, shortId),
+    ...deleteChoice("d", "delete it", memories, shortId),
     withGlobs("g", "drop that glob", Arr.difference(pathsOf(first), [glob])),
   ];
   return {
@@ -168,7 +160,7 @@ const ofGoneGlob = (gone: GoneGlob, shortId: ShortId): Question => {
   };
 };
 
-const ofGoneFiles = (memory: Memory, staleness: Staleness, shortId: ShortId): Question => {
+const goneFilesQuestion = (memory: Memory, staleness: Staleness, shortId: ShortId): Question => {
   const { deleted, moved = [] } = staleness;
   const followed = moved.reduce((text, { from, to }) => text.replaceAll(from, to), memory.content);
   const renaming: Choice = {
@@ -177,17 +169,14 @@ const ofGoneFiles = (memory: Memory, staleness: Staleness, shortId: ShortId): Qu
     command: `edit ${shortId(memory.id)} ${shellWord(followed)}`,
     run: editMemory(memory.id, { text: followed }),
   };
+  const renames = moved.map(({ from, to }) => `${from} is now ${to}`);
   return {
     kind: "gone",
-    about: oneLine(
-      [`No file matches these: ${deleted.join(", ")}`, ...moved.map(({ from, to }) => `${from} is now ${to}`)].join(
-        ". ",
-      ),
-    ),
+    about: oneLine([`No file matches these: ${deleted.join(", ")}`, ...renames].join(". ")),
     memories: [memory],
     choices: [
       ...(moved.length > 0 && canWrite(memory) ? [renaming] : []),
-      ...deleting("d", "delete it", [memory], shortId),
+      ...deleteChoice("d", "delete it", [memory], shortId),
     ],
   };
 };
@@ -200,7 +189,7 @@ export const openQuestions: Effect.Effect<ReadonlyArray<Question>, MemoryError, 
   const { memories: visible } = yield* visibleMemories;
   const memories = visible.filter((memory) => poolKindOf(memory) !== "global");
   const own = memories.filter((memory) => poolKindOf(memory) === "project");
-  const copies = redundantCopies(own, yield* teamMemories);
+  const copies = redundantCopies(own, yield* memoriesIn(({ kind }) => kind === "team"));
   const log = yield* useLog.read("project");
   const suggested = (yield* proposals.suggestions).flatMap(
     (suggestion) => draftOfSuggestion(suggestion, memories) ?? [],
@@ -210,41 +199,41 @@ export const openQuestions: Effect.Effect<ReadonlyArray<Question>, MemoryError, 
     kind,
     about,
     memories: [memory],
-    choices: [...deleting("d", "delete it", [memory], shortId), ...keeping("keep it", [memory], shortId)],
+    choices: [...deleteChoice("d", "delete it", [memory], shortId), ...keepChoice("keep it", [memory], shortId)],
   });
-  const ofCopies: Question = {
+  const copiesQuestion: Question = {
     kind: "copies",
     about: `The checkout holds ${counted(copies.length)} of which you have a copy that adds nothing.`,
     memories: copies,
-    choices: deleting("y", "drop your copies", copies, shortId),
+    choices: deleteChoice("y", "drop your copies", copies, shortId),
   };
-  const ofPair = ([first, second]: readonly [Memory, Memory]): Question => ({
+  const pairQuestion = ([first, second]: readonly [Memory, Memory]): Question => ({
     kind: "similar",
     about: `These may repeat or contradict each other.${(sourceOf(first) ?? sourceOf(second)) ? "" : " The second is newer."}`,
     memories: [first, second],
     choices: [
-      ...deleting("1", "keep the first", [second], shortId),
-      ...deleting("2", "keep the second", [first], shortId),
-      ...keeping("keep both", [first, second], shortId),
+      ...deleteChoice("1", "keep the first", [second], shortId),
+      ...deleteChoice("2", "keep the second", [first], shortId),
+      ...keepChoice("keep both", [first, second], shortId),
     ],
   });
   const unused = oneLine(
     `This has not been sent for ${unusedDays} days. The log starts on ${log[0]?.time.slice(0, 10)}.`,
   );
   return [
-    ...texts.map(ofSuggestion),
-    ...(cues.length > 0 ? [ofCues(cues, memories)] : []),
-    ...(copies.length > 0 ? [ofCopies] : []),
+    ...texts.map(suggestionQuestion),
+    ...(cues.length > 0 ? [cuesQuestion(cues, memories)] : []),
+    ...(copies.length > 0 ? [copiesQuestion] : []),
     ...(yield* staleCopies(own)).map((memory) => keepOrDelete("notes", staleLineNote(memory), memory)),
     ...similarPairs(withWholeRules(visible).filter((memory) => !copies.includes(memory)))
       .filter((pair) => pair.some((memory) => poolKindOf(memory) !== "global"))
-      .map(ofPair),
+      .map(pairQuestion),
     ...(yield* findGoneGlobs(memories))
       .filter(({ isElsewhere }) => !isElsewhere)
-      .map((gone) => ofGoneGlob(gone, shortId)),
+      .map((gone) => goneGlobQuestion(gone, shortId)),
     ...(yield* findGoneFiles(memories))
       .filter(({ staleness: { deleted, elsewhere = [] } }) => deleted.length > elsewhere.length)
-      .map(({ memory, staleness }) => ofGoneFiles(memory, staleness, shortId)),
+      .map(({ memory, staleness }) => goneFilesQuestion(memory, staleness, shortId)),
     ...longUnused(memories, log, yield* Clock.currentTimeMillis).map((memory) =>
       keepOrDelete("unused", unused, memory),
     ),

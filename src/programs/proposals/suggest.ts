@@ -21,7 +21,7 @@ import { checkTypedCues } from "../memories/remember.js";
 import { requireEnabled } from "../memories/settings.js";
 import { bansOf } from "../recall/command-cues.js";
 import { choicesFor } from "../recall/recall.js";
-import { saveDraftIn } from "./accept.js";
+import { saveDraft, settle } from "./save-drafts.js";
 
 export interface SuggestOptions extends Cues {
   readonly category?: string | undefined;
@@ -30,7 +30,7 @@ export interface SuggestOptions extends Cues {
 }
 
 /** Checks a suggestion as `remember` would. Gives undefined if it changes nothing. */
-export const checkSuggestion = Effect.fnUntraced(function* (text: string, options: SuggestOptions) {
+const checkSuggestion = Effect.fnUntraced(function* (text: string, options: SuggestOptions) {
   const content = yield* checkContent(text);
   const category = options.category === undefined ? undefined : yield* parseCategory(options.category);
   yield* requireEnabled;
@@ -156,20 +156,12 @@ export const questionFor = Effect.fnUntraced(function* (
   if (message === undefined) return { _tag: "TooLong" };
   if (!(yield* proposals.claimQuestion)) return { _tag: "AskedEnough" };
   const offersTeam = (yield* team.isFollowed) && !(old && isPrivate(old));
-  return {
-    _tag: "Question",
-    draft,
-    message,
-    choices: offersTeam ? ["no", "me", "team"] : ["no", "me"],
-  };
+  return { _tag: "Question", draft, message, choices: offersTeam ? ["no", "me", "team"] : ["no", "me"] };
 });
 
 /** Saves what the person was shown, or notes that they turned it down. Either takes it out of the inbox. */
 export const answerQuestion = Effect.fnUntraced(function* ({ draft }: SaveQuestion, answer: Answer) {
-  const proposals = yield* Proposals;
-  const saved = answer === "no" ? undefined : yield* saveDraftIn(answer === "me" ? "project" : "team", draft);
-  yield* proposals.modify(() =>
-    Effect.succeed({ result: undefined, settled: [draft.content], isDeclined: answer === "no" }),
-  );
+  const saved = answer === "no" ? undefined : yield* saveDraft(draft, answer === "me" ? "project" : "team");
+  yield* settle([draft.content], answer === "no");
   return saved;
 });

@@ -17,8 +17,7 @@ import type { Writing } from "../../services/capabilities.js";
 import type { Decided } from "../../services/MemoryStore.js";
 import type { Pool } from "../../services/Pools.js";
 import { WriteAccess } from "../../services/WriteAccess.js";
-import { removeMoved } from "../memories/move.js";
-import { asWritten, ownPool, teamPool, updatePool, visibleMemories } from "../memories/pools.js";
+import { asWritten, ownPool, removeMoved, teamPool, updatePool, visibleMemories } from "../memories/pools.js";
 import { requireEnabled } from "../memories/settings.js";
 
 const reasonToKeep = (memory: Memory): string | undefined => {
@@ -86,11 +85,11 @@ export const shareMemories = Effect.fn("shareMemories")(function* (
   }
   if (own.length === 0) return { _tag: "Shared", memories: alreadyShared, refused, warnings: [] } as const;
   const { memories, warnings } = yield* addToTeam(team, own);
-  const leftWith = yield* removeMoved(project, own, "shared");
+  const removalWarnings = yield* removeMoved(project, own, "shared");
   return {
     _tag: "Shared",
     memories: [...alreadyShared, ...memories],
     refused,
-    warnings: [...warnings, ...leftWith],
-  } as const;
+    warnings: [...warnings, ...removalWarnings],
+  };
 });

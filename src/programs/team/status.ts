@@ -5,15 +5,17 @@ import type { ReadError, WriteError } from "../../schema/errors.js";
 import { pathsOf } from "../../schema/memory/details.js";
 import { examplePath } from "../../schema/memory/globs.js";
 import { isScoped, problemText, sourceOf, teamFolder, textKey } from "../../schema/memory/markdown.js";
-import type { Memory } from "../../schema/memory.js";
+import type { Memory, Staleness } from "../../schema/memory.js";
 import type { ProblemInFile, TeamStatus } from "../../schema/outcomes.js";
 import { lineOf, measure } from "../../schema/recall/block.js";
 import { actionBudgets } from "../../schema/recall/recall.js";
-import { counted, oneLine } from "../../schema/text/text.js";
+import { textOf } from "../../schema/text/json.js";
+import { compareText, counted, oneLine } from "../../schema/text/text.js";
 import type { Reading, Writing } from "../../services/capabilities.js";
 import { Markdown } from "../../services/Markdown.js";
 import { Pools } from "../../services/Pools.js";
 import { projectRoot, RepoIdentity } from "../../services/RepoIdentity.js";
+import { findGoneFiles, findGoneGlobs, goneGlobMessage } from "../memories/review-findings.js";
 import { readSettings } from "../memories/settings.js";
 
 /** A memory that no event has room for is left out too. */
@@ -38,7 +40,9 @@ export const teamStatus: Effect.Effect<TeamStatus, ReadError, Reading> = Effect.
     isFollowed: yield* team.isFollowed,
     file: `${root}/${teamFolder}`,
     files: [...files.keys()].map((file) => ({ file, count: byFile[`#${file}`]?.length ?? 0 })),
-    ...{ memories, problems, unread },
+    memories,
+    problems,
+    unread,
     warnings: problems.map(problemText),
   };
 });
@@ -76,3 +80,34 @@ export const missingRulesHints = Effect.fnUntraced(function* (agents: ReadonlyAr
   }
   return hints;
 });
+
+export interface Checked {
+  readonly ok: boolean;
+  readonly files: number;
+  readonly memories: number;
+  readonly problems: ReadonlyArray<ProblemInFile>;
+  /** What is not sent, and is no fault of the files. */
+  readonly leftOut: ReadonlyArray<ProblemInFile>;
+}
+
+const goneFileProblems = ({ memory, staleness }: { readonly memory: Memory; readonly staleness: Staleness }) =>
+  staleness.deleted.map((path): ProblemInFile => {
+    const to = staleness.moved?.find(({ from }) => from === path)?.to;
+    const message = `The checked file ${path} is gone.${to ? ` Git saw a rename, so it may now be ${to}` : ""}`;
+    return { file: textOf(memory.file), line: sourceOf(memory)?.checkedLine ?? 0, kind: "checked", message };
+  });
+
+/** Finds the faults in the team's Markdown, whether or not the person follows it. */
+export const checkTeam: Effect.Effect<Checked, ReadError, Reading> = Effect.gen(function* () {
+  const { files, memories, problems: found } = yield* teamStatus;
+  const [faults, leftOut] = Arr.partition(found, ({ kind }) => kind === "left-out");
+  const globs = (yield* findGoneGlobs(memories)).flatMap(
+    (gone): ReadonlyArray<ProblemInFile> =>
+      gone.place ? [{ ...gone.place, kind: "glob", message: goneGlobMessage(gone) }] : [],
+  );
+  const all = [...faults, ...globs, ...(yield* findGoneFiles(memories)).flatMap(goneFileProblems)];
+  const problems = [...new Map(all.map((problem) => [problemText(problem), problem])).values()].sort(
+    (a, b) => compareText(a.file, b.file) || a.line - b.line,
+  );
+  return { ok: problems.length === 0, files: files.length, memories: memories.length, problems, leftOut };
+}).pipe(Effect.withSpan("checkTeam"));
