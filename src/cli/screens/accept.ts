@@ -1,5 +1,5 @@
 import * as Effect from "effect/Effect";
-import { outcomeReport } from "../../programs/commands/common-options.js";
+import { outcomeReport } from "../../programs/commands/memories.js";
 import { proposalItem } from "../../programs/commands/proposals.js";
 import { okReport } from "../../programs/commands/reports.js";
 import { displayOptions } from "../../programs/memories/pools.js";

@@ -1,5 +1,5 @@
 import * as Effect from "effect/Effect";
-import { outcomeReport } from "../../programs/commands/common-options.js";
+import { outcomeReport } from "../../programs/commands/memories.js";
 import { okReport } from "../../programs/commands/reports.js";
 import { nothingToReview, questionRows } from "../../programs/commands/review.js";
 import { displayOptions, visibleMemories } from "../../programs/memories/pools.js";

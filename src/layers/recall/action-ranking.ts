@@ -78,7 +78,9 @@ export const rankForAction = (
   const candidates = unsent
     .sort((a, b) => tierOf(b) - tierOf(a))
     .map(({ memory, reasons: matched, score }) => ({
-      ...{ memory, matched, score },
+      memory,
+      matched,
+      score,
       verdict: admit(memory, matches.has(memory) || score >= bar ? "kept" : "weak"),
     }));
   const roomFor = (memory: Memory): number =>

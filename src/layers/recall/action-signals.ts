@@ -10,11 +10,10 @@ import { vagueNames } from "../../schema/recall/data/shell-words.js";
 import { type ActionRequest, type Call, doneText, normalisedScore, pathWords } from "../../schema/recall/recall.js";
 import { escapeRegExp } from "../../schema/text/text.js";
 import type { MemoryIndex } from "./memory-index.js";
-import { matchPrompt } from "./prompt-ranking.js";
-import { wordWeight } from "./rarity.js";
+import { matchPrompt, wordWeight } from "./prompt-ranking.js";
 
 /** Tells whether a text is about this call: it names the program with its subcommand, or with none other. */
-export const namesCall = ({ program, args }: Call): ((text: string) => string | undefined) => {
+const namesCall = ({ program, args }: Call): ((text: string) => string | undefined) => {
   const [subcommand = "", next = ""] = args.filter((word) => /^[a-z][\w:-]*$/i.test(word));
   // "npm run lint" is about linting.
   const purpose = vagueNames.has(subcommand) ? next : subcommand;
@@ -41,7 +40,6 @@ export interface Signals {
   glob: number;
   /** A glob match, weighted down when many memories match the same file. */
   rareGlob: number;
-
   /** Its text names one of the file's folders. */
   folder: number;
   /** Words shared with the file's path. */
@@ -246,7 +244,6 @@ const emptyEvidence = (memory: Memory, { promptScores, edit }: ActionRequest): E
     base: 1,
     glob: 0,
     rareGlob: 0,
-
     folder: 0,
     pathWords: 0,
     textWords: 0,

@@ -6,14 +6,8 @@ import * as Clock from "effect/Clock";
 import * as Effect from "effect/Effect";
 import * as Predicate from "effect/Predicate";
 import * as Record from "effect/Record";
-import {
-  type Claim,
-  type LogEvent,
-  makeLedger,
-  recentPrompts,
-  type SentLedger,
-  type SentLog,
-} from "../../schema/recall/sent.js";
+import { makeLedger, type SentLedger } from "../../schema/recall/ledger.js";
+import { type Claim, type LogEvent, recentPrompts, type SentLog } from "../../schema/recall/sent.js";
 import { hashOf } from "../../schema/text/hash.js";
 import { type Fields, fieldsOf, itemsOf, textOf } from "../../schema/text/json.js";
 import { Machine } from "../../services/Platform.js";
@@ -182,12 +176,10 @@ export const openSentLog = (
       turn: Effect.gen(function* () {
         const { version, time, leanings, wanted } = parseLines(yield* readTextOrEmpty(fs, turnFile)).at(-1) ?? {};
         if (version !== 1 || (yield* Clock.currentTimeMillis) - Number(time) > turnLastsMs) {
-          return yield* Effect.as(version === undefined ? Effect.void : remove(turnFile), {
-            promptScores: {},
-            wanted: [],
-          });
+          if (version !== undefined) yield* remove(turnFile);
+          return { promptScores: {}, wanted: [] };
         }
-        return { promptScores: Record.map(fieldsOf(leanings), Number), wanted: itemsOf(wanted).map(textOf) };
+        return { promptScores: Record.map(fieldsOf(leanings), Number), wanted: textsOf(wanted) };
       }),
       noteTurn: ({ promptScores: leanings, wanted }) =>
         Effect.gen(function* () {

@@ -1,5 +1,4 @@
 import type { Command } from "./command.js";
-import { configCommand } from "./config.js";
 import { logCommand } from "./log.js";
 import {
   clearCommand,
@@ -16,7 +15,7 @@ import { acceptCommand, proposeCommand } from "./proposals.js";
 import { recallCommand } from "./recall.js";
 import { reviewCommand } from "./review.js";
 import { frontEndCommands, setupCommand } from "./setup.js";
-import { statusCommand } from "./status.js";
+import { configCommand, statusCommand } from "./status.js";
 import { checkCommand, shareCommand, teamCommand } from "./team.js";
 
 /** As the help lists them. */

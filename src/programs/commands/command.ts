@@ -1,6 +1,7 @@
 import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
 import type { MemoryError } from "../../schema/errors.js";
+import type { SlashOutcome } from "../../schema/slash.js";
 import type { AgentSettings } from "../../services/AgentSettings.js";
 import type { Proposing } from "../../services/capabilities.js";
 import type { Report } from "./reports.js";
@@ -123,3 +124,6 @@ export const commandNamed = <Of extends CommandInfo>(
 ): Of | undefined => commands.find(({ name, alias = name }) => word === name || word === alias);
 
 export const arityProblem = ({ name, args }: CommandInfo): string => `${name} takes ${args.usage || "no arguments."}`;
+
+/** A command that also runs from a chat line. */
+export type ChatCommand = Command<SlashOutcome, Proposing>;

@@ -7,8 +7,7 @@ import { oneLine, truncate } from "../../schema/text/text.js";
 import type { MemoryStore } from "../../services/MemoryStore.js";
 import { Pools } from "../../services/Pools.js";
 import { displayOptions, knownMemories } from "../memories/pools.js";
-import { command, noArgs, valued } from "./command.js";
-import type { ChatCommand } from "./common-options.js";
+import { type ChatCommand, command, noArgs, valued } from "./command.js";
 import { type Item, okReport } from "./reports.js";
 
 /** The latest things that agents were given in this project, oldest first. */

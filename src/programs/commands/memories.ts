@@ -1,11 +1,14 @@
 import * as Effect from "effect/Effect";
-import { usage } from "../../schema/errors.js";
+import * as Either from "effect/Either";
+import { type BadUsage, usage } from "../../schema/errors.js";
+import { categories } from "../../schema/memory.js";
 import type { Outcome } from "../../schema/outcomes.js";
 import { earlierPoolWarning } from "../../schema/project.js";
 import { parseJson } from "../../schema/text/json.js";
 import type { Reading } from "../../services/capabilities.js";
 import { Input } from "../../services/Input.js";
 import { MemoryStore } from "../../services/MemoryStore.js";
+import type { Pools } from "../../services/Pools.js";
 import { clearPool, deleteMemory } from "../memories/delete.js";
 import { confirmMemory, editMemory } from "../memories/edit.js";
 import { exportPool } from "../memories/export.js";
@@ -15,22 +18,41 @@ import { displayOptions, ownPool, projectMemories } from "../memories/pools.js";
 import { remember } from "../memories/remember.js";
 import { restoreMemory } from "../memories/restore.js";
 import { unfollowedHints } from "../recall/team-news.js";
-import { type Command, command, flag, noArgs, repeated, takes, valued } from "./command.js";
-import {
-  allowSecret,
-  beforeOption,
-  type ChatCommand,
-  category,
-  globalOption,
-  outcomeReport,
-  pathOption,
-  pin,
-  privateOption,
-  purge,
-  whenOption,
-} from "./common-options.js";
-import { listReport, okReport, type Report } from "./reports.js";
-import { checkGlobWasQuoted, parseSwitch } from "./split-options.js";
+import { type ChatCommand, type Command, command, flag, noArgs, repeated, takes, valued } from "./command.js";
+import { listReport, okReport, type Report, reportOf } from "./reports.js";
+import { parseSwitch } from "./split-options.js";
+
+const category = valued("NAME", categories.join(" "), {
+  short: "c",
+  choices: categories,
+});
+const pin = flag("Send it in every conversation, whatever the work");
+
+const globalOption = flag("Your global memories, which every project recalls");
+const privateOption = flag("Keep it out of share and export");
+const allowSecret = flag("Store text that looks like a credential");
+const purge = flag("Remove the text from every file, the trash included");
+
+const cueOptions = {
+  path: repeated("GLOB", "Send it when the agent touches these files (repeatable)", { mayBeEmpty: true }),
+  when: repeated("WORDS", "More keywords. In edit, they replace the old ones", { mayBeEmpty: true }),
+  before: repeated("COMMAND", "Hold this command once, to send it first (repeatable)", { mayBeEmpty: true }),
+};
+
+export const outcomeReport = (outcome: Outcome): Effect.Effect<Report, never, MemoryStore | Pools> =>
+  Effect.map(displayOptions, (display) => reportOf(outcome, display));
+
+/** A shell turns an unquoted glob into several words, and all but the first would be saved as the text's opening. */
+const checkGlobWasQuoted = (
+  globs: ReadonlyArray<string> | undefined,
+  words: ReadonlyArray<string>,
+): Either.Either<void, BadUsage> => {
+  const looksLikePath = (word: string): boolean => /^\S*[./]\w\S*$/.test(word);
+  const leading = words.slice(0, -1);
+  return globs !== undefined && leading.length > 0 && leading.every(looksLikePath) && /\s/.test(words.at(-1) ?? "")
+    ? usage("The shell seems to have expanded the glob. Put it in quotes, as in: --path 'src/*.ts'")
+    : Either.void;
+};
 
 const savedReport = (outcome: Outcome, isGlobal: boolean): Effect.Effect<Report, never, Reading> =>
   Effect.map(outcomeReport(outcome), (report) =>
@@ -46,9 +68,7 @@ export const rememberCommand: ChatCommand = command({
   example: `remember --path 'ledger/**' "Amounts are whole cents."`,
   options: {
     category,
-    path: pathOption,
-    when: whenOption,
-    before: beforeOption,
+    ...cueOptions,
     pin,
     private: privateOption,
     global: globalOption,
@@ -124,9 +144,7 @@ export const editCommand: ChatCommand = command({
   example: 'edit 18d51c0d "Deploys go to us-east-2."',
   options: {
     category,
-    path: pathOption,
-    when: whenOption,
-    before: beforeOption,
+    ...cueOptions,
     pin,
     unpin: flag("Recall it by keyword again"),
     private: privateOption,

@@ -22,8 +22,7 @@ import {
   parseRanges,
 } from "../proposals/accept.js";
 import { discardProposals, type ProposedFromFiles, propose, proposeFromFiles } from "../proposals/propose.js";
-import { command, flag, noArgs, repeated, takes } from "./command.js";
-import type { ChatCommand } from "./common-options.js";
+import { type ChatCommand, command, flag, noArgs, repeated, takes } from "./command.js";
 import { type Item, okReport, type Report, reportOf } from "./reports.js";
 
 export const proposalItem = (proposal: Proposal, shortId: ShortId): Item => ({
@@ -57,7 +56,7 @@ const cueTable = (proposals: ReadonlyArray<Proposal>): ReadonlyArray<string> => 
   );
 };
 
-export const proposalsReport = ({ proposals }: Proposed, { commandPrefix, shortId }: DisplayOptions): Report => {
+const proposalsReport = ({ proposals }: Proposed, { commandPrefix, shortId }: DisplayOptions): Report => {
   if (proposals.length === 0) return okReport("No durable memory proposals found.");
   const [texts, cues] = Arr.partition(proposals, changesOnlyCues);
   const rows = [

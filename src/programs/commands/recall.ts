@@ -66,7 +66,7 @@ const candidateRows = (
   ];
 };
 
-export const explanationReport = (explanation: Explanation, prompt: string, shortId: ShortId): Report => {
+const explanationReport = (explanation: Explanation, prompt: string, shortId: ShortId): Report => {
   const { enabled, matching, budget, tokens, keywords, candidates, memories, adaptiveWouldAdd } = explanation;
   if (!enabled) return turnedOff;
   const listed = findSecret(prompt)
@@ -89,7 +89,7 @@ export const explanationReport = (explanation: Explanation, prompt: string, shor
   );
 };
 
-export const actionReport = (explanation: Explanation, shortId: ShortId): Report => {
+const actionReport = (explanation: Explanation, shortId: ShortId): Report => {
   const { enabled, budget, tokens, candidates, memories } = explanation;
   if (!enabled) return turnedOff;
   const because = {
@@ -114,7 +114,7 @@ export const actionReport = (explanation: Explanation, shortId: ShortId): Report
   );
 };
 
-export const holdReport = (holders: ReadonlyArray<Holder>, shortId: ShortId): Report =>
+const holdReport = (holders: ReadonlyArray<Holder>, shortId: ShortId): Report =>
   okReport(
     ...(holders.length > 0 ? [`This command would be held once, for ${counted(holders.length)}:`] : []),
     ...holders.map(({ memory, command, isBan }) => ({

@@ -20,8 +20,7 @@ import { Conversation } from "../../services/Conversation.js";
 import type { Proposing } from "../../services/capabilities.js";
 import { chatInput, Input, readCommandPrefix } from "../../services/Input.js";
 import { WriteAccess } from "../../services/WriteAccess.js";
-import { arityProblem, commandNamed } from "./command.js";
-import type { ChatCommand } from "./common-options.js";
+import { arityProblem, type ChatCommand, commandNamed } from "./command.js";
 import { toMarkdown, toPlainText } from "./layout.js";
 import { logCommand } from "./log.js";
 import {

@@ -139,15 +139,3 @@ export const parseSwitch = (flags: Readonly<Record<string, boolean>>): Either.Ei
     ? usage(`Give --${Object.keys(flags).join(" or --")}, not both.`)
     : Either.right(on || off ? on : undefined);
 };
-
-/** A shell turns an unquoted glob into several words, and all but the first would be saved as the text's opening. */
-export const checkGlobWasQuoted = (
-  globs: ReadonlyArray<string> | undefined,
-  words: ReadonlyArray<string>,
-): Either.Either<void, BadUsage> => {
-  const looksLikePath = (word: string): boolean => /^\S*[./]\w\S*$/.test(word);
-  const leading = words.slice(0, -1);
-  return globs !== undefined && leading.length > 0 && leading.every(looksLikePath) && /\s/.test(words.at(-1) ?? "")
-    ? usage("The shell seems to have expanded the glob. Put it in quotes, as in: --path 'src/*.ts'")
-    : Either.void;
-};

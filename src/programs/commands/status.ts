@@ -3,20 +3,62 @@ import * as Effect from "effect/Effect";
 import { binaryName, type Connection, type HookFailure, type Readiness } from "../../schema/agents.js";
 import { fileAndLine } from "../../schema/memory/markdown.js";
 import { earlierPoolWarning, type Project } from "../../schema/project.js";
+import { clampWarning, parseSettingName, type SettingsReport, settingNames } from "../../schema/settings.js";
 import { counted } from "../../schema/text/text.js";
 import { AgentSettings } from "../../services/AgentSettings.js";
 import { readPools } from "../../services/Pools.js";
 import { displayOptions, projectMemories, visiblePools } from "../memories/pools.js";
 import { findGoneGlobs, goneGlobMessage } from "../memories/review-findings.js";
+import { readSettings, setSetting } from "../memories/settings.js";
 import { status } from "../memories/status.js";
-import { connections } from "../setup/connections.js";
-import { readiness } from "../setup/readiness.js";
+import { connections, readiness } from "../setup/connections.js";
 import { agentsInUse } from "../setup/setup.js";
 import { coverageOf, missingRulesHints, teamStatus, unreadHints } from "../team/status.js";
-import { type Command, command, noArgs } from "./command.js";
-import { settingRows } from "./config.js";
+import { type Command, command, noArgs, takes } from "./command.js";
 import { okReport } from "./reports.js";
 import { partNames } from "./setup.js";
+
+const settingRows = (settings: SettingsReport): ReadonlyArray<string> => [
+  `Settings  ${settings.file}`,
+  ...settingNames.map((name) => {
+    const setting = settings[name];
+    const source = setting.source === "default" ? "default" : `${setting.source} preferences`;
+    const clamping = setting._tag === "Clamped" ? `, clamped from ${setting.requested}` : "";
+    return `  ${name.padEnd(10)}${String(setting.value).padEnd(10)}${source}${clamping}`;
+  }),
+];
+
+export const configCommand: Command = command({
+  name: "config",
+  args: takes("[KEY [VALUE]]", 0, 2),
+  summary: "Show or set enabled, budget, limit or matching",
+  note: [
+    "enabled    true or false",
+    "budget     Tokens for a prompt, 40-4000. The totals for actions follow it",
+    "limit      The most memories at a time, 1-50",
+    "matching   strict, or adaptive for long prompts",
+  ].join("\n"),
+  example: "config budget 480",
+  choices: settingNames,
+  options: {},
+  run: ({ words: [key, value] }) =>
+    Effect.gen(function* () {
+      const settings = yield* readSettings;
+      const { warnings } = settings;
+      if (key === undefined) return { shown: settings, rows: settingRows(settings), warnings };
+      const name = yield* parseSettingName(key);
+      const setting = settings[name];
+      if (value === undefined) return { shown: setting, rows: [String(setting.value)], warnings };
+      const outcome = yield* setSetting(name, value);
+      return {
+        shown: { ...outcome, key: setting.key },
+        rows: [`${setting.key} = ${outcome.value}`],
+        warnings: outcome._tag === "Clamped" ? [clampWarning(name, outcome)] : [],
+      };
+    }),
+  json: ({ shown }) => shown,
+  report: ({ rows, warnings }) => Effect.succeed({ ok: true, rows, warnings }),
+});
 
 const kinds: Readonly<Record<Project["kind"], string>> = {
   origin: "git origin",

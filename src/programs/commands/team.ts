@@ -13,8 +13,7 @@ import { Pools } from "../../services/Pools.js";
 import { displayOptions } from "../memories/pools.js";
 import { shareMemories } from "../team/share.js";
 import { checkTeam, followTeam, teamStatus, unreadHints } from "../team/status.js";
-import { type Command, command, flag, noArgs, takes } from "./command.js";
-import type { ChatCommand } from "./common-options.js";
+import { type ChatCommand, type Command, command, flag, noArgs, takes } from "./command.js";
 import { type Item, memoryItem, okReport, type Report, refusal, reportOf } from "./reports.js";
 
 const maxShown = 30;

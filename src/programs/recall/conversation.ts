@@ -18,7 +18,7 @@ import {
   type RecallRequest,
   turnTotal,
 } from "../../schema/recall/recall.js";
-import { lineHash, recentPrompts, type Sent, type SentLog, sentWithin } from "../../schema/recall/sent.js";
+import { lineHash, type Sent, type SentLog, sentLately, sentWithin } from "../../schema/recall/sent.js";
 import { withoutOurBlock } from "../../schema/recall/typed-text.js";
 import { textOf } from "../../schema/text/json.js";
 import { oneLine } from "../../schema/text/text.js";
@@ -47,6 +47,7 @@ export interface Listening extends Pick<Audience, "root" | "agent"> {
   readonly transcript?: Effect.Effect<string | undefined>;
 }
 
+/** A recall request whose budget is cut to what the agent accepts. */
 export const requestWithin = Effect.fnUntraced(function* (
   prompt: string,
   { cap = {}, ...audience }: Listening & Audience,
@@ -73,7 +74,7 @@ const recordsWithBlocks = (transcript: string): string =>
     .filter((record) => record.includes(blockHeading))
     .join("\n");
 
-/** A fork keeps its parent's context and names no parent, so its transcript says what it has been sent. That may not be written yet. */
+/** Marks as sent what a fork has from its parent. It names no parent, so we read its transcript, once that has been written. */
 export const inheritAfterFork = Effect.fnUntraced(function* (
   log: SentLog,
   { root, memories }: Choices,
@@ -197,11 +198,15 @@ export const recallForToolCall = Effect.fn("recallForToolCall")(function* (
   { cap = {}, agent, transcript }: Listening = {},
 ): Effect.fn.Return<Delivery, RecallError, Reading> {
   if (!(yield* readSettings).enabled.value) return noDelivery;
+
+  // 1. Find the files that the action touched, and the memories of their worktree.
   const done = yield* readAction(action);
   const before = yield* log.read;
   const filesRead = yield* noteFilesRead(log, before, agent, action, done);
   const request = yield* requestWithin("", { cap, agent, root: done.root, filesRead });
   yield* tellTeamNews(request.root);
+
+  // 2. Bring the log up to date: what a fork inherited, and which notes may now hold commands.
   if (before.isNewFork) yield* inheritAfterFork(log, request, transcript);
   const sent = before.isNewFork ? yield* log.read : before;
   const touched = Arr.difference(
@@ -210,8 +215,9 @@ export const recallForToolCall = Effect.fn("recallForToolCall")(function* (
   );
   if (touched.length > 0) yield* log.record({ kind: "touched", files: touched });
 
+  // 3. Rank the memories that the conversation lacks. After a compaction, the pins go first.
   const isSent = sentWithin(sent, log.resendAfter);
-  const isSentLately = sentWithin(sent, Math.min(recentPrompts, log.resendAfter ?? Infinity));
+  const isSentLately = sentLately(sent, log);
   const pins = sent.wasCompacted ? (yield* pinLines(request)).filter(({ memory }) => !isSent(memory)) : [];
   const { lines, hasMatch, leftOut } = yield* selectForAction({
     ...request,
@@ -222,11 +228,15 @@ export const recallForToolCall = Effect.fn("recallForToolCall")(function* (
     has: (memory) => request.has(memory) || isSentLately(memory) || pins.some((pin) => pin.memory === memory),
     hadLongAgo: isSent,
   });
-  const offered = [...pins, ...lines];
-  return yield* deliver(log, sent, offered, {
+
+  // 4. Record them as sent, and make the block.
+  return yield* deliver(log, sent, [...pins, ...lines], {
     event: action.command !== undefined ? "command" : action.edit !== undefined ? "edit" : "read",
     file: done.files[0],
-    ...{ request, cap, leftOut, repeatsOld: true },
+    request,
+    cap,
+    leftOut,
+    repeatsOld: true,
     // Parallel hooks must not each spend what is left for guesses. A match is sent whatever the turn has spent.
     turnLimit: hasMatch || pins.length > 0 ? Number.MAX_SAFE_INTEGER : turnTotal(request.budget),
   });

@@ -1,97 +1,20 @@
 import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
 import type { GitUnavailable, ReadError } from "../../schema/errors.js";
-import { statementKey, textKey } from "../../schema/memory/markdown.js";
+import { textKey } from "../../schema/memory/markdown.js";
 import { poolKindOf } from "../../schema/memory/pools.js";
-import { closestTo } from "../../schema/memory/similar.js";
-import type { Memory, TrashEntry } from "../../schema/memory.js";
+import type { Memory } from "../../schema/memory.js";
 import type { LogEntry } from "../../schema/outcomes.js";
-import {
-  leftOutLine,
-  measure,
-  pack,
-  plainLine,
-  recallNotice,
-  toRecalled,
-  withdrawalNotice,
-} from "../../schema/recall/block.js";
+import { leftOutLines, measure, pack, recallNotice, toRecalled, withdrawalNotice } from "../../schema/recall/block.js";
 import type { Cap, Choices, Line, RecallRequest } from "../../schema/recall/recall.js";
-import {
-  type Claim,
-  isWithin,
-  lineHash,
-  maxQuoteLength,
-  type Sent,
-  type SentLine,
-  type SentLog,
-  textHash,
-} from "../../schema/recall/sent.js";
+import { type Claim, isWithin, lineHash, type Sent, type SentLog, textHash } from "../../schema/recall/sent.js";
 import { hashOf } from "../../schema/text/hash.js";
-import { oneLine, truncate } from "../../schema/text/text.js";
 import type { Reading } from "../../services/capabilities.js";
 import { linesWithWarnings } from "../../services/Markdown.js";
 import { Notifier } from "../../services/Notifier.js";
-import { Pools, readPools } from "../../services/Pools.js";
+import { Pools } from "../../services/Pools.js";
 import { RepoIdentity } from "../../services/RepoIdentity.js";
-import { poolContents, poolOf, visiblePools } from "../memories/pools.js";
-
-const maxAtOnce = 10;
-
-export interface Withdrawal {
-  readonly hashes: ReadonlyArray<string>;
-  readonly line: Line;
-  /** The memory as it is now, if it was edited. */
-  readonly corrected: Memory | undefined;
-}
-
-/** The sent lines whose text no memory has any longer. */
-export const changedSinceSent = (
-  { lines }: Sent,
-  pools: ReadonlyArray<string>,
-  live: ReadonlyArray<Memory>,
-): ReadonlyArray<SentLine> => {
-  if (lines.size === 0) return [];
-  const byId = new Map(live.map((memory) => [memory.id, memory]));
-  const hasText = (memory: Memory | undefined, line: SentLine): boolean =>
-    memory !== undefined && textHash(memory) === line.textHash;
-  // A rule that only moved still holds.
-  const stillSays = (memory: Memory, line: SentLine): boolean =>
-    hasText(memory, line) || (memory.id !== line.id && statementKey(textKey(memory)) === statementKey(line.textKey));
-  return [...lines.values()].filter(
-    (one) =>
-      pools.includes(one.pool) && !hasText(byId.get(one.id), one) && !live.some((memory) => stillSays(memory, one)),
-  );
-};
-
-/** The old text comes from the trash, or for the team from the log, so what was purged cannot be quoted. An evicted memory is still true. */
-export const withdrawalsOf = (
-  changed: ReadonlyArray<SentLine>,
-  live: ReadonlyArray<Memory>,
-  trash: ReadonlyArray<TrashEntry>,
-  logged: LogEntry["given"],
-): ReadonlyArray<Withdrawal> =>
-  Object.values(Arr.groupBy(changed, ({ id, textHash: text }) => `#${id} ${text}`))
-    .flatMap((versions): ReadonlyArray<Withdrawal> => {
-      const [{ id, textHash: text }] = versions;
-      const old = trash.findLast(({ memory }) => memory.id === id && textHash(memory) === text);
-      const quoted = logged.findLast((one) => one.id === id && one.text === text && one.content);
-      const oldText = old?.memory.content ?? quoted?.content;
-      // In Markdown an edit changes the id, so the new version is known by its file and its words.
-      const neighbours = quoted ? live.filter(({ file }) => file === quoted.file) : [];
-      const corrected = live.find((memory) => memory.id === id) ?? closestTo(neighbours, oldText ?? "");
-      if (old?.reason === "evicted" && corrected === undefined) return [];
-      const content = oldText
-        ? `[WITHDRAWN: this earlier memory was ${corrected ? "edited" : "deleted"} and no longer holds.] ${truncate(oneLine(oldText), maxQuoteLength)}`
-        : "[WITHDRAWN: a memory that you were given earlier was removed and no longer holds. Verify before relying on one.]";
-      return [
-        {
-          hashes: versions.map(({ hash }) => hash),
-          line: plainLine(content),
-          corrected,
-        },
-      ];
-    })
-    .slice(0, maxAtOnce);
+import { findWithdrawals, type Withdrawal } from "./withdrawals.js";
 
 export interface Delivery {
   /** The `## Project Context` block, or "" when there is nothing to say. */
@@ -135,25 +58,14 @@ export const claimLines = Effect.fnUntraced(function* (
     withdraws: [],
     ...claim,
     lines: lines.map((line) => ({
-      ...{ hash: lineHash(line), id: line.memory.id, textHash: textHash(line.memory), textKey: textKey(line.memory) },
+      hash: lineHash(line),
+      id: line.memory.id,
+      textHash: textHash(line.memory),
+      textKey: textKey(line.memory),
       pool: poolKindOf(line.memory) === "team" ? checkout : project,
       tokens: tokensOf(counted.indexOf(line)),
     })),
   });
-});
-
-/** What to take back: each sent memory that has been edited or deleted since. */
-const findWithdrawals = Effect.fnUntraced(function* (sent: Sent, { root, memories }: Choices) {
-  const changed = changedSinceSent(sent, Object.values(yield* poolHashes(root)), memories);
-  if (changed.length === 0) return [];
-  const { useLog } = yield* Pools;
-  // What is missing from a damaged store was not deleted.
-  if ((yield* readPools([yield* poolOf("project"), yield* poolOf("global")])).warnings.length > 0) return [];
-  // Once the person has stopped following, nothing from the team's files is quoted.
-  const isFollowed = (yield* visiblePools).some(({ kind }) => kind === "team");
-  const logged = (yield* useLog.read(isFollowed ? "project" : "global")).flatMap(({ given }) => given);
-  const trash = (yield* poolContents).flatMap((contents) => contents.trash);
-  return withdrawalsOf(changed, memories, trash, logged);
 });
 
 export interface DeliveryOptions
@@ -167,59 +79,99 @@ export interface DeliveryOptions
   readonly leftOut?: ReadonlyArray<Memory> | undefined;
 }
 
+/** What a delivery has to say, in the order of the block. */
+interface Draft {
+  readonly withdrawals: ReadonlyArray<Withdrawal>;
+  /** The new versions of withdrawn memories. They do not use up the turn's total. */
+  readonly corrections: ReadonlyArray<Line>;
+  readonly offered: ReadonlyArray<Line>;
+}
+
+/** Adds withdrawals and corrections to the offered lines, and drops the lines that the conversation has. */
+const draftFor = Effect.fnUntraced(function* (
+  log: SentLog,
+  sent: Sent,
+  offered: ReadonlyArray<Line>,
+  { request, repeatsOld }: DeliveryOptions,
+) {
+  const poolsHere = Object.values(yield* poolHashes(request.root));
+  const sentFromHere = [...sent.lines.values()].filter(({ pool }) => poolsHere.includes(pool));
+  const withdrawals = yield* findWithdrawals(sentFromHere, request.memories);
+  const isOffered = ({ id }: Memory): boolean => offered.some(({ memory }) => memory.id === id);
+  const corrected = withdrawals.flatMap(({ corrected }) => corrected ?? []).filter((memory) => !isOffered(memory));
+  const corrections = pack(yield* linesOf(request, corrected), request.budget);
+  const isUnsent = (line: Line): boolean =>
+    repeatsOld || !isWithin(sent, sent.lines.get(lineHash(line)), log.resendAfter);
+  return { withdrawals, corrections: corrections.filter(isUnsent), offered: offered.filter(isUnsent) } satisfies Draft;
+});
+
+/** Keeps what fits in the agent's cap, with room to spare for the line that says what is left out. */
+const fitToCap = ({ withdrawals, corrections, offered }: Draft, { cap, leftOut = [] }: DeliveryOptions): Draft => {
+  const spare = measure(leftOutLines(leftOut));
+  const fitting = pack(
+    [...withdrawals.map(({ line }) => line), ...corrections, ...offered],
+    (cap.tokens ?? Infinity) - spare.tokens,
+    (cap.bytes ?? Infinity) - spare.bytes,
+  );
+  const fits = (line: Line): boolean => fitting.includes(line);
+  return {
+    withdrawals: withdrawals.filter(({ line }) => fits(line)),
+    corrections: corrections.filter(fits),
+    offered: offered.filter(fits),
+  };
+};
+
+/** Records a draft as sent, and gives the lines that are ours to send. Another hook may have claimed some of them first. */
+const claimDraft = Effect.fnUntraced(function* (
+  log: SentLog,
+  { withdrawals, corrections, offered }: Draft,
+  { request, turnLimit, forTurn, repeatsOld, alreadyIn = "" }: DeliveryOptions,
+) {
+  const lines = [...corrections, ...offered];
+  if (lines.length + withdrawals.length === 0) return { withdrawn: [], fresh: [] };
+  const withdraws = withdrawals.flatMap(({ hashes }) => hashes);
+  const won = yield* claimLines(log, request.root, lines, {
+    withdraws,
+    counted: offered,
+    turnLimit,
+    forTurn,
+    repeatsOld,
+  });
+  const isNew = ({ text }: Line): boolean => !alreadyIn.includes(text);
+  const withdrawn = withdrawals.filter(({ hashes }) => hashes.some((hash) => won.has(hash))).map(({ line }) => line);
+  return {
+    withdrawn: Arr.dedupeWith(withdrawn.filter(isNew), (a, b) => a.text === b.text),
+    fresh: lines.filter((line) => won.has(lineHash(line)) && isNew(line)),
+  };
+});
+
 /** Sends a conversation the offered lines that it lacks, after withdrawing any sent memory that was edited or deleted. */
 export const deliver = Effect.fnUntraced(function* (
   log: SentLog,
   sent: Sent,
   offered: ReadonlyArray<Line>,
-  { request, cap, alreadyIn = "", leftOut: unselected = [], event, file, ...claim }: DeliveryOptions,
+  options: DeliveryOptions,
 ): Effect.fn.Return<Delivery, ReadError, Reading> {
   const notifier = yield* Notifier;
   const { useLog } = yield* Pools;
+  const { cap, event, file } = options;
 
-  // 1. Gather what there is to say: withdrawals, the new versions of what they withdraw, and the offered lines.
-  const withdrawals = yield* findWithdrawals(sent, request);
-  const isOffered = ({ id }: Memory): boolean => offered.some(({ memory }) => memory.id === id);
-  const corrected = withdrawals.flatMap(({ corrected }) => corrected ?? []).filter((memory) => !isOffered(memory));
-  const corrections = pack(yield* linesOf(request, corrected), request.budget);
-  const isUnsent = (line: Line): boolean =>
-    claim.repeatsOld || !isWithin(sent, sent.lines.get(lineHash(line)), log.resendAfter);
-  const all = [...withdrawals.map(({ line }) => line), ...[...corrections, ...offered].filter(isUnsent)];
-
-  // 2. Keep what the agent has room for, beside the line that says what is left.
-  const signSize = measure(unselected.length > 0 ? [leftOutLine(unselected)] : []);
-  const fitting = new Set(
-    pack(all, (cap.tokens ?? Infinity) - signSize.tokens, (cap.bytes ?? Infinity) - signSize.bytes),
-  );
-  const pushedOut = offered.filter((line) => isUnsent(line) && !fitting.has(line)).map(({ memory }) => memory);
-  const leftOut = unselected.length > 0 ? [...pushedOut, ...unselected] : [];
-  if (fitting.size === 0) return noDelivery;
-  const due = withdrawals.filter(({ line }) => fitting.has(line));
-  const lines = [...corrections, ...offered].filter((line) => fitting.has(line));
-
-  // 3. Claim it in the log, since another hook may be answering the same conversation.
-  const counted = lines.filter((line) => !corrections.includes(line));
-  const won = yield* claimLines(log, request.root, lines, {
-    ...claim,
-    counted,
-    withdraws: due.flatMap(({ hashes }) => hashes),
-  });
-  const isNew = ({ text }: Line): boolean => !alreadyIn.includes(text);
-  const wonWithdrawals = due.filter(({ hashes }) => hashes.some((hash) => won.has(hash))).map(({ line }) => line);
-  const withdrawn = Arr.dedupeWith(wonWithdrawals.filter(isNew), (a, b) => a.text === b.text);
-  const fresh = lines.filter((line) => won.has(lineHash(line)) && isNew(line));
+  const draft = yield* draftFor(log, sent, offered, options);
+  const fitted = fitToCap(draft, options);
+  const { withdrawn, fresh } = yield* claimDraft(log, fitted, options);
   if (withdrawn.length + fresh.length === 0) return noDelivery;
 
-  // 4. Tell the person, and make the block.
+  // The lines that the cap pushed out are reported only if room was kept for saying so.
+  const pushedOut = draft.offered.filter((line) => !fitted.offered.includes(line)).map(({ memory }) => memory);
+  const leftOut = options.leftOut?.length ? [...pushedOut, ...options.leftOut] : [];
   const more = leftOut.length > 0 ? ` ${leftOut.length} more did not fit.` : "";
   yield* notifier.notice(fresh.length > 0 ? recallNotice(fresh.length) + more : withdrawalNotice(withdrawn.length));
   yield* useLog.add(
     { ...log.who, event, file, ...(leftOut.length > 0 && { leftOut: leftOut.map(({ id }) => id) }) },
     fresh.map(({ memory }) => memory),
   );
-  const sign = leftOut.length > 0 ? [leftOutLine(leftOut)] : [];
-  const { block } = toRecalled(pack([...withdrawn, ...fresh, ...sign], cap.tokens ?? Infinity, cap.bytes));
-  return { block, memoryCount: fresh.length };
+  const lines = pack([...withdrawn, ...fresh, ...leftOutLines(leftOut)], cap.tokens ?? Infinity, cap.bytes);
+  return { block: toRecalled(lines).block, memoryCount: fresh.length };
 });
 
 /** Gives the notices that this log has not seen yet, and records them, so that the person is told each once. */

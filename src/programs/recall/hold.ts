@@ -2,9 +2,9 @@ import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
 import { isScoped, textKey } from "../../schema/memory/markdown.js";
 import type { Memory } from "../../schema/memory.js";
-import { leftOutLine, pack, shortenedTo, toRecalled } from "../../schema/recall/block.js";
-import type { Action, Cap, Line } from "../../schema/recall/recall.js";
-import { isWithin, recentPrompts, type SentLog, sentWithin } from "../../schema/recall/sent.js";
+import { leftOutLines, pack, shortenedTo, toRecalled } from "../../schema/recall/block.js";
+import type { Action, Cap, Choices, Line } from "../../schema/recall/recall.js";
+import { isWithin, recentPrompts, type Sent, type SentLog, sentLately } from "../../schema/recall/sent.js";
 import { textOf } from "../../schema/text/json.js";
 import { preview } from "../../schema/text/secrets.js";
 import { counted } from "../../schema/text/text.js";
@@ -23,7 +23,7 @@ import type { ShellCommand } from "./shell.js";
 const reason = (block: string): string =>
   `Nothing ran. This command was held once, so that you read the memories below first. If it agrees with them, run the same command again and it will pass.\n\n${block}`;
 
-/** The room that the reason's own words and the pointer take. */
+/** The room kept for the reason's own words, and for the line that says what is left out. */
 const frame = { tokens: 100, bytes: 400 };
 
 /** Keeps a hold within what the agent accepts. A memory that is too long is cut to its opening, and the model is told what is left out. */
@@ -34,7 +34,7 @@ const fitted = (lines: ReadonlyArray<Line>, { tokens = Infinity, bytes = Infinit
     ...room,
   );
   const leftOut = lines.map(({ memory }) => memory).filter((memory) => sent.every((line) => line.memory !== memory));
-  return { sent, block: toRecalled(leftOut.length > 0 ? [...sent, leftOutLine(leftOut)] : sent).block };
+  return { sent, block: toRecalled([...sent, ...leftOutLines(leftOut)]).block };
 };
 
 /** A memory that would hold a command, and the cue or the ban that says so. */
@@ -45,7 +45,7 @@ export interface Holder {
 }
 
 /** The memories that would hold a command, the bans first. Those of nested or scoped notes count only where they apply. */
-export const holdersOf = (
+const holdersOf = (
   memories: ReadonlyArray<Memory>,
   shell: ShellCommand,
   notesTouched: ReadonlyArray<string>,
@@ -71,17 +71,44 @@ export interface HoldOptions extends Listening {
 }
 
 /**
- * Decides whether to refuse a command once. The block is the reason to give the model, or "" to let the command run.
- * A `before` cue holds only if the agent lacks the memory. A ban holds even then, since the attempt shows that it was missed.
+ * Records a hold in the log, and gives the holders that stop this call. A `before` cue holds only if the agent lacks
+ * the memory. A ban holds even then, since the attempt shows that it was missed.
  */
+const claimHolds = Effect.fnUntraced(function* (
+  log: SentLog,
+  sent: Sent,
+  holders: ReadonlyArray<Holder>,
+  { has }: Choices,
+  { call = "", isSameReply = () => Effect.succeed(false) }: HoldOptions,
+) {
+  const isSentLately = sentLately(sent, log);
+  const keys = holders
+    .filter(({ memory, isBan }) => isBan || !(has(memory) || isSentLately(memory)))
+    .map(({ memory }) => textKey(memory))
+    .filter((key) => !isWithin(sent, sent.holds.get(key), recentPrompts));
+  const won = keys.length > 0 ? yield* log.claim({ kind: "hold", keys, call }) : new Set<string>();
+  // If another hook won a key just now, only a new reading of the log shows its hold.
+  const { holds } = keys.length > won.size ? yield* log.read : sent;
+  return yield* Effect.filter(holders, ({ memory }) => {
+    if (won.has(textKey(memory))) return Effect.succeed(true);
+    // A call from the same reply as the held one is no retry, since the model has not read the reason yet.
+    const last = holds.get(textKey(memory));
+    return last?.turn === sent.turn ? isSameReply(last.call) : Effect.succeed(false);
+  });
+});
+
+/** Decides whether to refuse a command once. The block is the reason to give the model, or "" to let the command run. */
 export const holdCommand = Effect.fn("holdCommand")(function* (
   log: SentLog,
   action: Action,
-  { cap = {}, agent, transcript, call = "", isSameReply = () => Effect.succeed(false) }: HoldOptions = {},
+  options: HoldOptions = {},
 ): Effect.fn.Return<Delivery, RecallError, Reading> {
   if (!action.command || !(yield* readSettings).enabled.value) return noDelivery;
   const notifier = yield* Notifier;
   const { useLog } = yield* Pools;
+  const { cap = {}, agent, transcript } = options;
+
+  // 1. Find the memories whose cue or ban matches the command.
   const { root, files, folders, shell } = yield* readAction(action);
   const { filesRead, isNewFork } = yield* log.read;
   const request = yield* requestWithin("", { cap, agent, root, filesRead });
@@ -92,22 +119,11 @@ export const holdCommand = Effect.fn("holdCommand")(function* (
     ...notesThatHoldAt(request.memories, [...files, ...folders]),
   ]);
 
-  const isSentLately = sentWithin(sent, Math.min(recentPrompts, log.resendAfter ?? Infinity));
-  const lastHold = ({ memory }: Holder) => sent.holds.get(textKey(memory));
-  const [due, heldLately] = Arr.partition(holders, (holder) => isWithin(sent, lastHold(holder), recentPrompts));
-  const keys = due
-    .filter(({ memory, isBan }) => isBan || !(request.has(memory) || isSentLately(memory)))
-    .map(({ memory }) => textKey(memory));
-  const won = keys.length > 0 ? yield* log.claim({ kind: "hold", keys, call }) : new Set<string>();
-  // A parallel call is no retry. Its hook may also have lost the race for the hold just now.
-  const { holds } = keys.length > won.size ? yield* log.read : sent;
-  const parallel = yield* Effect.filter([...heldLately, ...due], ({ memory }) => {
-    const last = won.has(textKey(memory)) ? undefined : holds.get(textKey(memory));
-    return last?.turn === sent.turn ? isSameReply(last.call) : Effect.succeed(false);
-  });
-  const held = holders.filter((holder) => won.has(textKey(holder.memory)) || parallel.includes(holder));
+  // 2. Keep those that have not had their one hold.
+  const held = yield* claimHolds(log, sent, holders, request, options);
   if (held.length === 0) return noDelivery;
 
+  // 3. Record them as sent, and give the model the reason.
   const memories = held.map(({ memory }) => memory);
   const { sent: fitting, block } = fitted(yield* linesWithWarnings(root, memories), cap);
   yield* claimLines(log, root, fitting, { repeatsOld: true });

@@ -31,7 +31,7 @@ export const worktreeOf = Effect.fnUntraced(function* (path: string, cwd?: strin
 });
 
 /** The path that says where an action took place: its first file, or the last path in its command, or its folder. */
-export const actionPath = (
+const actionPath = (
   { files = [], searched = [], command = "" }: Action,
   { words, folder }: ShellCommand = readShell(command),
 ): string =>
@@ -110,7 +110,9 @@ export const readAction = Effect.fnUntraced(function* (action: Action) {
   ];
   const isElsewhere = files.length + searched.length > 0 && located.length === 0;
   return {
-    ...{ root, shell, calls: significantCalls(shell) },
+    root,
+    shell,
+    calls: significantCalls(shell),
     files: Arr.dedupe(located).slice(0, max.files),
     /** The folders in which a command runs. */
     folders:
@@ -124,28 +126,11 @@ export const readAction = Effect.fnUntraced(function* (action: Action) {
   };
 });
 
+/** Ranks for an action. One that has no words needs no index. */
 export const selectForAction = (request: ActionRequest): Effect.Effect<Selection, ReadError, Recall> =>
   actionText(request).trim() === ""
     ? Effect.succeed(noSelection)
     : Effect.flatMap(Recall, (ranker) => ranker.selectForAction(request));
-
-/** What `recallForAction` gives, with the reason for each candidate. */
-export const explainAction = (
-  action: Action,
-  options: ActionOptions = {},
-): Effect.Effect<Explanation, RecallError, Reading> =>
-  Effect.map(selectWithOptions(action, options), ({ request: { enabled, matching, budget, limit }, selection }) => ({
-    ...toRecalled(selection.lines),
-    ...{
-      enabled,
-      matching,
-      budget,
-      limit,
-      keywords: selection.keywords,
-      candidates: selection.candidates,
-      adaptiveWouldAdd: [],
-    },
-  })).pipe(Effect.withSpan("explainAction"));
 
 const selectWithOptions = Effect.fnUntraced(function* (
   action: Action,
@@ -170,3 +155,19 @@ export const recallForAction = (
     Effect.flatMap(({ selection }) => announce(selection.lines)),
     Effect.withSpan("recallForAction"),
   );
+
+/** What `recallForAction` gives, with the reason for each candidate. */
+export const explainAction = (
+  action: Action,
+  options: ActionOptions = {},
+): Effect.Effect<Explanation, RecallError, Reading> =>
+  Effect.map(selectWithOptions(action, options), ({ request: { enabled, matching, budget, limit }, selection }) => ({
+    ...toRecalled(selection.lines),
+    enabled,
+    matching,
+    budget,
+    limit,
+    keywords: selection.keywords,
+    candidates: selection.candidates,
+    adaptiveWouldAdd: [],
+  })).pipe(Effect.withSpan("explainAction"));

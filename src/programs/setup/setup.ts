@@ -1,10 +1,10 @@
 import * as Arr from "effect/Array";
 import * as Effect from "effect/Effect";
-import { type Agent, binaryName, type SetUp, type SetupScope } from "../../schema/agents.js";
+import { type Agent, binaryName, type Launcher, type Place, type SetUp, type SetupScope } from "../../schema/agents.js";
 import { type BadUsage, type FileUnreadable, invalidSettings, usage, type WriteError } from "../../schema/errors.js";
 import { parseJson } from "../../schema/text/json.js";
 import { AgentSettings, type Target } from "../../services/AgentSettings.js";
-import { agentsSharingServer, installedEntries, manualSteps, savingHint } from "./connections.js";
+import { agentsSharingServer, installedEntries, widerSetupCommand } from "./connections.js";
 
 export interface SetupOptions {
   readonly scope: SetupScope;
@@ -12,6 +12,30 @@ export interface SetupOptions {
   readonly dryRun: boolean;
   readonly promptsOnly?: boolean;
 }
+
+const savingHint =
+  "Save a fact from the chat with :remember TEXT, ask the agent for some with :memory suggest, and manage them with :memory.";
+
+const launcherSteps = ([, path]: Launcher, inProject: boolean): ReadonlyArray<string> => {
+  const install = "Install nanocoder-memory globally and run setup again";
+  if (path?.includes("_npx")) return [`The command points into npx's cache, which does not last. ${install}.`];
+  return path && inProject ? [`The command holds a path of this computer. ${install} before you commit it.`] : [];
+};
+
+/** The steps that the person must do by hand after `setup`. */
+const manualSteps = (agent: Agent, scope: SetupScope, launcher: Launcher, place: Place): ReadonlyArray<string> => {
+  const [first] = agent.registrations(place, scope);
+  return [
+    ...launcherSteps(launcher, scope === "project"),
+    ...agent.steps(scope !== "user", launcher),
+    ...(first?.isRootOnly
+      ? [
+          `${agent.title} ignores these settings when it starts in a subfolder. For that, use: ${widerSetupCommand(agent, place)}`,
+        ]
+      : []),
+    ...(scope === "local" ? [`Have git ignore ${first?.file}, if it does not yet.`] : []),
+  ];
+};
 
 const applyEdit = ({ file, entry }: Target, remove: boolean, text: string): Effect.Effect<string, FileUnreadable> =>
   entry.isValid(text) ? Effect.succeed((remove ? entry.remove : entry.add)(text)) : invalidSettings(file, entry.format);

@@ -98,8 +98,9 @@ const placesOf = (memories: ReadonlyArray<Memory>): string => {
   return places.length > maxFilesNamed ? tool : places.join(" and ");
 };
 
-export const leftOutLine = (memories: ReadonlyArray<Memory>): Line =>
-  plainLine(`[${memories.length} more did not fit. See ${placesOf(memories)}.]`);
+/** The line that tells the model of memories that did not fit, if there are any. */
+export const leftOutLines = (memories: ReadonlyArray<Memory>): ReadonlyArray<Line> =>
+  memories.length === 0 ? [] : [plainLine(`[${memories.length} more did not fit. See ${placesOf(memories)}.]`)];
 
 const shortestOpening = 20;
 

@@ -1,5 +1,4 @@
 import type * as Effect from "effect/Effect";
-import type * as Types from "effect/Types";
 import { lastTouched } from "../memory/details.js";
 import { oldTeamFile, sourceOf, textKey } from "../memory/markdown.js";
 import type { Memory } from "../memory.js";
@@ -58,12 +57,19 @@ export type LogEvent =
   /** After "fork" the conversation has lines that its log lacks, until they are "inherited". */
   | { readonly kind: "resume" | "compact" | "fork" | "inherited" };
 
-/** What a conversation has been sent. */
+/** A sent line, with the turn in which it was sent. */
+export type DatedLine = SentLine & { readonly turn: number };
+
+/** When a memory last held a command, and the agent's id for that tool call. */
+export type LastHold = { readonly turn: number; readonly call: string };
+
+/** What a conversation has been sent, as `ledger.ts` works it out from the log. */
 export interface Sent {
-  /** By the line's hash, each with the turn in which it was sent. */
-  readonly lines: ReadonlyMap<string, SentLine & { readonly turn: number }>;
-  /** By text key: when each memory last held a command. */
-  readonly holds: ReadonlyMap<string, { readonly turn: number; readonly call: string }>;
+  /** By the line's hash. */
+  readonly lines: ReadonlyMap<string, DatedLine>;
+  /** By the memory's text key. */
+  readonly holds: ReadonlyMap<string, LastHold>;
+  /** How many prompts the log has seen. */
   readonly turn: number;
   /** The tokens that this turn's actions were sent. */
   readonly spent: number;
@@ -114,6 +120,10 @@ export const sentWithin = (sent: Sent, prompts: number | undefined): ((memory: M
   return (memory) => keys.size > 0 && (keys.has(textKey(memory)) || keys.has(memory.id + textHash(memory)));
 };
 
+/** Gives a test for a memory that was sent so recently that the model should still have it in mind. */
+export const sentLately = (sent: Sent, { resendAfter = Infinity }: SentLog): ((memory: Memory) => boolean) =>
+  sentWithin(sent, Math.min(recentPrompts, resendAfter));
+
 const textHashes = new WeakMap<Memory, string>();
 
 export const textHash = (memory: Memory): string => {
@@ -134,92 +144,3 @@ export const lineHash = ({ memory, text, wholeText = text, warning }: Line): str
         : [memory.id, lastTouched(memory), wholeText],
     ),
   );
-
-// Works out what a conversation has been sent, from the events of its log in order.
-
-interface State extends Types.Mutable<Sent> {
-  lines: Map<string, SentLine & { readonly turn: number }>;
-  holds: Map<string, { readonly turn: number; readonly call: string }>;
-  /** What the next prompt takes back, because it stood in this turn's system prompt. */
-  undo: Array<() => void>;
-}
-
-const emptyState = (): State => ({
-  ...{ lines: new Map(), holds: new Map(), filesRead: [], notesTouched: [], undo: [] },
-  ...{ turn: 0, spent: 0, wasCompacted: false, isNewFork: false },
-});
-
-/** Gives the hashes of the lines that the claim wins, to send or to withdraw. */
-const applyClaim = (state: State, claim: Claim, resendAfter: number): ReadonlyArray<string> => {
-  const { withdraws, turnLimit, forTurn, repeatsOld } = claim;
-  const prompts = repeatsOld ? Math.min(resendAfter, recentPrompts) : resendAfter;
-  const won: Array<string> = [];
-  for (const line of withdraws.flatMap((hash) => state.lines.get(hash) ?? [])) {
-    state.lines.delete(line.hash);
-    if (forTurn) state.undo.push(() => state.lines.set(line.hash, line));
-    won.push(line.hash);
-  }
-  for (const { tokens, ...line } of claim.lines) {
-    const saysTheSame = (other: SentLine): boolean =>
-      other.hash === line.hash || (line.textKey !== "" && other.textKey === line.textKey && other.id !== line.id);
-    if ([...state.lines.values()].some((other) => saysTheSame(other) && isWithin(state, other, prompts))) continue;
-    if (turnLimit !== undefined && tokens > 0 && state.spent + tokens > turnLimit) continue;
-    if (turnLimit !== undefined) state.spent += tokens;
-    state.lines.set(line.hash, { ...line, turn: state.turn });
-    if (forTurn) state.undo.push(() => state.lines.delete(line.hash));
-    won.push(line.hash);
-  }
-  return won;
-};
-
-/** Gives the keys of the memories that had not held a command lately. */
-const applyHold = (state: State, { keys, call }: Hold): ReadonlyArray<string> => {
-  const won = keys.filter((key) => !isWithin(state, state.holds.get(key), recentPrompts));
-  for (const key of won) state.holds.set(key, { turn: state.turn, call });
-  return won;
-};
-
-export interface SentLedger {
-  /** Takes the log's next event. For a claim or a hold, gives what it wins. */
-  readonly apply: (event: LogEvent) => ReadonlyArray<string>;
-  readonly sent: () => Sent;
-}
-
-export const makeLedger = (resendAfter = Infinity): SentLedger => {
-  const parent = emptyState();
-  /** The subagents that are running, for an agent whose events do not name them. */
-  const subagents: Array<State> = [];
-  const current = (): State => subagents.at(-1) ?? parent;
-  let promptId = "";
-
-  const beginTurn = (id: string): void => {
-    if (id !== "" && id === promptId) return;
-    for (const undo of parent.undo.splice(0)) undo();
-    subagents.length = 0;
-    promptId = id;
-    Object.assign(parent, { turn: parent.turn + 1, spent: 0, wasCompacted: false });
-  };
-
-  const dropLines = (isDropped: (line: SentLine & { readonly turn: number }) => boolean): void => {
-    for (const line of parent.lines.values()) if (isDropped(line)) parent.lines.delete(line.hash);
-  };
-
-  const apply = (event: LogEvent): ReadonlyArray<string> => {
-    const state = current();
-    if (event.kind === "claim") return applyClaim(state, event, resendAfter);
-    if (event.kind === "hold") return applyHold(state, event);
-    if (event.kind === "prompt") beginTurn(event.id);
-    if (event.kind === "read") state.filesRead = [...state.filesRead, ...event.files];
-    if (event.kind === "touched") state.notesTouched = [...state.notesTouched, ...event.files];
-    if (event.kind === "delegate") subagents.push(emptyState());
-    if (event.kind === "return") subagents.pop();
-    if (event.kind === "compact") parent.wasCompacted = true;
-    if (event.kind === "fork" || event.kind === "inherited") parent.isNewFork = event.kind === "fork";
-    if (event.kind === "lost") dropLines(({ hash, turn }) => turn < parent.turn && event.hashes.includes(hash));
-    // A resumed conversation may have gone back to any message, so only the first turn is sure to remain.
-    if (event.kind === "resume") dropLines(({ turn }) => turn > 1);
-    return [];
-  };
-
-  return { apply, sent: current };
-};
