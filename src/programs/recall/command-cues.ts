@@ -1,5 +1,5 @@
 import * as Arr from "effect/Array";
-import { detailsOf } from "../../schema/memory/details.js";
+import { detailsOf, memoize } from "../../schema/memory/details.js";
 import type { Memory } from "../../schema/memory.js";
 import { knownPrograms } from "../../schema/recall/data/shell-words.js";
 import type { Call } from "../../schema/recall/recall.js";
@@ -91,14 +91,10 @@ const findBans = (content: string): ReadonlyArray<string> => {
   );
 };
 
-const bans = new WeakMap<Memory, ReadonlyArray<string>>();
-
 /** The commands that a memory forbids, and names in backticks. */
-export const bansOf = (memory: Memory): ReadonlyArray<string> => {
-  const found = bans.get(memory) ?? (memory.content.includes("`") ? Arr.dedupe(findBans(memory.content)) : []);
-  bans.set(memory, found);
-  return found;
-};
+export const bansOf: (memory: Memory) => ReadonlyArray<string> = memoize(({ content }) =>
+  content.includes("`") ? Arr.dedupe(findBans(content)) : [],
+);
 
 export const heldCommands = (memory: Memory): ReadonlyArray<string> =>
   Arr.union(detailsOf(memory).before, bansOf(memory));
