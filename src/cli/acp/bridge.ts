@@ -51,7 +51,7 @@ const version2: Dialect = {
   },
 };
 
-export const dialectOf = (version: unknown): Dialect => (Number(version) >= 2 ? version2 : version1);
+const dialectOf = (version: unknown): Dialect => (Number(version) >= 2 ? version2 : version1);
 
 /** The messages to forward in place of one message. An unchanged message is forwarded as its original bytes. */
 type Forwarded = ReadonlyArray<Fields>;

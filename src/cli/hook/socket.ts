@@ -51,7 +51,7 @@ export const socketFolder = (): string => join(ownFolders().memoryDirectory, "so
 /** The system would cut a longer path, without saying so. */
 export const fitsSocket = (path: string): boolean => process.platform === "win32" || Buffer.byteLength(path) <= 103;
 
-export const addressOf = (entry: string): string =>
+const addressOf = (entry: string): string =>
   process.platform === "win32" ? textOf(fieldsOf(parseJson(readFileSync(entry, "utf8"))).pipe) : entry;
 
 /**

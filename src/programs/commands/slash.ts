@@ -38,7 +38,7 @@ import { type Split, splitOptions } from "./split-options.js";
 import { shareCommand, teamCommand } from "./team.js";
 
 /** The commands that also follow `/memory`. `remember` has a slash command of its own. */
-export const memoryCommands: ReadonlyArray<ChatCommand> = [
+const memoryCommands: ReadonlyArray<ChatCommand> = [
   listCommand,
   editCommand,
   confirmCommand,

@@ -114,12 +114,13 @@ export const setup = Effect.fn("setup")(function* (
   };
 });
 
-/** The default agents for `setup`: those that the person has used, or for a removal those that are connected. */
+/** The default agents for `setup`: those that are connected and, unless it removes, those that the person has used. */
 export const agentsInUse = Effect.fnUntraced(function* ({ scope, remove }: SetupOptions) {
   const settings = yield* AgentSettings;
   const isInUse = Effect.fnUntraced(function* (agent: Agent) {
     const place = yield* settings.place(agent.variable);
-    if (remove) return (yield* installedEntries(agent, scope)).length > 0;
+    const isConnected = (yield* installedEntries(agent, scope)).length > 0;
+    if (remove || isConnected) return isConnected;
     // Our own settings are in Nanocoder's folder, so its existence proves nothing.
     return (
       !agent.hasOwnMemory &&

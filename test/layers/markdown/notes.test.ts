@@ -1,6 +1,5 @@
 import { expect, it } from "@effect/vitest";
-import { draftsIn } from "../../../src/layers/markdown/parse.js";
-import { parseMarkdown } from "../../../src/layers/markdown/parse.js";
+import { draftsIn, parseMarkdown } from "../../../src/layers/markdown/parse.js";
 
 const drafts = (notes, place) => draftsIn(notes, { file: "", ...place }).map(({ draft }) => draft);
 const texts = (notes, place) => drafts(notes, place).map(({ content }) => content);

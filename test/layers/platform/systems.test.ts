@@ -4,7 +4,6 @@ import { describe, expect, it } from "@effect/vitest";
 import { ConfigProvider, Effect, Layer } from "effect";
 import { claude } from "../../../src/layers/agents/known/claude.js";
 import { agents } from "../../../src/layers/agents/known/index.js";
-import { targetsOf } from "../../../src/layers/agents/targets.js";
 import { standaloneHost } from "../../../src/layers/hosts/standalone.js";
 import { toSystemError, unreadable, writeFailed } from "../../../src/layers/platform/files.js";
 import { absolutePath } from "../../../src/layers/platform/folders.js";
@@ -12,6 +11,7 @@ import { makeNodeMachine } from "../../../src/layers/platform/machine.js";
 import { layerNode } from "../../../src/layers/platform/node.js";
 import { layerCallbacks } from "../../../src/layers/platform/notifier.js";
 import { inFolder, readShell } from "../../../src/programs/recall/shell.js";
+import { AgentSettings } from "../../../src/services/AgentSettings.js";
 import { Machine } from "../../../src/services/Platform.js";
 import { sandbox } from "../../support/sandbox.js";
 
@@ -78,10 +78,9 @@ describe("setup", () => {
       const PATH = join(box.root, "bin");
       const machine = Effect.map(makeNodeMachine(box.cwd), (real) => ({ ...real, platform, home: box.env.HOME }));
       const host = standaloneHost(Layer.merge(layerNode(box.cwd), Layer.effect(Machine, machine)), layerCallbacks());
-      const targets = Effect.forEach(agents, (agent) => targetsOf(agent, "project")).pipe(
-        Effect.provide(host),
-        Effect.withConfigProvider(ConfigProvider.fromJson({ ...box.env, PATH })),
-      );
+      const targets = Effect.forEach(agents, (agent) =>
+        Effect.flatMap(AgentSettings, ({ targetsOf }) => targetsOf(agent, "project")),
+      ).pipe(Effect.provide(host), Effect.withConfigProvider(ConfigProvider.fromJson({ ...box.env, PATH })));
       const committed = (await Effect.runPromise(targets)).flat().filter(({ file }) => file.startsWith(box.cwd));
       written.push(committed.map(({ entry }) => entry.add("")).join("\n"));
     }

@@ -5,11 +5,9 @@ import { describe, expect, it } from "@effect/vitest";
 import fc from "fast-check";
 import { parse } from "smol-toml";
 import { commandLine } from "../../../src/layers/agents/hook-command.js";
-import { hookEntry } from "../../../src/layers/agents/hook-entries.js";
-import { jsonServerEntry } from "../../../src/layers/agents/server-entries.js";
+import { handlersOf, hookEntry } from "../../../src/layers/agents/hook-entries.js";
 import { agentNamed } from "../../../src/layers/agents/known/index.js";
-import { tomlServerEntry } from "../../../src/layers/agents/server-entries.js";
-import { handlersOf } from "../../../src/layers/agents/hook-entries.js";
+import { jsonServerEntry, tomlServerEntry } from "../../../src/layers/agents/server-entries.js";
 import { parseSettingsFile } from "../../../src/layers/settings/json-edit.js";
 import { binary, sandbox } from "../../support/sandbox.js";
 

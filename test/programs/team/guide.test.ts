@@ -26,7 +26,7 @@ it("the team guide shows what its commands print, and Codex is sent what it says
   const env = { ...box.env, PATH: `${box.root}/bin:${process.env.PATH}` };
   let id = "";
   const play = (section) => {
-    for (const [, , file, block = ""] of section.matchAll(/^(`{3,})(?:console|md file=(\S+))\n(.*?)^\1$/gms)) {
+    for (const [, , file, block = ""] of section.matchAll(/^(`{3,})(?:console|text file=(\S+))\n(.*?)^\1$/gms)) {
       if (file) box.write(file, block);
       for (const step of file ? [] : block.split(/^\$ /m).slice(1)) {
         const [command, ...shown] = step.split("\n");
