@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 
 // Installs the pinned agents, then runs the tests in a network namespace that has only a loopback device.
+// `--install-only` stops before the tests.
 
 const pinned = resolve("test/agents/pinned");
 const nodeVersion = "22.22.3";
@@ -48,6 +49,8 @@ const installNode = () => {
 // With no install scripts, these two commands in .bin are stubs.
 const folders = [`@anthropic-ai/claude-code-linux-${process.arch}`, `opencode-linux-${process.arch}/bin`, ".bin"];
 const path = [installNode(), ...folders.map((folder) => join(pinned, "node_modules", folder))];
+if (process.argv.includes("--install-only")) process.exit(0);
+
 const env = { ...process.env, AGENT_PATH: path.join(":") };
 const vitest = ["node_modules/.bin/vitest", "run", "--mode", "agents", ...process.argv.slice(2)];
 const isolated = ["-rn", "sh", "-c", 'ip link set lo up && exec "$@"', "sh", ...vitest];
