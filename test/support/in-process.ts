@@ -9,7 +9,7 @@ import { runCli } from "../../src/cli/run.js";
 import { parseJson } from "../../src/schema/text/json.js";
 
 /** Takes the route that the binary takes. */
-const main = async (argv) => {
+const asBinary = async (argv) => {
   const [name, ...args] = argv;
   if (name === "hook" && !["--help", "-h"].includes(args[0])) {
     const answer = await runHook(args, parseJson(String(await buffer(process.stdin)).trimStart()), (request) =>
@@ -52,7 +52,7 @@ let isBusy = false;
  * Runs the command line from source, some twenty times quicker than starting the binary. The command borrows this
  * process's folder, environment and streams, so git and relative paths see them too, and only one can run at a time.
  */
-export const runInProcess = async (script, args, { cwd, env, input = "" }) => {
+export const runInProcess = async (script, args, { cwd, env, input = "", main = asBinary }) => {
   if (isBusy) throw new Error("Another command is still running in this process. Await it, or use box.start.");
   const before = { cwd: process.cwd(), env: { ...process.env } };
   process.chdir(cwd);

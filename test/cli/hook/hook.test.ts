@@ -26,7 +26,8 @@ const hooked = (agent = "codex", memories = [record(1, fact)], runner = "run") =
 
 describe.each(Object.keys(events))("hook %s", (agent) => {
   it("answers in the host's shape, in the event's directory, and says nothing when nothing matches", async () => {
-    const box = hooked(agent, undefined, "runBinary");
+    // The agents' events take one route through the binary, so one of them starts it.
+    const box = hooked(agent, undefined, agent === "claude" ? "runBinary" : "run");
     expect(await box.prompt("tidy the changelog")).toBeUndefined();
     expect(await box.prompt("fix auth")).toEqual({
       systemMessage: "Recalling 1 project memory...",
@@ -151,11 +152,16 @@ it.each([
   "Please provide a summary of the auth module",
   "strip <system-reminder> tags in the auth module",
   "<ide_selection>many other words here</ide_selection>\nauth",
-  `auth module ${"A".repeat(20_000)}1b`,
-  `${"x ".repeat(3_000_000)}auth`,
 ])("recalls on what was typed, case %#", async (prompt) => {
-  expect(await hooked("claude", undefined, "runBinary").prompt(prompt)).toBeDefined();
+  expect(await hooked("claude").prompt(prompt)).toBeDefined();
 });
+
+it.each([`auth module ${"A".repeat(20_000)}1b`, `${"x ".repeat(3_000_000)}auth`])(
+  "recalls on a long prompt before its deadline, case %#",
+  async (prompt) => {
+    expect(await hooked("claude", undefined, "runBinary").prompt(prompt)).toBeDefined();
+  },
+);
 
 it("saves a line that names another host's marker whole", async () => {
   const box = hooked("claude", []);

@@ -11,8 +11,8 @@ import {
   restoreMemory,
   runSlashCommand,
 } from "../../../src/index.js";
+import { inMemoryCli } from "../../support/in-memory-cli.js";
 import { contents, diskWith, record } from "../../support/records.js";
-import { sandbox } from "../../support/sandbox.js";
 
 const run = (program, saved = []) => Effect.runPromise(Effect.provide(program, diskWith(saved).layer()));
 
@@ -77,7 +77,7 @@ it.each([
 });
 
 it("names the cues that an edit drops, and the paths that a file misses", async () => {
-  const box = sandbox();
+  const box = inMemoryCli();
   const { id } = (await box.json(["remember", "--when", "release", "--path", "example/**", "Keep the examples short."]))
     .memory;
   expect((await box.run(["edit", "--when", "publish", id])).stderr).toContain("No longer there: release");

@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import { expect, it } from "@effect/vitest";
+import { inMemoryCli } from "../../support/in-memory-cli.js";
 import { contents } from "../../support/records.js";
-import { sandbox } from "../../support/sandbox.js";
 
 const withBoth = async () => {
-  const box = sandbox();
+  const box = inMemoryCli();
   const own = (await box.json(["remember", "Reviews need two approvals."])).memory.id;
   const global = (await box.json(["remember", "--global", "Reviews need small diffs."])).memory.id;
   return { box, own, global };
@@ -12,7 +12,7 @@ const withBoth = async () => {
 
 it("recalls a global memory everywhere, and lets the project's win a tie", async () => {
   const { box } = await withBoth();
-  expect((await box.run(["recall", "reviews"], { cwd: box.env.HOME })).stdout).toContain("small diffs");
+  expect((await box.run(["recall", "reviews"], { cwd: "/elsewhere" })).stdout).toContain("small diffs");
   expect(contents((await box.json(["recall", "--limit", "1", "reviews"])).memories)).toEqual([
     "Reviews need two approvals.",
   ]);
@@ -35,9 +35,9 @@ it("finds ids in either pool, and touches the global one otherwise only with --g
 });
 
 it.each(["global.json", "global.json/folder"])("recalls the project's memories past a damaged %s", async (path) => {
-  const box = sandbox();
+  const box = inMemoryCli();
   await box.run(["remember", "Reviews need two approvals."]);
-  box.write(join(box.env.NANOCODER_DATA_DIR, "memory", path), "[{oops");
+  box.write(join(box.store, "..", path), "[{oops");
   expect(await box.run(["recall", "reviews"])).toMatchObject({
     status: 0,
     stdout: expect.stringContaining("two approvals"),

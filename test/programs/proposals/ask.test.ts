@@ -5,8 +5,8 @@ import { listMemories } from "../../../src/programs/memories/list.js";
 import { choose, openQuestions } from "../../../src/programs/proposals/review.js";
 import { answerQuestion, questionFor } from "../../../src/programs/proposals/suggest.js";
 import { Proposals } from "../../../src/services/Proposals.js";
+import { inMemoryCli } from "../../support/in-memory-cli.js";
 import { contents, diskWith, record } from "../../support/records.js";
-import { sandbox } from "../../support/sandbox.js";
 
 const rule = "Amounts are whole cents.";
 const ask = (text, options = {}) => questionFor(text, options, (message) => message);
@@ -105,7 +105,7 @@ describe("accept --team", () => {
   const teamOf = async (box) => contents((await box.json(["list"])).filter(({ file }) => file)).sort();
 
   it("needs the team to be followed, and takes numbers, ranges and --all", async () => {
-    const box = sandbox();
+    const box = inMemoryCli();
     const texts = ["Builds use Bazel.", "Dates are in UTC.", "Logs are JSON.", "Queues are durable."];
     box.write("rules.md", texts.map((text) => `- ${text}\n`).join(""));
     await box.run(["propose", "--from", "rules.md"]);
@@ -125,7 +125,7 @@ describe("accept --team", () => {
   });
 
   it("replaces an own memory and says so, but never a private one", async () => {
-    const box = sandbox();
+    const box = inMemoryCli();
     const old = [record(1, "Amounts are floats."), record(2, "My desk is upstairs.", { private: true })];
     const suggestions = [rule, "My desk is downstairs."].map((content, at) => ({
       content,

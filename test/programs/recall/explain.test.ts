@@ -1,8 +1,9 @@
 import { expect, it } from "@effect/vitest";
 import { Effect } from "effect";
 import { explainRecall, recall, setSetting, toggleMemory } from "../../../src/index.js";
+import { inMemoryCli } from "../../support/in-memory-cli.js";
 import { contents, diskWith, record } from "../../support/records.js";
-import { inTurn, sandbox } from "../../support/sandbox.js";
+import { inTurn } from "../../support/sandbox.js";
 
 const memories = [
   record(1, "Use tabs.", { pinned: true }),
@@ -38,7 +39,7 @@ test("says when memory is off", function* () {
 });
 
 it("recall --explain prints it, and recall's help and bad usage are those of every command", async () => {
-  const box = sandbox();
+  const box = inMemoryCli();
   box.write(box.store, JSON.stringify(memories));
   const { stdout } = await box.run(["recall", "Stripe webhook retries stop", "--explain"]);
   expect(stdout).toMatch(

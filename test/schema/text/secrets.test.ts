@@ -1,7 +1,8 @@
 import { expect, it } from "@effect/vitest";
 import { findSecret } from "../../../src/schema/text/secrets.js";
+import { inMemoryCli } from "../../support/in-memory-cli.js";
 import { record } from "../../support/records.js";
-import { inTurn, sandbox } from "../../support/sandbox.js";
+import { inTurn } from "../../support/sandbox.js";
 
 // Put together here, so that no scanner takes this file for a leak.
 const fake = (prefix, length) => prefix + "FAKE0".repeat(20).slice(0, length);
@@ -114,7 +115,7 @@ it.each([
 });
 
 it("refuses a credential on every path that stores text, and never echoes it", async () => {
-  const box = sandbox();
+  const box = inMemoryCli();
   const text = "Staging is postgres://app:FAKEpw123@db.example.com/app";
   box.write(box.store, JSON.stringify([record(1)]));
   const file = box.write("export.json", JSON.stringify([record(2, `Old ${text}`)]));
