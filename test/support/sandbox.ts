@@ -4,7 +4,8 @@ import { delimiter, dirname, join, resolve } from "node:path";
 import { poolName } from "../../scripts/pool-name.mjs";
 import { runInProcess } from "./in-process.js";
 
-export const binary = resolve("dist/bin/nanocoder-memory.cjs");
+// The install tests name an installed binary, to run the guides with it.
+export const binary = process.env.TESTED_BINARY ?? resolve("dist/bin/nanocoder-memory.cjs");
 
 /** A real git repository with its own home, data and config folders, and the built binary to run in it. */
 export const builtSandbox = ({ origin = "git@example.com:acme/shop.git", bin = binary } = {}) => {
