@@ -11,13 +11,13 @@ const [first = "--"] = args;
 // No stack trace is ever shown, and each missing file would pay for one.
 Error.stackTraceLimit = 0;
 
-/** Each subcommand is a bundle of its own, so that none pays for another. */
+/** Loads the bundle that was built from a file of this folder. A process pays only for the bundles that it needs. */
 const load = (bundle: string) => {
   enableCompileCache();
   return createRequire(__filename)(`./${bundle}.cjs`);
 };
 
-/** A request for help, or a malformed call, goes to the general bundle. */
+/** `acp` and `mcp` have their own bundles. Every other command, a request for help and a malformed call go to `cli`. */
 const bundleName = (): string => {
   const isProjectOption =
     args.length === 1 ? first.startsWith("--project=") : first === "--project" && args.length === 2;
@@ -29,6 +29,7 @@ if (name === "hook" && first !== "--help" && first !== "-h") {
   // Always exit code 0: any other can make the agent swallow the prompt, or refuse a tool call.
   const exit = (): never => process.exit(0);
   process.on("uncaughtException", exit);
+  // The last resort, in case the hook's own deadline (`beforeDeadline`) does not end the work.
   setTimeout(exit, hookDeadlineMs + 2000);
   const loadHook = (): typeof import("./hook.js") => load("hook");
   void runHook(args, readEvent(), (request) => loadHook().answerHere(request))

@@ -34,12 +34,13 @@ export const eventOf = ({
   return Either.right(event && { ...event, cwd: absolutePath(process.platform, cwd, event.cwd) });
 };
 
+/** Whether `recallFor` can answer an event. The others need the chat's bundle, and a server leaves them to the hook. */
 export const onlyRecalls = ({ kind }: HookEvent): boolean => kind !== "command" && kind !== "clear";
 
 const noteFailure = (agent: string, cwd: string, message: string): Effect.Effect<void> =>
   Effect.provide(recordHookFailure(agent, message), layerNode(cwd));
 
-/** Never fails. A failure is kept for `status`, and a command that did not finish is still kept from the model. */
+/** Runs `work` until the hook's deadline. A failure is recorded for `status`, and a failed chat command still does not reach the model. */
 export const beforeDeadline = (
   event: HookEvent,
   work: Effect.Effect<Reply, { readonly message: string }>,

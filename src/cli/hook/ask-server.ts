@@ -13,7 +13,7 @@ import {
   socketPrefix,
 } from "./socket.js";
 
-/** A server that is working says so more often than this. */
+/** A server sends a heartbeat while it works, so one that is silent for this long is given up on. */
 const maxSilenceMs = 1000;
 
 /** The server's answer. Undefined if it is dead, silent, of another installation, or leaves the event to the hook. */
@@ -35,25 +35,25 @@ const ask = (entry: string, request: HookRequest, onSent: () => void): Promise<s
     socket.on("close", () => finish(undefined));
   }).catch(() => undefined);
 
-/** Looser than the real test for a command, which the server makes too. A command must never run twice. */
+/** Whether a prompt may be a chat command. Those must never run twice, so no server is offered one. The exact test comes later. */
 const mayBeCommand = ({ prompt, submitted_prompt }: Fields): boolean =>
   [prompt, submitted_prompt].some((text) => /^\W{0,20}[/:](?:remember|memory)\b/i.test(textOf(text).trimStart()));
 
 /** Offers an event to this checkout's running servers. Without an answer, gives the request for doing the work here. */
-export const askServer = async (first: HookRequest): Promise<string | HookRequest> => {
+export const askServer = async (original: HookRequest): Promise<string | HookRequest> => {
   // A tool's result can hold a whole file, and nothing reads it.
-  const { tool_response, ...input } = fieldsOf(first.input);
+  const { tool_response, ...input } = fieldsOf(original.input);
   const folder = socketFolder();
-  if (first.input === undefined || mayBeCommand(input) || !isOwnFolder(folder, 0o077)) return first;
-  const named = [
+  if (original.input === undefined || mayBeCommand(input) || !isOwnFolder(folder, 0o077)) return original;
+  const projectFolders = [
     input.project,
-    first.args[0] === "claude" && first.env.CLAUDE_PROJECT_DIR,
+    original.args[0] === "claude" && original.env.CLAUDE_PROJECT_DIR,
     input.cwd,
     itemsOf(input.workspace_roots)[0],
   ];
-  const prefix = socketPrefix(named.map(textOf).find(Boolean) ?? first.cwd);
+  const prefix = socketPrefix(projectFolders.map(textOf).find(Boolean) ?? original.cwd);
   const started = Date.now();
-  let request = first;
+  let request = original;
   for (const name of readdirSync(folder).filter((one) => one.startsWith(prefix))) {
     const entry = join(folder, name);
     if (!fitsSocket(entry) || Date.now() - started >= maxSilenceMs) break;
@@ -80,6 +80,6 @@ export const runHook = async (
     attempt: randomName(),
     abandoned: [],
   };
-  const served = await askServer(request).catch(() => request);
-  return typeof served === "string" ? served : answerHere(served);
+  const answerOrRequest = await askServer(request).catch(() => request);
+  return typeof answerOrRequest === "string" ? answerOrRequest : answerHere(answerOrRequest);
 };

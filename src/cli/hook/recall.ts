@@ -47,7 +47,10 @@ const fromTranscript = <A>(
         onSuccess: (bytes) => bytes && pick(decodeLossily(bytes)),
       });
 
-/** Tells a parallel call from a retry: by the event's own id for the reply, or else by the transcript. */
+/**
+ * Gives a test for whether the model made a held call in the same reply as this call, which is then no retry. If the agent
+ * names its replies, `earlier` is the id of a reply. Otherwise it is the id of a call, which we look up in the transcript.
+ */
 const sameReplyTest =
   (fs: FileSystem, event: HookEvent, call: string, reply: string) =>
   (earlier: string): Effect.Effect<boolean> => {
@@ -59,6 +62,7 @@ const sameReplyTest =
     return Effect.map(fromTranscript(fs, event, inOneReply), Boolean);
   };
 
+/** Runs the program for an event's kind. `HookPayload` describes the kinds. */
 const replyTo = Effect.fnUntraced(function* (
   event: HookEvent,
   log: SentLog,
@@ -68,13 +72,13 @@ const replyTo = Effect.fnUntraced(function* (
 
   const fs = yield* FileSystem;
   const transcript = fromTranscript(fs, event, event.contract.visibleTranscript);
-  const to = { cap, transcript, agent: recipientOf(event), root: yield* worktreeOf(event.workingIn) };
+  const listener = { cap, transcript, agent: recipientOf(event), root: yield* worktreeOf(event.workingIn) };
   switch (event.kind) {
     case "prompt": {
       yield* recordCall(event.agent);
 
       const { block } = yield* recallForTurn(log, event.text, {
-        ...to,
+        ...listener,
         promptId: event.promptId,
         alreadyIn: event.bridged,
       });
@@ -89,7 +93,7 @@ const replyTo = Effect.fnUntraced(function* (
       if (event.text.includes(agentRequests.suggest.text)) yield* inviteQuestions;
       return { context: event.text };
     case "action": {
-      const { block } = yield* recallForToolCall(log, event.action, to);
+      const { block } = yield* recallForToolCall(log, event.action, listener);
       if (!isSilent) yield* tellOnce(event, yield* otherRepositoryNotices(event.action));
       const workingIn = event.contract.keepsShellFolder ? yield* folderAfter(event.action) : undefined;
       return { context: block, ...(workingIn && { workingIn }) };
@@ -97,7 +101,7 @@ const replyTo = Effect.fnUntraced(function* (
     case "attempt": {
       const { action, call, reply } = event;
       const { block } = yield* holdCommand(log, action, {
-        ...to,
+        ...listener,
         call: reply || call,
         isSameReply: sameReplyTest(fs, event, call, reply),
       });
@@ -105,11 +109,11 @@ const replyTo = Effect.fnUntraced(function* (
     }
     case "fork":
       yield* log.record({ kind: "fork" });
-      return yield* Effect.as(inheritAfterFork(log, yield* choicesFor(to), transcript), {});
+      return yield* Effect.as(inheritAfterFork(log, yield* choicesFor(listener), transcript), {});
     case "task": {
       if (tools?.hasUnmarkedSubagents) yield* log.record({ kind: "delegate" });
       const task = textOf(event.input.prompt);
-      const block = task === "" ? "" : yield* recallForSubagent(log, task, to);
+      const block = task === "" ? "" : yield* recallForSubagent(log, task, listener);
       return block === "" ? {} : { taskInput: { ...event.input, prompt: `${task}\n\n${block}` } };
     }
     case "return":
@@ -122,7 +126,7 @@ const replyTo = Effect.fnUntraced(function* (
       );
     case "compact":
       yield* forgetSent(log);
-      return event.name === startEvent ? { context: yield* recallAfterCompaction(log, to) } : {};
+      return event.name === startEvent ? { context: yield* recallAfterCompaction(log, listener) } : {};
     default:
       return {};
   }
@@ -154,7 +158,7 @@ export const recallFor = Effect.fnUntraced(function* (
   return { ...reply, notice: printable(notices.filter(Boolean).join("\n")) };
 });
 
-/** Gives the person the notices that they have not had in this conversation. These have a log of their own, which a compaction does not reset. */
+/** Shows each notice once in a conversation. They are logged under a made-up subagent, whose log a compaction does not reset. */
 const tellOnce = Effect.fnUntraced(function* (event: HookEvent, notices: ReadonlyArray<string>) {
   if (notices.length === 0) return;
   const { notice } = yield* Notifier;

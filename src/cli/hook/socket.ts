@@ -14,7 +14,7 @@ export interface HookRequest {
   readonly input: unknown;
   readonly cwd: string;
   readonly env: Readonly<Record<string, string | undefined>>;
-  /** Names this attempt at the event in the conversation's log. */
+  /** Names this try at answering the event, in the conversation's log. It is unrelated to the event kind "attempt". */
   readonly attempt: string;
   /** Earlier attempts, whose answers nobody saw. */
   readonly abandoned: ReadonlyArray<string>;

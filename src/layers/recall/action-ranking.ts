@@ -39,8 +39,8 @@ const barFor = ({ budget, edit, files }: ActionRequest, storeSize: number): numb
   return Math.max(usual * Math.sqrt(defaults.budget / budget), 0.16 / Math.sqrt(storeSize));
 };
 
-/** So many of the memories for an action's files are sent, whatever else is. */
-const shareOfFiles = 3;
+/** This many of the best memories whose globs match an action's files are exempt from its token limits. */
+const exemptGlobMatches = 3;
 
 export interface ActionRanking {
   /** Best first, without the memories that the conversation was sent. */
@@ -62,7 +62,7 @@ export const rankForAction = (
     .map((evidence) => ({ ...evidence, score: scoreOf(evidence) }))
     .sort((a, b) => b.score - a.score || byPool(a.memory, b.memory));
   const memoriesOf = (some: ReadonlyArray<Evidence>): ReadonlySet<Memory> => new Set(some.map(({ memory }) => memory));
-  const share = memoriesOf(unsent.filter(({ glob }) => glob !== undefined).slice(0, shareOfFiles));
+  const exempt = memoriesOf(unsent.filter(({ glob }) => glob !== undefined).slice(0, exemptGlobMatches));
   const matches = memoriesOf(unsent.filter(({ isCertain, isRare }) => isCertain || isRare));
 
   // A rare name goes first, because a later action at the same file will not bring it up again.
@@ -84,6 +84,6 @@ export const rankForAction = (
       verdict: admit(memory, matches.has(memory) || score >= bar ? "kept" : "weak"),
     }));
   const roomFor = (memory: Memory): number =>
-    share.has(memory) ? Infinity : Math.min(maxTokens, matches.has(memory) ? Infinity : turnTotal(budget) - spent);
+    exempt.has(memory) ? Infinity : Math.min(maxTokens, matches.has(memory) ? Infinity : turnTotal(budget) - spent);
   return { candidates, roomFor, matches };
 };

@@ -124,7 +124,10 @@ const withoutAbandoned = (entries: ReadonlyArray<Fields>): ReadonlyArray<Fields>
   return entries.filter(({ attempt }) => !abandoned.has(attempt));
 };
 
-/** Two files for each conversation. Their failures are ignored: the worst that can come of one is a memory sent twice. */
+/**
+ * Opens a conversation's two files: `sent-*` is the log, and `turn-*` has what the latest prompt matched. Failures are
+ * ignored: at worst a memory is sent twice, or a command is not held.
+ */
 export const openSentLog = (
   of: Participant,
   { resendAfter, attempt }: LogOptions = {},
@@ -132,8 +135,8 @@ export const openSentLog = (
   Effect.map(Effect.all([FileSystem, Machine]), ([fs, { memoryDirectory }]) => {
     const key = conversationKey(of);
     const [sentFile, turnFile] = [join(memoryDirectory, `sent-${key}`), join(memoryDirectory, `turn-${key}`)];
-    const isKnown = of.session !== "";
-    const entries = isKnown
+    const hasSession = of.session !== "";
+    const entries = hasSession
       ? Effect.map(readTextOrEmpty(fs, sentFile), (text) => withoutAbandoned(parseLines(text)))
       : Effect.succeed([]);
     const remove = (path: string): Effect.Effect<void> => Effect.ignore(fs.remove(path));
@@ -155,7 +158,7 @@ export const openSentLog = (
         if (isDue) yield* prune(fs, memoryDirectory);
         if (size > maxBytes) yield* remove(sentFile);
       }).pipe(
-        Effect.when(() => isKnown),
+        Effect.when(() => hasSession),
         Effect.ignore,
       );
 
@@ -168,10 +171,11 @@ export const openSentLog = (
         const nonce = randomUUID().slice(0, 8);
         yield* append(claim, nonce);
         const all = yield* entries;
+        // The nonce finds our own entry. We win what the entries before it have not taken.
         const earlier = Arr.takeWhile(all, (entry) => entry.nonce !== nonce);
         // A hold that is not stored would refuse the retry too.
-        const isLost = claim.kind === "hold" && earlier.length === all.length;
-        return new Set(isLost ? [] : ledgerOf(earlier).apply(claim));
+        const isUnstoredHold = claim.kind === "hold" && earlier.length === all.length;
+        return new Set(isUnstoredHold ? [] : ledgerOf(earlier).apply(claim));
       }),
       turn: Effect.gen(function* () {
         const { version, time, leanings, wanted } = parseLines(yield* readTextOrEmpty(fs, turnFile)).at(-1) ?? {};
@@ -185,7 +189,7 @@ export const openSentLog = (
         Effect.gen(function* () {
           yield* prune(fs, memoryDirectory);
           yield* remove(turnFile);
-          if (!isKnown || Object.keys(leanings).length + wanted.length === 0) return;
+          if (!hasSession || Object.keys(leanings).length + wanted.length === 0) return;
           yield* appendLine(fs, turnFile, { version: 1, time: yield* Clock.currentTimeMillis, leanings, wanted });
         }).pipe(Effect.ignore),
       forget: remove(sentFile),

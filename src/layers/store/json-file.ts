@@ -112,6 +112,7 @@ export const makeJsonStore = Effect.fnUntraced(function* (
       const written = yield* commit(fs, lease, file, before, change);
       committed = { outcome, change, warnings: [...written.warnings, ...warnings], trash: written.trash };
       // Nanocoder may have broken the lock and read the store just before our rename, and would then overwrite the change.
+      // So we check the lock once more. If it is lost, `confirm` fails and `withLock` runs `attempt` again.
       yield* Effect.catchTag(lease.confirm, "WriteFailed", () => Effect.void);
       yield* afterWrite;
       return { ...outcome, warnings: committed.warnings };

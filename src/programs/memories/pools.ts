@@ -106,7 +106,7 @@ export const staleCopies = (memories: ReadonlyArray<Memory>): Effect.Effect<Read
 
 type Updated<Result> = Result & { readonly warnings: ReadonlyArray<string> };
 
-/** Taking back a move to the global pool only narrows where a memory is recalled, so anybody may. */
+/** A purge, or a change to the global pool, needs the person. Undoing a move to that pool does not, since it only narrows recall. */
 const needsPerson = ({ kind }: Pool, { purge = [], removedAs }: Change): boolean =>
   purge === "everything" || purge.length > 0 || (kind === "global" && removedAs !== "undone");
 

@@ -52,7 +52,7 @@ export const checkTypedCues = Effect.fnUntraced(function* (cues: Cues, allowSecr
   );
 });
 
-/** Checks the text, category and cues for a memory of `pool`, and cites the files that the text names. */
+/** Checks the text, category and cues for a memory of `pool`. `git` in the result is the citation, under its stored key. */
 export const checkInput = (pool: Pool, text: string | undefined, options: RememberOptions) =>
   Effect.gen(function* () {
     const allowSecret = options.allowSecret && pool.kind !== "team";
@@ -100,12 +100,13 @@ export const saveIn = Effect.fn("remember")(function* (
 ): Effect.fn.Return<Saved | AlreadySaved, MemoryError, Writing> {
   const { pin, sourceSessionId } = options;
   const { content = text, category, budget, cues, git, globWarnings } = yield* checkInput(pool, text, options);
-  const elsewhere = yield* memoriesIn(({ store }) => store !== pool.store);
+  const inOtherPools = yield* memoriesIn(({ store }) => store !== pool.store);
   const commandPrefix = yield* readCommandPrefix;
 
+  // The store calls this with the pool's current memories, and calls it again if it loses its lock before writing.
   const decide = (live: ReadonlyArray<Memory>): Decided<Saved | AlreadySaved, BadUsage | TooManyPins> =>
     Effect.gen(function* () {
-      const known = [...live, ...elsewhere];
+      const known = [...live, ...inOtherPools];
       yield* checkNotIds(known, content);
       const shortId = shortIds(live);
       const old = findReplaced(replacement, live);
@@ -144,17 +145,18 @@ export const saveIn = Effect.fn("remember")(function* (
           ...globWarnings,
           ...(pin ? pinWarnings([...others, memory], budget) : []),
           ...findSimilar(staying, memory).map((older) => similarWarning(older, commandPrefix, shortId)),
-          ...findSimilar(elsewhere, memory).map((other) => otherPoolWarning(other, shortIds(known))),
+          ...findSimilar(inOtherPools, memory).map((other) => otherPoolWarning(other, shortIds(known))),
           ...evictionWarnings(evicted, commandPrefix, shortId),
         ],
       };
     });
 
   const outcome = yield* updatePool(pool, decide);
-  const written = yield* asWritten(pool);
-  return outcome._tag === "Saved" ? { ...outcome, memory: written(outcome.memory) } : outcome;
+  const findWritten = yield* asWritten(pool);
+  return outcome._tag === "Saved" ? { ...outcome, memory: findWritten(outcome.memory) } : outcome;
 });
 
+/** Saves a text to the project's pool, or to the pool that the options name. */
 export const remember = (
   text: string,
   options: RememberOptions = {},

@@ -9,7 +9,7 @@ import { isOption, programName, type ShellCommand } from "./shell.js";
 
 // Which commands a memory holds: those that its `before` cue lists, and those that its text forbids.
 
-/** Whether the words open the arguments. Options may stand between them, and the word after an option may be its value. */
+/** Whether `args` start with `words`, as `-C app push origin` does with `push`. Options and their values may stand between them. */
 const opensWith = (args: ReadonlyArray<string>, words: ReadonlyArray<string>): boolean => {
   let matched = 0;
   for (const [at, arg] of args.entries()) {
@@ -101,8 +101,9 @@ export const heldCommands = (memory: Memory): ReadonlyArray<string> =>
 
 /** The memory's ban that a command breaks. A longer form that the memory recommends in its place breaks none. */
 export const brokenBan = (memory: Memory, { commands }: ShellCommand): string | undefined => {
-  const named = commands.filter((calls) => calls.some(({ program }) => memory.content.includes(program)));
-  const forbidden = named.length > 0 ? bansOf(memory) : [];
+  // Finding a memory's bans is the slow part, so it waits until the text names a program that the command runs.
+  const mentioned = commands.filter((calls) => calls.some(({ program }) => memory.content.includes(program)));
+  const forbidden = mentioned.length > 0 ? bansOf(memory) : [];
   const recommendedOver = (ban: string): ReadonlyArray<string> =>
     spansIn(memory.content).filter(
       (span) => wordsOf(span).length > wordsOf(ban).length && !forbidden.includes(wordsOf(span).join(" ")),
@@ -110,7 +111,7 @@ export const brokenBan = (memory: Memory, { commands }: ShellCommand): string | 
   const runs = (calls: ReadonlyArray<Call>, command: string): boolean =>
     calls.some((call) => matchesCall(command, call));
   return forbidden.find((ban) =>
-    named.some((calls) => runs(calls, ban) && !recommendedOver(ban).some((better) => runs(calls, better))),
+    mentioned.some((calls) => runs(calls, ban) && !recommendedOver(ban).some((better) => runs(calls, better))),
   );
 };
 

@@ -40,7 +40,7 @@ const keptAtEachEnd = 50_000;
 const shortened = (prompt: string): string =>
   prompt.length <= 2 * keptAtEachEnd ? prompt : `${prompt.slice(0, keptAtEachEnd)} ${prompt.slice(-keptAtEachEnd)}`;
 
-/** The other end of a conversation. */
+/** The agent that a block goes to: where it works, which notes it loads, and how much it accepts. */
 export interface Listening extends Pick<Audience, "root" | "agent"> {
   readonly cap?: Cap;
   /** The agent's own record of the conversation, if there is one. It is read only to check what the model has been sent. */
@@ -74,7 +74,7 @@ const recordsWithBlocks = (transcript: string): string =>
     .filter((record) => record.includes(blockHeading))
     .join("\n");
 
-/** Marks as sent what a fork has from its parent. It names no parent, so we read its transcript, once that has been written. */
+/** Marks as sent what a forked conversation has from its parent. No event names the parent, so we read the fork's transcript once it exists. */
 export const inheritAfterFork = Effect.fnUntraced(function* (
   log: SentLog,
   { root, memories }: Choices,
@@ -88,7 +88,7 @@ export const inheritAfterFork = Effect.fnUntraced(function* (
     given.flatMap(({ id, content }) => (content ? [{ ...plainLine(content).memory, id }] : [])),
   );
   const countIn = (part: string): number => blocks.split(JSON.stringify(part).slice(1, -1)).length - 1;
-  // A line that is there only as often as its withdrawal has been taken back already.
+  // A withdrawal quotes its line, so a line that was sent and withdrawn appears twice. Only a further copy still stands.
   const isThere = (memory: Memory): boolean => {
     const line = lineOf(memory).text.slice(2);
     return countIn(` ${line}`) > 2 * countIn(`no longer holds.] ${line}`);
@@ -161,7 +161,7 @@ const pinLines = (request: RecallRequest): Effect.Effect<ReadonlyArray<Line>, Re
     (lines) => pack(lines, request.budget),
   );
 
-/** Notes an action that makes the agent load more of its own notes, and gives every file that has done so. */
+/** Reading a file can make an agent load more notes, such as a nested AGENTS.md. Records such files, and gives all of them so far. */
 const noteFilesRead = Effect.fnUntraced(function* (
   log: SentLog,
   { filesRead }: Sent,
@@ -200,17 +200,17 @@ export const recallForToolCall = Effect.fn("recallForToolCall")(function* (
   if (!(yield* readSettings).enabled.value) return noDelivery;
 
   // 1. Find the files that the action touched, and the memories of their worktree.
-  const done = yield* readAction(action);
-  const before = yield* log.read;
-  const filesRead = yield* noteFilesRead(log, before, agent, action, done);
-  const request = yield* requestWithin("", { cap, agent, root: done.root, filesRead });
+  const located = yield* readAction(action);
+  const sentAtStart = yield* log.read;
+  const filesRead = yield* noteFilesRead(log, sentAtStart, agent, action, located);
+  const request = yield* requestWithin("", { cap, agent, root: located.root, filesRead });
   yield* tellTeamNews(request.root);
 
   // 2. Bring the log up to date: what a fork inherited, and which notes may now hold commands.
-  if (before.isNewFork) yield* inheritAfterFork(log, request, transcript);
-  const sent = before.isNewFork ? yield* log.read : before;
+  if (sentAtStart.isNewFork) yield* inheritAfterFork(log, request, transcript);
+  const sent = sentAtStart.isNewFork ? yield* log.read : sentAtStart;
   const touched = Arr.difference(
-    notesThatHoldAt(request.memories, [...done.files, ...done.folders]),
+    notesThatHoldAt(request.memories, [...located.files, ...located.folders]),
     sent.notesTouched,
   );
   if (touched.length > 0) yield* log.record({ kind: "touched", files: touched });
@@ -221,7 +221,7 @@ export const recallForToolCall = Effect.fn("recallForToolCall")(function* (
   const pins = sent.wasCompacted ? (yield* pinLines(request)).filter(({ memory }) => !isSent(memory)) : [];
   const { lines, hasMatch, leftOut } = yield* selectForAction({
     ...request,
-    ...done,
+    ...located,
     promptScores: (yield* log.turn).promptScores,
     spent: sent.spent,
     maxTokens: Math.min(actionBudgets * request.budget, cap.tokens ?? Infinity) - measure(pins).tokens,
@@ -232,12 +232,13 @@ export const recallForToolCall = Effect.fn("recallForToolCall")(function* (
   // 4. Record them as sent, and make the block.
   return yield* deliver(log, sent, [...pins, ...lines], {
     event: action.command !== undefined ? "command" : action.edit !== undefined ? "edit" : "read",
-    file: done.files[0],
+    file: located.files[0],
     request,
     cap,
     leftOut,
     repeatsOld: true,
-    // Parallel hooks must not each spend what is left for guesses. A match is sent whatever the turn has spent.
+    // The claim checks the turn's total again, since parallel hooks all saw the same `spent`. A block with a match
+    // or a pin has no limit, but still passes a number: only a claim with a `turnLimit` adds to `spent`.
     turnLimit: hasMatch || pins.length > 0 ? Number.MAX_SAFE_INTEGER : turnTotal(request.budget),
   });
 });

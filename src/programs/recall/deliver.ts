@@ -51,7 +51,7 @@ export const claimLines = Effect.fnUntraced(function* (
 ) {
   const { project, checkout } = yield* poolHashes(root);
   // Each line counts for what it adds to the block, so that together they count for the block's size.
-  const tokensOf = (at: number): number =>
+  const tokensAt = (at: number): number =>
     at < 0 ? 0 : measure(counted.slice(0, at + 1)).tokens - measure(counted.slice(0, at)).tokens;
   return yield* log.claim({
     kind: "claim",
@@ -63,7 +63,7 @@ export const claimLines = Effect.fnUntraced(function* (
       textHash: textHash(line.memory),
       textKey: textKey(line.memory),
       pool: poolKindOf(line.memory) === "team" ? checkout : project,
-      tokens: tokensOf(counted.indexOf(line)),
+      tokens: tokensAt(counted.indexOf(line)),
     })),
   });
 });
@@ -100,6 +100,7 @@ const draftFor = Effect.fnUntraced(function* (
   const isOffered = ({ id }: Memory): boolean => offered.some(({ memory }) => memory.id === id);
   const corrected = withdrawals.flatMap(({ corrected }) => corrected ?? []).filter((memory) => !isOffered(memory));
   const corrections = pack(yield* linesOf(request, corrected), request.budget);
+  // With `repeatsOld` the ranker has chosen what to repeat, and the claim drops any line that was sent lately.
   const isUnsent = (line: Line): boolean =>
     repeatsOld || !isWithin(sent, sent.lines.get(lineHash(line)), log.resendAfter);
   return { withdrawals, corrections: corrections.filter(isUnsent), offered: offered.filter(isUnsent) } satisfies Draft;

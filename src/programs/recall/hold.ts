@@ -20,26 +20,27 @@ import { choicesFor, type RecallError } from "./recall.js";
 import { readAction } from "./recall-action.js";
 import type { ShellCommand } from "./shell.js";
 
-const reason = (block: string): string =>
+const reasonWith = (block: string): string =>
   `Nothing ran. This command was held once, so that you read the memories below first. If it agrees with them, run the same command again and it will pass.\n\n${block}`;
 
 /** The room kept for the reason's own words, and for the line that says what is left out. */
-const frame = { tokens: 100, bytes: 400 };
+const reserved = { tokens: 100, bytes: 400 };
 
 /** Keeps a hold within what the agent accepts. A memory that is too long is cut to its opening, and the model is told what is left out. */
-const fitted = (lines: ReadonlyArray<Line>, { tokens = Infinity, bytes = Infinity }: Cap) => {
-  const room = [tokens - frame.tokens, bytes - frame.bytes] as const;
-  const sent = pack(
+const fitToCap = (lines: ReadonlyArray<Line>, { tokens = Infinity, bytes = Infinity }: Cap) => {
+  const room = [tokens - reserved.tokens, bytes - reserved.bytes] as const;
+  const fitting = pack(
     lines.map((line) => shortenedTo(line, ...room)),
     ...room,
   );
-  const leftOut = lines.map(({ memory }) => memory).filter((memory) => sent.every((line) => line.memory !== memory));
-  return { sent, block: toRecalled([...sent, ...leftOutLines(leftOut)]).block };
+  const leftOut = lines.map(({ memory }) => memory).filter((memory) => fitting.every((line) => line.memory !== memory));
+  return { fitting, block: toRecalled([...fitting, ...leftOutLines(leftOut)]).block };
 };
 
 /** A memory that would hold a command, and the cue or the ban that says so. */
 export interface Holder {
   readonly memory: Memory;
+  /** The cue or the ban, as the memory spells it. */
   readonly command: string;
   readonly isBan: boolean;
 }
@@ -64,7 +65,7 @@ const holdersOf = (
 };
 
 export interface HoldOptions extends Listening {
-  /** The agent's id for the tool call. */
+  /** The agent's id for the model's reply, or else for the tool call. `isSameReply` gets it back on a later call. */
   readonly call?: string;
   /** Whether the model made an earlier call in the same reply as this one, and so has not seen that call's result. */
   readonly isSameReply?: (earlierCall: string) => Effect.Effect<boolean>;
@@ -82,6 +83,7 @@ const claimHolds = Effect.fnUntraced(function* (
   { call = "", isSameReply = () => Effect.succeed(false) }: HoldOptions,
 ) {
   const isSentLately = sentLately(sent, log);
+  // A memory holds at most once in `recentPrompts` prompts, whatever the command.
   const keys = holders
     .filter(({ memory, isBan }) => isBan || !(has(memory) || isSentLately(memory)))
     .map(({ memory }) => textKey(memory))
@@ -92,8 +94,8 @@ const claimHolds = Effect.fnUntraced(function* (
   return yield* Effect.filter(holders, ({ memory }) => {
     if (won.has(textKey(memory))) return Effect.succeed(true);
     // A call from the same reply as the held one is no retry, since the model has not read the reason yet.
-    const last = holds.get(textKey(memory));
-    return last?.turn === sent.turn ? isSameReply(last.call) : Effect.succeed(false);
+    const lastHold = holds.get(textKey(memory));
+    return lastHold?.turn === sent.turn ? isSameReply(lastHold.call) : Effect.succeed(false);
   });
 });
 
@@ -119,19 +121,19 @@ export const holdCommand = Effect.fn("holdCommand")(function* (
     ...notesThatHoldAt(request.memories, [...files, ...folders]),
   ]);
 
-  // 2. Keep those that have not had their one hold.
+  // 2. Keep those that have not held a command lately, and record that they do now.
   const held = yield* claimHolds(log, sent, holders, request, options);
   if (held.length === 0) return noDelivery;
 
   // 3. Record them as sent, and give the model the reason.
   const memories = held.map(({ memory }) => memory);
-  const { sent: fitting, block } = fitted(yield* linesWithWarnings(root, memories), cap);
+  const { fitting, block } = fitToCap(yield* linesWithWarnings(root, memories), cap);
   yield* claimLines(log, root, fitting, { repeatsOld: true });
   yield* useLog.add({ ...log.who, event: "hold" }, memories);
   yield* notifier.notice(
     `Held "${preview(held[0]?.command ?? "", 60)}" once, for ${counted(held.length, "project memory", "project memories")}.`,
   );
-  return { block: reason(block), memoryCount: held.length };
+  return { block: reasonWith(block), memoryCount: held.length };
 });
 
 /** The memories that would hold a command in a new conversation. */
