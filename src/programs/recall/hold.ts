@@ -129,7 +129,9 @@ export const holdCommand = Effect.fn("holdCommand")(function* (
   const memories = held.map(({ memory }) => memory);
   const { fitting, block } = fitToCap(yield* linesWithWarnings(root, memories), cap);
   yield* claimLines(log, root, fitting, { repeatsOld: true });
-  yield* useLog.add({ ...log.who, event: "hold" }, memories);
+  const shown = fitting.map(({ memory }) => memory);
+  const leftOut = memories.filter((memory) => !shown.includes(memory)).map(({ id }) => id);
+  yield* useLog.add({ ...log.who, event: "hold", ...(leftOut.length > 0 && { leftOut }) }, shown);
   yield* notifier.notice(
     `Held "${preview(held[0]?.command ?? "", 60)}" once, for ${counted(held.length, "project memory", "project memories")}.`,
   );
