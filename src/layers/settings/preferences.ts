@@ -6,6 +6,7 @@ import { invalidSettings } from "../../schema/errors.js";
 import { decodeLossily, decodeText } from "../../schema/files.js";
 import { preferenceKeys, preferencesFileName, reportSettings, type SettingsReport } from "../../schema/settings.js";
 import type { Fields } from "../../schema/text/json.js";
+import { Notifier } from "../../services/Notifier.js";
 import { Machine } from "../../services/Platform.js";
 import { Settings } from "../../services/Settings.js";
 import { cachedReader } from "../platform/files.js";
@@ -24,6 +25,7 @@ const salvagePreferences = (text: string): Fields =>
 const make = Effect.gen(function* () {
   const context = yield* Effect.context<FileEditServices>();
   const { cwd, configDirectory, variable, git } = yield* Machine;
+  const { notice } = yield* Notifier;
   const userFile = join(configDirectory, preferencesFileName);
   const projectFile = join(cwd, preferencesFileName);
   const isOverridden = (yield* variable("NANOCODER_CONFIG_DIR")) !== undefined;
@@ -66,6 +68,7 @@ const make = Effect.gen(function* () {
         yield* editSettingsFile(path, (text) =>
           parseSettingsFile(text) ? Effect.succeed(setAt(text, [preferenceKeys[name]], value)) : invalidSettings(path),
         ).pipe(Effect.provide(context));
+      if (setsOwnSwitch) yield* notice(`Also set in ${userFile}, which holds for your other projects too.`);
     }),
   });
 });

@@ -138,7 +138,7 @@ const rowsOf = (
       return outcome.memories.length > 0 ? rowPerMemory("Confirmed", outcome.memories) : ["Nothing needed confirming."];
     case "Accepted":
       return [
-        `Saved proposal ${outcome.number} as ${oneLine(outcome.memory.category)} memory ${shortId(outcome.memory.id)}.`,
+        `Saved proposal ${outcome.number} as ${oneLine(outcome.memory.category)} memory ${shortId(outcome.memory.id)}${poolKindOf(outcome.memory) === "team" ? ", for the team" : ""}.`,
       ];
     case "Imported":
       return [
