@@ -7,10 +7,13 @@ const sweeps = readdirSync("test", { withFileTypes: true })
   .flatMap(({ name }) => readdirSync(`test/${name}`, { recursive: true }).map((file) => `test/${name}/${file}`))
   .filter((path) => path.endsWith(".test.ts") && readFileSync(path, "utf8").includes("support/sweeps.js"));
 
+// These measure large inputs or compile other programs, and few changes affect them.
+const large = ["test/layers/recall/quality.test.ts", "test/cli/limits.test.ts", "test/embedding/guide.test.ts"];
+
 // The slow suites each have a mode. `npm test` runs the rest, and a sample of each sweep.
 const suites = {
   test: ["test/**/*.test.ts"],
-  slow: sweeps,
+  slow: [...sweeps, ...large],
   install: ["test/install/*.test.ts"],
   agents: ["test/agents/*.test.ts"],
 };
@@ -19,7 +22,7 @@ export default defineConfig(({ mode }) => ({
   define: { PACKAGE_VERSION: '"0.0.0-test"' },
   test: {
     include: suites[mode],
-    exclude: ["**/node_modules/**", ...(mode === "test" ? ["test/install/**", "test/agents/**"] : [])],
+    exclude: ["**/node_modules/**", ...(mode === "test" ? ["test/install/**", "test/agents/**", ...large] : [])],
     setupFiles: ["test/support/scratch-home.ts"],
     testTimeout: mode === "test" ? 60_000 : 600_000,
     hookTimeout: 900_000,
