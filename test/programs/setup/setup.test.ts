@@ -218,3 +218,10 @@ it("writes tool hooks that succeed on a machine without the binary", async () =>
   const { command } = JSON.parse(box.read(".claude/settings.json")).hooks.PreToolUse[0].hooks[0];
   expect(String(execSync(command.replace(/^\S+/, "missing"), { ...box, stdio: "pipe" }))).toBe("");
 });
+
+it("with no agent named, takes one that has only our hooks", async () => {
+  const box = sandbox();
+  await box.json(["setup", "claude"]);
+  const { changes } = await box.json(["setup"]);
+  expect(changes.map(({ agent, action }) => `${agent} ${action}`)).toEqual(["claude unchanged", "claude unchanged"]);
+});
