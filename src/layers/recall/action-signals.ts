@@ -1,6 +1,6 @@
 import * as Arr from "effect/Array";
 import * as Struct from "effect/Struct";
-import { detailsOf, hasCues, pathsOf, searchedText, whenOf } from "../../schema/memory/details.js";
+import { detailsOf, hasCues, memoize, pathsOf, searchedText, whenOf } from "../../schema/memory/details.js";
 import { isExcluded, matchingGlob } from "../../schema/memory/globs.js";
 import { termOf, termsOf } from "../../schema/memory/keywords.js";
 import { isScoped } from "../../schema/memory/markdown.js";
@@ -80,15 +80,6 @@ const few = 3;
 /** In a larger store, some cue turns up in most edits by chance. */
 const smallStore = 50;
 
-const cached = <A>(compute: (memory: Memory) => A): ((memory: Memory) => A) => {
-  const known = new WeakMap<Memory, A>();
-  return (memory) => {
-    const value = known.get(memory) ?? compute(memory);
-    known.set(memory, value);
-    return value;
-  };
-};
-
 const namesIn = (text: string): ReadonlySet<string> => new Set(text.match(/[A-Za-z_][\w-]{2,80}/g));
 
 /** camelCase and snake_case, which are never prose. */
@@ -102,12 +93,12 @@ const namesAsCode = ({ content }: Memory, name: string): boolean =>
   isCode(name) ||
   ([`\`${name}\``, `\`${name}()\``].some((span) => content.includes(span)) && wordWeight(name.toLowerCase()) === 1);
 
-const namesOf = cached((memory) => namesIn(searchedText(memory)));
+const namesOf = memoize((memory: Memory) => namesIn(searchedText(memory)));
 
-const cueTermsOf = cached((memory) => termsOf(whenOf(memory).join(" ")));
+const cueTermsOf = memoize((memory: Memory) => termsOf(whenOf(memory).join(" ")));
 
 /** Scales a score by the memory's length, as a cosine would. */
-const lengthNorm = cached((memory) => Math.sqrt(termsOf(searchedText(memory)).size + 5));
+const lengthNorm = memoize((memory: Memory) => Math.sqrt(termsOf(searchedText(memory)).size + 5));
 
 /** One thing that ties a memory to the action. */
 interface Clue extends Partial<Pick<Evidence, "isCertain" | "isRare" | "glob">> {

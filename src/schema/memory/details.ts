@@ -27,11 +27,11 @@ const decodeNotes = (notes: unknown): NotesSource | undefined =>
     : undefined;
 
 /** Runs a function once for each argument. That is safe because memories, and lists of them, are never mutated. */
-export const memoize = <K extends object, V extends object>(compute: (key: K) => V): ((key: K) => V) => {
+export const memoize = <K extends object, V>(compute: (key: K) => V): ((key: K) => V) => {
   const results = new WeakMap<K, V>();
   return (key) => {
     const known = results.get(key);
-    if (known) return known;
+    if (known !== undefined) return known;
     const result = compute(key);
     results.set(key, result);
     return result;

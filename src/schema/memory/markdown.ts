@@ -5,6 +5,7 @@ import type { Problem, ProblemInFile } from "../outcomes.js";
 import { hashOf } from "../text/hash.js";
 import { comparable, oneLine } from "../text/text.js";
 import { forbids } from "./data/change-words.js";
+import { memoize } from "./details.js";
 import { derivedId } from "./ids.js";
 
 export const teamFolder = ".agents/memory";
@@ -84,13 +85,9 @@ export const textKeyOf = (content: string): string => {
 /** The part of a text's key that stays when a rule moves to another file or folder. */
 export const statementKey = (key: string): string => key.slice(0, statementKeyLength);
 
-const textKeys = new WeakMap<Memory, string>();
-
-export const textKey = (memory: Memory): string => {
-  const key = sourceOf(memory)?.textKey ?? textKeys.get(memory) ?? textKeyOf(memory.content);
-  textKeys.set(memory, key);
-  return key;
-};
+export const textKey: (memory: Memory) => string = memoize(
+  (memory) => sourceOf(memory)?.textKey ?? textKeyOf(memory.content),
+);
 
 /** We write only in the team's folder. A memory of the old file is moved there first. */
 export const canWrite = (memory: Memory): boolean => {

@@ -1,5 +1,5 @@
 import type * as Effect from "effect/Effect";
-import { lastTouched } from "../memory/details.js";
+import { lastTouched, memoize } from "../memory/details.js";
 import { oldTeamFile, sourceOf, textKey } from "../memory/markdown.js";
 import type { Memory } from "../memory.js";
 import type { LogEntry } from "../outcomes.js";
@@ -124,13 +124,7 @@ export const sentWithin = (sent: Sent, prompts: number | undefined): ((memory: M
 export const sentLately = (sent: Sent, { resendAfter = Infinity }: SentLog): ((memory: Memory) => boolean) =>
   sentWithin(sent, Math.min(recentPrompts, resendAfter));
 
-const textHashes = new WeakMap<Memory, string>();
-
-export const textHash = (memory: Memory): string => {
-  const found = textHashes.get(memory) ?? hashOf(memory.content, 8);
-  textHashes.set(memory, found);
-  return found;
-};
+export const textHash: (memory: Memory) => string = memoize((memory) => hashOf(memory.content, 8));
 
 /**
  * A memory in Markdown goes by its text, since its id and time change when it moves. For the others this must not
