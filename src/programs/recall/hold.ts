@@ -34,7 +34,7 @@ const fitToCap = (lines: ReadonlyArray<Line>, { tokens = Infinity, bytes = Infin
     ...room,
   );
   const leftOut = lines.map(({ memory }) => memory).filter((memory) => fitting.every((line) => line.memory !== memory));
-  return { fitting, block: toRecalled([...fitting, ...leftOutLines(leftOut)]).block };
+  return { fitting, leftOut, block: toRecalled([...fitting, ...leftOutLines(leftOut)]).block };
 };
 
 /** A memory that would hold a command, and the cue or the ban that says so. */
@@ -127,11 +127,12 @@ export const holdCommand = Effect.fn("holdCommand")(function* (
 
   // 3. Record them as sent, and give the model the reason.
   const memories = held.map(({ memory }) => memory);
-  const { fitting, block } = fitToCap(yield* linesWithWarnings(root, memories), cap);
+  const { fitting, leftOut, block } = fitToCap(yield* linesWithWarnings(root, memories), cap);
   yield* claimLines(log, root, fitting, { repeatsOld: true });
-  const shown = fitting.map(({ memory }) => memory);
-  const leftOut = memories.filter((memory) => !shown.includes(memory)).map(({ id }) => id);
-  yield* useLog.add({ ...log.who, event: "hold", ...(leftOut.length > 0 && { leftOut }) }, shown);
+  yield* useLog.add(
+    { ...log.who, event: "hold", ...(leftOut.length > 0 && { leftOut: leftOut.map(({ id }) => id) }) },
+    fitting.map(({ memory }) => memory),
+  );
   yield* notifier.notice(
     `Held "${preview(held[0]?.command ?? "", 60)}" once, for ${counted(held.length, "project memory", "project memories")}.`,
   );
