@@ -22,9 +22,9 @@ import { recallForAction } from "./programs/recall/recall-action.js";
 import { type MemoryConversation, startConversation } from "./programs/recall/start-conversation.js";
 import { shareMemories } from "./programs/team/share.js";
 import { followTeam } from "./programs/team/status.js";
+import { type ArgumentType, wrongArgument } from "./schema/arguments.js";
 import { BadUsage } from "./schema/errors.js";
 import type { AcpOptions, BackgroundOptions, PlainOptions, TuiOptions } from "./schema/host-options.js";
-import { type ArgumentType, wrongArgument } from "./schema/inputs.js";
 import type { MessageMakers, NanocoderCommand, RegistryCommand } from "./schema/slash.js";
 import type { Proposing, Reading, WithServices } from "./services/capabilities.js";
 

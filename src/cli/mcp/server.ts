@@ -10,11 +10,11 @@ import { layerProposals, listInMemory } from "../../layers/proposer/proposals.js
 import { requireEnabled } from "../../programs/memories/settings.js";
 import { binaryName } from "../../schema/agents.js";
 import type { MemoryError } from "../../schema/errors.js";
-import { type ToolInput, toolInputs } from "../../schema/inputs.js";
 import type { Cues } from "../../schema/memory.js";
 import { proposalLimits } from "../../schema/proposals.js";
 import { agentRequests, worthSuggesting } from "../../schema/requests.js";
 import { printable } from "../../schema/text/text.js";
+import { type ToolInput, toolInputs } from "../../schema/tool-inputs.js";
 import type { Reading } from "../../services/capabilities.js";
 import type { Platform } from "../../services/Platform.js";
 import { Proposals } from "../../services/Proposals.js";
